@@ -1,0 +1,33 @@
+# node-gyp-build looks in build/Release. The generator expression keeps multi-configuration
+# generators from appending a second folder.
+set_target_properties(stridewise PROPERTIES
+  PREFIX "" SUFFIX ".node" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/$<CONFIG>")
+
+target_compile_definitions(stridewise PRIVATE
+  NAPI_VERSION=8
+  NAPI_CPP_EXCEPTIONS
+  # Electron forbids external buffers.
+  NODE_API_NO_EXTERNAL_BUFFERS_ALLOWED
+  # A worker may be terminated in the middle of a call.
+  NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
+
+# Only native/addon can include Node-API.
+file(GLOB_RECURSE addon_sources native/addon/*.cpp)
+set_source_files_properties(${addon_sources} PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_JS_INC}")
+
+if(APPLE)
+  target_link_options(stridewise PRIVATE LINKER:-undefined,dynamic_lookup)
+elseif(WIN32)
+  # The delay-load hook finds Node-API in the host, whatever its name: Electron is not node.exe.
+  target_sources(stridewise PRIVATE ${CMAKE_JS_SRC})
+  target_link_libraries(stridewise PRIVATE ${CMAKE_JS_LIB} delayimp)
+  if(MSVC)
+    target_link_options(stridewise PRIVATE /DELAYLOAD:NODE.EXE)
+    execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND "${CMAKE_AR}"
+      "/def:${CMAKE_JS_NODELIB_DEF}" "/out:${CMAKE_JS_NODELIB_TARGET}"
+      "/machine:${CMAKE_CXX_COMPILER_ARCHITECTURE_ID}")
+  else()
+    execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND "${CMAKE_DLLTOOL}"
+      --input-def "${CMAKE_JS_NODELIB_DEF}" --output-delaylib "${CMAKE_JS_NODELIB_TARGET}")
+  endif()
+endif()

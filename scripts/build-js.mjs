@@ -1,0 +1,90 @@
+// Bundles lib/ into dist/index.js (CommonJS), and writes dist/index.mjs, which re-exports it.
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { build } from 'esbuild';
+import { fromRoot, manifest, root } from './support/project.mjs';
+
+/** @satisfies {import('esbuild').BuildOptions} */
+const options = {
+  absWorkingDir: root,
+  bundle: true,
+  packages: 'external',
+  platform: 'node',
+  target: 'node20',
+  define: { STRIDEWISE_VERSION: JSON.stringify(manifest.version) },
+  write: false,
+};
+
+/** @returns {Promise<string[]>} */
+async function exportNames() {
+  const { metafile } = await build({
+    ...options,
+    entryPoints: ['lib/index.ts'],
+    format: 'esm',
+    metafile: true,
+    logLevel: 'error',
+  });
+  return Object.values(metafile.outputs).flatMap((output) => output.exports);
+}
+
+/**
+ * esbuild's own CommonJS exports are getters on a dictionary; a literal gives data properties on a
+ * fast object. Its `keepNames` costs a call for every closure made, so the exported functions that
+ * it numbered to avoid a clash (`add2`) are renamed once, here.
+ * @param {string[]} names
+ */
+const commonJsEntry = (names) => `
+  import * as api from './lib/index.ts';
+  module.exports = { ${names.map((name) => `${name}: api.${name}`).join(', ')} };
+  Object.defineProperty(module.exports, '__esModule', { value: true });
+  for (const [key, value] of Object.entries(module.exports)) {
+    if (typeof value === 'function' && value.name !== key && value.name.slice(0, -1) === key) {
+      Object.defineProperty(value, 'name', { value: key });
+    }
+  }`;
+
+/**
+ * esbuild writes a class that refers to itself as `var A = class _A`, which changes its name.
+ * @param {string} code
+ */
+function restoreClassNames(code) {
+  const names = new Set(Array.from(code.matchAll(/^var (\w+) = class _\1\b/gm), (m) => m[1]));
+  return code.replace(/\b_(\w+)/g, (word, name) => (names.has(name) ? name : word));
+}
+
+/**
+ * The prefix lets a reserved word, such as `var`, be exported.
+ * @param {string[]} names
+ */
+const esModule = (names) => `import nd from './index.js';
+
+${names.map((name) => `const $${name} = nd.${name};`).join('\n')}
+
+export {
+${names.map((name) => `  $${name} as ${name},`).join('\n')}
+};
+export default nd;
+`;
+
+/**
+ * Replaces the file in one step, since tests may be loading it.
+ * @param {string} name
+ * @param {string} text
+ */
+function writeDist(name, text) {
+  const temporary = fromRoot('dist', `${name}.${process.pid}`);
+  writeFileSync(temporary, text);
+  renameSync(temporary, fromRoot('dist', name));
+}
+
+const names = await exportNames();
+const { outputFiles } = await build({
+  ...options,
+  stdin: { contents: commonJsEntry(names), resolveDir: root, sourcefile: 'exports.js' },
+  format: 'cjs',
+  banner: { js: "'use strict';" },
+  logOverride: { 'commonjs-variable-in-esm': 'silent' },
+});
+
+mkdirSync(fromRoot('dist'), { recursive: true });
+writeDist('index.js', restoreClassNames(outputFiles.map((file) => file.text).join('')));
+writeDist('index.mjs', esModule(names));

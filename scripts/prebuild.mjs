@@ -1,0 +1,29 @@
+// Fills prebuilds/<platform>-<arch>/ for this host. npm also runs this before `build`, by its name.
+// That is harmless: both use one incremental build, so nothing is compiled twice.
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { fromRoot, hostPrebuild, require, root, run } from './support/project.mjs';
+
+run(process.execPath, ['scripts/setup.mjs']);
+run(process.execPath, ['scripts/build-native.mjs']);
+
+// prebuildify strips and moves the binary that it finds, so it is given a copy.
+const stage = fromRoot('build/prebuild');
+for (const folder of [stage, hostPrebuild]) rmSync(folder, { recursive: true, force: true });
+mkdirSync(stage);
+
+await promisify(require('prebuildify'))({
+  name: 'stridewise',
+  cwd: stage,
+  out: root,
+  cache: stage,
+  napi: true,
+  strip: true,
+  tagLibc: process.platform === 'linux',
+  shell: true,
+  nodeGyp: `"${process.execPath}" "${fromRoot('scripts/prebuild-stage.mjs')}"`,
+});
+
+if (/^STRIDEWISE_QUICK:BOOL=(1|ON)/m.test(readFileSync(fromRoot('build/CMakeCache.txt'), 'utf8'))) {
+  console.warn('This is a quick build, without AVX-512. STRIDEWISE_QUICK=0 gives the full one.');
+}
