@@ -13,7 +13,7 @@ export const fromRoot = (...parts) => path.join(root, ...parts);
 export const addonFile = fromRoot('build/Release/stridewise.node');
 export const hostPrebuild = fromRoot('prebuilds', `${process.platform}-${process.arch}`);
 
-/** @type {{ version: string }} */
+/** @type {{ version: string, devDependencies: Record<string, string> }} */
 export const manifest = JSON.parse(readFileSync(fromRoot('package.json'), 'utf8'));
 
 export const require = createRequire(import.meta.url);

@@ -1,0 +1,27 @@
+// Checks native/ with clang-format and clang-tidy, or only the files named. --format rewrites them.
+import { readdirSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { fromRoot, run, runTool } from './support/project.mjs';
+
+const { values, positionals } = parseArgs({
+  options: { format: { type: 'boolean' } },
+  allowPositionals: true,
+});
+const files =
+  positionals.length > 0
+    ? positionals
+    : readdirSync(fromRoot('native'), { recursive: true, encoding: 'utf8' })
+        .filter((file) => /\.(cpp|h)$/.test(file))
+        .map((file) => `native/${file}`);
+
+if (values.format) {
+  run('clang-format-19', ['-i', ...files]);
+} else {
+  run('clang-format-19', ['--dry-run', '--Werror', ...files]);
+  // For an up-to-date compile_commands.json.
+  runTool('cmake-js/bin/cmake-js', ['configure', '--log-level=error']);
+  // Each Highway target would parse and check every kernel again.
+  const oneTarget = '-extra-arg=-DHWY_COMPILE_ONLY_STATIC';
+  const tidy = ['-clang-tidy-binary=clang-tidy-19', '-p=build', '-quiet', oneTarget];
+  run('run-clang-tidy-19', [...tidy, ...files]);
+}
