@@ -37,7 +37,14 @@ const BLOCK_SCENARIOS: Scenario[] = [
   ...[2, 3, 4, 7, 63, 64, 65].flatMap((n) => beside([Math.ceil(4200 / n), n], [n])),
   ...[3, 65].flatMap((n) => beside([70, n], [70, 1])),
   { shape: [700, 3], layouts: ['padded', 'C'], out: 'padded' },
-  { shape: [9, 11, 3], operands: [[9, 11, 3], [9, 1, 3]], layouts: ['C'] },
+  {
+    shape: [9, 11, 3],
+    operands: [
+      [9, 11, 3],
+      [9, 1, 3],
+    ],
+    layouts: ['C'],
+  },
   // Transposed operands, with partial tiles.
   { shape: [67, 131], layouts: ['F', 'C'] },
   { shape: [131, 67], layouts: ['C', 'F'] },

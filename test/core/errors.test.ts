@@ -1,0 +1,182 @@
+// Bad input that every op must refuse in the same way. Each family tests its own besides.
+
+import * as nd from 'stridewise';
+import { call, callMethod, Dense, expectCode, placeOut, show } from '../support';
+
+const detach = ({ buffer }: Float32Array<ArrayBuffer>) =>
+  structuredClone(buffer, { transfer: [buffer] });
+
+/** Each takes a float32 array of shape [2, 2], and gives one too. */
+const WITH_OUT: Record<string, (x: unknown, ...options: unknown[]) => unknown> = {
+  add: (x, ...options) => call('add', x, 1, ...options),
+  maximum: (x, ...options) => call('maximum', 1, x, ...options),
+  roll: (x, ...options) => call('roll', x, 1, ...options),
+  tile: (x, ...options) => call('tile', x, 1, ...options),
+  broadcastAlong: (x, ...options) =>
+    call('broadcastAlong', 'add', x, square().get(0), 0, ...options),
+};
+
+const READERS: Record<string, (x: nd.NDArray) => unknown> = {
+  ...WITH_OUT,
+  array: (x) => nd.array(x),
+  astype: (x) => x.astype('int8'),
+  copy: (x) => x.copy(),
+  data: (x) => x.data,
+  fill: (x) => x.fill(1),
+  get: (x) => x.get(0, 0),
+  item: (x) => x.item(0, 0),
+  matrixBandPart: (x) => nd.matrixBandPart(x, 0, 0),
+  matrixDiag: (x) => nd.matrixDiag(x),
+  matrixDiagPart: (x) => nd.matrixDiagPart(x),
+  set: (x) => x.set(0, 0, 1),
+  'set from': (x) => square().set('...', x),
+  toArray: (x) => x.toArray(),
+  toJSON: (x) => x.toJSON(),
+  toTypedArray: (x) => x.toTypedArray(),
+  where: (x) => nd.where(true, x, 0),
+};
+
+const VIEWS: Record<string, (x: nd.NDArray) => unknown> = {
+  T: (x) => x.T,
+  broadcastTo: (x) => x.broadcastTo([2, 2, 2]),
+  diagonal: (x) => x.diagonal(),
+  iteration: (x) => [...x],
+  reshape: (x) => x.reshape([4]),
+  slice: (x) => x.get(':1'),
+  tensorAlongDimension: (x) => nd.tensorAlongDimension(x, 0, [0]),
+};
+
+function square(): nd.NDArray {
+  return nd.ones([2, 2], { dtype: 'float32' });
+}
+
+test.each(Object.entries({ ...READERS, ...VIEWS }))('%s refuses a disposed array', (_, use) => {
+  const x = square();
+  x.dispose();
+  expectCode(() => use(x), 'ERR_ND_DISPOSED');
+});
+
+test.each(Object.entries(READERS))('%s refuses a detached buffer', (_, use) => {
+  const typed = new Float32Array(4);
+  const x = nd.asarray(typed, { shape: [2, 2] });
+  detach(typed);
+  expectCode(() => use(x), 'ERR_ND_DETACHED');
+});
+
+test.each(Object.entries(READERS))('%s refuses a buffer that has shrunk', (_, use) => {
+  const buffer = Reflect.construct(ArrayBuffer, [16, { maxByteLength: 16 }]) as ArrayBuffer;
+  const x = nd.asarray(new Float32Array(buffer, 0, 4), { shape: [2, 2] });
+  callMethod(buffer, 'resize', 0);
+  expectCode(() => use(x), 'ERR_ND_DETACHED');
+});
+
+describe.each(Object.entries(WITH_OUT))('%s', (_, op) => {
+  test('leaves out unchanged when it throws', () => {
+    const attempts: [Dense, object, `ERR_ND_${string}`][] = [
+      [new Dense('float32', [2, 3]), {}, 'ERR_ND_SHAPE'],
+      [new Dense('float32', [2]), {}, 'ERR_ND_SHAPE'],
+      [new Dense('int32', [2, 2]), {}, 'ERR_ND_DTYPE'],
+      [new Dense('float32', [2, 2]), { where: true }, 'ERR_ND_ARGUMENT'],
+    ];
+    for (const [like, options, code] of attempts) {
+      const out = placeOut(like, 'padded');
+      expectCode(() => op(square(), { ...options, out: out.array }), code, `out of ${like}`);
+      out.expectUnchanged();
+    }
+  });
+
+  test('refuses an out that it cannot write', () => {
+    const typed = new Float32Array(4);
+    const [disposed, detached] = [square(), nd.asarray(typed, { shape: [2, 2] })];
+    disposed.dispose();
+    detach(typed);
+    expectCode(() => op(square(), { out: disposed }), 'ERR_ND_DISPOSED');
+    expectCode(() => op(square(), { out: detached }), 'ERR_ND_DETACHED');
+    expectCode(() => op(square(), { out: square().get(0).broadcastTo([2, 2]) }), 'ERR_ND_READONLY');
+    expectCode(
+      () =>
+        op(square(), {
+          out: [
+            [0, 0],
+            [0, 0],
+          ],
+        }),
+      'ERR_ND_ARGUMENT',
+    );
+  });
+
+  test('refuses what is not an array, options that are not an object, and a surplus', () => {
+    for (const value of [undefined, null, '1', {}, () => 1, Symbol('x'), [1, '2'], [null]]) {
+      expectCode(() => op(value), 'ERR_ND_ARGUMENT', show(value));
+    }
+    for (const options of [0, 'float32', [0], square()]) {
+      expectCode(() => op(square(), options), 'ERR_ND_ARGUMENT', `options ${typeof options}`);
+    }
+    expectCode(() => op(square(), {}, 1), 'ERR_ND_ARGUMENT');
+  });
+});
+
+test('an unknown option is named', () => {
+  expect(expectCode(() => call('roll', [1], 1, { axes: 0 }), 'ERR_ND_ARGUMENT')).toContain('axes');
+});
+
+test.each([1.5, Number.NaN, Number.POSITIVE_INFINITY, '1', null, {}])(
+  '%p is no size, axis, shift or count',
+  (value) => {
+    const x = square();
+    const calls: [string, ...unknown[]][] = [
+      ['zeros', [2, value]],
+      ['eye', value],
+      ['reshape', x, [value, -1]],
+      ['broadcastTo', x, [value, 2, 2]],
+      ['transpose', x, [0, value]],
+      ['expandDims', x, value],
+      ['roll', x, value],
+      ['roll', x, 1, { axis: [value] }],
+      ['tile', x, [value]],
+      ['matrixBandPart', x, value, 0],
+      ['tensorAlongDimension', x, value, [0]],
+      ['tensorAlongDimension', x, 0, [value]],
+    ];
+    for (const [op, ...args] of calls) {
+      expect(() => call(op, ...args)).toThrow(
+        expect.objectContaining({
+          code: expect.stringMatching(/^ERR_ND_/),
+          message: expect.stringContaining(op),
+        }),
+      );
+    }
+  },
+);
+
+test.each(['a', '', '1:2:3:4', '1.5:', '::0', '1,,2', '..', 0.5, {}])('%p is no index', (index) => {
+  expectCode(() => callMethod(square(), 'get', index), 'ERR_ND_INDEX');
+});
+
+test('nesting past rank 32, or without end, throws', () => {
+  const cyclic: unknown[] = [];
+  cyclic.push(cyclic);
+  expectCode(() => call('array', cyclic), 'ERR_ND_SHAPE');
+  expectCode(
+    () => call('array', JSON.parse(`${'['.repeat(33)}1${']'.repeat(33)}`)),
+    'ERR_ND_SHAPE',
+  );
+  expectCode(() => nd.zeros(new Array(33).fill(1)), 'ERR_ND_SHAPE');
+});
+
+test('a result too large for any buffer throws before any work', () => {
+  const column = nd.broadcastTo(nd.array(1), [2 ** 30, 1]);
+  const huge = nd.broadcastTo(column, [2 ** 30, 2 ** 22]);
+  const attempts = [
+    () => nd.add(column, column.T),
+    () => nd.where(column, column.T, 0),
+    () => nd.matrixDiag(column.T),
+    () => nd.tile([1], [2 ** 31, 2 ** 31, 2 ** 31]),
+    () => nd.empty([2 ** 32, 2 ** 32]),
+    () => huge.copy(),
+    () => huge.roll(1),
+    () => huge.astype('int32'),
+    () => huge.toTypedArray(),
+  ];
+  for (const attempt of attempts) expectCode(attempt, 'ERR_ND_TOO_LARGE');
+});

@@ -1,0 +1,121 @@
+import fc from 'fast-check';
+import * as nd from 'stridewise';
+import {
+  broadcastPositions,
+  call,
+  Dense,
+  expectArray,
+  expectCode,
+  expectValues,
+  place,
+  placeOut,
+  randomDense,
+  replayFamily,
+  toNd,
+} from '../support';
+import { anyLayout, anyShape, anyWritableLayout, forAll } from '../support/arbitraries';
+
+replayFamily('binary');
+
+test('any shapes that broadcast do so in any layouts', () => {
+  const cut = fc.record({ drop: fc.nat(3), ones: fc.nat(31), layout: anyLayout });
+  const inputs = { shape: anyShape(), cuts: fc.tuple(cut, cut), outLayout: anyWritableLayout };
+  forAll(inputs, ({ shape, cuts, outLayout }) => {
+    const [a, b] = cuts.map(({ drop, ones }, k) => {
+      const own = shape.map((n, axis) => (ones & (1 << axis) ? 1 : n)).slice(drop);
+      return randomDense(k === 0 ? 'int16' : 'float64', own, k);
+    });
+    const rank = Math.max(a.shape.length, b.shape.length);
+    const full = Array.from({ length: rank }, (_, axis) => {
+      const [m, n] = [a, b].map((x) => x.shape.at(axis - rank) ?? 1);
+      return m === 1 ? n : m;
+    });
+    const expected = new Dense('float64', full);
+    const [i, j] = [a, b].map((x) => broadcastPositions(x.shape, full));
+    const [left, right, result] = [a.lanes, b.lanes, expected.lanes];
+    for (let k = 0; k < i.length; k++) result[k] = Number(left[i[k]]) - Number(right[j[k]]);
+
+    const [x, y] = [a, b].map((values, k) => place(values, cuts[k].layout).array);
+    expectArray(nd.subtract(x, y), expected);
+    const out = placeOut(expected, outLayout);
+    expectArray(call('subtract', x, y, { out: out.array }), expected);
+    out.expectMarginsUnchanged();
+  });
+});
+
+test('operands of rank 32 broadcast', () => {
+  const ones = new Array(30).fill(1);
+  const sum = nd.add(nd.reshape([10, 20], [2, ...ones, 1]), nd.reshape([1, 2], [1, ...ones, 2]));
+  expect(sum.shape).toEqual([2, ...ones, 2]);
+  expect([...sum.toTypedArray()]).toEqual([11, 12, 21, 22]);
+});
+
+test('typed arrays and nested arrays are operands', () => {
+  expectValues(nd.add(new Uint8Array([1, 255]), new Int8Array([-1, 1])), 'int16', [0, 256]);
+  expectValues(nd.multiply(Buffer.from([1, 2]), [[0.5]]), 'float64', [[0.5, 1]]);
+});
+
+test('an integer to a negative power throws', () => {
+  const x = nd.array([1, 2], { dtype: 'int32' });
+  expectCode(() => nd.power(x, -1), 'ERR_ND_VALUE');
+  expectCode(() => nd.power(x, nd.array([2, -1], { dtype: 'int8' })), 'ERR_ND_VALUE');
+  expectValues(nd.power(x.astype('float32'), -1), 'float32', [1, 0.5]);
+});
+
+test('a negative power at the end of a long array leaves out unchanged', () => {
+  const exponents = nd.full([50_000], 2, { dtype: 'int32' });
+  exponents.set(-1, -1);
+  const out = placeOut(new Dense('int32', [50_000]), 'C');
+  expectCode(() => call('power', 3, exponents, { out: out.array }), 'ERR_ND_VALUE');
+  out.expectUnchanged();
+});
+
+test.each([
+  'add',
+  'multiply',
+  'divide',
+  'minimum',
+  'maximum',
+  'equal',
+  'notEqual',
+  'less',
+  'greaterEqual',
+  'logicalAnd',
+  'logicalXor',
+  'bitwiseAnd',
+  'bitwiseXor',
+])('%s takes any non-zero bool byte as true', (op) => {
+  const [a, b] = [1, 2].map((seed) => randomDense('bool', [200], seed));
+  const loud = (x: Dense, byte: number) =>
+    toNd(
+      new Dense(
+        'bool',
+        x.shape,
+        x.bytes.map((bit) => bit * byte),
+      ),
+    );
+  const expected = call(op, toNd(a), toNd(b)).toArray();
+  expect(call(op, loud(a, 2), loud(b, 253)).toArray()).toEqual(expected);
+});
+
+test('a shape error names the op and both shapes', () => {
+  const message = expectCode(() => nd.add(nd.zeros([2, 3]), nd.zeros([4])), 'ERR_ND_SHAPE');
+  expect(message).toBe('add: shapes [2, 3] and [4] do not broadcast');
+});
+
+describe('faults that other libraries shipped', () => {
+  test('uint8 times a fraction is float64', () => {
+    expectValues(nd.multiply(nd.array([1, 3], { dtype: 'uint8' }), 0.5), 'float64', [0.5, 1.5]);
+  });
+
+  test('integer division overflows and meets zero without a signal', () => {
+    const a = nd.array([-(2 ** 31), -7, 5], { dtype: 'int32' });
+    const b = nd.array([-1, 2, 0], { dtype: 'int32' });
+    expectValues(nd.floorDivide(a, b), 'int32', [-(2 ** 31), -4, 0]);
+  });
+
+  test('a bigint keeps every digit', () => {
+    const sum = nd.add(nd.zeros([1], { dtype: 'uint64' }), 2n ** 63n + 1n);
+    expectValues(sum, 'uint64', [9223372036854775809n]);
+  });
+});
