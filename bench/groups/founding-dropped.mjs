@@ -1,0 +1,11 @@
+/** The founding workloads as written by someone who never calls `scope` or `dispose`. */
+
+import founding from './founding.mjs';
+
+/** @type {import('../harness/groups.mjs').Group} */
+export default {
+  title: 'Founding, results dropped',
+  goal: { mean: 0.5, worst: 0.05 },
+  dropResults: true,
+  workloads: founding.workloads,
+};

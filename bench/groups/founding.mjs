@@ -1,0 +1,108 @@
+/** Broadcasting, roll, tile, reshape and diagonals, on arrays large enough for layout to matter. */
+
+import * as nd from 'stridewise';
+
+/** @type {import('../harness/groups.mjs').Group} */
+export default {
+  title: 'Founding',
+  goal: { mean: 2, worst: 0.9 },
+  workloads(pick) {
+    const [rows, columns] = pick([2048, 1536], [1999, 1621]);
+    const [height, width] = pick([1080, 1920], [1013, 1777]);
+    const channels = pick(64, 61);
+    const repeats = pick(8, 7);
+    return [
+      {
+        name: 'add a row',
+        inputs: { a: [rows, columns], b: [columns] },
+        ours: ({ a, b }) => nd.add(a, b),
+        numpy: 'a + b',
+        torch: 'a + b',
+      },
+      {
+        name: 'add a transposed operand',
+        inputs: { a: [rows, columns], b: [columns, rows] },
+        ours: ({ a, b }) => nd.add(a, b.T),
+        numpy: 'a + b.T',
+        torch: 'a + b.T',
+      },
+      {
+        name: 'add a column',
+        inputs: pick({ a: [256, 384], b: [256, 1] }, { a: [271, 353], b: [271, 1] }),
+        ours: ({ a, b }) => nd.add(a, b),
+        numpy: 'a + b',
+        torch: 'a + b',
+      },
+      {
+        name: 'subtract from pixels',
+        inputs: { a: [height, width, 3], b: [3] },
+        ours: ({ a, b }) => nd.subtract(a, b),
+        numpy: 'a - b',
+        torch: 'a - b',
+      },
+      {
+        name: 'broadcastAlong channels',
+        inputs: { a: pick([16, channels, 56, 56], [17, channels, 53, 59]), b: [channels] },
+        ours: ({ a, b }) => nd.broadcastAlong('add', a, b, 1),
+        numpy: 'a + b[:, None, None]',
+        torch: 'a + b[:, None, None]',
+      },
+      {
+        name: 'roll flat',
+        inputs: { a: [rows, columns] },
+        ours: ({ a }) => nd.roll(a, 12345),
+        numpy: 'np.roll(a, 12345)',
+        torch: 'torch.roll(a, 12345)',
+      },
+      {
+        name: 'roll two middle axes',
+        inputs: { a: pick([8, 56, 56, 96], [9, 53, 59, 91]) },
+        ours: ({ a }) => nd.roll(a, [-3, -3], { axis: [1, 2] }),
+        numpy: 'np.roll(a, (-3, -3), axis=(1, 2))',
+        torch: 'torch.roll(a, (-3, -3), dims=(1, 2))',
+      },
+      {
+        name: 'roll short rows',
+        inputs: { a: pick([500_000, 5], [371_293, 7]) },
+        ours: ({ a }) => nd.roll(a, 2, { axis: 1 }),
+        numpy: 'np.roll(a, 2, axis=1)',
+        torch: 'torch.roll(a, 2, dims=1)',
+      },
+      {
+        name: 'tile a block',
+        inputs: { a: pick([256, 384], [251, 397]) },
+        ours: ({ a }) => nd.tile(a, [8, 4]),
+        numpy: 'np.tile(a, (8, 4))',
+        torch: 'torch.tile(a, (8, 4))',
+      },
+      {
+        name: 'tile a column',
+        inputs: { a: pick([400_000, 1], [430_007, 1]) },
+        ours: ({ a }) => nd.tile(a, [1, repeats]),
+        numpy: `np.tile(a, (1, ${repeats}))`,
+        torch: `torch.tile(a, (1, ${repeats}))`,
+      },
+      {
+        name: 'flatten a transposed matrix',
+        inputs: { a: [rows, columns] },
+        ours: ({ a }) => nd.reshape(a.T, [-1]),
+        numpy: 'a.T.reshape(-1)',
+        torch: 'a.T.reshape(-1)',
+      },
+      {
+        name: 'HWC to CHW',
+        inputs: { a: { shape: [height, width, 3], dtype: 'uint8' } },
+        ours: ({ a }) => a.transpose([2, 0, 1]).copy(),
+        numpy: 'np.ascontiguousarray(a.transpose(2, 0, 1))',
+        torch: 'a.permute(2, 0, 1).contiguous()',
+      },
+      {
+        name: 'matrixDiagPart',
+        inputs: { a: pick([8192, 16, 16], [8209, 15, 17]) },
+        ours: ({ a }) => nd.matrixDiagPart(a),
+        numpy: 'a.diagonal(axis1=-2, axis2=-1).copy()',
+        torch: 'a.diagonal(dim1=-2, dim2=-1).contiguous()',
+      },
+    ];
+  },
+};

@@ -1,0 +1,42 @@
+/** Arrays of about 32 elements, where the cost of the call is the whole cost. */
+
+import * as nd from 'stridewise';
+
+/** @type {import('../harness/groups.mjs').Group} */
+export default {
+  title: 'Small',
+  goal: { mean: 3, worst: 1.5 },
+  workloads(pick) {
+    const shape = pick([4, 8], [5, 7]);
+    return [
+      {
+        name: 'add',
+        inputs: { a: shape, b: shape },
+        ours: ({ a, b }) => nd.add(a, b),
+        numpy: 'a + b',
+        torch: 'a + b',
+      },
+      {
+        name: 'scale',
+        inputs: { a: shape },
+        ours: ({ a }) => nd.multiply(a, 2.5),
+        numpy: 'a * 2.5',
+        torch: 'a * 2.5',
+      },
+      {
+        name: 'roll',
+        inputs: { a: shape },
+        ours: ({ a }) => nd.roll(a, 3, { axis: 1 }),
+        numpy: 'np.roll(a, 3, axis=1)',
+        torch: 'torch.roll(a, 3, dims=1)',
+      },
+      {
+        name: 'tile',
+        inputs: { a: shape },
+        ours: ({ a }) => nd.tile(a, [2, 2]),
+        numpy: 'np.tile(a, (2, 2))',
+        torch: 'torch.tile(a, (2, 2))',
+      },
+    ];
+  },
+};

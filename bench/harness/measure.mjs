@@ -1,0 +1,80 @@
+/** Times one workload on every side, in turn, after checking that their results agree. */
+
+import { checkAgreement } from './agree.mjs';
+import { makeInputs } from './inputs.mjs';
+import { loadOurs } from './ours.mjs';
+
+/**
+ * @typedef {object} Schedule
+ * @property {number} rounds Turns that each side gets.
+ * @property {number} turnSeconds How long a turn goes on taking samples.
+ */
+
+/** @type {Schedule} */
+export const FULL = { rounds: 7, turnSeconds: 0.06 };
+/** @type {Schedule} */
+export const QUICK = { rounds: 3, turnSeconds: 0.03 };
+
+/** A sample is a batch of calls that lasts this long, so that the timer's own cost vanishes. */
+const BATCH_SECONDS = 0.002;
+/** Dropped results are paid for by occasional collections, so their batches must span several. */
+const DROPPED_BATCH_SECONDS = 0.08;
+/** Below this, two threads take longer to agree on a copy than to make it. */
+const SMALLEST_COPY_BYTES = 65_536;
+
+/**
+ * A side warms up, takes samples (seconds per call), and resolves once its threads are at rest.
+ *
+ * @typedef {(turnSeconds: number, batchSeconds: number) => Promise<number[]>} TakeTurn
+ */
+
+/** @typedef {{ ours: number, numpy: number, torch: number, copy?: number }} Timings Median seconds. */
+
+/**
+ * @param {import('./groups.mjs').LoadedGroup} group
+ * @param {import('./groups.mjs').Workload} workload
+ * @param {Schedule} schedule
+ * @param {{ numpy: import('./peer.mjs').Peer, torch: import('./peer.mjs').Peer, copier: import('./copy.mjs').Copier }} sides
+ * @returns {Promise<Timings>}
+ */
+export async function measure(group, workload, schedule, sides) {
+  const inputs = makeInputs(workload.inputs);
+  const ours = loadOurs(workload, inputs, group.dropResults ?? false);
+  /** @type {[keyof Timings, TakeTurn][]} */
+  const turns = [['ours', ours.takeTurn]];
+  for (const name of /** @type {const} */ (['numpy', 'torch'])) {
+    checkAgreement(workload, ours.results, await sides[name].load(workload[name], inputs), name);
+    turns.push([name, sides[name].takeTurn]);
+  }
+  // A copy reads and writes each byte, so half the total moves as much as the workload does.
+  const copyBytes = (totalBytes(Object.values(inputs)) + totalBytes(ours.results)) / 2;
+  if (copyBytes >= SMALLEST_COPY_BYTES) turns.push(['copy', sides.copier.load(copyBytes)]);
+
+  const samples = turns.map(() => /** @type {number[]} */ ([]));
+  for (let round = 0; round < schedule.rounds; round++) {
+    for (const [i, [name, takeTurn]] of turns.entries()) {
+      const batch = name === 'ours' && group.dropResults ? DROPPED_BATCH_SECONDS : BATCH_SECONDS;
+      samples[i]?.push(...(await takeTurn(schedule.turnSeconds, batch)));
+    }
+  }
+  ours.release();
+  return /** @type {Timings} */ (
+    Object.fromEntries(turns.map(([name], i) => [name, median(samples[i] ?? [])]))
+  );
+}
+
+/**
+ * @param {{ bytes: Uint8Array }[]} arrays
+ * @returns {number}
+ */
+function totalBytes(arrays) {
+  return arrays.reduce((sum, { bytes }) => sum + bytes.length, 0);
+}
+
+/**
+ * @param {number[]} values
+ * @returns {number}
+ */
+function median(values) {
+  return [...values].sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+}

@@ -1,0 +1,36 @@
+/** Finds a Python with the peers in it, creating one if need be. */
+
+import { spawnSync } from 'node:child_process';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const PREFIX = fileURLToPath(new URL('../.python', import.meta.url));
+/** Written last, so that an interrupted installation is not taken for a whole one. */
+const STAMP = join(PREFIX, 'complete');
+const PACKAGES = ['numpy', 'scipy', 'pytorch-cpu'];
+
+/** @returns {string} */
+export function findPython() {
+  if (process.env.STRIDEWISE_PYTHON) return process.env.STRIDEWISE_PYTHON;
+  if (!existsSync(STAMP)) createEnvironment();
+  return join(PREFIX, process.platform === 'win32' ? 'python.exe' : 'bin/python');
+}
+
+/** @returns {void} */
+function createEnvironment() {
+  const tool = ['micromamba', 'mamba', 'conda'].find(
+    (name) => spawnSync(name, ['--version']).status === 0,
+  );
+  if (tool === undefined) {
+    throw new Error(
+      'install micromamba, mamba or conda, or set STRIDEWISE_PYTHON to a Python that has NumPy, SciPy and PyTorch',
+    );
+  }
+  console.error(`Installing ${PACKAGES.join(', ')} into ${PREFIX}, once.`);
+  const args = ['create', '-y', '-p', PREFIX, '--override-channels', '-c', 'conda-forge'];
+  // Progress goes to stderr, since stdout may be on its way into a document.
+  const { status } = spawnSync(tool, [...args, ...PACKAGES], { stdio: ['ignore', 2, 2] });
+  if (status !== 0) throw new Error(`${tool} could not create ${PREFIX}`);
+  writeFileSync(STAMP, '');
+}
