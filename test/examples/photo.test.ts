@@ -1,0 +1,48 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { loadFixture } from '../support';
+
+interface Expected {
+  shape: number[];
+  samples: number[];
+  digest: string;
+}
+
+const EXAMPLE = join(__dirname, '..', '..', 'examples', 'photo.mjs');
+const { tables } = loadFixture<{ photograph: Expected; ramp: Expected }>('photo');
+
+function runExample(...args: string[]): string {
+  return execFileSync(process.execPath, [EXAMPLE, ...args], {
+    encoding: 'utf8',
+    env: { ...process.env, FORCE_COLOR: '0' },
+  });
+}
+
+function expectNumPyValues(output: string, { shape, samples, digest }: Expected): void {
+  expect(output).toContain(`diagonals [${shape.join(', ')}]`);
+  const printed = /array\(\[\[([^\]]*)\]/.exec(output)?.[1]?.split(',').map(Number);
+  expect(printed).toEqual(samples.map((value) => expect.closeTo(value, 6)));
+  expect(output).toContain(`SHA-256: ${digest}`);
+}
+
+test("the photograph gives NumPy's values, with the time and the build's details", () => {
+  const output = runExample();
+  expectNumPyValues(output, tables.photograph);
+  expect(output).toMatch(/^Time: [\d.]+ ms$/m);
+  expect(output).toMatch(/simd: '\w+'/);
+});
+
+test('an image named on the command line is cropped to whole windows', async () => {
+  const directory = mkdtempSync(join(tmpdir(), 'stridewise-'));
+  try {
+    const path = join(directory, 'ramp.png');
+    const pixels = Buffer.from(Array.from({ length: 21 * 35 * 3 }, (_, i) => i % 251));
+    await sharp(pixels, { raw: { height: 21, width: 35, channels: 3 } }).toFile(path);
+    expectNumPyValues(runExample(path), tables.ramp);
+  } finally {
+    rmSync(directory, { recursive: true });
+  }
+});
