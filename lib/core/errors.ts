@@ -1,0 +1,46 @@
+import { inspect } from 'node:util';
+
+const ERROR_CLASSES = {
+  ERR_ND_DTYPE: TypeError,
+  ERR_ND_ARGUMENT: TypeError,
+  ERR_ND_SHAPE: RangeError,
+  ERR_ND_AXIS: RangeError,
+  ERR_ND_INDEX: RangeError,
+  ERR_ND_VALUE: RangeError,
+  ERR_ND_TOO_LARGE: RangeError,
+  ERR_ND_MEMORY: RangeError,
+  ERR_ND_DISPOSED: Error,
+  ERR_ND_DETACHED: Error,
+  ERR_ND_READONLY: Error,
+  ERR_ND_LAYOUT: Error,
+  ERR_ND_LINALG: Error,
+  ERR_ND_FORMAT: Error,
+  ERR_ND_TRACE: Error,
+} as const;
+
+/** The `code` of every error that stridewise throws. */
+export type ErrorCode = keyof typeof ERROR_CLASSES;
+
+/** @internal The op that the user called, whose name goes on errors from the ops it is built on. */
+export const running: { op: string | undefined } = { op: undefined };
+
+/** @internal */
+export function errorIn(op: string | undefined, code: ErrorCode, detail: string): Error {
+  return Object.assign(new ERROR_CLASSES[code](`${op ?? 'stridewise'}: ${detail}`), { code });
+}
+
+/** @internal */
+export function fail(code: ErrorCode, detail: string): never {
+  throw errorIn(running.op, code, detail);
+}
+
+/** @internal A short rendering of any value, for messages. */
+export function show(value: unknown): string {
+  const limits = { depth: 0, maxArrayLength: 8, maxStringLength: 60, breakLength: Infinity };
+  return inspect(value, { ...limits, compact: true });
+}
+
+/** @internal */
+export function showShape(shape: readonly number[]): string {
+  return `[${shape.join(', ')}]`;
+}

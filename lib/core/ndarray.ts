@@ -1,0 +1,112 @@
+import type { DType, Scalar, TypedArray } from '../../types/dtype.js';
+import { fail } from './errors.js';
+import { checkRank } from './shape.js';
+import { View } from './view.js';
+
+/** Anything that stands for an array: an NDArray, a typed array, a scalar or nested lists. */
+export type ArrayLike = NDArray | TypedArray | Scalar | readonly ArrayLike[];
+
+/** One integer or several: a shape, axes, shifts or repeats. */
+export type Integers = number | bigint | readonly (number | bigint)[] | TypedArray | NDArray;
+
+let hasBrand: (value: object) => boolean;
+let liveViewOf: (x: NDArray) => View | undefined;
+
+/**
+ * An n-dimensional array. Make one with `array`, `zeros` and the like, not with `new`.
+ * @example nd.zeros([2, 3]) instanceof nd.NDArray // => true
+ */
+export class NDArray<out D extends DType = DType> {
+  // Private, so that neither inspection nor structuredClone reaches memory shared with other arrays.
+  readonly #view: View;
+  #isDisposed = false;
+  #shape: readonly number[] | undefined;
+
+  static {
+    hasBrand = (value) => #view in value;
+    liveViewOf = (x) => (x.#isDisposed ? undefined : x.#view);
+  }
+
+  protected constructor(view: unknown) {
+    if (!(view instanceof View)) fail('ERR_ND_ARGUMENT', 'use array() to make an NDArray');
+    checkRank(view.shape.length);
+    view.storage.retain();
+    this.#view = view;
+  }
+
+  /** The size of each axis. */
+  get shape(): readonly number[] {
+    // Views share their shape, so the user gets a copy.
+    this.#shape ??= Object.freeze(this.#view.shape.slice());
+    return this.#shape;
+  }
+
+  /** The distance between neighbours on each axis, in elements. */
+  get strides(): readonly number[] {
+    return Object.freeze(this.#view.strides.map((stride) => stride + 0));
+  }
+
+  /** The number of axes. */
+  get ndim(): number {
+    return this.#view.shape.length;
+  }
+
+  /** The number of elements. */
+  get size(): number {
+    return this.#view.size;
+  }
+
+  /** The type of the elements. */
+  get dtype(): D {
+    return this.#view.dtype.name as D;
+  }
+
+  /** False once user code can reach the buffer, through `asarray`, `frombuffer` or `data`. */
+  get isPrivate(): boolean {
+    return this.#view.storage.isPrivate;
+  }
+
+  /** Lets the memory be reused now, once no view needs it. The array cannot be used afterwards. */
+  dispose(): void {
+    if (this.#isDisposed) return;
+    this.#isDisposed = true;
+    this.#view.storage.dispose();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  get [Symbol.toStringTag](): 'NDArray' {
+    return 'NDArray';
+  }
+}
+
+/**
+ * Whether a value is an NDArray.
+ * @example nd.isNDArray([1, 2]) // => false
+ */
+export function isNDArray(value: unknown): value is NDArray {
+  return typeof value === 'object' && value !== null && hasBrand(value);
+}
+
+/** @internal */
+export const createHandle = <D extends DType>(view: View): NDArray<D> =>
+  new (NDArray as unknown as new (view: View) => NDArray<D>)(view);
+
+/** @internal */
+export function isDisposed(x: NDArray): boolean {
+  return liveViewOf(x) === undefined;
+}
+
+/** @internal */
+export function viewOf(x: NDArray): View {
+  const view = liveViewOf(x) ?? failDisposed();
+  view.storage.check();
+  return view;
+}
+
+/** @internal */
+export function failDisposed(): never {
+  return fail('ERR_ND_DISPOSED', 'the array was disposed, by dispose() or at the end of a scope');
+}

@@ -1,0 +1,79 @@
+import { fail, showShape } from './errors.js';
+
+export type Shape = readonly number[];
+
+/** C puts the last axis innermost in memory, and F (Fortran) the first. */
+export type Order = 'C' | 'F';
+
+export const MAX_RANK = 32;
+
+/** Empty arrays must also count their other axes exactly, as in NumPy. */
+export function sizeOf(shape: Shape): number {
+  let size = 1;
+  let isEmpty = false;
+  for (let axis = 0; axis < shape.length; axis++) {
+    if (shape[axis] === 0) isEmpty = true;
+    else size *= shape[axis];
+  }
+  if (size > Number.MAX_SAFE_INTEGER) {
+    fail('ERR_ND_TOO_LARGE', `shape ${showShape(shape)} has more than 2^53 elements`);
+  }
+  return isEmpty ? 0 : size;
+}
+
+export function checkRank(rank: number): void {
+  if (rank > MAX_RANK) fail('ERR_ND_SHAPE', `rank ${rank} is above the limit of ${MAX_RANK}`);
+}
+
+export function denseStrides(shape: Shape, order: Order = 'C'): number[] {
+  const strides = shape.slice();
+  let stride = 1;
+  for (let step = 0; step < shape.length; step++) {
+    const axis = order === 'C' ? shape.length - 1 - step : step;
+    strides[axis] = stride;
+    stride *= shape[axis] || 1;
+  }
+  return strides;
+}
+
+export function sameShape(a: Shape, b: Shape): boolean {
+  if (a === b) return true;
+  if (a.length !== b.length) return false;
+  for (let axis = 0; axis < a.length; axis++) {
+    if (a[axis] !== b[axis]) return false;
+  }
+  return true;
+}
+
+/** Whether `from` can be stretched to `to`, with their last axes lined up. */
+export function broadcastsTo(from: Shape, to: Shape): boolean {
+  const lead = to.length - from.length;
+  if (lead < 0) return false;
+  for (let axis = 0; axis < from.length; axis++) {
+    if (from[axis] !== 1 && from[axis] !== to[lead + axis]) return false;
+  }
+  return true;
+}
+
+export function broadcastPair(a: Shape, b: Shape): Shape {
+  if (broadcastsTo(b, a)) return a;
+  const rank = Math.max(a.length, b.length);
+  const [paddedA, paddedB] = [padShape(a, rank), padShape(b, rank)];
+  const shape = paddedA.map((size, axis) => (size === 1 ? paddedB[axis] : size));
+  if (!broadcastsTo(b, shape)) {
+    fail('ERR_ND_SHAPE', `shapes ${showShape(a)} and ${showShape(b)} do not broadcast`);
+  }
+  return shape;
+}
+
+/** Puts ones in front, up to `rank`. */
+export function padShape(shape: Shape, rank: number): Shape {
+  return shape.length >= rank ? shape : [...new Array(rank - shape.length).fill(1), ...shape];
+}
+
+/** `[0, 1, …, count - 1]` */
+export function range(count: number): number[] {
+  const numbers: number[] = [];
+  for (let number = 0; number < count; number++) numbers.push(number);
+  return numbers;
+}

@@ -1,0 +1,147 @@
+import type { DTypeInfo } from './dtype.js';
+import { fail, showShape } from './errors.js';
+import { broadcastsTo, denseStrides, type Order, range, type Shape, sizeOf } from './shape.js';
+import type { Storage } from './storage.js';
+
+/**
+ * Where an array's elements lie in a storage. Views are immutable and own nothing, so ops make
+ * them freely; the user gets one only inside an NDArray.
+ */
+export class View {
+  declare readonly storage: Storage;
+  declare readonly dtype: DTypeInfo;
+  declare readonly shape: Shape;
+  /** In elements. */
+  declare readonly strides: Shape;
+  /** In bytes, from the start of the storage. */
+  declare readonly offset: number;
+  declare readonly isWritable: boolean;
+  declare readonly size: number;
+
+  constructor(
+    storage: Storage,
+    dtype: DTypeInfo,
+    shape: Shape,
+    strides: Shape,
+    offset: number,
+    isWritable: boolean,
+  ) {
+    this.storage = storage;
+    this.dtype = dtype;
+    this.shape = shape;
+    this.strides = strides;
+    this.offset = offset;
+    this.isWritable = isWritable;
+    this.size = sizeOf(shape);
+  }
+
+  get rank(): number {
+    return this.shape.length;
+  }
+
+  isDense(order: Order = 'C'): boolean {
+    const { shape, strides } = this;
+    let expected = 1;
+    for (let step = 0; step < shape.length; step++) {
+      const axis = order === 'C' ? shape.length - 1 - step : step;
+      if (shape[axis] !== 1 && strides[axis] !== expected) return this.size === 0;
+      expected *= shape[axis];
+    }
+    return true;
+  }
+
+  /** The distance, in elements, from the first element to the one at `position` in C order. */
+  skipTo(position: number): number {
+    let rest = position;
+    let skip = 0;
+    for (let axis = this.rank - 1; axis >= 0; axis--) {
+      const index = rest % this.shape[axis];
+      skip += index * this.strides[axis];
+      rest = (rest - index) / this.shape[axis];
+    }
+    return skip;
+  }
+
+  /** The same storage under another geometry, starting `skip` elements further on. */
+  restride(shape: Shape, strides: Shape, skip = 0): View {
+    const offset = this.size === 0 ? this.offset : this.offset + skip * this.dtype.itemSize;
+    return new View(this.storage, this.dtype, shape, strides, offset, this.isWritable);
+  }
+
+  readOnly(): View {
+    return new View(this.storage, this.dtype, this.shape, this.strides, this.offset, false);
+  }
+
+  /** Keeps the given axes, in that order, at index 0 of the others. */
+  permute(axes: readonly number[]): View {
+    return this.restride(
+      axes.map((axis) => this.shape[axis]),
+      axes.map((axis) => this.strides[axis]),
+    );
+  }
+
+  reverseAxes(): View {
+    return this.restride(this.shape.toReversed(), this.strides.toReversed());
+  }
+
+  withoutAxes(axes: readonly number[]): View {
+    return this.permute(range(this.rank).filter((axis) => !axes.includes(axis)));
+  }
+
+  /** Adds axes of size 1, at these positions in the result. */
+  withNewAxes(axes: readonly number[]): View {
+    const shape = this.shape.slice();
+    const strides = this.strides.slice();
+    for (const axis of axes.toSorted((a, b) => a - b)) {
+      strides.splice(axis, 0, axis < shape.length ? strides[axis] * shape[axis] : 1);
+      shape.splice(axis, 0, 1);
+    }
+    return this.restride(shape, strides);
+  }
+
+  slice(axis: number, start: number, length: number, step = 1): View {
+    const stride = this.strides[axis];
+    return this.restride(
+      this.shape.with(axis, length),
+      this.strides.with(axis, length > 1 ? stride * step : stride),
+      length > 0 ? start * stride : 0,
+    );
+  }
+
+  broadcastTo(shape: Shape): View {
+    if (!broadcastsTo(this.shape, shape)) {
+      fail(
+        'ERR_ND_SHAPE',
+        `cannot broadcast shape ${showShape(this.shape)} to ${showShape(shape)}`,
+      );
+    }
+    const lead = shape.length - this.rank;
+    const strides = shape.map((size, axis) =>
+      axis >= lead && this.shape[axis - lead] === size ? this.strides[axis - lead] : 0,
+    );
+    return new View(this.storage, this.dtype, shape, strides, this.offset, false);
+  }
+
+  /** The elements, read in C order, under a shape of the same size; none if no strides can. */
+  reshape(shape: Shape): View | undefined {
+    if (this.isDense()) return this.restride(shape, denseStrides(shape));
+    const strides = shape.slice();
+    // From the inside out, each new axis takes its size from a run of old axes that are evenly
+    // spaced, and the run grows when it has too few elements left.
+    let oldAxis = this.rank - 1;
+    let left = 1;
+    let stride = 1;
+    for (let axis = shape.length - 1; axis >= 0; axis--) {
+      for (; left % shape[axis] !== 0; oldAxis--) {
+        if (this.shape[oldAxis] === 1) continue;
+        if (left === 1) stride = this.strides[oldAxis];
+        else if (this.strides[oldAxis] !== stride * left) return undefined;
+        left *= this.shape[oldAxis];
+      }
+      strides[axis] = stride;
+      left /= shape[axis];
+      stride *= shape[axis];
+    }
+    return this.restride(shape, strides);
+  }
+}

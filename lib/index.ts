@@ -1,0 +1,73 @@
+import './methods.js';
+
+export type { SimdLevel } from '../types/addon.js';
+export type {
+  Complex,
+  ComplexDType,
+  DType,
+  ElementOf,
+  FloatDType,
+  IntegerDType,
+  Nested,
+  Scalar,
+  TypedArray,
+  TypedArrayOf,
+} from '../types/dtype.js';
+export type { DTypeOf, Promote } from '../types/promotion.js';
+export type { ErrorCode } from './core/errors.js';
+export { type ArrayLike, type Integers, isNDArray, NDArray } from './core/ndarray.js';
+export type { Order } from './core/shape.js';
+export type { MemoryInfo } from './memory/pool.js';
+export {
+  type BinaryOpName,
+  broadcastAlong,
+  type TensorsAlongDimension,
+  tensorAlongDimension,
+  tensorsAlongDimension,
+} from './ops/along-dimension.js';
+export * from './ops/arithmetic.js';
+export { expandDims, matrixTranspose, permuteDims, squeeze, transpose } from './ops/axes.js';
+export * from './ops/binary-math.js';
+export * from './ops/bitwise.js';
+export { broadcastArrays, broadcastShapes, broadcastTo } from './ops/broadcast.js';
+export {
+  equal,
+  greater,
+  greaterEqual,
+  isclose,
+  less,
+  lessEqual,
+  notEqual,
+} from './ops/comparison.js';
+export {
+  diagonal,
+  eye,
+  identity,
+  matrixBandPart,
+  matrixDiag,
+  matrixDiagPart,
+  matrixSetDiag,
+} from './ops/diagonal.js';
+export * from './ops/division.js';
+export * from './ops/extrema.js';
+export {
+  empty,
+  emptyLike,
+  full,
+  fullLike,
+  ones,
+  onesLike,
+  zeros,
+  zerosLike,
+} from './ops/filled.js';
+export { array, asarray, astype, copy, frombuffer } from './ops/from-values.js';
+export type { Index } from './ops/get-set.js';
+export { keep, memory, scope, trim } from './ops/lifetime.js';
+export * from './ops/power.js';
+export { arange, linspace } from './ops/ranges.js';
+export { flatten, ravel, reshape } from './ops/reshape.js';
+export { roll } from './ops/roll.js';
+export { getNumThreads, type Info, info, setNumThreads } from './ops/settings.js';
+export { sharesMemory } from './ops/shares-memory.js';
+export { tile } from './ops/tile.js';
+export { where } from './ops/where.js';

@@ -1,0 +1,54 @@
+import { constants } from 'node:buffer';
+import { addon } from '../core/addon.js';
+import { fail } from '../core/errors.js';
+import type { Region } from '../core/storage.js';
+
+/** A region that the library allocated, and can use again. */
+export interface Block extends Region {
+  readonly handle: ArrayBuffer;
+  readonly capacity: number;
+}
+
+/** Blocks up to this size are cut from slabs, since a buffer of their own costs more than the op. */
+export const MAX_SLAB_BLOCK = 1024;
+
+/** Small, because one live block keeps its whole slab from the collector. */
+const SLAB_BYTES = 8192;
+const CACHE_LINE = 64;
+const HUGE_PAGE = 2 ** 21;
+
+let slab = new DataView(new ArrayBuffer(0));
+let slabUsed = SLAB_BYTES;
+
+export function cutFromSlab(capacity: number): Block {
+  if (slabUsed + capacity > SLAB_BYTES) {
+    slab = new DataView(newBuffer(SLAB_BYTES, false));
+    slabUsed = 0;
+  }
+  const block = { bytes: slab, handle: slab.buffer, byteOffset: slabUsed, capacity };
+  slabUsed += capacity;
+  return block;
+}
+
+export function checkByteLength(byteLength: number): void {
+  if (byteLength > constants.MAX_LENGTH) {
+    const limit = `the runtime's largest buffer has ${constants.MAX_LENGTH}`;
+    fail('ERR_ND_TOO_LARGE', `the result needs ${byteLength} bytes, and ${limit}`);
+  }
+}
+
+export function newBuffer(byteLength: number, zeroed: boolean): ArrayBuffer {
+  try {
+    return zeroed ? new ArrayBuffer(byteLength) : Buffer.allocUnsafeSlow(byteLength).buffer;
+  } catch {
+    return fail('ERR_ND_MEMORY', `could not allocate ${byteLength} bytes`);
+  }
+}
+
+/** A block with a buffer of its own, aligned to a cache line or, if large, to a huge page. */
+export function newBlock(capacity: number, zeroed: boolean): Block {
+  const padded = capacity + (capacity >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE);
+  const handle = newBuffer(Math.min(padded, constants.MAX_LENGTH), zeroed);
+  const byteOffset = addon.prepare(handle, capacity);
+  return { bytes: new DataView(handle), handle, byteOffset, capacity };
+}

@@ -1,0 +1,105 @@
+// Keeps released blocks for the next result of about their size. Fresh memory costs a page fault
+// per page, several times the op that fills it.
+
+import { type Block, checkByteLength, cutFromSlab, MAX_SLAB_BLOCK, newBlock } from './block.js';
+
+const MAX_POOLED_BYTES = Math.min(2 ** 28, (process.constrainedMemory() || Infinity) / 8);
+const MAX_POOLED_SLAB_BLOCKS = 4096;
+const SLAB_STEP = 32;
+
+interface Bin {
+  readonly blocks: Block[];
+  lastUsed: number;
+}
+
+const slabBins: Block[][] = Array.from({ length: MAX_SLAB_BLOCK / SLAB_STEP + 1 }, () => []);
+const bins = new Map<number, Bin>();
+const pooled = { slabBlocks: 0, slabBytes: 0, bytes: 0, clock: 0 };
+
+/** Eight sizes to each doubling, so at most an eighth is wasted. */
+function capacityFor(byteLength: number): number {
+  if (byteLength > MAX_POOLED_BYTES) return byteLength;
+  const step = 1 << (28 - Math.clz32(byteLength - 1));
+  return Math.ceil(byteLength / step) * step;
+}
+
+function takeSlabBlock(byteLength: number): Block {
+  const steps = Math.ceil(byteLength / SLAB_STEP) || 1;
+  const block = slabBins[steps].pop();
+  if (block === undefined) return cutFromSlab(steps * SLAB_STEP);
+  pooled.slabBlocks--;
+  pooled.slabBytes -= block.capacity;
+  return block;
+}
+
+function allocateBlock(capacity: number, zeroed: boolean): Block {
+  checkByteLength(capacity);
+  try {
+    return newBlock(capacity, zeroed);
+  } catch (error) {
+    if (pooled.bytes === 0) throw error;
+    // The runtime collects garbage before it gives up, which now includes the pool.
+    emptyPool();
+    return newBlock(capacity, zeroed);
+  }
+}
+
+/** The block holds stale bytes, so whoever takes it must write all that can be read. */
+export function takeBlock(byteLength: number): Block {
+  if (byteLength <= MAX_SLAB_BLOCK) return takeSlabBlock(byteLength);
+  const capacity = capacityFor(byteLength);
+  const block = bins.get(capacity)?.blocks.pop();
+  if (block === undefined) return allocateBlock(capacity, false);
+  pooled.bytes -= capacity;
+  return block;
+}
+
+/** For large sizes: the system supplies zeroed pages only as they are touched. */
+export function takeZeroedBlock(byteLength: number): Block {
+  return allocateBlock(capacityFor(byteLength), true);
+}
+
+function evictStalest(): void {
+  let stalest: Bin | undefined;
+  for (const bin of bins.values()) {
+    if (bin.blocks.length > 0 && bin.lastUsed < (stalest?.lastUsed ?? Infinity)) stalest = bin;
+  }
+  pooled.bytes -= stalest?.blocks.pop()?.capacity ?? 0;
+}
+
+export function returnBlock(block: Block): void {
+  const { capacity } = block;
+  if (capacity <= MAX_SLAB_BLOCK) {
+    if (pooled.slabBlocks === MAX_POOLED_SLAB_BLOCKS) return;
+    slabBins[capacity / SLAB_STEP].push(block);
+    pooled.slabBlocks++;
+    pooled.slabBytes += capacity;
+  } else if (capacity <= MAX_POOLED_BYTES) {
+    while (pooled.bytes + capacity > MAX_POOLED_BYTES) evictStalest();
+    const bin = bins.get(capacity) ?? { blocks: [], lastUsed: 0 };
+    bins.set(capacity, bin);
+    bin.blocks.push(block);
+    bin.lastUsed = pooled.clock++;
+    pooled.bytes += capacity;
+  }
+}
+
+export function emptyPool(): void {
+  for (const bin of slabBins) bin.length = 0;
+  bins.clear();
+  pooled.slabBlocks = pooled.slabBytes = pooled.bytes = 0;
+}
+
+export interface MemoryInfo {
+  /** Released memory that is waiting to be reused. */
+  pooledBytes: number;
+  /** The most that `pooledBytes` can reach. */
+  maxPooledBytes: number;
+}
+
+export function poolInfo(): MemoryInfo {
+  return {
+    pooledBytes: pooled.bytes + pooled.slabBytes,
+    maxPooledBytes: MAX_POOLED_BYTES + MAX_POOLED_SLAB_BLOCKS * MAX_SLAB_BLOCK,
+  };
+}

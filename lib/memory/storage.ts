@@ -1,0 +1,89 @@
+import { types } from 'node:util';
+import { fail } from '../core/errors.js';
+import { failDisposed } from '../core/ndarray.js';
+import type { Region, Storage } from '../core/storage.js';
+import { type Block, MAX_SLAB_BLOCK, newBuffer } from './block.js';
+import { returnBlock } from './pool.js';
+
+export function bytesOf(region: Region, byteLength: number, skip = 0): Uint8Array {
+  return new Uint8Array(region.bytes.buffer, region.byteOffset + skip, byteLength);
+}
+
+function failDetached(): never {
+  return fail('ERR_ND_DETACHED', "an array's buffer was detached or shrunk");
+}
+
+function regionIn(buffer: ArrayBufferLike, byteOffset: number): Region {
+  let bytes: DataView;
+  try {
+    bytes = new DataView(buffer);
+  } catch {
+    failDetached();
+  }
+  return { bytes, handle: types.isSharedArrayBuffer(buffer) ? bytes : buffer, byteOffset };
+}
+
+/** Memory that holds values now: a block of the library's, or a buffer that the user can reach. */
+export class BufferStorage implements Storage {
+  declare readonly byteLength: number;
+  declare isPrivate: boolean;
+  /** A Block while private; none once the block has gone back to the pool. */
+  declare private region: Region | undefined;
+  declare private references: number;
+
+  /** The caller holds the first reference. */
+  constructor(region: Region, byteLength: number, isPrivate: boolean) {
+    this.byteLength = byteLength;
+    this.isPrivate = isPrivate;
+    this.region = region;
+    this.references = 1;
+  }
+
+  static adopt(buffer: ArrayBufferLike, byteOffset: number, byteLength: number): BufferStorage {
+    return new BufferStorage(regionIn(buffer, byteOffset), byteLength, false);
+  }
+
+  check(): void {
+    if (this.isPrivate) return;
+    const { bytes, byteOffset } = this.region as Region;
+    if (bytes.buffer.byteLength < byteOffset + this.byteLength) failDetached();
+  }
+
+  forReading(): Region {
+    // A getter among an op's arguments can dispose an array that the op has already accepted.
+    return this.region ?? failDisposed();
+  }
+
+  forWriting(): Region {
+    return this.forReading();
+  }
+
+  expose(): Region {
+    const region = this.forWriting();
+    if (!this.isPrivate) return region;
+    const block = region as Block;
+    if (block.capacity <= MAX_SLAB_BLOCK) {
+      const own = regionIn(newBuffer(this.byteLength, true), 0);
+      bytesOf(own, this.byteLength).set(bytesOf(block, this.byteLength));
+      returnBlock(block);
+      this.region = own;
+    } else {
+      new Uint8Array(block.handle)
+        .fill(0, 0, block.byteOffset)
+        .fill(0, block.byteOffset + this.byteLength);
+    }
+    this.isPrivate = false;
+    return this.forReading();
+  }
+
+  retain(): void {
+    this.forReading();
+    this.references++;
+  }
+
+  dispose(): void {
+    if (--this.references > 0 || !this.isPrivate) return;
+    returnBlock(this.region as Block);
+    this.region = undefined;
+  }
+}

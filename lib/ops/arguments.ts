@@ -1,0 +1,154 @@
+// Checks of the arguments that are not arrays. `what` names the argument in messages.
+
+import { types } from 'node:util';
+import { fail, show, showShape } from '../core/errors.js';
+import { isNDArray, viewOf } from '../core/ndarray.js';
+import { checkRank, type Order, type Shape } from '../core/shape.js';
+import { isPlainObject } from '../memory/scope.js';
+import { readValues } from './read.js';
+
+const NO_OPTIONS = Object.freeze({});
+
+/** Lists of integers describe axes, so none is long; this bounds the work done on a wrong one. */
+const MAX_LIST = 2 ** 20;
+
+export function readOptions<O extends object>(
+  options: O | undefined,
+  known: readonly (keyof O & string)[],
+): Partial<O> {
+  if (options === undefined) return NO_OPTIONS;
+  if (typeof options !== 'object' || options === null || Symbol.iterator in options) {
+    fail('ERR_ND_ARGUMENT', `expected options { ${known.join(', ')} }, got ${show(options)}`);
+  }
+  for (const key in options) {
+    if (!(known as readonly string[]).includes(key)) {
+      fail('ERR_ND_ARGUMENT', `unknown option ${show(key)}; it takes { ${known.join(', ')} }`);
+    }
+  }
+  return options;
+}
+
+/** Splits off the options of an op whose last positional arguments are optional. */
+export function splitOptions<O>(
+  args: readonly unknown[],
+  most: number,
+): [unknown[], O | undefined] {
+  const positional = args.slice(0, args.findLastIndex((arg) => arg !== undefined) + 1);
+  const hasOptions = positional.length > most || isPlainObject(positional.at(-1));
+  const options = hasOptions ? (positional.pop() as O) : undefined;
+  return [positional, options];
+}
+
+export function toBoolean(value: unknown, what: string, fallback: boolean): boolean {
+  if (value === undefined) return fallback;
+  if (typeof value === 'boolean') return value;
+  return fail('ERR_ND_ARGUMENT', `${what} must be true or false, got ${show(value)}`);
+}
+
+/** Without a fallback, the value is required. */
+export function toChoice<const T extends string>(
+  value: unknown,
+  what: string,
+  choices: readonly T[],
+  fallback?: T,
+): T {
+  const chosen = value === undefined ? fallback : value;
+  if (choices.includes(chosen as T)) return chosen as T;
+  const expected = choices.map((choice) => `'${choice}'`).join(', ');
+  return fail('ERR_ND_ARGUMENT', `${what} must be one of ${expected}, got ${show(value)}`);
+}
+
+export function toOrder(value: unknown, what = 'order'): Order {
+  return value === undefined ? 'C' : toChoice(value, what, ['C', 'F']);
+}
+
+/** A rank-0 array, such as the result of a reduction, stands for its element. */
+export function unwrapScalar(value: unknown): unknown {
+  return isNDArray(value) && value.ndim === 0 ? readValues(viewOf(value))[0] : value;
+}
+
+export function toNumber(value: unknown, what: string): number {
+  const scalar = unwrapScalar(value);
+  if (typeof scalar === 'number' || typeof scalar === 'bigint') return Number(scalar);
+  return fail('ERR_ND_ARGUMENT', `${what} must be a number, got ${show(value)}`);
+}
+
+/** A whole number or bigint, exactly as given, however large. */
+export function toWhole(value: unknown, what: string): number | bigint {
+  const scalar = typeof value === 'number' ? value : unwrapScalar(value);
+  if (typeof scalar === 'bigint') return scalar;
+  // Adding 0 turns -0 into 0.
+  if (Number.isInteger(scalar)) return (scalar as number) + 0;
+  return fail('ERR_ND_ARGUMENT', `${what} must be an integer, got ${show(value)}`);
+}
+
+export function toInteger(value: unknown, what: string): number {
+  return Number(toWhole(value, what));
+}
+
+export function toCount(value: unknown, what: string): number {
+  const count = toInteger(value, what);
+  if (count < 0) fail('ERR_ND_VALUE', `${what} must not be negative, got ${count}`);
+  return count;
+}
+
+/** One integer, or a list, typed array or 1-d array of them, each passed through `convert`. */
+export function toList<T>(
+  value: unknown,
+  what: string,
+  convert: (element: unknown, what: string) => T,
+): T[] {
+  if (typeof value !== 'object') return [convert(value, what)];
+  let elements: ArrayLike<unknown> = [value];
+  if (Array.isArray(value) || types.isTypedArray(value)) elements = value;
+  else if (isNDArray(value)) {
+    if (value.ndim > 1) {
+      fail('ERR_ND_SHAPE', `${what} must be flat, got shape ${showShape(value.shape)}`);
+    }
+    elements = value.size > MAX_LIST ? { length: value.size } : readValues(viewOf(value));
+  }
+  const { length } = elements;
+  if (length > MAX_LIST) fail('ERR_ND_SHAPE', `${what} has too many entries: ${length}`);
+  const list: T[] = [];
+  for (let index = 0; index < length; index++) list.push(convert(elements[index], what));
+  return list;
+}
+
+export function toIntegers(value: unknown, what: string): number[] {
+  return toList(value, what, toInteger);
+}
+
+export function toShape(value: unknown, what = 'shape'): Shape {
+  const shape = toIntegers(value, what);
+  checkRank(shape.length);
+  for (const size of shape) {
+    if (size < 0) fail('ERR_ND_SHAPE', `${what} ${showShape(shape)} has a negative size`);
+  }
+  return shape;
+}
+
+/** Negative axes count from the end. */
+export function toAxis(value: unknown, rank: number, what = 'axis'): number {
+  const axis = toInteger(value, what);
+  if (axis < -rank || axis >= rank) {
+    fail('ERR_ND_AXIS', `axis ${axis} is out of range for rank ${rank}`);
+  }
+  return axis < 0 ? axis + rank : axis;
+}
+
+/** Distinct axes, in the order given. */
+export function toAxes(value: unknown, rank: number, what = 'axis'): number[] {
+  const given = toIntegers(value, what);
+  const axes = given.map((axis) => toAxis(axis, rank));
+  if (axes.some((axis, index) => axes.indexOf(axis) !== index)) {
+    fail('ERR_ND_AXIS', `${what} ${showShape(given)} repeats an axis`);
+  }
+  return axes;
+}
+
+/** Negative indices count from the end. */
+export function wrapIndex(index: number, size: number, axis?: number): number {
+  if (index >= -size && index < size) return index < 0 ? index + size : index;
+  const where = axis === undefined ? '' : `axis ${axis} of `;
+  return fail('ERR_ND_INDEX', `index ${index} is out of range for ${where}size ${size}`);
+}

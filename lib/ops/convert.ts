@@ -1,0 +1,134 @@
+// From JavaScript values to views.
+
+import { types } from 'node:util';
+import type { Scalar, TypedArray } from '../../types/dtype.js';
+import { type DTypeInfo, dtypeOfTypedArray, dtypes } from '../core/dtype.js';
+import { fail, show, showShape } from '../core/errors.js';
+import { isNDArray, viewOf } from '../core/ndarray.js';
+import { promoteAll } from '../core/promotion.js';
+import { dtypeOfScalar, isScalar, writeElement } from '../core/scalar.js';
+import { checkRank, type Shape, sameShape, sizeOf } from '../core/shape.js';
+import type { View } from '../core/view.js';
+import { checkByteLength } from '../memory/block.js';
+import { BufferStorage } from '../memory/storage.js';
+import { allocateConstant, denseView, seam } from '../runtime/emit.js';
+import { copyInto, copyOf } from './copy.js';
+
+const RANK_0: Shape = [];
+
+/** Shares the memory of an NDArray or a typed array. Anything else is read as `dtype`, if given. */
+export function toView(value: unknown, dtype?: DTypeInfo): View {
+  if (isNDArray(value)) return viewOf(value);
+  if (Array.isArray(value)) return fromLists(value, dtype);
+  if (types.isTypedArray(value)) return fromTypedArray(value as TypedArray);
+  if (isScalar(value)) return scalarView(value, dtype ?? dtypeOfScalar(value));
+  return failNotArray(value);
+}
+
+function failNotArray(value: unknown): never {
+  const expected = 'an NDArray, a typed array, a number or nested lists';
+  return fail('ERR_ND_ARGUMENT', `expected ${expected}, got ${show(value)}`);
+}
+
+/** A rank-0 constant, to be used as an input. */
+export function scalarView(value: Scalar, dtype: DTypeInfo): View {
+  const view = allocateConstant(RANK_0, dtype);
+  const { bytes, byteOffset } = view.storage.forWriting();
+  writeElement(bytes, byteOffset, dtype, value);
+  return view;
+}
+
+function fromTypedArray(values: TypedArray): View {
+  const dtype = dtypeOfTypedArray(values);
+  const { buffer, byteOffset, length } = values;
+  const storage = BufferStorage.adopt(buffer, byteOffset, length * dtype.itemSize);
+  return denseView(storage, [length], dtype);
+}
+
+/** The shape that the first element at each depth implies. */
+function shapeOfLists(lists: readonly unknown[]): Shape {
+  const shape: number[] = [];
+  let first: unknown = lists;
+  for (; Array.isArray(first); first = first[0]) checkRank(shape.push(first.length));
+  if (isNDArray(first) || types.isTypedArray(first)) shape.push(...toView(first).shape);
+  checkRank(shape.length);
+  return shape;
+}
+
+interface Visitor {
+  /** `position` is the place in C order. */
+  scalar(value: Scalar, position: number): void;
+  array(view: View, position: number): void;
+}
+
+function visitLists(lists: readonly unknown[], shape: Shape, visitor: Visitor): void {
+  let position = 0;
+  const visit = (value: unknown, axis: number): void => {
+    if (Array.isArray(value)) {
+      const length = shape[axis];
+      if (value.length !== length) failRagged(shape, axis, `a list of ${value.length}`);
+      const isLast = axis === shape.length - 1;
+      for (let index = 0; index < length; index++) {
+        const element: unknown = value[index];
+        if (isLast && isScalar(element)) visitor.scalar(element, position++);
+        else visit(element, axis + 1);
+      }
+    } else {
+      const view = toView(value);
+      if (!sameShape(view.shape, shape.slice(axis))) {
+        failRagged(shape, axis, view.rank === 0 ? 'a scalar' : `shape ${showShape(view.shape)}`);
+      }
+      visitor.array(view, position);
+      position += view.size;
+    }
+  };
+  visit(lists, 0);
+}
+
+function failRagged(shape: Shape, axis: number, found: string): never {
+  const expected = axis === shape.length ? 'a scalar' : `shape ${showShape(shape.slice(axis))}`;
+  return fail('ERR_ND_SHAPE', `ragged input: expected ${expected} at depth ${axis}, got ${found}`);
+}
+
+function dtypeOfLists(lists: readonly unknown[], shape: Shape): DTypeInfo {
+  const found = new Set<DTypeInfo>();
+  let last: DTypeInfo | undefined;
+  visitLists(lists, shape, {
+    scalar(value) {
+      const dtype = dtypeOfScalar(value);
+      if (dtype !== last) found.add(dtype);
+      last = dtype;
+    },
+    array: (view) => found.add(view.dtype),
+  });
+  return found.size === 0 ? dtypes.float64 : promoteAll(found);
+}
+
+function fromLists(lists: readonly unknown[], requested: DTypeInfo | undefined): View {
+  const shape = shapeOfLists(lists);
+  // Lists that repeat one row can describe far more elements than could be visited.
+  checkByteLength(sizeOf(shape.filter((size) => size > 0)));
+  const dtype = requested ?? dtypeOfLists(lists, shape);
+  const constant = allocateConstant(shape, dtype);
+  const { bytes, byteOffset } = constant.storage.forWriting();
+  const parts: [View, number][] = [];
+  visitLists(lists, shape, {
+    scalar(value, position) {
+      writeElement(bytes, byteOffset + position * dtype.itemSize, dtype, value);
+    },
+    array: (view, position) => parts.push([view, position]),
+  });
+  if (parts.length === 0) return constant;
+
+  const whole = writableCopyIfRecording(constant);
+  for (const [part, position] of parts) {
+    const strides = whole.strides.slice(whole.rank - part.rank);
+    copyInto(whole.restride(part.shape, strides, position), part);
+  }
+  return whole;
+}
+
+/** A recording may run many times, so it writes to a copy of a constant, made on each run. */
+export function writableCopyIfRecording(constant: View): View {
+  return seam.recorder === undefined ? constant : copyOf(constant);
+}

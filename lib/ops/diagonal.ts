@@ -1,0 +1,200 @@
+// Diagonals and bands of matrices.
+
+import type { DType } from '../../types/dtype.js';
+import type { DTypeOf } from '../../types/promotion.js';
+import { dtypes, toOptionalDType } from '../core/dtype.js';
+import { fail } from '../core/errors.js';
+import type { ArrayLike, NDArray } from '../core/ndarray.js';
+import type { View } from '../core/view.js';
+import { wrap } from '../memory/scope.js';
+import { op } from '../runtime/op.js';
+import { readOptions, splitOptions, toAxes, toInteger, toOrder, toShape } from './arguments.js';
+import { toMatrices } from './axes.js';
+import { scalarView, toView } from './convert.js';
+import { copyInto, copyOf } from './copy.js';
+import { applyKernel } from './elementwise.js';
+import { type CreationOptions, zerosView } from './filled.js';
+import { type OutOptions, resultOf, targetFor } from './output.js';
+import { WHERE } from './where.js';
+
+export interface KOptions {
+  /** Which diagonal: 0, the default, is the main one, and positive ones lie above it. */
+  k?: number;
+}
+
+export interface DiagonalOptions {
+  /** Which diagonal: 0, the default, is the main one, and positive ones lie above it. */
+  offset?: number;
+  /** The axis of the rows; 0 by default. */
+  axis1?: number;
+  /** The axis of the columns; 1 by default. */
+  axis2?: number;
+}
+
+/** @internal Diagonal `k` as the last axis, in place of the axes of the rows and columns. */
+export function diagonalView(
+  view: View,
+  k: number,
+  rows: number = view.rank - 2,
+  columns: number = view.rank - 1,
+): View {
+  const { shape, strides } = view;
+  const [firstRow, firstColumn] = [Math.max(-k, 0), Math.max(k, 0)];
+  const length = Math.max(Math.min(shape[rows] - firstRow, shape[columns] - firstColumn), 0);
+  const batch = view.withoutAxes([rows, columns]);
+  return view.restride(
+    [...batch.shape, length],
+    [...batch.strides, strides[rows] + strides[columns]],
+    length === 0 ? 0 : firstRow * strides[rows] + firstColumn * strides[columns],
+  );
+}
+
+/**
+ * A read-only view of a diagonal, which becomes the last axis.
+ * @example nd.diagonal([[1, 2, 3], [4, 5, 6]], { offset: 1 }) // => [2, 6]
+ */
+export const diagonal = op(
+  'diagonal',
+  <X extends ArrayLike>(x: X, options?: DiagonalOptions): NDArray<DTypeOf<X>> => {
+    const { offset = 0, axis1 = 0, axis2 = 1 } = readOptions(options, ['offset', 'axis1', 'axis2']);
+    const view = toMatrices(x);
+    const [rows, columns] = toAxes([axis1, axis2], view.rank, 'axis1 and axis2');
+    return wrap(diagonalView(view, toInteger(offset, 'offset'), rows, columns).readOnly());
+  },
+);
+
+/**
+ * A copy of the diagonal of each matrix in the last two axes.
+ * @example nd.matrixDiagPart([[[1, 2], [3, 4]], [[5, 6], [7, 8]]]) // => [[1, 4], [5, 8]]
+ */
+export const matrixDiagPart = op(
+  'matrixDiagPart',
+  <X extends ArrayLike, O extends DType = DTypeOf<X>>(
+    x: X,
+    options?: KOptions & OutOptions<O>,
+  ): NDArray<NoInfer<O>> => {
+    const { k = 0, out } = readOptions(options, ['k', 'out']);
+    const source = diagonalView(toMatrices(x), toInteger(k, 'k'));
+    return resultOf(out, copyInto(targetFor(out, source.shape, source.dtype), source));
+  },
+);
+
+/**
+ * Square matrices with the last axis of `d` on their diagonal, and zeros elsewhere.
+ * @example nd.matrixDiag([1, 2]) // => [[1, 0], [0, 2]]
+ */
+export const matrixDiag = op(
+  'matrixDiag',
+  <X extends ArrayLike>(d: X, options?: KOptions): NDArray<DTypeOf<X>> => {
+    const { k = 0 } = readOptions(options, ['k']);
+    const offset = toInteger(k, 'k');
+    const source = toView(d);
+    if (source.rank === 0) fail('ERR_ND_SHAPE', 'needs at least 1 axis, got shape []');
+    const side = source.shape[source.rank - 1] + Math.abs(offset);
+    const result = zerosView([...source.shape.slice(0, -1), side, side], source.dtype);
+    copyInto(diagonalView(result, offset), source);
+    return wrap(result);
+  },
+);
+
+/**
+ * A copy of `x` with the diagonal of each matrix replaced by `d`, which is broadcast and cast.
+ * @example nd.matrixSetDiag([[1, 2], [3, 4]], [0, 9]) // => [[0, 2], [3, 9]]
+ */
+export const matrixSetDiag = op(
+  'matrixSetDiag',
+  <X extends ArrayLike>(x: X, d: ArrayLike, options?: KOptions): NDArray<DTypeOf<X>> => {
+    const { k = 0 } = readOptions(options, ['k']);
+    const offset = toInteger(k, 'k');
+    const source = toMatrices(x);
+    const values = toView(d, source.dtype).broadcastTo(diagonalView(source, offset).shape);
+    const result = copyOf(source);
+    copyInto(diagonalView(result, offset), values);
+    return wrap(result);
+  },
+);
+
+/** @internal `x` with zeros outside the diagonals from `lowest` to `highest`. */
+export function keepBand<D extends DType>(
+  view: View,
+  lowest: number,
+  highest: number,
+  out?: unknown,
+): NDArray<D> {
+  if (view.size === 0) return resultOf(out, targetFor(out, view.shape, view.dtype));
+  const [rows, columns] = view.shape.slice(-2);
+  // One flag for each diagonal, seen as a matrix whose rows each start one flag earlier.
+  const flags = zerosView([rows + columns], dtypes.bool);
+  const first = Math.max(rows + lowest, 0);
+  const end = Math.min(rows + highest + 1, rows + columns);
+  copyInto(flags.slice(0, first, Math.max(end - first, 0)), scalarView(true, dtypes.bool));
+  const mask = flags.restride([rows, columns], [-1, 1], rows);
+  const inputs = [mask, view, scalarView(0, view.dtype)];
+  return applyKernel(WHERE.get(dtypes.bool, view.dtype), inputs, out);
+}
+
+/**
+ * Keeps `lower` diagonals below the main one and `upper` above, and zeros the rest. A negative
+ * count keeps that whole triangle.
+ * @example nd.matrixBandPart(nd.ones([3, 3]), 0, 1) // => [[1, 1, 0], [0, 1, 1], [0, 0, 1]]
+ */
+export const matrixBandPart = op(
+  'matrixBandPart',
+  <X extends ArrayLike, O extends DType = DTypeOf<X>>(
+    x: X,
+    lower: number,
+    upper: number,
+    options?: OutOptions<O>,
+  ): NDArray<NoInfer<O>> => {
+    const { out } = readOptions(options, ['out']);
+    const [below, above] = [toInteger(lower, 'lower'), toInteger(upper, 'upper')];
+    return keepBand(
+      toMatrices(x),
+      below < 0 ? -Infinity : -below,
+      above < 0 ? Infinity : above,
+      out,
+    );
+  },
+);
+
+export type EyeOptions<D extends DType = DType> = CreationOptions<D> & KOptions;
+
+export interface Eye {
+  <D extends DType = 'float64'>(
+    n: number,
+    m?: number,
+    options?: EyeOptions<D>,
+  ): NDArray<NoInfer<D>>;
+  <D extends DType = 'float64'>(n: number, options: EyeOptions<D>): NDArray<NoInfer<D>>;
+}
+
+/**
+ * An `n` by `m` matrix (square by default) with ones on diagonal `k`.
+ * @example nd.eye(2, 3, { k: 1 }) // => [[0, 1, 0], [0, 0, 1]]
+ */
+export const eye = op(
+  'eye',
+  (n: unknown, ...rest: unknown[]): NDArray => {
+    const [[m = n], options] = splitOptions<EyeOptions>(rest, 1);
+    const { k = 0, dtype, order } = readOptions(options, ['k', 'dtype', 'order']);
+    const offset = toInteger(k, 'k');
+    const result = zerosView(
+      toShape([n, m]),
+      toOptionalDType(dtype) ?? dtypes.float64,
+      toOrder(order),
+    );
+    copyInto(diagonalView(result, offset), scalarView(1, result.dtype));
+    return wrap(result);
+  },
+  3,
+) as Eye;
+
+/**
+ * The `n` by `n` identity matrix.
+ * @example nd.identity(2) // => [[1, 0], [0, 1]]
+ */
+export const identity = op(
+  'identity',
+  <D extends DType = 'float64'>(n: number, options?: CreationOptions<D>): NDArray<NoInfer<D>> =>
+    eye(n, n, readOptions(options, ['dtype', 'order'])),
+);

@@ -1,0 +1,96 @@
+// The members of NDArray that are not also functions.
+
+import type { DType, ElementOf, Nested, TypedArrayOf } from '../../types/dtype.js';
+import { errorIn, showShape } from '../core/errors.js';
+import { type ArrayLike, isDisposed, type NDArray } from '../core/ndarray.js';
+import { matrixTranspose, transpose } from './axes.js';
+import { fill, get, type Index, set } from './get-set.js';
+import { addMembers, method } from './method.js';
+import { formatArray, formatValues } from './print.js';
+import {
+  dataOf,
+  item,
+  type JsonElement,
+  toArray,
+  toJSON,
+  toNumber,
+  toTypedArray,
+} from './to-values.js';
+
+declare module '../core/ndarray.js' {
+  interface NDArray<D extends DType> {
+    /** A view with the axes reversed. */
+    readonly T: NDArray<D>;
+    /** A view with the last two axes swapped. */
+    readonly mT: NDArray<D>;
+    /** A typed array that shares the array's memory, which must be C-contiguous. */
+    readonly data: TypedArrayOf<D>;
+    /** Selects by NumPy's rules: a view, unless every axis has an integer. */
+    get(...index: Index[]): NDArray<D>;
+    /** Writes the last argument, broadcast and cast, to what the others select. */
+    set(...args: [...index: Index[], value: ArrayLike]): this;
+    /** Writes `value` to every element. */
+    fill(value: ArrayLike): this;
+    /** One element: by an index for each axis, by its place in C order, or the only one. */
+    item(...index: (number | bigint | NDArray)[]): ElementOf<D>;
+    /** The only element as a number. Throws if that would lose digits. */
+    toNumber(): number;
+    /** Nested lists of the elements; for rank 0, the element. */
+    toArray(): Nested<ElementOf<D>>;
+    /** Like `toArray`, with 64-bit integers as numbers where safe and as strings otherwise. */
+    toJSON(): Nested<JsonElement<D>>;
+    /** A fresh typed array of the elements, in C order. */
+    toTypedArray(): TypedArrayOf<D>;
+    /** The values as NumPy prints them. */
+    toString(): string;
+    /** Yields `get(0)`, `get(1)` and so on. */
+    [Symbol.iterator](): Iterator<NDArray<D>>;
+    /** An array of one element acts as its number. */
+    [Symbol.toPrimitive](hint: string): number | string;
+  }
+}
+
+function* rowsOf(x: NDArray): Iterator<NDArray> {
+  for (let index = 0; index < x.shape[0]; index++) yield get(x, index);
+}
+
+/** Logging never throws: an array with no values to show says why. */
+function inspectArray(x: NDArray): string {
+  try {
+    return formatArray(x);
+  } catch (error) {
+    const reason = isDisposed(x) ? 'disposed' : (error as { code?: string }).code;
+    return `array(<${reason}>, shape=${showShape(x.shape)}, dtype=${x.dtype})`;
+  }
+}
+
+addMembers({
+  get T(): NDArray {
+    return transpose(this as NDArray);
+  },
+  get mT(): NDArray {
+    return matrixTranspose(this as NDArray);
+  },
+  get data(): unknown {
+    return dataOf(this as NDArray);
+  },
+  get: method(get),
+  set: method(set),
+  fill: method(fill),
+  item: method(item),
+  toNumber: method(toNumber),
+  toArray: method(toArray),
+  toJSON: method(toJSON),
+  toTypedArray: method(toTypedArray),
+  toString: method(formatValues),
+  [Symbol.iterator](this: NDArray): Iterator<NDArray> {
+    if (this.ndim === 0) throw errorIn('iterate', 'ERR_ND_SHAPE', 'a rank-0 array has no axis');
+    return rowsOf(this);
+  },
+  [Symbol.toPrimitive](this: NDArray, hint: string): number | string {
+    if (hint !== 'string') return toNumber(this);
+    const element = this.size === 1 ? item(this) : undefined;
+    return element === undefined || typeof element === 'object' ? formatValues(this) : `${element}`;
+  },
+  [Symbol.for('nodejs.util.inspect.custom')]: method(inspectArray),
+});

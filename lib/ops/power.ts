@@ -1,0 +1,27 @@
+import { emit } from '../runtime/emit.js';
+import { kernel } from '../runtime/kernel.js';
+import { castTo } from './copy.js';
+import { alias, binary, binaryKernel, operandView } from './elementwise.js';
+
+const CHECK_EXPONENTS = kernel('checkExponents');
+const raise = binaryKernel('power');
+const multiply = binaryKernel('multiply');
+
+/**
+ * `a` raised to `b`. An integer to a negative integer power throws.
+ * @example nd.power([2, 3], 3) // => [8, 27]
+ */
+export const power = binary('power', 'numeric', (a, b, dtype, out) => {
+  if (b === 2) return multiply(a, a, dtype, out);
+  const exponent = operandView(b, dtype);
+  if (dtype.kind === 'signed' && (typeof b === 'object' || Number(b) < 0)) {
+    emit(CHECK_EXPONENTS, [], [castTo(exponent, dtype)]);
+  }
+  return raise(a, exponent, dtype, out);
+});
+
+/**
+ * The Array API's name for `power`.
+ * @example nd.pow(2, 10) // => 1024
+ */
+export const pow = alias('pow', power);

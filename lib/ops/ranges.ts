@@ -1,0 +1,187 @@
+// Evenly spaced values.
+
+import type { DType } from '../../types/dtype.js';
+import type { BinaryResult, Common, DTypeOf, Promote } from '../../types/promotion.js';
+import { type DTypeInfo, dtypes, isInteger, toOptionalDType } from '../core/dtype.js';
+import { fail, show } from '../core/errors.js';
+import type { ArrayLike, NDArray } from '../core/ndarray.js';
+import { promote, promoteAll, quotientOf, realOf } from '../core/promotion.js';
+import { dtypeOfScalar } from '../core/scalar.js';
+import { broadcastPair, padShape } from '../core/shape.js';
+import type { View } from '../core/view.js';
+import { wrap } from '../memory/scope.js';
+import { allocate, emit } from '../runtime/emit.js';
+import { KernelFamily, kernel } from '../runtime/kernel.js';
+import { op } from '../runtime/op.js';
+import { readOptions, splitOptions, toBoolean, toCount, unwrapScalar } from './arguments.js';
+import { scalarView } from './convert.js';
+import { castTo, copyInto } from './copy.js';
+import { commonDType, operandView, toOperand } from './elementwise.js';
+import type { DTypeOptions } from './from-values.js';
+import { readAt } from './read.js';
+
+type Real = number | bigint;
+
+const RAMP = kernel('ramp');
+
+/** @internal `first + i * step` for i below `count`. Integer dtypes take whole values. */
+export function rampView(count: number, first: Real, step: Real, dtype: DTypeInfo): View {
+  const isSingle = realOf(dtype).itemSize <= 4;
+  const terms = [first, step].map((term) =>
+    isInteger(dtype)
+      ? scalarView(BigInt.asUintN(64, BigInt(term)), dtypes.uint64)
+      : scalarView(term, isSingle ? dtypes.float32 : dtypes.float64),
+  );
+  const result = allocate([count], dtype);
+  emit(RAMP, [result], terms);
+  return result;
+}
+
+function toReal(value: unknown): Real {
+  const scalar = unwrapScalar(value);
+  if (typeof scalar === 'number' || typeof scalar === 'bigint') return scalar;
+  return fail('ERR_ND_ARGUMENT', `start, stop and step must be numbers, got ${show(value)}`);
+}
+
+/** The number of values and the first two, in exact arithmetic if a bigint is among integers. */
+function measure(terms: readonly Real[]): [count: number, first: Real, second: Real] {
+  const [start, stop, step] = terms.map(Number);
+  if (step === 0) fail('ERR_ND_VALUE', 'step must not be 0');
+  const isWhole = terms.every((term) => typeof term === 'bigint' || Number.isInteger(term));
+  if (isWhole && terms.some((term) => typeof term === 'bigint')) {
+    const [from, to, by] = terms.map(BigInt);
+    return [Math.max(Number((to - from + by - (by > 0n ? 1n : -1n)) / by), 0), from, from + by];
+  }
+  const steps = (stop - start) / step;
+  if (Number.isNaN(steps)) {
+    fail('ERR_ND_VALUE', `cannot count from ${start} to ${stop} by ${step}`);
+  }
+  // A span far below the step underflows to 0, but still holds its start.
+  const holdsStart = step > 0 ? start < stop : start > stop;
+  return [holdsStart ? Math.max(Math.ceil(steps), 1) : 0, start, start + step];
+}
+
+/** As in NumPy, the step is the difference of the first two values once they are in the dtype. */
+function arangeView(terms: readonly Real[], dtype: DTypeInfo): View {
+  const [count, ...leading] = measure(terms);
+  if (dtype.kind === 'bool' && count > 2) fail('ERR_ND_DTYPE', 'bool can hold at most 2 values');
+  const part = dtype.kind === 'bool' ? dtypes.float32 : realOf(dtype);
+  const [first, second] = leading.map(
+    (value, index) => readAt(scalarView(index < count ? value : 0, part), 0) as Real,
+  );
+  const step = isInteger(dtype) ? BigInt(second) - BigInt(first) : Number(second) - Number(first);
+  return rampView(count, first, step, dtype);
+}
+
+export interface Arange {
+  <N extends Real, D extends DType = DTypeOf<N>>(
+    stop: N,
+    options?: DTypeOptions<D>,
+  ): NDArray<NoInfer<D>>;
+  <N extends Real, M extends Real, D extends DType = Common<N, M>>(
+    start: N,
+    stop: M,
+    options?: DTypeOptions<D>,
+  ): NDArray<NoInfer<D>>;
+  <
+    N extends Real,
+    M extends Real,
+    S extends Real,
+    D extends DType = Promote<Common<N, M>, DTypeOf<S>>,
+  >(
+    start: N,
+    stop: M,
+    step: S,
+    options?: DTypeOptions<D>,
+  ): NDArray<NoInfer<D>>;
+}
+
+/**
+ * The values from `start` (0 by default) up to but not including `stop`, `step` (1) apart.
+ * Numbers give float64 and bigints int64.
+ * @example nd.arange(3) // => [0, 1, 2]
+ * nd.arange(10, 0, -4, { dtype: 'int32' }) // => [10, 6, 2]
+ */
+export const arange = op(
+  'arange',
+  (...args: unknown[]): NDArray => {
+    const [positional, options] = splitOptions<DTypeOptions>(args, 3);
+    const { dtype } = readOptions(options, ['dtype']);
+    if (positional.length === 3 && positional[2] === undefined) positional.pop();
+    const given = (positional.length === 0 ? [undefined] : positional).map(toReal);
+    const terms = given.length === 1 ? [0, given[0], 1] : [given[0], given[1], given[2] ?? 1];
+    return wrap(arangeView(terms, toOptionalDType(dtype) ?? promoteAll(given.map(dtypeOfScalar))));
+  },
+  4,
+) as Arange;
+
+export interface LinspaceOptions<D extends DType = DType> extends DTypeOptions<D> {
+  /** Whether `stop` is the last value; true by default. */
+  endpoint?: boolean;
+}
+
+type Spaced<A, B> = BinaryResult<'quotient', A, B>;
+
+export interface Linspace {
+  <A extends ArrayLike, B extends ArrayLike, D extends DType = Spaced<A, B>>(
+    start: A,
+    stop: B,
+    num?: number | bigint,
+    options?: LinspaceOptions<D>,
+  ): NDArray<NoInfer<D>>;
+  <A extends ArrayLike, B extends ArrayLike, D extends DType = Spaced<A, B>>(
+    start: A,
+    stop: B,
+    options: LinspaceOptions<D>,
+  ): NDArray<NoInfer<D>>;
+}
+
+const [ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE] = [
+  'add',
+  'subtract',
+  'multiply',
+  'divide',
+  'floorDivide',
+].map((name) => new KernelFamily(name, 2));
+
+/**
+ * `num` (50 by default) evenly spaced values from `start` to `stop`. If those are arrays, the
+ * values run along a new first axis.
+ * @example nd.linspace(0, 1, 5) // => [0, 0.25, 0.5, 0.75, 1]
+ */
+export const linspace = op(
+  'linspace',
+  (start: unknown, stop: unknown, ...rest: unknown[]): NDArray => {
+    const [[num = 50], options] = splitOptions<LinspaceOptions>(rest, 1);
+    const given = readOptions(options, ['dtype', 'endpoint']);
+    const count = toCount(num, 'num');
+    const hasEndpoint = toBoolean(given.endpoint, 'endpoint', true);
+    const ends = [toOperand(start), toOperand(stop)];
+    const working = quotientOf(commonDType(ends[0], ends[1]));
+    const dtype = toOptionalDType(given.dtype) ?? working;
+    const [from, to] = ends.map((end) => operandView(end, working));
+    const apply = (kernels: KernelFamily, target: View, a: View, b: View): void =>
+      emit(kernels.get(working), [target], [a, b]);
+
+    const step = allocate(broadcastPair(from.shape, to.shape), working);
+    const intervals = Math.max(hasEndpoint ? count - 1 : count, 1);
+    apply(SUBTRACT, step, to, from);
+    apply(DIVIDE, step, step, scalarView(intervals, working));
+    const counter = rampView(count, 0, 1, promote(working, dtypes.float32));
+    const values =
+      step.rank === 0 && counter.dtype === working
+        ? counter
+        : allocate([count, ...step.shape], working);
+    apply(
+      MULTIPLY,
+      values,
+      counter.reshape(padShape([count], values.rank).toReversed()) as View,
+      step,
+    );
+    apply(ADD, values, values, from);
+    if (hasEndpoint && count > 1) copyInto(values.slice(0, count - 1, 1), to);
+    if (isInteger(dtype)) apply(FLOOR_DIVIDE, values, values, scalarView(1, working));
+    return wrap(castTo(values, dtype));
+  },
+  4,
+) as Linspace;

@@ -1,0 +1,57 @@
+import type { SimdLevel } from '../../types/addon.js';
+import { addon } from '../core/addon.js';
+import { fail } from '../core/errors.js';
+import { op } from '../runtime/op.js';
+import '../runtime/threads.js';
+import { toInteger } from './arguments.js';
+
+declare const STRIDEWISE_VERSION: string;
+
+export interface Info {
+  version: string;
+  /** The instruction set in use. */
+  simd: SimdLevel;
+  /** Those that this machine could use, lowest first. */
+  simdLevels: SimdLevel[];
+  threads: number;
+  /** The BLAS library that is linked in, if any. */
+  blas: string | null;
+}
+
+/**
+ * Sets how many threads the kernels may use, for the whole process, workers included.
+ * @example
+ * const before = nd.getNumThreads();
+ * nd.setNumThreads(1);
+ * nd.getNumThreads() // => 1
+ * nd.setNumThreads(before);
+ */
+export const setNumThreads = op('setNumThreads', (count: number): void => {
+  const threads = toInteger(count, 'the count');
+  if (threads < 1 || threads > addon.maxThreads) {
+    fail('ERR_ND_VALUE', `the count must be from 1 to ${addon.maxThreads}, got ${threads}`);
+  }
+  addon.setThreads(threads);
+});
+
+/**
+ * How many threads the kernels may use. The default is `OMP_NUM_THREADS`, or else the CPUs that
+ * the process's affinity and cgroup quota allow.
+ * @example nd.getNumThreads() >= 1 // => true
+ */
+export const getNumThreads = op('getNumThreads', (): number => addon.getThreads());
+
+/**
+ * The version, and what the kernels run on.
+ * @example nd.info().simdLevels.includes(nd.info().simd) // => true
+ */
+export const info = op(
+  'info',
+  (): Info => ({
+    version: STRIDEWISE_VERSION,
+    simd: addon.simd,
+    simdLevels: [...addon.simdLevels],
+    threads: addon.getThreads(),
+    blas: null,
+  }),
+);

@@ -1,0 +1,65 @@
+// The instruction seam. An op allocates its results and emits instructions, and never touches their
+// memory itself, so the same code runs eagerly or is recorded to run later.
+
+import type { DTypeInfo } from '../core/dtype.js';
+import { fail } from '../core/errors.js';
+import { denseStrides, type Order, type Shape, sizeOf } from '../core/shape.js';
+import type { Storage } from '../core/storage.js';
+import { View } from '../core/view.js';
+import { takeBlock } from '../memory/pool.js';
+import { track } from '../memory/scope.js';
+import { BufferStorage } from '../memory/storage.js';
+import { runEagerly } from './eager.js';
+import type { Kernel } from './kernel.js';
+
+/** Takes the instructions in place of the addon. */
+export interface Recorder {
+  allocate(byteLength: number): Storage;
+  record(
+    kernel: Kernel,
+    outputs: readonly View[],
+    inputs: readonly View[],
+    params: readonly number[],
+  ): void;
+}
+
+export const seam: { recorder: Recorder | undefined } = { recorder: undefined };
+
+const NO_PARAMS: readonly number[] = [];
+
+export function emit(
+  kernel: Kernel,
+  outputs: readonly View[],
+  inputs: readonly View[],
+  params: readonly number[] = NO_PARAMS,
+): void {
+  if (seam.recorder === undefined) runEagerly(kernel.code, outputs, inputs, params);
+  else seam.recorder.record(kernel, outputs, inputs, params);
+}
+
+function realStorage(byteLength: number): Storage {
+  return new BufferStorage(takeBlock(byteLength), byteLength, true);
+}
+
+/** A packed view of a whole new storage, which is released with the op unless it is wrapped. */
+export function denseView(storage: Storage, shape: Shape, dtype: DTypeInfo, order?: Order): View {
+  return new View(track(storage), dtype, shape, denseStrides(shape, order), 0, true);
+}
+
+/** Uninitialised memory for instructions to write, every element of it. */
+export function allocate(shape: Shape, dtype: DTypeInfo, order?: Order): View {
+  const byteLength = sizeOf(shape) * dtype.itemSize;
+  const storage = seam.recorder?.allocate(byteLength) ?? realStorage(byteLength);
+  return denseView(storage, shape, dtype, order);
+}
+
+/** Uninitialised memory for JavaScript to write now; a recording reads it as a constant. */
+export function allocateConstant(shape: Shape, dtype: DTypeInfo): View {
+  return denseView(realStorage(sizeOf(shape) * dtype.itemSize), shape, dtype);
+}
+
+/** For an op that cannot be recorded, such as one whose shape depends on values. */
+export function requireEager(reason: string, instead: string): void {
+  if (seam.recorder === undefined) return;
+  fail('ERR_ND_TRACE', `${reason}, so it cannot be used inside compile or offload; ${instead}`);
+}

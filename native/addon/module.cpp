@@ -1,0 +1,108 @@
+// The addon's functions, declared for TypeScript in types/addon.d.ts.
+
+#include <napi.h>
+
+#include <vector>
+
+#include "addon/buffers.h"
+#include "runtime/decoder.h"
+#include "runtime/op_table.h"
+#include "runtime/scratch.h"
+#include "runtime/simd.h"
+#include "runtime/spin_count.h"
+#include "runtime/threads.h"
+
+namespace stridewise {
+namespace {
+
+// Every eager op comes through here, so it uses the C interface, which is 20 ns cheaper.
+napi_value run(napi_env env, napi_callback_info info) {
+  // Node-API fills unused slots with undefined, so ask for few at first.
+  constexpr size_t kUsualArguments = 4;
+  napi_value arguments[1 + kMaxOperands];
+  size_t count = kUsualArguments;
+  napi_get_cb_info(env, info, &count, arguments, nullptr, nullptr);
+  try {
+    require(count >= 1 && count <= std::size(arguments));
+    if (count > kUsualArguments) napi_get_cb_info(env, info, &count, arguments, nullptr, nullptr);
+    union Buffers {
+      Buffers() {}  // Left uninitialised; clearing them all would show on small arrays.
+      Buffer each[kMaxOperands];
+    } buffers;
+    for (size_t index = 1; index < count; ++index) {
+      std::construct_at(&buffers.each[index - 1], bufferOf(env, arguments[index]));
+    }
+    runInstruction(wordsOf(env, arguments[0]), std::span(buffers.each, count - 1));
+    return nullptr;
+  } catch (...) {
+    return describe(env, currentFault());
+  }
+}
+
+Napi::Value findOp(const Napi::CallbackInfo& info) {
+  std::vector<DType> inputs;
+  for (size_t index = 1; index < info.Length(); ++index) {
+    inputs.push_back(static_cast<DType>(info[index].As<Napi::Number>().Uint32Value()));
+  }
+  const std::string name = info[0].As<Napi::String>();
+  return Napi::Number::New(info.Env(), opTable().find(name, inputs));
+}
+
+Napi::Value outputOf(const Napi::CallbackInfo& info) {
+  try {
+    const Op& op = opTable().at(info[0].As<Napi::Number>().DoubleValue());
+    return Napi::Number::New(info.Env(), static_cast<int>(op.block.declared.output));
+  } catch (const Fault& fault) {
+    throw Napi::RangeError::New(info.Env(), fault.detail);
+  }
+}
+
+Napi::Value prepare(const Napi::CallbackInfo& info) {
+  const Buffer buffer = bufferOf(info.Env(), info[0]);
+  const auto capacity = std::ssize(buffer);
+  const auto used = std::clamp<int64_t>(info[1].As<Napi::Number>().Int64Value(), 0, capacity);
+  const std::byte* start = prepareMemory(buffer.data(), capacity, used);
+  return Napi::Number::New(info.Env(), static_cast<double>(start - buffer.data()));
+}
+
+Napi::Value getThreads(const Napi::CallbackInfo& info) {
+  return Napi::Number::New(info.Env(), threadLimit());
+}
+
+void setThreads(const Napi::CallbackInfo& info) {
+  setThreadLimit(info[0].As<Napi::Number>().Int32Value());
+}
+
+Napi::String toString(Napi::Env env, std::string_view text) {
+  return Napi::String::New(env, text.data(), text.size());
+}
+
+Napi::Array toStrings(Napi::Env env, const auto& texts) {
+  Napi::Array array = Napi::Array::New(env);
+  for (const std::string_view text : texts) array.Set(array.Length(), toString(env, text));
+  return array;
+}
+
+Napi::Object initialise(Napi::Env env, Napi::Object exports) {
+  restoreEnvironment();
+  napi_value runFunction = nullptr;
+  napi_create_function(env, "run", NAPI_AUTO_LENGTH, run, nullptr, &runFunction);
+  exports["run"] = runFunction;
+  exports["findOp"] = Napi::Function::New<findOp>(env);
+  exports["outputOf"] = Napi::Function::New<outputOf>(env);
+  exports["prepare"] = Napi::Function::New<prepare>(env);
+  exports["getThreads"] = Napi::Function::New<getThreads>(env);
+  exports["setThreads"] = Napi::Function::New<setThreads>(env);
+  exports["maxThreads"] = kMaxThreads;
+  exports["maxOperands"] = kMaxOperands;
+  exports["dtypes"] = toStrings(env, kDTypeNames);
+  exports["simd"] = toString(env, simdLevel());
+  exports["simdLevels"] = toStrings(env, simdLevels());
+  return exports;
+}
+
+}  // namespace
+
+NODE_API_MODULE(stridewise, initialise)
+
+}  // namespace stridewise

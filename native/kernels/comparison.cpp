@@ -1,0 +1,152 @@
+// Greater and greaterEqual are less and lessEqual with the operands swapped.
+
+#include <utility>
+
+#include "kernels/complex_math.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/comparison.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernels/vector_op-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridewise::HWY_NAMESPACE {
+namespace {
+
+struct Equal {
+  template <class D, class V>
+  static hn::Mask<D> apply(D, V a, V b) {
+    return hn::Eq(a, b);
+  }
+};
+
+struct NotEqual {
+  template <class D, class V>
+  static hn::Mask<D> apply(D, V a, V b) {
+    return hn::Not(hn::Eq(a, b));
+  }
+};
+
+struct Less {
+  template <class D, class V>
+  static hn::Mask<D> apply(D, V a, V b) {
+    return hn::Lt(a, b);
+  }
+};
+
+struct LessEqual {
+  template <class D, class V>
+  static hn::Mask<D> apply(D, V a, V b) {
+    return hn::Le(a, b);
+  }
+};
+
+template <bool kEqualNan>
+struct IsClose {
+  template <class D, class V>
+  static hn::Mask<D> apply(D, V a, V b, V rtol, V atol) {
+    const V tolerance = hn::Add(atol, hn::Mul(rtol, hn::Abs(b)));
+    const auto isNear = hn::And(hn::Le(hn::Abs(hn::Sub(a, b)), tolerance), hn::IsFinite(b));
+    const auto isClose = hn::Or(isNear, hn::Eq(a, b));
+    return kEqualNan ? hn::Or(isClose, hn::And(hn::IsNaN(a), hn::IsNaN(b))) : isClose;
+  }
+};
+
+void defineOps(OpTable& ops) {
+  defineSignless<Equal, 2>(ops, "equal");
+  defineVector<Equal, 2>(ops, "equal", kFloats);
+  defineSignless<NotEqual, 2>(ops, "notEqual");
+  defineVector<NotEqual, 2>(ops, "notEqual", kFloats);
+  defineVector<Less, 2>(ops, "less", kReals);
+  defineVector<LessEqual, 2>(ops, "lessEqual", kReals);
+  defineVector<IsClose<false>, 4>(ops, "isclose", kFloats);
+  defineVector<IsClose<true>, 4>(ops, "iscloseEqualNan", kFloats);
+}
+
+}  // namespace
+}  // namespace stridewise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace stridewise {
+namespace {
+
+struct ScalarEqual {
+  template <class A, class B>
+  static bool apply(A a, B b) {
+    if constexpr (kIsComplex<A>) {
+      return a == b;
+    } else {
+      return std::cmp_equal(a, b);
+    }
+  }
+};
+
+struct ScalarNotEqual {
+  template <class A, class B>
+  static bool apply(A a, B b) {
+    if constexpr (kIsComplex<A>) {
+      return a != b;
+    } else {
+      return std::cmp_not_equal(a, b);
+    }
+  }
+};
+
+struct ScalarLess {
+  template <class A, class B>
+  static bool apply(A a, B b) {
+    if constexpr (kIsComplex<A>) {
+      return complexLessEqual(a, b) && a != b;
+    } else {
+      return std::cmp_less(a, b);
+    }
+  }
+};
+
+struct ScalarLessEqual {
+  template <class A, class B>
+  static bool apply(A a, B b) {
+    if constexpr (kIsComplex<A>) {
+      return complexLessEqual(a, b);
+    } else {
+      return std::cmp_less_equal(a, b);
+    }
+  }
+};
+
+template <bool kEqualNan>
+struct ComplexIsClose {
+  static constexpr float kCost = 10;
+  template <class T>
+  static bool apply(T a, T b, T rtol, T atol) {
+    const bool isFinite = std::isfinite(b.real()) && std::isfinite(b.imag());
+    const bool isNear = isFinite && std::abs(a - b) <= atol.real() + rtol.real() * std::abs(b);
+    return isNear || a == b || (kEqualNan && hasNaN(a) && hasNaN(b));
+  }
+};
+
+// No dtype holds both int64 and uint64, so that pair has kernels of its own.
+template <class Functor>
+void defineComparison(OpTable& ops, std::string_view name) {
+  defineScalar<Functor, 2>(ops, name, kComplexes);
+  defineScalarFor<Functor, int64_t, uint64_t>(ops, name);
+  defineScalarFor<Functor, uint64_t, int64_t>(ops, name);
+}
+
+const OpFamily scalarFamily([](OpTable& ops) {
+  defineComparison<ScalarEqual>(ops, "equal");
+  defineComparison<ScalarNotEqual>(ops, "notEqual");
+  defineComparison<ScalarLess>(ops, "less");
+  defineComparison<ScalarLessEqual>(ops, "lessEqual");
+  defineScalar<ComplexIsClose<false>, 4>(ops, "isclose", kComplexes);
+  defineScalar<ComplexIsClose<true>, 4>(ops, "iscloseEqualNan", kComplexes);
+});
+
+STRIDEWISE_SIMD_FAMILY(defineOps);
+
+}  // namespace
+}  // namespace stridewise
+#endif

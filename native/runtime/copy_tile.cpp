@@ -1,0 +1,191 @@
+#include "runtime/copy_tile.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/copy_tile.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "runtime/transpose-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridewise::HWY_NAMESPACE {
+namespace {
+
+template <int64_t kWidth>
+HWY_NOINLINE void copyElements(Plane to, Plane from, int64_t rows, int64_t columns) {
+  if (columns < 8 && rows > columns) {
+    to = to.transposed();
+    from = from.transposed();
+    std::swap(rows, columns);
+  }
+  for (int64_t row = 0; row < rows; ++row) {
+    std::byte* target = to.at(row, 0);
+    const std::byte* source = from.at(row, 0);
+    HWY_UNROLL(4)
+    for (int64_t column = 0; column < columns; ++column) {
+      std::memcpy(target, source, kWidth);
+      target += to.columnStride;
+      source += from.columnStride;
+    }
+  }
+}
+
+// Rows of at least kPiece bytes, in pieces of that size; the last piece overlaps the one before.
+template <int64_t kPiece>
+void copyRowsBy(Plane to, Plane from, int64_t rows, int64_t bytes) {
+  const int64_t last = bytes - kPiece;
+  for (int64_t row = 0; row < rows; ++row) {
+    std::byte* target = to.at(row, 0);
+    const std::byte* source = from.at(row, 0);
+    if constexpr (kPiece < 32) {
+      std::memcpy(target, source, kPiece);
+    } else {
+      for (int64_t at = 0; at < last; at += kPiece) {
+        copyVectors<kPiece>(target + at, source + at);
+      }
+    }
+    copyVectors<kPiece>(target + last, source + last);
+  }
+}
+
+HWY_NOINLINE void copyRows(Plane to, Plane from, int64_t rows, int64_t bytes) {
+  // A short row repeated into packed memory doubles itself until it is long.
+  if (from.rowStride == 0 && to.rowStride == bytes && bytes < 128 && rows >= 8) {
+    const int64_t total = rows * bytes;
+    std::memcpy(to.data, from.data, bytes);
+    for (int64_t done = bytes; done < total; done *= 2) {
+      std::memcpy(to.data + done, to.data, std::min(done, total - done));
+    }
+    return;
+  }
+  if (bytes >= 32) return copyRowsBy<32>(to, from, rows, bytes);
+  if (bytes >= 16) return copyRowsBy<16>(to, from, rows, bytes);
+  if (bytes >= 8) return copyRowsBy<8>(to, from, rows, bytes);
+  if (bytes >= 4) return copyRowsBy<4>(to, from, rows, bytes);
+  if (bytes >= 2) return copyRowsBy<2>(to, from, rows, bytes);
+  copyRowsBy<1>(to, from, rows, bytes);
+}
+
+// Fills each packed row with one element.
+template <class T>
+void fillRows(Plane to, Plane from, int64_t rows, int64_t columns) {
+  constexpr int64_t kWidth = sizeof(T);
+  const hn::CappedTag<T, 32 / kWidth> d;
+  const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+  int64_t vectorRows = rows;
+  if (columns < lanes) {
+    // A store may spill into rows that are written later, but not past the last.
+    const bool isPacked = to.rowStride == columns * kWidth;
+    vectorRows = isPacked ? std::max<int64_t>(rows - lanes / columns, 0) : 0;
+  }
+  const int64_t last = std::max<int64_t>(columns - lanes, 0);
+  for (int64_t row = 0; row < vectorRows; ++row) {
+    T value;
+    std::memcpy(&value, from.at(row, 0), kWidth);
+    const auto repeated = hn::Set(d, value);
+    std::byte* target = to.at(row, 0);
+    for (int64_t at = 0; at < last; at += lanes) storeBytes(repeated, d, target + at * kWidth);
+    storeBytes(repeated, d, target + last * kWidth);
+  }
+  if (vectorRows < rows) {
+    copyElements<kWidth>(to.from(vectorRows, 0), from.from(vectorRows, 0), rows - vectorRows,
+                         columns);
+  }
+}
+
+// Each of these copies the leading columns that fill whole vectors, and returns how many.
+
+template <class T>
+int64_t reverseRows(Plane to, Plane from, int64_t rows, int64_t columns) {
+  const hn::ScalableTag<T> d;
+  const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+  const int64_t whole = columns - columns % lanes;
+  for (int64_t row = 0; row < rows && whole > 0; ++row) {
+    for (int64_t column = 0; column < whole; column += lanes) {
+      const auto backwards = loadBytes(d, from.at(row, column + lanes - 1));
+      storeBytes(hn::Reverse(d, backwards), d, to.at(row, column));
+    }
+  }
+  return whole;
+}
+
+template <class T>
+int64_t takeAlternate(Plane to, Plane from, int64_t rows, int64_t columns) {
+  const hn::ScalableTag<T> d;
+  const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+  // The loads reach one element past their last column, so another column must follow.
+  const int64_t whole = (columns - 1) / lanes * lanes;
+  for (int64_t row = 0; row < rows && whole > 0; ++row) {
+    for (int64_t column = 0; column < whole; column += lanes) {
+      const auto low = loadBytes(d, from.at(row, column));
+      const auto high = loadBytes(d, from.at(row, column + lanes / 2));
+      storeBytes(hn::ConcatEven(d, high, low), d, to.at(row, column));
+    }
+  }
+  return whole;
+}
+
+template <class T>
+void copyTile(const Plane& target, const Plane& source, int64_t rows, int64_t columns) {
+  constexpr int64_t kWidth = sizeof(T);
+  Plane to = target;
+  Plane from = source;
+  if (to.columnStride != kWidth && to.rowStride == kWidth) {
+    to = to.transposed();
+    from = from.transposed();
+    std::swap(rows, columns);
+  }
+  if (to.columnStride != kWidth) return copyElements<kWidth>(to, from, rows, columns);
+  if (from.columnStride == kWidth) return copyRows(to, from, rows, columns * kWidth);
+
+  Covered covered{rows, 0};
+  if constexpr (kWidth <= 8) {
+    if (from.columnStride == 0) return fillRows<T>(to, from, rows, columns);
+    if (from.rowStride == kWidth && rows > 1) {
+      covered = transposeTile<T>(to, from, rows, columns);
+    } else if (from.columnStride == -kWidth) {
+      covered.columns = reverseRows<T>(to, from, rows, columns);
+    } else if (from.columnStride == 2 * kWidth) {
+      covered.columns = takeAlternate<T>(to, from, rows, columns);
+    }
+  }
+  if (covered.columns < columns) {
+    copyElements<kWidth>(to.from(0, covered.columns), from.from(0, covered.columns), rows,
+                         columns - covered.columns);
+  }
+  if (covered.rows < rows) {
+    copyElements<kWidth>(to.from(covered.rows, 0), from.from(covered.rows, 0), rows - covered.rows,
+                         covered.columns);
+  }
+}
+
+void listCopiers(std::array<TileCopier, 5>& copiers) {
+  copiers = {copyTile<uint8_t>, copyTile<uint16_t>, copyTile<uint32_t>, copyTile<uint64_t>,
+             copyTile<hwy::uint128_t>};
+}
+
+}  // namespace
+}  // namespace stridewise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace stridewise {
+
+HWY_EXPORT(listCopiers);
+
+TileCopier tileCopier(int64_t itemSize) {
+  static const auto copiers = [] {
+    std::array<TileCopier, 5> found{};
+    HWY_DYNAMIC_DISPATCH(listCopiers)(found);
+    return found;
+  }();
+  return copiers[std::countr_zero(static_cast<uint64_t>(itemSize))];
+}
+
+}  // namespace stridewise
+#endif

@@ -1,0 +1,38 @@
+#include "runtime/scratch.h"
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace stridewise {
+namespace {
+
+constexpr int64_t kHugePage = int64_t{2} << 20;
+
+std::byte* alignUp(std::byte* address, int64_t alignment) {
+  return address + (-reinterpret_cast<uintptr_t>(address) & (alignment - 1));
+}
+
+}  // namespace
+
+std::byte* prepareMemory(std::byte* memory, int64_t capacity, int64_t used) {
+  const int64_t slack = capacity - used;
+  std::byte* start = slack < kCacheLine ? memory : alignUp(memory, kCacheLine);
+#ifdef __linux__
+  // A fault per 4 KB page costs several times the op that fills it.
+  if (used >= kHugePage) {
+    std::byte* huge = alignUp(memory, kHugePage);
+    if (slack >= kHugePage) start = huge;
+    madvise(huge, (memory + capacity - huge) / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+#endif
+  return start;
+}
+
+Scratch::Scratch(int64_t bytes) {
+  const int64_t capacity = bytes + (bytes >= kHugePage ? kHugePage : kCacheLine);
+  memory_ = std::make_unique_for_overwrite<std::byte[]>(capacity);
+  aligned_ = prepareMemory(memory_.get(), capacity, bytes);
+}
+
+}  // namespace stridewise

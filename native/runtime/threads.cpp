@@ -1,0 +1,139 @@
+#include "runtime/threads.h"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <exception>
+
+#include "runtime/scratch.h"
+
+namespace stridewise {
+namespace {
+
+// Waking a sleeping team costs about 60 µs, so a lone job must be well above that.
+constexpr double kColdTeamNanos = 150e3;
+// Jobs this close together keep the team awake, and share the cost of waking it.
+constexpr int64_t kStreakNanos = 100'000;
+// A team that loses this much to one thread had a member descheduled: the cores are taken.
+constexpr int64_t kStallNanos = 500'000;
+constexpr int64_t kRestPerStall = 8;
+constexpr int64_t kMaxRestNanos = 200'000'000;
+constexpr double kChunkNanos = 10e3;
+constexpr int64_t kMaxChunksPerThread = 16;
+
+std::atomic<int> limit{0};
+std::atomic<bool> isLeased{false};
+std::atomic<int64_t> restUntil{0};
+thread_local int64_t lastJobEnd = 0;
+
+int64_t now() {
+  const auto time = std::chrono::steady_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::nanoseconds>(time).count();
+}
+
+// Each thread starts on its own share, which keeps data in its cache from op to op, then helps
+// with the others', so a late or slow thread holds up little.
+class SharedRange {
+ public:
+  SharedRange(int64_t count, int threads, int64_t chunksEach)
+      : count_(count), threads_(threads), chunksEach_(chunksEach) {
+    for (int share = 0; share < threads; ++share) shares_[share].taken = 0;
+  }
+
+  // Returns how many items this thread did.
+  int64_t work(int thread, detail::RangeBody body, const void* closure) noexcept {
+    int64_t done = 0;
+    try {
+      for (int visited = 0; visited < threads_; ++visited) {
+        const int share = (thread + visited) % threads_;
+        const std::atomic_ref<int64_t> taken(shares_[share].taken);
+        for (int64_t chunk = taken++; chunk < chunksEach_ && !hasFailed_; chunk = taken++) {
+          const int64_t begin = startOf(share * chunksEach_ + chunk);
+          const int64_t end = startOf(share * chunksEach_ + chunk + 1);
+          if (begin < end) body(closure, begin, end);
+          done += end - begin;
+        }
+      }
+    } catch (...) {
+      if (!hasFailed_.exchange(true)) failure_ = std::current_exception();
+    }
+    return done;
+  }
+
+  void rethrowFailure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  struct alignas(kCacheLine) Share {
+    int64_t taken;
+  };
+
+  int64_t startOf(int64_t chunk) const {
+    const int64_t chunks = threads_ * chunksEach_;
+    return count_ / chunks * chunk + count_ % chunks * chunk / chunks;
+  }
+
+  int64_t count_;
+  int threads_;
+  int64_t chunksEach_;
+  std::atomic<bool> hasFailed_{false};
+  std::exception_ptr failure_;
+  Share shares_[kMaxThreads];
+};
+
+void runTogether(int threads, int64_t count, double nanos, detail::RangeBody body,
+                 const void* closure) {
+  const double chunks = std::clamp<double>(nanos / threads / kChunkNanos, 1, kMaxChunksPerThread);
+  SharedRange range(count, threads, static_cast<int64_t>(chunks));
+  const int64_t start = now();
+  double aloneNanos = nanos;
+  // Always the whole team: libgomp ends the threads that a smaller team leaves out.
+#pragma omp parallel num_threads(threads)
+  {
+    const int thread = omp_get_thread_num();
+    const int64_t workStart = now();
+    const int64_t done = range.work(thread, body, closure);
+    if (thread == 0 && done > 0) {
+      aloneNanos = static_cast<double>(now() - workStart) * static_cast<double>(count) /
+                   static_cast<double>(done);
+    }
+  }
+  const int64_t end = now();
+  const int64_t lost = end - start - static_cast<int64_t>(aloneNanos);
+  if (lost > kStallNanos) restUntil = end + std::min(lost * kRestPerStall, kMaxRestNanos);
+  range.rethrowFailure();
+}
+
+}  // namespace
+
+int threadLimit() { return limit; }
+
+void setThreadLimit(int threads) { limit = std::clamp(threads, 1, kMaxThreads); }
+
+TeamLease::TeamLease() : threads_(limit) {
+  if (threads_ <= 1 || isLeased.exchange(true)) threads_ = 1;
+}
+
+TeamLease::~TeamLease() {
+  if (threads_ > 1) isLeased = false;
+}
+
+void detail::runOnTeam(int64_t count, double nanos, RangeBody body, const void* closure) {
+  const int64_t start = now();
+  const bool paysForWaking = nanos >= kColdTeamNanos || start - lastJobEnd < kStreakNanos;
+  if (paysForWaking && nanos >= kMinNanosPerThread * limit && start >= restUntil) {
+    const TeamLease lease;
+    if (lease.threads() > 1) {
+      runTogether(lease.threads(), count, nanos, body, closure);
+      lastJobEnd = now();
+      return;
+    }
+  }
+  body(closure, 0, count);
+  lastJobEnd = now();
+}
+
+}  // namespace stridewise

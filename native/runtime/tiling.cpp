@@ -1,0 +1,94 @@
+#include "runtime/tiling.h"
+
+#include <cstdlib>
+
+#include "runtime/scratch.h"
+
+namespace stridewise {
+namespace {
+
+// How far a transposed tile runs along the transposed operand's memory, and its whole size.
+#define TUNE(n, d)                                            \
+  ([] {                                                       \
+    static const int64_t v = getenv(n) ? atoi(getenv(n)) : d; \
+    return v;                                                 \
+  }())
+#define kTransposedRunBytes TUNE("RUN", 256)
+#define kTransposedTileBytes TUNE("TILE", 65536)
+constexpr int64_t kTinyTile = 256;
+
+// The axis along which some operand is packed more tightly than along the innermost, or 0.
+int findTransposedAxis(const Loop& loop) {
+  for (int operand = 1; operand < loop.operands; ++operand) {
+    int tightest = 0;
+    for (int axis = 1; axis < loop.rank; ++axis) {
+      const int64_t stride = std::abs(loop.axes[axis].strides[operand]);
+      if (stride != 0 && stride < std::abs(loop.axes[tightest].strides[operand])) tightest = axis;
+    }
+    if (tightest != 0) return tightest;
+  }
+  return 0;
+}
+
+// `preferred`, unless its tiles are so small that a longer axis is better despite its stride.
+int chooseRowAxis(const Loop& loop, int preferred) {
+  int chosen = preferred;
+  for (int axis = 1; axis < loop.rank; ++axis) {
+    if (loop.axes[0].size * loop.axes[chosen].size >= kTinyTile) break;
+    if (loop.axes[axis].size > loop.axes[chosen].size) chosen = axis;
+  }
+  return chosen;
+}
+
+}  // namespace
+
+Tiling::Tiling(std::span<const View* const> views, int64_t elements)
+    : grid_(views), innerSize_(grid_.axes[0].size) {
+  const int transposedAxis = findTransposedAxis(grid_);
+  rowAxis_ = chooseRowAxis(grid_, std::max(transposedAxis, 1));
+  outerSize_ = grid_.axes[rowAxis_].size;
+
+  int64_t widest = 1;
+  for (int operand = 0; operand < grid_.operands; ++operand) {
+    const int64_t width = itemSize(views[operand]->dtype);
+    const int64_t stride = std::abs(grid_.axes[0].strides[operand]);
+    widest = std::max(widest, width);
+    // A strided element costs a move of its own, and brings its neighbours into the cache.
+    const int64_t bytes = stride <= width ? stride : std::clamp<int64_t>(stride, 16, kCacheLine);
+    movePerElement_ += static_cast<double>(bytes) * kNanosPerByte;
+  }
+
+  int64_t maxColumns = elements;
+  if (rowAxis_ == transposedAxis) {
+    const int64_t runLength = std::min(outerSize_, kTransposedRunBytes / widest);
+    if (runLength < outerSize_ && innerSize_ * runLength > elements) {
+      elements = kTransposedTileBytes / widest;
+    }
+    maxColumns = roundUp(elements / runLength + 1, kCacheLine) - kCacheLine;
+    maxColumns = std::max(maxColumns, kCacheLine);
+    elements = std::max(elements, std::min(maxColumns, innerSize_) * runLength);
+  }
+  columns_ = std::min(innerSize_, maxColumns);
+  rows_ = outerSize_;
+  if (rows_ * columns_ > elements) {
+    rows_ = std::max<int64_t>(elements / columns_, 1);
+    // Whole vectors, whether the tile is taken as one run or transposed.
+    if (rows_ > 16) rows_ -= rows_ % 16;
+  }
+
+  cutAxis(0, columns_, columnStrides_);
+  cutAxis(rowAxis_, rows_, rowStrides_);
+}
+
+void Tiling::cutAxis(int axis, int64_t length, int64_t* elementStrides) {
+  Loop::Axis& cut = grid_.axes[axis];
+  const int64_t tiles = ceilDiv(cut.size, length);
+  grid_.size = grid_.size / cut.size * tiles;
+  cut.size = tiles;
+  for (int operand = 0; operand < grid_.operands; ++operand) {
+    elementStrides[operand] = cut.strides[operand];
+    cut.strides[operand] *= length;
+  }
+}
+
+}  // namespace stridewise

@@ -1,0 +1,31 @@
+// The interface of native/addon.
+
+/** Node-API reaches a SharedArrayBuffer only through a view of it. */
+export type BufferHandle = ArrayBuffer | DataView;
+
+export interface Fault {
+  readonly code: string;
+  readonly detail: string;
+}
+
+export interface Addon {
+  /** Runs the instruction in `words`, whose format is in native/runtime/decoder.h. */
+  run(words: ArrayBuffer, ...buffers: BufferHandle[]): Fault | undefined;
+  /** The op's code, or -1. Dtype codes select among an elementwise op's kernels. */
+  findOp(name: string, ...dtypes: number[]): number;
+  /** The dtype code of an elementwise op's result. */
+  outputOf(op: number): number;
+  /** Readies a fresh buffer for `used` bytes, and returns the aligned offset to put them at. */
+  prepare(buffer: ArrayBuffer, used: number): number;
+  /** 0 until the first `setThreads` in the process. */
+  getThreads(): number;
+  setThreads(count: number): void;
+  readonly maxThreads: number;
+  readonly maxOperands: number;
+  /** Names, by code. */
+  readonly dtypes: readonly string[];
+  readonly simd: SimdLevel;
+  readonly simdLevels: readonly SimdLevel[];
+}
+
+export type SimdLevel = 'sse2' | 'avx2' | 'avx512' | 'neon';
