@@ -49,6 +49,7 @@ export {
   matrixSetDiag,
 } from './ops/diagonal.js';
 export * from './ops/division.js';
+export * from './ops/dtypes/index.js';
 export * from './ops/extrema.js';
 export {
   empty,
@@ -62,12 +63,19 @@ export {
 } from './ops/filled.js';
 export { array, asarray, astype, copy, frombuffer } from './ops/from-values.js';
 export type { Index } from './ops/get-set.js';
+export * from './ops/indexing/index.js';
 export { keep, memory, scope, trim } from './ops/lifetime.js';
+export * from './ops/math/index.js';
+export * from './ops/models/index.js';
 export * from './ops/power.js';
+export * from './ops/products/index.js';
 export { arange, linspace } from './ops/ranges.js';
+export * from './ops/reductions/index.js';
 export { flatten, ravel, reshape } from './ops/reshape.js';
 export { roll } from './ops/roll.js';
 export { getNumThreads, type Info, info, setNumThreads } from './ops/settings.js';
+export * from './ops/shape/index.js';
 export { sharesMemory } from './ops/shares-memory.js';
+export * from './ops/sorting/index.js';
 export { tile } from './ops/tile.js';
 export { where } from './ops/where.js';

@@ -3,12 +3,35 @@
 
 import type { DType } from '../types/dtype.js';
 import './ops/members.js';
+import * as indexing from './ops/indexing/methods.js';
+import * as math from './ops/math/methods.js';
 import { addMembers } from './ops/method.js';
 import * as basic from './ops/methods.js';
+import * as models from './ops/models/methods.js';
+import * as products from './ops/products/methods.js';
+import * as reductions from './ops/reductions/methods.js';
+import * as shape from './ops/shape/methods.js';
+import * as sorting from './ops/sorting/methods.js';
 
-addMembers({ ...basic });
+addMembers({
+  ...basic,
+  ...indexing,
+  ...math,
+  ...models,
+  ...products,
+  ...reductions,
+  ...shape,
+  ...sorting,
+});
 
-type Methods = typeof basic;
+type Methods = typeof basic &
+  typeof indexing &
+  typeof math &
+  typeof models &
+  typeof products &
+  typeof reductions &
+  typeof shape &
+  typeof sorting;
 
 declare module './core/ndarray.js' {
   interface NDArray<D extends DType> extends Methods {}
