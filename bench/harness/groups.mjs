@@ -7,7 +7,7 @@ import { readdirSync } from 'node:fs';
  *
  * @typedef {object} Workload
  * @property {string} name
- * @property {Record<string, import('./inputs.mjs').InputSpec>} inputs
+ * @property {Partial<Record<string, import('./inputs.mjs').InputSpec>>} inputs
  * @property {(inputs: Record<string, any>) => unknown} [setup] Runs once, untimed.
  * @property {(inputs: Record<string, any>, fromSetup: any) => unknown} ours
  * @property {string} numpy A Python expression over the inputs, `np` and `scipy`.

@@ -18,13 +18,13 @@ const DTYPES = /** @type {const} */ ({
 /** @typedef {{ shape: readonly number[], dtype: import('stridewise').DType, bytes: Uint8Array }} RawArray */
 
 /**
- * @param {Record<string, InputSpec>} specs
+ * @param {Partial<Record<string, InputSpec>>} specs
  * @returns {Record<string, RawArray>}
  */
 export function makeInputs(specs) {
   const random = xorshift32();
   return Object.fromEntries(
-    Object.entries(specs).map(([name, spec]) => {
+    Object.entries(specs).map(([name, spec = []]) => {
       const { shape, dtype = 'float32', range } = Array.isArray(spec) ? { shape: spec } : spec;
       const [low, high] = range ?? DTYPES[dtype].range;
       const values = new DTYPES[dtype].Storage(shape.reduce((a, b) => a * b, 1));

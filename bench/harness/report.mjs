@@ -93,7 +93,7 @@ export function createReport(markdown) {
  */
 function describeInputs({ inputs }) {
   return Object.values(inputs)
-    .map((spec) => (Array.isArray(spec) ? `[${spec}]` : `${spec.dtype ?? ''}[${spec.shape}]`))
+    .map((spec = []) => (Array.isArray(spec) ? `[${spec}]` : `${spec.dtype ?? ''}[${spec.shape}]`))
     .join(' ');
 }
 
