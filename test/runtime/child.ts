@@ -1,0 +1,29 @@
+// Runs a scenario, a script that prints JSON, in a process of its own.
+
+import { spawnSync } from 'node:child_process';
+
+export interface ChildOptions {
+  args?: string[];
+  /** Added to the environment; `undefined` removes a variable. */
+  env?: Record<string, string | undefined>;
+  /** A command that is given node and its arguments to run, such as `taskset`. */
+  launcher?: string[];
+}
+
+/** For tests that need `/proc`, `taskset` or a working `ulimit -v`. */
+export const testOnLinux = process.platform === 'linux' ? test : test.skip;
+
+/** Throws unless the process ends by itself, with status 0 and nothing on stderr. */
+export function runScenario<Output>(script: string, options: ChildOptions = {}): Output {
+  const { args = [], env = {}, launcher = [] } = options;
+  const [command, ...rest] = [...launcher, process.execPath, script, ...args];
+  const { status, signal, stdout, stderr } = spawnSync(command, rest, {
+    encoding: 'utf8',
+    env: { ...process.env, OMP_NUM_THREADS: undefined, ...env },
+    timeout: 50_000,
+  });
+  if (status !== 0 || stderr !== '') {
+    throw new Error(`${script} ${args.join(' ')} ended with ${signal ?? status}:\n${stderr}`);
+  }
+  return JSON.parse(stdout);
+}
