@@ -82,9 +82,14 @@ const { outputFiles } = await build({
   stdin: { contents: commonJsEntry(names), resolveDir: root, sourcefile: 'exports.js' },
   format: 'cjs',
   banner: { js: "'use strict';" },
-  logOverride: { 'commonjs-variable-in-esm': 'silent' },
 });
+const bundle = outputFiles.map((file) => file.text).join('');
+
+// Such a module and all it imports are wrapped in closures, where V8 cannot fold their constants.
+if (bundle.includes('__commonJS(')) {
+  throw new Error('A module of lib/ was bundled as CommonJS. Does package.json have a "type"?');
+}
 
 mkdirSync(fromRoot('dist'), { recursive: true });
-writeDist('index.js', restoreClassNames(outputFiles.map((file) => file.text).join('')));
+writeDist('index.js', restoreClassNames(bundle));
 writeDist('index.mjs', esModule(names));
