@@ -39,6 +39,43 @@ function pageOf({ name, symbol, members }) {
 const fenced = (language, lines) =>
   lines.length > 0 ? `\`\`\`${language}\n${lines.join('\n')}\n\`\`\`` : '';
 
+/** @param {ts.Symbol} symbol */
+const callSignatures = (symbol) => checker.getTypeOfSymbol(symbol).getCallSignatures();
+
+/**
+ * The keys of a parameter named `options`.
+ * @param {ts.Symbol} parameter
+ */
+const optionsOf = (parameter) =>
+  parameter.name === 'options'
+    ? checker.getNonNullableType(checker.getTypeOfSymbol(parameter)).getProperties()
+    : [];
+
+/** @param {ts.Symbol} parameter */
+function usageOf(parameter) {
+  const keys = optionsOf(parameter).map((option) => option.name);
+  if (keys.length > 0) return `{ ${keys.sort().join(', ')} }`;
+  const node = /** @type {ts.ParameterDeclaration | undefined} */ (parameter.valueDeclaration);
+  return `${node?.dotDotDotToken ? '...' : ''}${parameter.name}${node?.questionToken ? '?' : ''}`;
+}
+
+/**
+ * How an export is called, such as `nd.roll(x, shift, { axis, out })`, which its type may not show.
+ * @param {string} name
+ * @param {ts.Symbol} symbol
+ */
+const usageLines = (name, symbol) =>
+  callSignatures(symbol).map((call) => `nd.${name}(${call.parameters.map(usageOf).join(', ')})`);
+
+/** @param {ts.Symbol} symbol */
+function optionNotes(symbol) {
+  const options = callSignatures(symbol).flatMap((call) => call.parameters.flatMap(optionsOf));
+  const notes = options
+    .filter(description)
+    .map((option) => `- \`${option.name}\`: ${description(option).replaceAll('\n', ' ')}`);
+  return [...new Set(notes)].sort();
+}
+
 /**
  * @param {string} name As exported, which may not be as declared.
  * @param {ts.Symbol} symbol
@@ -55,14 +92,16 @@ function signatureLines(name, symbol) {
  * @param {string[]} [aliases]
  */
 function section(level, name, symbol, aliases = []) {
+  const usage = level === '##' ? usageLines(name, symbol) : [];
   const notes = [
+    ...optionNotes(symbol),
     ...tags(symbol, 'param').map((text) => text.replace(/^(\S+)\s+(- )?/, '- `$1`: ')),
     ...tags(symbol, 'returns').map((text) => `- Returns: ${text}`),
     ...tags(symbol, 'throws').map((text) => `- Throws: ${text}`),
   ];
   return [
     `${level} ${name}`,
-    fenced('ts', signatureLines(name, symbol)),
+    fenced('ts', [...usage, ...signatureLines(name, symbol)]),
     description(symbol),
     aliases.length > 0 ? `Also named ${aliases.map((alias) => `\`${alias}\``).join(', ')}.` : '',
     notes.join('\n'),

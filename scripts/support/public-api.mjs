@@ -61,9 +61,11 @@ export const isPublic = (node) =>
 /** @param {string} text */
 const oneLine = (text) =>
   text
-    .replace(/import\(["'][^"']*["']\)\./g, '')
+    // A type named through its module: `import('./x.js').Options`, or `x.Options`.
+    .replace(/(import\(["'][^"']*["']\)|\b[a-z]\w*)\.(?=[A-Z])/g, '')
     .replace(/^(export )?(declare )?/, '')
     .replace(/\s+/g, ' ')
+    .replace(/(?<=\[) | (?=\])/g, '')
     .replaceAll('"', "'")
     .replace(/;$/, '');
 
