@@ -149,7 +149,7 @@ test.each([1.5, Number.NaN, Number.POSITIVE_INFINITY, '1', null, {}])(
   },
 );
 
-test.each(['a', '', '1:2:3:4', '1.5:', '::0', '1,,2', '..', 0.5, {}])('%p is no index', (index) => {
+test.each(['a', '', '1:2:3:4', '1.5:', '::0', '1,,2', '..'])('%p is no index', (index) => {
   expectCode(() => callMethod(square(), 'get', index), 'ERR_ND_INDEX');
 });
 

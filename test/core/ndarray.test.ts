@@ -65,17 +65,17 @@ test('any non-zero bool byte reads as true', () => {
   expect([x.toArray(), x.item(1), x.get(2).toNumber()]).toEqual([[false, true, true], true, 1]);
 });
 
-test('item refuses an index that names no single element', () => {
+test('an index that names no single element is refused', () => {
   const x = nd.zeros([2, 3]);
   for (const index of [
     [2, 0],
     [0, -4],
     [0, 0, 0],
-    [0, 0.5],
-    [0, Number.NaN],
   ]) {
     expectCode(() => x.item(...index), 'ERR_ND_INDEX', `item(${index})`);
   }
+  expectCode(() => x.item(0, 0.5), 'ERR_ND_ARGUMENT');
+  expectCode(() => x.get(0.5), 'ERR_ND_ARGUMENT');
   expectCode(() => x.item(), 'ERR_ND_SHAPE');
 });
 

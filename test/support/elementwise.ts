@@ -3,7 +3,7 @@
 // In a grid, argument k varies along axis k of the result alone. Any choice of elements from the
 // arguments therefore has a known answer, whatever the shapes they are put in.
 
-import { broadcastPositions, type Dense, gather, itemSize, type Shape, sizeOf } from './dense';
+import { broadcastPositions, Dense, gather, itemSize, type Shape, sizeOf } from './dense';
 import type { Case } from './fixture';
 import { randomInts } from './random';
 import { runCase, type Variant } from './run';
@@ -94,7 +94,9 @@ const share = (scenarios: Scenario[], period: number, turn: number) =>
  * loop planner, which all ops share: float32 gets them all, and other dtypes take turns.
  */
 export function stretchCase(c: Case, turn: number): void {
-  const grid = c.args as Dense[];
+  // Other arguments, such as a dtype, follow the arrays.
+  const grid = c.args.filter((arg) => arg instanceof Dense);
+  const rest = c.args.slice(grid.length);
   const expected = c.expected as Dense;
   const size = itemSize(grid[0].dtype);
   const full = grid.every((x) => x.dtype === 'float32');
@@ -109,6 +111,6 @@ export function stretchCase(c: Case, turn: number): void {
     const { args, picks } = stretched.get(key) ?? stretch(grid, { shape, operands, layouts });
     stretched.set(key, { args, picks });
     const variant = { layouts, out: c.out ? out : undefined, method: c.form === 'method' };
-    runCase({ ...c, args, expected: gather(expected, picks, shape) }, variant);
+    runCase({ ...c, args: [...args, ...rest], expected: gather(expected, picks, shape) }, variant);
   }
 }

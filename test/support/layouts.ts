@@ -6,6 +6,7 @@ import {
   cStrides,
   Dense,
   gather,
+  itemSize,
   positions,
   type Shape,
   scatter,
@@ -87,7 +88,8 @@ export function toNd(x: Dense): nd.NDArray {
 
 export function toDense(x: nd.NDArray): Dense {
   const { buffer, byteOffset, byteLength } = x.toTypedArray();
-  return new Dense(x.dtype, [...x.shape], new Uint8Array(buffer, byteOffset, byteLength).slice());
+  const bytes = new Uint8Array(buffer as ArrayBuffer, byteOffset, byteLength);
+  return new Dense(x.dtype, [...x.shape], byteLength < buffer.byteLength ? bytes.slice() : bytes);
 }
 
 function wrap(x: Dense): nd.NDArray {
@@ -112,10 +114,15 @@ function expectSame(a: Dense, b: Dense, message: string): void {
 export function place(x: Dense, layout: Layout): Placed {
   const values = layout === 'broadcast' ? collapse(x) : x;
   const { base, strides, start, view } = plan(values.shape, layout);
-  const at = positions(values.shape, strides, start);
+  const contiguous = strides.join() === cStrides(values.shape).join();
+  const at = contiguous ? undefined : positions(values.shape, strides, start);
+  const writeValues = (into: Dense) => {
+    if (at) scatter(values, at, into);
+    else if (values.bytes.length > 0) into.bytes.set(values.bytes, start * itemSize(x.dtype));
+  };
   const memory = new Dense(x.dtype, base);
   memory.bytes.fill(FILLER);
-  scatter(values, at, memory);
+  writeValues(memory);
   const before = new Dense(x.dtype, base, memory.bytes.slice());
 
   let array = view(wrap(memory));
@@ -126,9 +133,9 @@ export function place(x: Dense, layout: Layout): Placed {
     array,
     expectUnchanged: (context = '') => expectSame(now(), before, `${context}: changed ${x}`),
     expectMarginsUnchanged(context = '') {
-      if (at.length === sizeOf(base)) return;
+      if (values.bytes.length === memory.bytes.length) return;
       const restored = new Dense(x.dtype, base, memory.bytes.slice());
-      scatter(values, at, restored);
+      writeValues(restored);
       expectSame(restored, before, `${context}: wrote outside ${x}`);
     },
   };

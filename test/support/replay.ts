@@ -14,9 +14,11 @@ function countArrays(c: Case): number {
 function variantsOf(c: Case, turn: number): Variant[] {
   const arrays = countArrays(c);
   const method = c.form === 'method';
-  const layouts = arrays === 0 || c.error ? LAYOUTS.slice(0, 1) : LAYOUTS;
+  // An error case may pass `out` itself, which must then be writable.
+  const usable = c.error ? WRITABLE_LAYOUTS : LAYOUTS;
+  const layouts = arrays === 0 || c.error ? usable.slice(0, 1) : usable;
   const variants: Variant[] = layouts.map((layout) => ({ layouts: [layout], method }));
-  const mixed = (n: number) => [cycle(LAYOUTS, n), cycle(LAYOUTS, n + 1 + (turn % 7))];
+  const mixed = (n: number) => [cycle(usable, n), cycle(usable, n + 1 + (turn % 7))];
   if (c.form === 'both' && c.args[0] instanceof Dense) {
     variants.push({ layouts: mixed(turn), method: true });
   }
