@@ -11,6 +11,8 @@ export interface Fault {
 export interface Addon {
   /** Runs the instruction in `words`, whose format is in native/runtime/decoder.h. */
   run(words: ArrayBuffer, ...buffers: BufferHandle[]): Fault | undefined;
+  /** Runs the short form of an elementwise instruction. */
+  runPacked(words: ArrayBuffer, ...buffers: BufferHandle[]): Fault | undefined;
   /** The op's code, or -1. Dtype codes select among an elementwise op's kernels. */
   findOp(name: string, ...dtypes: number[]): number;
   /** The dtype code of an elementwise op's result. */
@@ -20,6 +22,8 @@ export interface Addon {
   /** 0 until the first `setThreads` in the process. */
   getThreads(): number;
   setThreads(count: number): void;
+  /** Those that the process's affinity allows. */
+  readonly cpus: number;
   readonly maxThreads: number;
   readonly maxOperands: number;
   /** Names, by code. */

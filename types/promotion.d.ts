@@ -95,14 +95,18 @@ export type DTypeOf<X, Depth extends 0[] = []> =
 
 type WithInteger<D extends DType> = D extends 'bool' ? 'int64' : D;
 type WithFloat<D extends DType> = D extends 'bool' | IntegerDType ? 'float64' : D;
-type FourCharacters = `${string}${string}${string}${string}`;
-type SixteenCharacters = `${FourCharacters}${FourCharacters}${FourCharacters}${FourCharacters}`;
+type DropFour<S> = S extends `${infer _1}${infer _2}${infer _3}${infer _4}${infer Rest}`
+  ? Rest
+  : never;
+type IfSixteenLong<S, Then> = [DropFour<DropFour<DropFour<DropFour<S>>>>] extends [never]
+  ? never
+  : Then;
 
 /** Only a literal tells whether a number is whole, and only a short one that it is safe. */
 type WithNumber<D extends DType, N extends number> = number extends N
   ? WithInteger<D> | WithFloat<D>
   : `${N}` extends `${bigint}`
-    ? WithInteger<D> | (`${N}` extends `${SixteenCharacters}${string}` ? WithFloat<D> : never)
+    ? WithInteger<D> | IfSixteenLong<`${N}`, WithFloat<D>>
     : WithFloat<D>;
 
 type WithScalar<D extends DType, S> = S extends number
@@ -147,6 +151,12 @@ export interface Results<D extends DType> {
 
 export type Rule = keyof Results<DType>;
 
+type CommonFloat<A extends DType, B extends DType> = A extends IntegerDType
+  ? B extends IntegerDType
+    ? Promote<FloatOf<A>, FloatOf<B>>
+    : FloatOf<Promote<A, B>>
+  : FloatOf<Promote<A, B>>;
+
 export type BinaryResult<R extends Rule, A, B> = [R, Extract<A | B, Weak>] extends ['float', never]
-  ? Promote<FloatOf<DTypeOf<A>>, FloatOf<DTypeOf<B>>>
+  ? CommonFloat<DTypeOf<A>, DTypeOf<B>>
   : Results<Common<A, B>>[R];

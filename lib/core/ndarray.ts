@@ -99,6 +99,11 @@ export function isDisposed(x: NDArray): boolean {
   return liveViewOf(x) === undefined;
 }
 
+/** @internal Nothing unless `value` is an array that has not been disposed. */
+export function peekView(value: unknown): View | undefined {
+  return isNDArray(value) ? liveViewOf(value) : undefined;
+}
+
 /** @internal */
 export function viewOf(x: NDArray): View {
   const view = liveViewOf(x) ?? failDisposed();

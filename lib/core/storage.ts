@@ -13,6 +13,8 @@ export interface Storage {
   readonly byteLength: number;
   /** Whether user code has no way to reach the buffer. */
   readonly isPrivate: boolean;
+  /** Whether it holds values now; the user can take a buffer away. */
+  isIntact(): boolean;
   /** Throws if the user has taken the memory away. */
   check(): void;
   /** Where the bytes are now; they can move between ops. */

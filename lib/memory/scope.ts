@@ -20,6 +20,14 @@ export function untrack(item: NDArray | Storage): void {
   if (index >= 0) made[index] = undefined;
 }
 
+/** A copy of the user's object. Arrays that its getters make are the user's, and not the op's. */
+export function snapshot<T extends object>(value: T): T {
+  const mark = stack.top;
+  const copy = { ...value };
+  while (stack.top > mark) made[--stack.top] = undefined;
+  return copy;
+}
+
 /** The handle that the user gets for a view. */
 export function wrap<D extends DType>(view: View): NDArray<D> {
   return track(createHandle<D>(view));

@@ -43,10 +43,14 @@ export class BufferStorage implements Storage {
     return new BufferStorage(regionIn(buffer, byteOffset), byteLength, false);
   }
 
-  check(): void {
-    if (this.isPrivate) return;
+  isIntact(): boolean {
+    if (this.isPrivate) return true;
     const { bytes, byteOffset } = this.region as Region;
-    if (bytes.buffer.byteLength < byteOffset + this.byteLength) failDetached();
+    return bytes.buffer.byteLength >= byteOffset + this.byteLength;
+  }
+
+  check(): void {
+    if (!this.isIntact()) failDetached();
   }
 
   forReading(): Region {

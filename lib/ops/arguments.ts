@@ -4,7 +4,7 @@ import { types } from 'node:util';
 import { fail, show, showShape } from '../core/errors.js';
 import { isNDArray, viewOf } from '../core/ndarray.js';
 import { checkRank, type Order, type Shape } from '../core/shape.js';
-import { isPlainObject } from '../memory/scope.js';
+import { isPlainObject, snapshot } from '../memory/scope.js';
 import { readValues } from './read.js';
 
 const NO_OPTIONS = Object.freeze({});
@@ -25,7 +25,7 @@ export function readOptions<O extends object>(
       fail('ERR_ND_ARGUMENT', `unknown option ${show(key)}; it takes { ${known.join(', ')} }`);
     }
   }
-  return options;
+  return isPlainObject(options) ? snapshot(options) : options;
 }
 
 /** Splits off the options of an op whose last positional arguments are optional. */

@@ -48,6 +48,7 @@ function compare(name: string): BinaryBody {
     }
     return applyKernel(kernels.get(dtype), [operandView(a, dtype), operandView(b, dtype)], out);
   };
+  body.kernels = kernels;
   return body;
 }
 

@@ -12,6 +12,7 @@ import { View } from '../core/view.js';
 import { emit } from '../runtime/emit.js';
 import { type ElementwiseKernel, KernelFamily } from '../runtime/kernel.js';
 import { op } from '../runtime/op.js';
+import { withSmallPath } from '../runtime/small.js';
 import { readOptions } from './arguments.js';
 import { scalarView, toView } from './convert.js';
 import { type OutOptions, resultOf, targetFor } from './output.js';
@@ -115,13 +116,19 @@ export function applyKernel<D extends DType>(
 }
 
 /** Does a binary op's work once its arguments are read. */
-export type BinaryBody = (a: Operand, b: Operand, dtype: DTypeInfo, out: unknown) => NDArray;
+export interface BinaryBody {
+  (a: Operand, b: Operand, dtype: DTypeInfo, out: unknown): NDArray;
+  /** Set if, on operands of one dtype, the body only applies these kernels. */
+  kernels?: KernelFamily;
+}
 
 /** The body that applies the native op `name`. */
 export function binaryKernel(name: string): BinaryBody {
   const kernels = new KernelFamily(name, 2);
-  return (a, b, dtype, out) =>
+  const body: BinaryBody = (a, b, dtype, out) =>
     applyKernel(kernels.get(dtype), [operandView(a, dtype), operandView(b, dtype)], out);
+  body.kernels = kernels;
+  return body;
 }
 
 export function swapped(body: BinaryBody): BinaryBody {
@@ -136,12 +143,13 @@ export function binary<R extends Rule>(
   rule: R,
   body: BinaryBody = binaryKernel(name),
 ): BinaryOp<R> {
-  const apply = op(name, (a: unknown, b: unknown, options?: ElementwiseOptions): NDArray => {
+  const general = op(name, (a: unknown, b: unknown, options?: ElementwiseOptions): NDArray => {
     const { out, dtype } = readOptions(options, ELEMENTWISE_OPTIONS);
     const left = toOperand(a);
     const right = toOperand(b);
     return body(left, right, binaryDType(rule, left, right, dtype), out);
   });
+  const apply = body.kernels ? withSmallPath(general, 2, body.kernels, RULES[rule]) : general;
   binaryOps.set(name, apply);
   return apply as BinaryOp<R>;
 }

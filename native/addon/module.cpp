@@ -15,7 +15,8 @@
 namespace stridewise {
 namespace {
 
-// Every eager op comes through here, so it uses the C interface, which is 20 ns cheaper.
+// Every eager op comes through here, so it uses the C interface, which does less on each call.
+template <auto kRun>
 napi_value run(napi_env env, napi_callback_info info) {
   // Node-API fills unused slots with undefined, so ask for few at first.
   constexpr size_t kUsualArguments = 4;
@@ -32,7 +33,7 @@ napi_value run(napi_env env, napi_callback_info info) {
     for (size_t index = 1; index < count; ++index) {
       std::construct_at(&buffers.each[index - 1], bufferOf(env, arguments[index]));
     }
-    runInstruction(wordsOf(env, arguments[0]), std::span(buffers.each, count - 1));
+    kRun(wordsOf(env, arguments[0]), std::span(buffers.each, count - 1));
     return nullptr;
   } catch (...) {
     return describe(env, currentFault());
@@ -83,16 +84,22 @@ Napi::Array toStrings(Napi::Env env, const auto& texts) {
   return array;
 }
 
+napi_value toFunction(napi_env env, napi_callback callback) {
+  napi_value function = nullptr;
+  napi_create_function(env, nullptr, 0, callback, nullptr, &function);
+  return function;
+}
+
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   restoreEnvironment();
-  napi_value runFunction = nullptr;
-  napi_create_function(env, "run", NAPI_AUTO_LENGTH, run, nullptr, &runFunction);
-  exports["run"] = runFunction;
+  exports["run"] = toFunction(env, run<runInstruction>);
+  exports["runPacked"] = toFunction(env, run<runPacked>);
   exports["findOp"] = Napi::Function::New<findOp>(env);
   exports["outputOf"] = Napi::Function::New<outputOf>(env);
   exports["prepare"] = Napi::Function::New<prepare>(env);
   exports["getThreads"] = Napi::Function::New<getThreads>(env);
   exports["setThreads"] = Napi::Function::New<setThreads>(env);
+  exports["cpus"] = cpuCount();
   exports["maxThreads"] = kMaxThreads;
   exports["maxOperands"] = kMaxOperands;
   exports["dtypes"] = toStrings(env, kDTypeNames);

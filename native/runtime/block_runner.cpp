@@ -1,5 +1,7 @@
 #include "runtime/block_runner.h"
 
+#include "runtime/splat.h"
+
 namespace stridewise {
 
 using Home = BlockPlan::Home;

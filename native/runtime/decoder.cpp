@@ -4,10 +4,12 @@
 #include <cmath>
 #include <vector>
 
+#include "runtime/cast.h"
 #include "runtime/copy.h"
 #include "runtime/instruction.h"
 #include "runtime/op_table.h"
 #include "runtime/scratch.h"
+#include "runtime/splat.h"
 
 namespace stridewise {
 namespace {
@@ -27,6 +29,10 @@ std::span<const double> take(std::span<const double>& words, int64_t count) {
   const auto taken = words.first(count);
   words = words.subspan(count);
   return taken;
+}
+
+void requireAligned(const std::byte* data, DType dtype) {
+  require((reinterpret_cast<uintptr_t>(data) & (alignmentOf(dtype) - 1)) == 0);
 }
 
 Extent decodeOperand(std::span<const double>& words, std::span<const Buffer> buffers, View& view) {
@@ -63,7 +69,7 @@ Extent decodeOperand(std::span<const double>& words, std::span<const Buffer> buf
     fail("ERR_ND_DETACHED", "an array's buffer was detached or shrunk");
   }
   view.data += offset;
-  require((reinterpret_cast<uintptr_t>(view.data) & (alignmentOf(view.dtype) - 1)) == 0);
+  requireAligned(view.data, view.dtype);
   return {buffer.data() + static_cast<int64_t>(low), buffer.data() + static_cast<int64_t>(high)};
 }
 
@@ -112,6 +118,35 @@ std::span<const double> runInstruction(std::span<const double> words,
   const std::span<const View> operands(views, outputs + inputs);
   op.run({operands.first(outputs), operands.subspan(outputs), params});
   return words;
+}
+
+void runPacked(std::span<const double> words, std::span<const Buffer> buffers) {
+  const auto head = take(words, 2);
+  const BlockOp& op = opTable().at(head[0]).block;
+  require(op.kernel != nullptr);
+  const int64_t count = integerIn(head[1], 1, kMaxSafeInteger);
+  const auto locate = [&](std::span<const double> operand, DType dtype) {
+    const Buffer buffer = buffers[integerIn(operand[0], 0, std::ssize(buffers) - 1)];
+    const int64_t offset = integerIn(operand[1], 0, std::ssize(buffer) - count * itemSize(dtype));
+    requireAligned(buffer.data() + offset, dtype);
+    return buffer.data() + offset;
+  };
+
+  std::byte* output = locate(take(words, 2), op.computed.output);
+  alignas(kMaxVectorBytes) std::byte splats[kMaxBlockInputs][kMaxVectorBytes];
+  BlockInput inputs[kMaxBlockInputs];
+  for (int index = 0; index < op.computed.inputCount; ++index) {
+    const DType dtype = op.computed.inputs[index];
+    const auto operand = take(words, 2);
+    if (operand[0] >= 0 || index == 0) {
+      inputs[index] = {locate(operand, dtype), kPacked};
+    } else {
+      castBlock(DType::kFloat64, dtype, &operand[1], splats[index], 1);
+      fillSplat(splats[index], splats[index], itemSize(dtype));
+      inputs[index] = {splats[index], kSplat};
+    }
+  }
+  op.kernel(output, inputs, count);
 }
 
 }  // namespace stridewise

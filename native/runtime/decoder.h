@@ -16,4 +16,12 @@ using Buffer = std::span<std::byte>;
 std::span<const double> runInstruction(std::span<const double> words,
                                        std::span<const Buffer> buffers);
 
+// The short form of an elementwise instruction on small, packed operands of the kernel's own
+// dtypes, whose output is fresh memory.
+//
+//   op code, element count, then for the output and each input: buffer index, byte offset
+//
+// A buffer index of -1 makes the next word a scalar's value.
+void runPacked(std::span<const double> words, std::span<const Buffer> buffers);
+
 }  // namespace stridewise

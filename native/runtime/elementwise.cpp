@@ -2,8 +2,10 @@
 
 #include <cstring>
 
-#include "runtime/block_runner.h"
 #include "runtime/pipeline.h"
+#include "runtime/scratch.h"
+#include "runtime/splat.h"
+#include "runtime/threads.h"
 
 namespace stridewise {
 namespace {

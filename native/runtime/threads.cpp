@@ -6,6 +6,9 @@
 #include <atomic>
 #include <chrono>
 #include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
 
 #include "runtime/scratch.h"
 
@@ -31,6 +34,32 @@ thread_local int64_t lastJobEnd = 0;
 int64_t now() {
   const auto time = std::chrono::steady_clock::now().time_since_epoch();
   return std::chrono::duration_cast<std::chrono::nanoseconds>(time).count();
+}
+
+// libgomp ends the process if it cannot start a thread, as under a limit on memory or on tasks.
+// So before this caller's team grows, plain threads try first.
+bool canStartTeam(int threads) {
+  thread_local int largestTeam = 1;
+  thread_local int64_t retryAt = 0;
+  if (threads <= largestTeam) {
+    largestTeam = threads;
+    return true;
+  }
+  if (now() < retryAt) return false;
+  std::mutex gate;
+  std::vector<std::thread> trials;
+  try {
+    trials.reserve(threads);
+    const std::scoped_lock allAtOnce(gate);
+    while (largestTeam + std::ssize(trials) < threads) {
+      trials.emplace_back([&gate] { const std::scoped_lock wait(gate); });
+    }
+  } catch (const std::exception&) {
+    retryAt = now() + kMaxRestNanos;
+  }
+  for (std::thread& trial : trials) trial.join();
+  if (largestTeam + std::ssize(trials) == threads) largestTeam = threads;
+  return largestTeam == threads;
 }
 
 // Each thread starts on its own share, which keeps data in its cache from op to op, then helps
@@ -109,12 +138,19 @@ void runTogether(int threads, int64_t count, double nanos, detail::RangeBody bod
 
 }  // namespace
 
+int cpuCount() { return omp_get_num_procs(); }
+
 int threadLimit() { return limit; }
 
 void setThreadLimit(int threads) { limit = std::clamp(threads, 1, kMaxThreads); }
 
 TeamLease::TeamLease() : threads_(limit) {
-  if (threads_ <= 1 || isLeased.exchange(true)) threads_ = 1;
+  if (threads_ <= 1 || isLeased.exchange(true)) {
+    threads_ = 1;
+  } else if (!canStartTeam(threads_)) {
+    isLeased = false;
+    threads_ = 1;
+  }
 }
 
 TeamLease::~TeamLease() {

@@ -6,6 +6,9 @@ namespace stridewise {
 
 inline constexpr int kMaxThreads = 256;
 
+// The CPUs that the process's affinity allows.
+int cpuCount();
+
 // The process's thread budget; 0 until TypeScript has set the default.
 int threadLimit();
 void setThreadLimit(int threads);
