@@ -1,1 +1,1 @@
-export {};
+export { putAlongAxis, take, takeAlongAxis } from './take.js';

@@ -1,0 +1,159 @@
+// Every op that reads or writes by index arrays describes its elements as a Selection.
+
+import { dtypes } from '../../core/dtype.js';
+import { fail, showShape } from '../../core/errors.js';
+import { broadcastsTo, checkRank, padShape, type Shape } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { allocate, emit } from '../../runtime/emit.js';
+import { type Kernel, kernel } from '../../runtime/kernel.js';
+import { broadcastAll } from '../broadcast.js';
+import { castTo } from '../copy.js';
+import {
+  fitValue,
+  type IndexMode,
+  resolveIndices,
+  sumPositions,
+  withoutRepeats,
+} from './positions.js';
+
+/** The operands that native/kernels/indexing/selection.h describes. */
+export interface Selection {
+  /** Of the selected elements. */
+  readonly shape: Shape;
+  /** The indexed axes, then one that broadcasts to each of `shape`. */
+  readonly array: View;
+  readonly positions: View;
+  /** For messages. */
+  readonly axis: number;
+}
+
+/** An index array and the axis that it indexes. */
+export interface AxisIndex {
+  readonly indices: View;
+  readonly axis: number;
+  /** The axis as the user counts it, for messages. */
+  readonly label: number;
+}
+
+const GATHER = kernel('gather');
+const SCATTER_UPDATE = kernel('scatterUpdate');
+
+function positionsAlong(view: View, { indices, axis, label }: AxisIndex, mode: IndexMode): View {
+  const distinct = withoutRepeats(indices);
+  // Gather and scatter check their positions, and count negative ones from the end.
+  if (mode === 'raise' && distinct.dtype === dtypes.int64 && distinct.isDense()) return distinct;
+  return resolveIndices(distinct, view.shape[axis], mode, label);
+}
+
+/** Distances in elements from the lowest address that the indexed axes reach. */
+function offsetsAlong(view: View, indexed: readonly AxisIndex[], mode: IndexMode): View {
+  const terms = indexed.map(({ indices, axis, label }) => {
+    const [size, stride] = [view.shape[axis], view.strides[axis]];
+    const shift = Math.max(size - 1, 0) * Math.max(-stride, 0);
+    return resolveIndices(withoutRepeats(indices), size, mode, label, stride, shift);
+  });
+  return sumPositions(terms, broadcastAll(terms.map((term) => term.shape)));
+}
+
+function commonShape(indexed: readonly AxisIndex[]): Shape {
+  if (indexed.length === 1) return indexed[0].indices.shape;
+  const shapes = indexed.map(({ indices }) => indices.shape);
+  const rank = Math.max(...shapes.map((shape) => shape.length));
+  const common = shapes
+    .map((shape) => padShape(shape, rank))
+    .reduce((a, b) => a.map((size, axis) => (size === 1 ? b[axis] : size)));
+  if (!shapes.every((shape) => broadcastsTo(shape, common))) {
+    const listed = shapes.map(showShape).join(', ');
+    fail('ERR_ND_INDEX', `index arrays of shapes ${listed} do not broadcast`);
+  }
+  return common;
+}
+
+/** The indices are broadcast together, and their axes go at `place` among the other axes. */
+export function select(
+  view: View,
+  indexed: readonly AxisIndex[],
+  place: number,
+  mode: IndexMode = 'raise',
+): Selection {
+  const indexShape = commonShape(indexed);
+  const axes = indexed.map(({ axis }) => axis);
+  const rest = view.withoutAxes(axes);
+  checkRank(rest.rank + indexShape.length);
+  const positions =
+    indexed.length === 1
+      ? positionsAlong(view, indexed[0], mode)
+      : offsetsAlong(view, indexed, mode);
+
+  const leading = view.permute(axes);
+  const ones = indexShape.map(() => 1);
+  const array = view.restride(
+    leading.shape.concat(rest.shape.toSpliced(place, 0, ...ones)),
+    leading.strides.concat(rest.strides.toSpliced(place, 0, ...ones)),
+  );
+  const spread = rest.shape.map(() => 1).toSpliced(place, 0, ...positions.shape);
+  return {
+    shape: rest.shape.toSpliced(place, 0, ...indexShape),
+    array,
+    positions: positions.reshape(spread) as View,
+    axis: indexed[0].label,
+  };
+}
+
+/** Whole slices, as `take` picks them. */
+export function selectSlices(
+  view: View,
+  indices: View,
+  axis: number,
+  mode: IndexMode = 'raise',
+  label: number = axis,
+): Selection {
+  return select(view, [{ indices, axis, label }], axis, mode);
+}
+
+/** Elements of each lane along `axis`, as `takeAlongAxis` picks them. */
+export function selectInLanes(
+  view: View,
+  indices: View,
+  axis: number,
+  mode: IndexMode = 'raise',
+): Selection {
+  const lanes = view.shape.with(axis, 1);
+  const shape = indices.shape.map((size, each) => (size === 1 ? lanes[each] : size));
+  const shapes = (): string =>
+    `${showShape(indices.shape)} and an array of ${showShape(view.shape)}`;
+  if (indices.rank !== view.rank) {
+    fail('ERR_ND_SHAPE', `indices of shape ${shapes()} must have the same rank`);
+  }
+  if (!broadcastsTo(lanes, shape)) {
+    fail('ERR_ND_SHAPE', `indices of shape ${shapes()} do not broadcast outside axis ${axis}`);
+  }
+  return {
+    shape,
+    array: view.restride([view.shape[axis], ...lanes], [view.strides[axis], ...view.strides]),
+    positions: positionsAlong(view, { indices, axis, label: axis }, mode),
+    axis,
+  };
+}
+
+/** Copies the selected elements to `target`, which has their shape and dtype, and returns it. */
+export function gather(
+  selection: Selection,
+  target: View = allocate(selection.shape, selection.array.dtype),
+): View {
+  emit(GATHER, [target], [selection.array, selection.positions], [selection.axis]);
+  return target;
+}
+
+/** Applies a scatter kernel to the selected elements and `values`, which are broadcast. */
+export function scatterWith(combine: Kernel, selection: Selection, values: View): void {
+  const { array, positions, shape, axis } = selection;
+  // The array is an input too, since what is not selected keeps its value.
+  emit(combine, [array], [array, positions, fitValue(values, shape).broadcastTo(shape)], [axis]);
+}
+
+/** Writes `values`, broadcast and cast. Where an index repeats, the last in C order wins. */
+export function assignSelected(selection: Selection, values: View): void {
+  const fitted = withoutRepeats(fitValue(values, selection.shape));
+  scatterWith(SCATTER_UPDATE, selection, castTo(fitted, selection.array.dtype));
+}

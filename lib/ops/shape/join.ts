@@ -1,0 +1,233 @@
+// Joining arrays: each is copied to its own slice of the result.
+
+import type { ComplexDType, DType, FloatDType } from '../../../types/dtype.js';
+import type { Common, DTypeOf, Promote } from '../../../types/promotion.js';
+import { fail, showShape } from '../../core/errors.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { promoteAll } from '../../core/promotion.js';
+import { checkRank, type Shape, sameShape } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { allocate, seam } from '../../runtime/emit.js';
+import { op } from '../../runtime/op.js';
+import { readOptions, toAxis } from '../arguments.js';
+import { copyInto } from '../copy.js';
+import { commonDType, operandView, requestedDType, toOperand } from '../elementwise.js';
+import { type OutOptions, resultOf, targetFor } from '../output.js';
+import { withDepth, withRank } from './at-least.js';
+import { toViews } from './many.js';
+
+type Inexact<D extends DType> = D extends FloatDType | ComplexDType ? D : 'bool';
+
+/** Floats are promoted first, since int8 and uint8 both fit float16 but their int16 does not. */
+type Fold<Xs, Floats extends DType, Seen extends DType[]> = Xs extends readonly [
+  infer X,
+  ...infer Rest,
+]
+  ? Fold<Rest, Promote<Floats, Inexact<DTypeOf<X>>>, [...Seen, DTypeOf<X>]>
+  : Xs extends readonly []
+    ? PromoteEach<Floats, Seen>
+    : Xs extends readonly (infer X)[]
+      ? PromoteEach<Floats, [...Seen, DTypeOf<X>, DTypeOf<X>]>
+      : never;
+
+type PromoteEach<D extends DType, Ds> = Ds extends [infer First extends DType, ...infer Rest]
+  ? PromoteEach<Promote<D, First>, Rest>
+  : D;
+
+/** The dtype that a list of arrays has in common. */
+export type Joined<Xs> = Fold<Xs, 'bool', []>;
+
+export interface JoinOptions<O extends DType = DType, T extends DType = DType>
+  extends OutOptions<O> {
+  /** The result's dtype, which every array must reach without dropping to a lower kind. */
+  dtype?: T;
+}
+
+export type Join<Extra = unknown> = <
+  const Xs extends readonly ArrayLike[],
+  T extends DType = Joined<Xs>,
+  O extends DType = T,
+>(
+  arrays: Xs,
+  options?: JoinOptions<O, T> & Extra,
+) => NDArray<NoInfer<O>>;
+
+const OPTIONS = ['axis', 'dtype', 'out'] as const;
+
+/** A recording cannot know which of its arguments will share memory. */
+function mayOverlap({ storage: a }: View, { storage: b }: View): boolean {
+  return a === b || seam.recorder !== undefined || (!a.isPrivate && !b.isPrivate);
+}
+
+/** `fill` copies the views to a target of `shape`, packed if `needsDense`. */
+function join(
+  views: readonly View[],
+  shape: Shape,
+  { dtype: requested, out }: JoinOptions,
+  needsDense: boolean,
+  fill: (target: View) => void,
+): NDArray {
+  const dtype =
+    requested === undefined
+      ? promoteAll(views.map((view) => view.dtype))
+      : requestedDType(requested, views);
+  const target = targetFor(out, shape, dtype);
+  // One copy must not overwrite what a later one reads.
+  const isDirect =
+    out === undefined ||
+    (target.dtype === dtype &&
+      (!needsDense || target.isDense()) &&
+      !views.some((view) => mayOverlap(view, target)));
+  const written = isDirect ? target : allocate(shape, dtype);
+  fill(written);
+  if (!isDirect) copyInto(target, written);
+  return resultOf(out, target);
+}
+
+function failMismatch(views: readonly View[], index: number, rule: string): never {
+  const shapes = `${showShape(views[0].shape)}, but array ${index} has ${showShape(views[index].shape)}`;
+  return fail('ERR_ND_SHAPE', `${rule}: array 0 has ${shapes}`);
+}
+
+/** @internal */
+export function joinAlong(views: readonly View[], along: unknown, options: JoinOptions): NDArray {
+  const { shape, rank } = views[0];
+  if (rank === 0) fail('ERR_ND_SHAPE', 'rank-0 arrays have no axis to join; use stack');
+  const axis = toAxis(along, rank);
+  let length = 0;
+  views.forEach((view, index) => {
+    if (view.rank !== rank || view.shape.some((n, each) => each !== axis && n !== shape[each])) {
+      failMismatch(views, index, `shapes may differ only on axis ${axis}`);
+    }
+    length += view.shape[axis];
+  });
+  return join(views, shape.with(axis, length), options, false, (target) => {
+    let start = 0;
+    for (const view of views) {
+      if (view.size > 0) copyInto(target.slice(axis, start, view.shape[axis]), view);
+      start += view.shape[axis];
+    }
+  });
+}
+
+function joinFlat(views: readonly View[], options: JoinOptions): NDArray {
+  const size = views.reduce((sum, view) => sum + view.size, 0);
+  return join(views, [size], options, true, (target) => {
+    let start = 0;
+    for (const view of views) {
+      if (view.size > 0)
+        copyInto(target.slice(0, start, view.size).reshape(view.shape) as View, view);
+      start += view.size;
+    }
+  });
+}
+
+/**
+ * Joins arrays along an existing axis, the first by default. With `axis: null` it joins their
+ * elements in C order.
+ * @example nd.concatenate([[[1], [2]], [[3, 4], [5, 6]]], { axis: 1 }) // => [[1, 3, 4], [2, 5, 6]]
+ */
+export const concatenate = op(
+  'concatenate',
+  (arrays: unknown, options?: JoinOptions & { axis?: unknown }): NDArray => {
+    const { axis = 0, dtype, out } = readOptions(options, OPTIONS);
+    const views = toViews(arrays);
+    return axis === null ? joinFlat(views, { dtype, out }) : joinAlong(views, axis, { dtype, out });
+  },
+) as Join<{ axis?: number | null }>;
+
+/**
+ * The Array API's name for `concatenate`.
+ * @example nd.concat([[1, 2], [3]]) // => [1, 2, 3]
+ */
+export const concat = concatenate;
+
+/**
+ * Joins arrays of one shape along a new axis, the first by default.
+ * @example nd.stack([[1, 2], [3, 4]], { axis: -1 }) // => [[1, 3], [2, 4]]
+ */
+export const stack = op(
+  'stack',
+  (arrays: unknown, options?: JoinOptions & { axis?: unknown }): NDArray => {
+    const { axis: along = 0, dtype, out } = readOptions(options, OPTIONS);
+    const views = toViews(arrays);
+    const { shape, rank } = views[0];
+    checkRank(rank + 1);
+    const axis = toAxis(along, rank + 1);
+    const misfit = views.findIndex((view) => !sameShape(view.shape, shape));
+    if (misfit >= 0) failMismatch(views, misfit, 'shapes must be equal');
+    return join(views, shape.toSpliced(axis, 0, views.length), { dtype, out }, false, (target) => {
+      const strides = target.strides.toSpliced(axis, 1);
+      views.forEach((view, index) => {
+        copyInto(target.restride(shape, strides, index * target.strides[axis]), view);
+      });
+    });
+  },
+) as Join<{ axis?: number }>;
+
+function stacker(
+  name: string,
+  expand: (view: View) => View,
+  axisOf: (rank: number) => number,
+): Join {
+  return op(name, (arrays: unknown, options?: JoinOptions): NDArray => {
+    const { dtype, out } = readOptions(options, ['dtype', 'out']);
+    const views = toViews(arrays).map(expand);
+    return joinAlong(views, axisOf(views[0].rank), { dtype, out });
+  }) as Join;
+}
+
+/**
+ * Joins arrays along the first axis, with vectors as rows.
+ * @example nd.vstack([[1, 2], [3, 4]]) // => [[1, 2], [3, 4]]
+ */
+export const vstack = stacker(
+  'vstack',
+  (view) => withRank(view, 2),
+  () => 0,
+);
+
+/**
+ * Joins arrays along the second axis, or vectors end to end.
+ * @example nd.hstack([[[1], [2]], [[3], [4]]]) // => [[1, 3], [2, 4]]
+ */
+export const hstack = stacker(
+  'hstack',
+  (view) => withRank(view, 1),
+  (rank) => (rank === 1 ? 0 : 1),
+);
+
+/**
+ * Joins arrays along the third axis, after `atleast3d`.
+ * @example nd.dstack([[1, 2], [3, 4]]) // => [[[1, 3], [2, 4]]]
+ */
+export const dstack = stacker('dstack', withDepth, () => 2);
+
+/**
+ * Joins arrays along the second axis, with vectors as columns.
+ * @example nd.columnStack([[1, 2], [3, 4]]) // => [[1, 3], [2, 4]]
+ */
+export const columnStack = stacker(
+  'columnStack',
+  (view) => (view.rank < 2 ? withRank(view, 2).reverseAxes() : view),
+  () => 1,
+);
+
+/**
+ * A new array with `values` after `x`: along `axis`, or else with both flattened.
+ * @example nd.append([[1, 2]], [3, 4]) // => [1, 2, 3, 4]
+ */
+export const append = op(
+  'append',
+  <X extends ArrayLike, V extends ArrayLike>(
+    x: X,
+    values: V,
+    options?: { axis?: number | null },
+  ): NDArray<Common<X, V>> => {
+    const { axis = null } = readOptions(options, ['axis']);
+    const operands = [toOperand(x), toOperand(values)];
+    const dtype = commonDType(operands[0], operands[1]);
+    const views = operands.map((operand) => operandView(operand, dtype));
+    return (axis === null ? joinFlat(views, {}) : joinAlong(views, axis, {})) as never;
+  },
+);

@@ -1,0 +1,32 @@
+// Ops that take or give any number of arrays.
+
+import { fail, show } from '../../core/errors.js';
+import type { View } from '../../core/view.js';
+import { toView } from '../convert.js';
+
+const ALWAYS_FITS = 2 ** 12;
+/** Well below the 2^24 entries at which the Set that a scope keeps of its results overflows. */
+const MAX_ARRAYS = 2 ** 23;
+
+/** Running out of JavaScript heap would end the process, so long lists of arrays are sized first. */
+export function checkArrayCount(count: number, rank: number): void {
+  if (count <= ALWAYS_FITS) return;
+  const v8: typeof import('node:v8') = require('node:v8');
+  const bytes = count * (1024 + 64 * rank);
+  if (count > MAX_ARRAYS || bytes > v8.getHeapStatistics().total_available_size * 0.8) {
+    fail('ERR_ND_TOO_LARGE', `${count} arrays do not fit the JavaScript heap`);
+  }
+}
+
+/** A list of at least one array. */
+export function toViews(arrays: unknown): View[] {
+  if (!Array.isArray(arrays)) {
+    fail('ERR_ND_ARGUMENT', `expected a list of arrays, got ${show(arrays)}`);
+  }
+  const { length } = arrays;
+  if (length === 0) fail('ERR_ND_VALUE', 'needs at least one array');
+  const views = [toView(arrays[0])];
+  checkArrayCount(length, views[0].rank);
+  for (let index = 1; index < length; index++) views.push(toView(arrays[index]));
+  return views;
+}

@@ -1,0 +1,124 @@
+// Views that move or reverse axes.
+
+import type { DTypeOf } from '../../../types/promotion.js';
+import { fail, showShape } from '../../core/errors.js';
+import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
+import { range } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { wrap } from '../../memory/scope.js';
+import { op } from '../../runtime/op.js';
+import { readOptions, toAxes, toAxis, toWhole } from '../arguments.js';
+import { toView } from '../convert.js';
+
+/** @internal */
+export function toViewOfRank(x: unknown, least: number): View {
+  const view = toView(x);
+  if (view.rank < least) {
+    const axes = least === 1 ? '1 axis' : `${least} axes`;
+    fail('ERR_ND_SHAPE', `needs at least ${axes}, got shape ${showShape(view.shape)}`);
+  }
+  return view;
+}
+
+/** @internal */
+export function flipped(view: View, axis: number): View {
+  return view.slice(axis, view.shape[axis] - 1, view.shape[axis], -1);
+}
+
+/** @internal */
+export function withAxesMoved(view: View, from: readonly number[], to: readonly number[]): View {
+  const others = range(view.rank).filter((axis) => !from.includes(axis));
+  let next = 0;
+  return view.permute(range(view.rank).map((axis) => from[to.indexOf(axis)] ?? others[next++]));
+}
+
+function withAxesSwapped(view: View, a: number, b: number): View {
+  return view.permute(range(view.rank).with(a, b).with(b, a));
+}
+
+/**
+ * A view with the axes `source` moved to `destination`; the others keep their order.
+ * @example nd.moveaxis(nd.zeros([2, 3, 4]), -1, 0).shape // => [4, 2, 3]
+ */
+export const moveaxis = op(
+  'moveaxis',
+  <X extends ArrayLike>(x: X, source: Integers, destination: Integers): NDArray<DTypeOf<X>> => {
+    const view = toView(x);
+    const from = toAxes(source, view.rank, 'source');
+    const to = toAxes(destination, view.rank, 'destination');
+    if (from.length !== to.length) {
+      fail('ERR_ND_AXIS', `${from.length} source axes do not match ${to.length} destinations`);
+    }
+    return wrap(withAxesMoved(view, from, to));
+  },
+);
+
+/**
+ * A view with two axes exchanged.
+ * @example nd.swapaxes(nd.zeros([2, 3, 4]), 0, 2).shape // => [4, 3, 2]
+ */
+export const swapaxes = op(
+  'swapaxes',
+  <X extends ArrayLike>(x: X, axis1: number, axis2: number): NDArray<DTypeOf<X>> => {
+    const view = toView(x);
+    const [a, b] = [toAxis(axis1, view.rank, 'axis1'), toAxis(axis2, view.rank, 'axis2')];
+    return wrap(withAxesSwapped(view, a, b));
+  },
+);
+
+/**
+ * A view with the elements reversed along `axis`, or along every axis.
+ * @example nd.flip([[1, 2], [3, 4]], { axis: 0 }) // => [[3, 4], [1, 2]]
+ */
+export const flip = op(
+  'flip',
+  <X extends ArrayLike>(x: X, options?: { axis?: Integers | null }): NDArray<DTypeOf<X>> => {
+    const { axis = null } = readOptions(options, ['axis']);
+    const view = toView(x);
+    const axes = axis === null ? range(view.rank) : toAxes(axis, view.rank);
+    return wrap(axes.reduce(flipped, view));
+  },
+);
+
+/**
+ * A view with the second axis reversed.
+ * @example nd.fliplr([[1, 2], [3, 4]]) // => [[2, 1], [4, 3]]
+ */
+export const fliplr = op(
+  'fliplr',
+  <X extends ArrayLike>(x: X): NDArray<DTypeOf<X>> => wrap(flipped(toViewOfRank(x, 2), 1)),
+);
+
+/**
+ * A view with the first axis reversed.
+ * @example nd.flipud([[1, 2], [3, 4]]) // => [[3, 4], [1, 2]]
+ */
+export const flipud = op(
+  'flipud',
+  <X extends ArrayLike>(x: X): NDArray<DTypeOf<X>> => wrap(flipped(toViewOfRank(x, 1), 0)),
+);
+
+export interface Rot90Options {
+  /** The number of quarter turns; 1 by default. */
+  k?: number;
+  /** The plane, in which the first axis turns towards the second; `[0, 1]` by default. */
+  axes?: Integers;
+}
+
+/**
+ * A view turned anticlockwise by `k` right angles.
+ * @example nd.rot90([[1, 2], [3, 4]]) // => [[2, 4], [1, 3]]
+ */
+export const rot90 = op(
+  'rot90',
+  <X extends ArrayLike>(x: X, options?: Rot90Options): NDArray<DTypeOf<X>> => {
+    const { k = 1, axes = [0, 1] } = readOptions(options, ['k', 'axes']);
+    const view = toViewOfRank(x, 2);
+    const plane = toAxes(axes, view.rank, 'axes');
+    if (plane.length !== 2) fail('ERR_ND_AXIS', `axes ${showShape(plane)} must name 2 axes`);
+    const [a, b] = plane;
+    const turns = Number(BigInt.asUintN(2, BigInt(toWhole(k, 'k'))));
+    if (turns % 2 === 0) return wrap(turns === 0 ? view : flipped(flipped(view, a), b));
+    return wrap(withAxesSwapped(flipped(view, turns === 1 ? b : a), a, b));
+  },
+);

@@ -1,0 +1,110 @@
+// Copies rows out of an array by position, and into it. selection.h describes the operands.
+
+#include <hwy/cache_control.h>
+
+#include <cstring>
+
+#include "kernels/indexing/selection.h"
+#include "runtime/copy_tile.h"
+#include "runtime/op_table.h"
+
+namespace stridewise {
+namespace {
+
+enum class Direction : uint8_t { kGather, kScatter };
+
+constexpr int64_t kPrefetchRows = 8;
+// From this many elements at one position, the general strided copy is worth its set-up.
+constexpr int64_t kLongRun = 32;
+
+template <int64_t kBytes>
+struct Exactly {
+  static void copy(std::byte* to, const std::byte* from, int64_t) { std::memcpy(to, from, kBytes); }
+};
+
+// Two moves that overlap cover any length up to twice theirs.
+template <int64_t kBytes>
+struct UpToTwice {
+  static void copy(std::byte* to, const std::byte* from, int64_t bytes) {
+    std::memcpy(to, from, kBytes);
+    std::memcpy(to + bytes - kBytes, from + bytes - kBytes, kBytes);
+  }
+};
+
+struct AnyLength {
+  static void copy(std::byte* to, const std::byte* from, int64_t bytes) {
+    std::memcpy(to, from, bytes);
+  }
+};
+
+template <Direction kDirection>
+void moveRun(const Strip& strip, int64_t position) {
+  const Plane array{strip.arrayRow(0, position), 0, strip.arrayStep};
+  const Plane values{strip.values, 0, strip.valueStep};
+  const bool gathers = kDirection == Direction::kGather;
+  tileCopier(strip.rowBytes)(gathers ? values : array, gathers ? array : values, 1, strip.count);
+}
+
+template <Direction kDirection, class Row>
+void moveRows(const Strip& given) {
+  // A copy, which the stores cannot alias.
+  const Strip strip = given;
+  if (strip.positionStep == 0 && strip.rowLength == 1 && strip.count >= kLongRun &&
+      strip.arrayStep != 0) {
+    const int64_t position = strip.position(0);
+    if (strip.owns(position)) return moveRun<kDirection>(strip, position);
+  }
+  for (int64_t row = 0; row < strip.count; ++row) {
+    const int64_t position = strip.position(row);
+    if constexpr (std::is_same_v<Row, AnyLength>) {
+      const int64_t ahead = row + kPrefetchRows < strip.count ? row + kPrefetchRows : row;
+      const int64_t next = strip.position(ahead);
+      if (strip.owns(next)) hwy::Prefetch(strip.arrayRow(ahead, next));
+    }
+    if constexpr (kDirection == Direction::kGather) {
+      const std::byte* source = strip.arrayRow(row, strip.owns(position) ? position : 0);
+      Row::copy(strip.valueRow(row), source, strip.rowBytes);
+    } else if (strip.owns(position)) {
+      Row::copy(strip.arrayRow(row, position), strip.valueRow(row), strip.rowBytes);
+    }
+  }
+}
+
+template <Direction kDirection, int64_t kBytes = 1>
+StripKernel moverFor(int64_t rowBytes) {
+  if constexpr (kBytes > 64) {
+    return moveRows<kDirection, AnyLength>;
+  } else {
+    if (rowBytes == kBytes) return moveRows<kDirection, Exactly<kBytes>>;
+    if (rowBytes < 2 * kBytes) return moveRows<kDirection, UpToTwice<kBytes>>;
+    return moverFor<kDirection, 2 * kBytes>(rowBytes);
+  }
+}
+
+// Inputs: the array and the positions. Parameter: the axis, for messages.
+void gather(const Instruction& instruction) {
+  const View& values = instruction.output();
+  const View& array = instruction.input(0);
+  require(array.dtype == values.dtype);
+  const Selection selection(array, values, instruction.input(1),
+                            instruction.integerParam(0, -1, kMaxRank));
+  selection.visitInAnyOrder(moverFor<Direction::kGather>(selection.rowBytes()));
+}
+
+// Inputs: the array, which is also the output, the positions and the values. Parameter: the axis.
+void scatterUpdate(const Instruction& instruction) {
+  const View& array = instruction.output();
+  const View& values = instruction.input(2);
+  require(array.coincidesWith(instruction.input(0)) && array.dtype == values.dtype);
+  const Selection selection(array, values, instruction.input(1),
+                            instruction.integerParam(0, -1, kMaxRank));
+  selection.visitInOrder(moverFor<Direction::kScatter>(selection.rowBytes()));
+}
+
+const OpFamily family([](OpTable& ops) {
+  ops.define("gather", gather);
+  ops.define("scatterUpdate", scatterUpdate, Aliasing::kInPlace);
+});
+
+}  // namespace
+}  // namespace stridewise

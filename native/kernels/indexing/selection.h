@@ -1,0 +1,76 @@
+// What gather and scatter share. Both pair each element of `values` with one of `array`:
+//
+//   values[i, j, ...]  <->  array[positions[i, j, ...], i, j, ...]
+//
+// The positions, and the array after its leading axis, are broadcast to the values. If the array
+// has several leading axes, a position counts elements from the lowest address that they reach.
+
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/view.h"
+
+namespace stridewise {
+
+// A run of rows. A row is `rowLength` elements, packed in both the array and the values.
+struct Strip {
+  // Each step is the bytes from one row to the next.
+  std::byte* array;
+  std::byte* values;
+  const std::byte* positions;
+  int64_t arrayStep;
+  int64_t valueStep;
+  int64_t positionStep;
+  int64_t count;
+
+  int64_t rowLength;
+  int64_t rowBytes;
+  // The number of positions, and the bytes from one to the next.
+  int64_t size;
+  int64_t stride;
+  // The positions that this thread may touch. Testing them also keeps a kernel in bounds when
+  // shared memory changes after it was checked.
+  int64_t firstOwned;
+  int64_t ownedCount;
+
+  int64_t position(int64_t row) const {
+    const int64_t index = *reinterpret_cast<const volatile int64_t*>(positions + row * positionStep);
+    return index + (index >> 63 & size);
+  }
+  bool owns(int64_t position) const {
+    return static_cast<uint64_t>(position - firstOwned) < static_cast<uint64_t>(ownedCount);
+  }
+  std::byte* arrayRow(int64_t row, int64_t position) const {
+    return array + row * arrayStep + position * stride;
+  }
+  std::byte* valueRow(int64_t row) const { return values + row * valueStep; }
+};
+
+using StripKernel = void (*)(const Strip&);
+
+class Selection {
+ public:
+  // Fails if a position is out of range, naming `axis`.
+  Selection(const View& array, const View& values, const View& positions, int64_t axis);
+
+  int64_t rowBytes() const { return prototype_.rowBytes; }
+
+  // For a kernel that writes the values.
+  void visitInAnyOrder(StripKernel kernel) const;
+
+  // For a kernel that writes the array: each of its elements meets its values in C order.
+  void visitInOrder(StripKernel kernel) const;
+
+ private:
+  void dropLeadingAxes(int count);
+  void foldPackedAxesIntoRows();
+  double nanosPerRow() const;
+
+  View array_;
+  View values_;
+  View positions_;
+  Strip prototype_{};
+};
+
+}  // namespace stridewise
