@@ -1,0 +1,23 @@
+import type { Scalar } from '../../../types/dtype.js';
+import type { DTypeInfo } from '../../core/dtype.js';
+import { fail, showShape } from '../../core/errors.js';
+import type { NDArray } from '../../core/ndarray.js';
+import type { View } from '../../core/view.js';
+import { toView } from '../convert.js';
+import { castTo } from '../copy.js';
+
+export interface InitialOptions {
+  /** One more element for every result. */
+  initial?: Scalar | NDArray;
+}
+
+export function toInitial(value: unknown, dtype: DTypeInfo): View {
+  const view = toView(value, dtype);
+  if (view.rank > 0) {
+    fail('ERR_ND_SHAPE', `initial must be a scalar, got shape ${showShape(view.shape)}`);
+  }
+  if (view.dtype.kind === 'complex' && dtype.kind !== 'complex') {
+    fail('ERR_ND_DTYPE', `a ${view.dtype.name} initial cannot be stored as ${dtype.name}`);
+  }
+  return castTo(view, dtype);
+}

@@ -1,0 +1,81 @@
+import type { DType } from '../../../types/dtype.js';
+import type { DTypeOf } from '../../../types/promotion.js';
+import { type DTypeInfo, isInexact } from '../../core/dtype.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { realOf } from '../../core/promotion.js';
+import type { View } from '../../core/view.js';
+import { emit } from '../../runtime/emit.js';
+import { KernelFamily, kernel } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { scalarView, toView } from '../convert.js';
+import { type InexactDType, type MeanOf, meanDType, widenHalf } from './accumulator.js';
+import {
+  type AxisOr,
+  produceReduced,
+  type Reduction,
+  type ReductionOptions,
+  readAxisOptions,
+  reduced,
+  toReduction,
+} from './axes.js';
+
+export interface MeanOptions<O extends DType = DType, T extends InexactDType = InexactDType>
+  extends ReductionOptions<O> {
+  /** The dtype to compute in, and of the result. By default, integers give float64. */
+  dtype?: T;
+}
+
+export type MeanOp = <
+  X extends ArrayLike,
+  T extends InexactDType = MeanOf<DTypeOf<X>>,
+  O extends DType = T,
+>(
+  x: X,
+  options?: AxisOr<MeanOptions<O, T>>,
+) => NDArray<NoInfer<O>>;
+
+const SUM = kernel('sum');
+const NANSUM = kernel('nansum');
+const COUNT_NOT_NAN = kernel('countNotNaN');
+const DIVIDE = new KernelFamily('divide', 2);
+const OPTIONS = ['axis', 'keepdims', 'dtype', 'out'] as const;
+
+/** The total and the count, in `dtype` or its real counterpart. */
+type Terms = (source: View, reduction: Reduction, dtype: DTypeInfo) => View[];
+
+const everyElement: Terms = (source, reduction, dtype) => [
+  reduced(SUM, source, reduction, dtype),
+  scalarView(reduction.count, dtype),
+];
+
+const everyNumber: Terms = (source, reduction, dtype) => [
+  reduced(NANSUM, source, reduction, dtype),
+  reduced(COUNT_NOT_NAN, source, reduction, realOf(dtype)),
+];
+
+function meanOp(name: string, inexactTerms: Terms): MeanOp {
+  return op(name, (x: unknown, options?: AxisOr<MeanOptions>): NDArray => {
+    const given = readAxisOptions<MeanOptions>(options, OPTIONS);
+    const { out } = given;
+    const source = toView(x);
+    const reduction = toReduction(source.shape, given.axis, given.keepdims);
+    const dtype = meanDType(source.dtype, given.dtype, out);
+    const terms = isInexact(source.dtype) ? inexactTerms : everyElement;
+    const wide = widenHalf(dtype);
+    return produceReduced(out, reduction, dtype, (target) =>
+      emit(DIVIDE.get(wide), [target], terms(source, reduction, wide)),
+    );
+  }) as MeanOp;
+}
+
+/**
+ * The arithmetic mean; NaN for no elements.
+ * @example nd.mean([[1, 2], [3, 5]], 0) // => [2, 3.5]
+ */
+export const mean = meanOp('mean', everyElement);
+
+/**
+ * The mean of the elements that are not NaN; NaN if there are none.
+ * @example nd.nanmean([1, NaN, 2]) // => 1.5
+ */
+export const nanmean = meanOp('nanmean', everyNumber);

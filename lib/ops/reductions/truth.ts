@@ -1,0 +1,53 @@
+// Reductions that ask which elements are not zero. NaN is not zero.
+
+import type { DType } from '../../../types/dtype.js';
+import { dtypes } from '../../core/dtype.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { emit } from '../../runtime/emit.js';
+import { kernel } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { toView } from '../convert.js';
+import {
+  type AxisOr,
+  produceReduced,
+  type ReductionOptions,
+  readAxisOptions,
+  toReduction,
+} from './axes.js';
+
+export type TruthOp<D extends DType> = <O extends DType = D>(
+  x: ArrayLike,
+  options?: AxisOr<ReductionOptions<O>>,
+) => NDArray<NoInfer<O>>;
+
+const OPTIONS = ['axis', 'keepdims', 'out'] as const;
+
+function truth<D extends DType>(name: string, dtype: D): TruthOp<D> {
+  const fold = kernel(name);
+  return op(name, (x: unknown, options?: AxisOr<ReductionOptions>): NDArray => {
+    const { axis, keepdims, out } = readAxisOptions<ReductionOptions>(options, OPTIONS);
+    const source = toView(x);
+    const reduction = toReduction(source.shape, axis, keepdims);
+    return produceReduced(out, reduction, dtypes[dtype], (target) =>
+      emit(fold, [target], [source]),
+    );
+  }) as TruthOp<D>;
+}
+
+/**
+ * Whether any element is true. The result is an array, so in a condition use its `item()`.
+ * @example nd.any([[0, 0], [0, 3]], 1) // => [false, true]
+ */
+export const any = truth('any', 'bool');
+
+/**
+ * Whether every element is true. The result is an array, so in a condition use its `item()`.
+ * @example nd.all([[1, 2], [0, 3]], 1) // => [true, false]
+ */
+export const all = truth('all', 'bool');
+
+/**
+ * How many elements are not zero.
+ * @example nd.countNonzero([0, 3, NaN]) // => 2n
+ */
+export const countNonzero = truth('countNonzero', 'int64');

@@ -1,0 +1,211 @@
+// Makes a reducer from an associative operation on vectors. A fold names:
+//
+//   Element, Partial, State  the lanes as read, as combined over a short run, and as kept
+//   kIdentity                a Partial
+//   admit(d, v)              what elements count as
+//   combine(a, b)            on vectors of Partial, and of State
+//
+// Lanes are grouped by bytes and not by vectors, so every SIMD level gives the same bits.
+
+#if defined(STRIDEWISE_KERNELS_REDUCTIONS_FOLD_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef STRIDEWISE_KERNELS_REDUCTIONS_FOLD_INL_H_
+#undef STRIDEWISE_KERNELS_REDUCTIONS_FOLD_INL_H_
+#else
+#define STRIDEWISE_KERNELS_REDUCTIONS_FOLD_INL_H_
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+
+#include "kernels/reductions/reducer.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridewise::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// A row is read this many bytes of partial results at a time.
+inline constexpr int64_t kStepBytes = 128;
+// Columns are read this many rows at a time: few enough streams for the prefetcher to follow.
+inline constexpr int64_t kBandRows = 8;
+
+template <class T>
+using OneLane = hn::CappedTag<T, 1>;
+
+// Wider vectors would leave narrow patches to one lane at a time.
+template <class T>
+using ColumnTag = hn::CappedTag<T, 32 / sizeof(T)>;
+
+template <class D>
+inline constexpr auto kLanesOf = static_cast<int64_t>(hn::MaxLanes(D()));
+
+template <class D, class V>
+HWY_INLINE hn::Vec<D> widenTo(D d, V lanes) {
+  if constexpr (std::is_same_v<hn::TFromD<D>, hn::TFromV<V>>) {
+    return lanes;
+  } else {
+    return hn::PromoteTo(d, lanes);
+  }
+}
+
+template <class D, class T>
+HWY_INLINE hn::Vec<D> loadWidened(D d, const T* source) {
+  return widenTo(d, hn::LoadU(hn::Rebind<T, D>(), source));
+}
+
+// Combines the upper half of the lanes with the lower, until kLanes are left.
+template <class Fold, int64_t kLanes, class D>
+HWY_INLINE auto halveTo(D, hn::Vec<D> lanes) {
+  if constexpr (kLanesOf<D> <= kLanes) {
+    return lanes;
+  } else {
+    const hn::Half<D> half;
+    return halveTo<Fold, kLanes>(
+        half, Fold::combine(hn::LowerHalf(half, lanes), hn::UpperHalf(half, lanes)));
+  }
+}
+
+template <class Fold>
+struct Folding {
+  using Element = typename Fold::Element;
+  using Partial = typename Fold::Partial;
+  using State = typename Fold::State;
+
+  static constexpr int64_t kStep = kStepBytes / sizeof(Partial);
+
+  template <class D>
+  static HWY_INLINE hn::Vec<D> load(D d, const Element* source) {
+    return Fold::admit(d, loadWidened(d, source));
+  }
+
+  static HWY_INLINE State combineStates(State a, State b) {
+    const OneLane<State> one;
+    return hn::GetLane(Fold::combine(hn::Set(one, a), hn::Set(one, b)));
+  }
+
+  static HWY_INLINE Partial foldRun(const Element* run, int64_t count) {
+    const hn::ScalableTag<Partial> d;
+    const hn::Full128<Partial> narrow;
+    const OneLane<Partial> one;
+    constexpr int64_t kLanes = kLanesOf<decltype(d)>;
+    constexpr int64_t kNarrow = kLanesOf<decltype(narrow)>;
+    constexpr int64_t kVectors = kStep / kLanes;
+
+    int64_t done = 0;
+    auto few = hn::Set(narrow, Fold::kIdentity);
+    if (count >= kStep) {
+      hn::Vec<decltype(d)> totals[kVectors];
+      for (int64_t v = 0; v < kVectors; ++v) totals[v] = load(d, run + v * kLanes);
+      for (done = kStep; done + kStep <= count; done += kStep) {
+        for (int64_t v = 0; v < kVectors; ++v) {
+          totals[v] = Fold::combine(totals[v], load(d, run + done + v * kLanes));
+        }
+      }
+      foldVectors<kVectors / 2>(totals);
+      few = Fold::combine(few, halveTo<Fold, kNarrow>(d, totals[0]));
+    }
+    for (; done + kNarrow <= count; done += kNarrow) {
+      few = Fold::combine(few, load(narrow, run + done));
+    }
+    auto total = halveTo<Fold, 1>(narrow, few);
+    HWY_UNROLL(1)
+    for (; done < count; ++done) total = Fold::combine(total, load(one, run + done));
+    return hn::GetLane(total);
+  }
+
+  static void reduceRows(void* states, const Patch& patch) {
+    // No lane adds more than 16 floats in a row.
+    constexpr int64_t kRun = Fold::kRounds ? 16 * kStep : kMaxRowLength;
+    const Patch local = patch;
+    for (int64_t row = 0; row < local.rows; ++row) {
+      State state = Fold::kIdentity;
+      for (int64_t done = 0; done < local.columns; done += kRun) {
+        const int64_t count = std::min(kRun, local.columns - done);
+        state = combineStates(state, foldRun(local.row<Element>(row) + done, count));
+      }
+      static_cast<State*>(states)[row] = state;
+    }
+  }
+
+  static void reduceColumns(void* out, const Patch& patch) {
+    const ColumnTag<State> d;
+    constexpr int64_t kLanes = kLanesOf<decltype(d)>;
+    auto* states = static_cast<State*>(out);
+    const Patch local = patch;
+    const int64_t last = local.columns - kLanes;
+    if (last < 0) return reduceNarrowColumns(states, local);
+
+    const auto identity = hn::Set(d, Fold::kIdentity);
+    // The last vector overlaps the one before, so it is kept aside until the end.
+    auto lastStates = identity;
+    for (int64_t column = 0; column < last; column += kLanes) {
+      hn::StoreU(identity, d, states + column);
+    }
+    for (int64_t row = 0; row < local.rows; row += kBandRows) {
+      const auto addBand = [&](int64_t rows) HWY_ATTR {
+        for (int64_t column = 0; column < last; column += kLanes) {
+          const auto band = foldBand(d, local, row, rows, column);
+          hn::StoreU(Fold::combine(hn::LoadU(d, states + column), band), d, states + column);
+        }
+      };
+      const int64_t rows = std::min(kBandRows, local.rows - row);
+      // A constant lets the compiler unroll the band.
+      rows == kBandRows ? addBand(kBandRows) : addBand(rows);
+      lastStates = Fold::combine(lastStates, foldBand(d, local, row, rows, last));
+    }
+    hn::StoreU(lastStates, d, states + last);
+  }
+
+  static void merge(void* out, const void* laterStates, int64_t count) {
+    const ColumnTag<State> d;
+    constexpr int64_t kLanes = kLanesOf<decltype(d)>;
+    auto* states = static_cast<State*>(out);
+    const auto* later = static_cast<const State*>(laterStates);
+    int64_t i = 0;
+    for (; i + kLanes <= count; i += kLanes) {
+      hn::StoreU(Fold::combine(hn::LoadU(d, states + i), hn::LoadU(d, later + i)), d, states + i);
+    }
+    HWY_UNROLL(1)
+    for (; i < count; ++i) states[i] = combineStates(states[i], later[i]);
+  }
+
+  static constexpr Reducer kReducer{kDTypeOf<Element>, kDTypeOf<State>, sizeof(State),
+                                    reduceRows,        reduceColumns,   merge};
+
+ private:
+  template <int64_t kHalf, class V>
+  static HWY_INLINE void foldVectors(V* totals) {
+    for (int64_t v = 0; v < kHalf; ++v) totals[v] = Fold::combine(totals[v], totals[v + kHalf]);
+    if constexpr (kHalf > 1) foldVectors<kHalf / 2>(totals);
+  }
+
+  template <class D>
+  static HWY_INLINE hn::Vec<D> foldBand(D d, const Patch& patch, int64_t first, int64_t rows,
+                                        int64_t column) {
+    const hn::Rebind<Partial, D> partial;
+    auto total = load(partial, patch.row<Element>(first) + column);
+    for (int64_t row = 1; row < rows; ++row) {
+      total = Fold::combine(total, load(partial, patch.row<Element>(first + row) + column));
+    }
+    return widenTo(d, total);
+  }
+
+  static HWY_INLINE void reduceNarrowColumns(State* states, const Patch& patch) {
+    const OneLane<State> one;
+    HWY_UNROLL(1)
+    for (int64_t column = 0; column < patch.columns; ++column) {
+      auto state = hn::Set(one, Fold::kIdentity);
+      for (int64_t row = 0; row < patch.rows; row += kBandRows) {
+        const int64_t rows = std::min(kBandRows, patch.rows - row);
+        state = Fold::combine(state, foldBand(one, patch, row, rows, column));
+      }
+      states[column] = hn::GetLane(state);
+    }
+  }
+};
+
+}  // namespace stridewise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,257 @@
+// Note [order of a reduction]: the patches behind a result are the leaves of a binary tree, whose
+// left branch always holds the largest power of two that leaves something for the right. Threads
+// take whole subtrees, so however many there are, the same states meet in the same order.
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "kernels/reductions/plan.h"
+#include "kernels/reductions/reducer.h"
+#include "kernels/reductions/workspace.h"
+#include "runtime/cast.h"
+#include "runtime/copy.h"
+#include "runtime/copy_tile.h"
+#include "runtime/threads.h"
+
+namespace stridewise {
+namespace {
+
+constexpr int64_t kTasksPerThread = 8;
+constexpr int64_t kLargestItem = sizeof(Complex128);
+constexpr double kNanosPerPatch = 30;
+constexpr double kNanosPerRearrangedElement = 0.15;
+
+struct Job {
+  const Reducer& reducer;
+  const ReductionPlan& plan;
+  DType input;
+  DType output;
+  Totals totals;
+  int64_t leaves;
+};
+
+// One thread's part in a job.
+class Worker {
+ public:
+  explicit Worker(const Job& job)
+      : job_(job),
+        plan_(job.plan),
+        reducer_(job.reducer),
+        levelBytes_(roundUp(plan_.kept.boxSize() * reducer_.stateBytes, kCacheLine)),
+        buffers_(bufferSizes()) {}
+
+  // Room for the states of one kept box.
+  std::byte* states() const { return buffers_[kStates]; }
+
+  // The states of the leaves from `begin` to `end`.
+  void reduceLeaves(const Side::Box& kept, int64_t begin, int64_t end, std::byte* states,
+                    int level = 1) const {
+    if (end - begin == 1) return reduceLeaf(kept, plan_.reduced.box(begin), states);
+    const int64_t middle =
+        begin + static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(end - begin - 1)));
+    reduceLeaves(kept, begin, middle, states, level);
+    if (isSettled(kept, states)) return;
+    std::byte* later = buffers_[kStates] + level * levelBytes_;
+    reduceLeaves(kept, middle, end, later, level + 1);
+    reducer_.merge(states, later, kept.size());
+  }
+
+  bool isSettled(const Side::Box& kept, const std::byte* states) const {
+    return reducer_.isSettled != nullptr && kept.size() == 1 && reducer_.isSettled(states);
+  }
+
+  void writeResults(const Side::Box& kept, std::byte* states) const {
+    const int64_t count = kept.size();
+    std::byte* results = states;
+    if (reducer_.finish != nullptr) {
+      results = buffers_[kResults];
+      reducer_.finish(results, states, count, job_.totals);
+    }
+    const int64_t width = itemSize(job_.output);
+    const Plane target{plan_.output + kept.outputOffset, plan_.kept.axes[1].outputStride,
+                       plan_.kept.axes[0].outputStride};
+    const bool isPacked = count == 1 || (kept.extents[1] == 1 && target.columnStride == width);
+    std::byte* packed = isPacked ? target.data : buffers_[kCastResults];
+    castBlock(reducer_.result, job_.output, results, packed, count);
+    if (isPacked) return;
+    tileCopier(width)(target, {packed, kept.extents[0] * width, width}, kept.extents[1],
+                      kept.extents[0]);
+  }
+
+ private:
+  enum Buffer : uint8_t { kStates, kResults, kCastResults, kGathered, kCast, kBufferCount };
+
+  std::array<int64_t, kBufferCount> bufferSizes() const {
+    const int64_t results = plan_.kept.boxSize();
+    const int64_t elements = results * plan_.reduced.boxSize();
+    const auto levels = static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(job_.leaves)));
+    return {(levels + 1) * levelBytes_, results * itemSize(reducer_.result),
+            results * itemSize(job_.output),
+            plan_.hasPackedRows ? 0 : elements * itemSize(job_.input),
+            job_.input == reducer_.element ? 0 : elements * itemSize(reducer_.element)};
+  }
+
+  void reduceLeaf(const Side::Box& kept, const Side::Box& reduced, std::byte* states) const {
+    const bool isByColumns = plan_.isByColumns;
+    const Side& rowSide = isByColumns ? plan_.reduced : plan_.kept;
+    const Side::Box& rows = isByColumns ? reduced : kept;
+    const Side::Box& columns = isByColumns ? kept : reduced;
+    std::byte* source = plan_.input + kept.inputOffset + reduced.inputOffset;
+    Patch patch{source, rowSide.axes[0].inputStride, rows.size(), columns.size(), reduced.position};
+    if (!plan_.hasPackedRows) {
+      gather(source, rowSide, rows, isByColumns ? plan_.kept : plan_.reduced, columns);
+      patch.data = buffers_[kGathered];
+      patch.rowStride = patch.columns * itemSize(job_.input);
+    }
+    if (job_.input != reducer_.element) cast(patch);
+    (isByColumns ? reducer_.reduceColumns : reducer_.reduceRows)(states, patch);
+  }
+
+  // Packs a patch of up to four axes, as planes of the two longest.
+  void gather(std::byte* source, const Side& rowSide, const Side::Box& rows, const Side& columnSide,
+              const Side::Box& columns) const {
+    struct Run {
+      int64_t count;
+      int64_t from;
+      int64_t to;
+    };
+    const int64_t width = itemSize(job_.input);
+    const int64_t rowBytes = columns.size() * width;
+    Run runs[] = {{columns.extents[0], columnSide.axes[0].inputStride, width},
+                  {rows.extents[0], rowSide.axes[0].inputStride, rowBytes},
+                  {columns.extents[1], columnSide.axes[1].inputStride, columns.extents[0] * width},
+                  {rows.extents[1], rowSide.axes[1].inputStride, rows.extents[0] * rowBytes}};
+    for (int outer = 2; outer < 4; ++outer) {
+      Run& shorter = runs[runs[0].count < runs[1].count ? 0 : 1];
+      if (runs[outer].count > shorter.count) std::swap(runs[outer], shorter);
+    }
+    if (runs[0].to > runs[1].to) std::swap(runs[0], runs[1]);
+    const TileCopier copyTile = tileCopier(width);
+    for (int64_t i = 0; i < runs[3].count; ++i) {
+      for (int64_t j = 0; j < runs[2].count; ++j) {
+        copyTile({buffers_[kGathered] + i * runs[3].to + j * runs[2].to, runs[1].to, runs[0].to},
+                 {source + i * runs[3].from + j * runs[2].from, runs[1].from, runs[0].from},
+                 runs[1].count, runs[0].count);
+      }
+    }
+  }
+
+  void cast(Patch& patch) const {
+    const BlockKernel kernel = castKernel(job_.input, reducer_.element);
+    const int64_t rowBytes = patch.columns * itemSize(reducer_.element);
+    const bool isOneRun = patch.rowStride == patch.columns * itemSize(job_.input);
+    for (int64_t row = 0; row < (isOneRun ? 1 : patch.rows); ++row) {
+      const BlockInput run{patch.row<std::byte>(row), kPacked};
+      kernel(buffers_[kCast] + row * rowBytes, &run, patch.columns * (isOneRun ? patch.rows : 1));
+    }
+    patch.data = buffers_[kCast];
+    patch.rowStride = rowBytes;
+  }
+
+  const Job& job_;
+  const ReductionPlan& plan_;
+  const Reducer& reducer_;
+  int64_t levelBytes_;
+  Workspace<kBufferCount> buffers_;
+};
+
+double nanosPerLeaf(const Job& job) {
+  const bool isRearranged = !job.plan.hasPackedRows || job.input != job.reducer.element;
+  const double each = kNanosPerByte * static_cast<double>(itemSize(job.input)) + job.reducer.cost +
+                      (isRearranged ? kNanosPerRearrangedElement : 0);
+  const auto results = static_cast<double>(job.plan.kept.boxSize());
+  const double perResult = job.plan.isByColumns ? 0.1 : 2;
+  return kNanosPerPatch +
+         results * (perResult + each * static_cast<double>(job.plan.reduced.boxSize()));
+}
+
+// For too few results to keep the threads busy: they share each tree too.
+void reduceBySubtrees(const Job& job, int64_t boxes, int64_t wanted) {
+  const auto leavesEach =
+      static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(ceilDiv(job.leaves, wanted))));
+  const int64_t subtrees = ceilDiv(job.leaves, leavesEach);
+  const int64_t bytesEach = roundUp(job.plan.kept.boxSize() * job.reducer.stateBytes, kCacheLine);
+  const Workspace<1> partials({boxes * subtrees * bytesEach});
+  const auto statesOf = [&](int64_t box, int64_t subtree) {
+    return partials[0] + (box * subtrees + subtree) * bytesEach;
+  };
+
+  const Worker leader(job);
+  if (job.reducer.isSettled != nullptr && boxes == 1) {
+    // An answer that the first patch settles is not worth waking a thread for.
+    const Side::Box kept = job.plan.kept.box(0);
+    leader.reduceLeaves(kept, 0, 1, leader.states());
+    if (leader.isSettled(kept, leader.states())) return leader.writeResults(kept, leader.states());
+  }
+  const double nanosEach = nanosPerLeaf(job) * static_cast<double>(leavesEach);
+  parallelFor(boxes * subtrees, nanosEach, [&](int64_t begin, int64_t end) {
+    const Worker worker(job);
+    for (int64_t task = begin; task < end; ++task) {
+      const int64_t first = task / boxes * leavesEach;
+      worker.reduceLeaves(job.plan.kept.box(task % boxes), first,
+                          std::min(first + leavesEach, job.leaves),
+                          statesOf(task % boxes, task / boxes));
+    }
+  });
+
+  for (int64_t box = 0; box < boxes; ++box) {
+    const Side::Box kept = job.plan.kept.box(box);
+    for (int64_t gap = 1; gap < subtrees; gap *= 2) {
+      for (int64_t left = 0; left + gap < subtrees; left += 2 * gap) {
+        job.reducer.merge(statesOf(box, left), statesOf(box, left + gap), kept.size());
+      }
+    }
+    leader.writeResults(kept, statesOf(box, 0));
+  }
+}
+
+void reduceNothing(const Reducer& reducer, const View& output, const Totals& totals) {
+  const Workspace<2> buffers({reducer.stateBytes, kLargestItem});
+  reducer.reduceColumns(buffers[0], {nullptr, 0, 0, 1, 0});
+  if (reducer.finish != nullptr) reducer.finish(buffers[1], buffers[0], 1, totals);
+  View result;
+  result.data = buffers[reducer.finish != nullptr ? 1 : 0];
+  result.dtype = reducer.result;
+  result.rank = 0;
+  copyView(output, result);
+}
+
+}  // namespace
+
+int64_t reducedCount(const View& output, const View& input) {
+  require(output.rank == input.rank);
+  int64_t count = 1;
+  for (int axis = 0; axis < input.rank; ++axis) {
+    if (output.shape[axis] == input.shape[axis]) continue;
+    require(output.shape[axis] == 1);
+    count *= input.shape[axis];
+  }
+  return count;
+}
+
+void reduce(const Reducer& reducer, const View& output, const View& input, double correction) {
+  const Totals totals{reducedCount(output, input), correction};
+  if (output.size() == 0) return;
+  if (totals.count == 0) return reduceNothing(reducer, output, totals);
+
+  const ReductionPlan plan(reducer, output, input);
+  const Job job{reducer, plan, input.dtype, output.dtype, totals, plan.reduced.boxCount()};
+  const int64_t boxes = plan.kept.boxCount();
+  const int64_t threads = threadLimit();
+  const double nanosPerBox = nanosPerLeaf(job) * static_cast<double>(job.leaves);
+  if (threads > 1 && job.leaves > 1 && boxes < threads * kTasksPerThread &&
+      nanosPerBox > detail::kMinNanosPerThread) {
+    return reduceBySubtrees(job, boxes, ceilDiv(threads * kTasksPerThread, boxes));
+  }
+  parallelFor(boxes, nanosPerBox, [&](int64_t begin, int64_t end) {
+    const Worker worker(job);
+    for (int64_t box = begin; box < end; ++box) {
+      const Side::Box kept = plan.kept.box(box);
+      worker.reduceLeaves(kept, 0, job.leaves, worker.states());
+      worker.writeResults(kept, worker.states());
+    }
+  });
+}
+
+}  // namespace stridewise

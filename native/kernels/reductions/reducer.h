@@ -1,0 +1,75 @@
+// What the driver in reduce.cpp needs to know about one kind of reduction.
+//
+// The driver cuts the input into patches that fit the cache. A reducer turns a patch into one state
+// for each result, and merges states; it never sees a cast, a stride within a row or a thread.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/dtype.h"
+#include "runtime/view.h"
+
+namespace stridewise {
+
+// The largest patches. They bound how many floats are added one after another, and keep narrow
+// partial sums and row numbers from overflowing.
+inline constexpr int64_t kMaxRowLength = 4096;
+inline constexpr int64_t kMaxColumnLength = 128;
+inline constexpr int64_t kMaxPatchResults = 2048;
+
+// Rows of packed elements.
+struct Patch {
+  const std::byte* data;
+  int64_t rowStride;
+  int64_t rows;
+  int64_t columns;
+  // How many elements of each result come before this patch.
+  int64_t position;
+
+  template <class T>
+  const T* row(int64_t index) const {
+    return reinterpret_cast<const T*>(data + index * rowStride);
+  }
+};
+
+// What a state may need to become a result.
+struct Totals {
+  // The number of elements behind each result.
+  int64_t count;
+  double correction;
+};
+
+struct Reducer {
+  // The input is cast to `element`, and the output from `result`.
+  DType element;
+  DType result;
+  int64_t stateBytes;
+  // Writes a state for each row, or for each column. Only the second is ever given no rows.
+  void (*reduceRows)(void* states, const Patch& patch);
+  void (*reduceColumns)(void* states, const Patch& patch);
+  void (*merge)(void* states, const void* laterStates, int64_t count);
+  // Null if the states are the results.
+  void (*finish)(void* results, const void* states, int64_t count, const Totals& totals) = nullptr;
+  // Optional: whether no later element could change this state.
+  bool (*isSettled)(const void* state) = nullptr;
+  // Whether the elements must come in C order, rather than in the order of memory.
+  bool isOrdered = false;
+  // Rough nanoseconds per element beyond reading it.
+  double cost = 0;
+};
+
+// Reduces the axes on which `output` has size 1. The order of operations depends on the shape, the
+// strides and the dtypes, and never on the number of threads.
+void reduce(const Reducer& reducer, const View& output, const View& input, double correction = 0);
+
+// The number of elements behind each result. Requires that the shapes fit each other.
+int64_t reducedCount(const View& output, const View& input);
+
+// Half types are computed in float32.
+constexpr DType widenHalf(DType dtype) { return isHalf(dtype) ? DType::kFloat32 : dtype; }
+
+constexpr bool isInteger(DType dtype) { return dtype >= DType::kInt8 && dtype <= DType::kUint64; }
+
+}  // namespace stridewise

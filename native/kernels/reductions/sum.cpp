@@ -1,0 +1,166 @@
+// Sums and counts. Floats are added in runs of at most 16, then in float64, then pairwise.
+
+#include "kernels/complex_math.h"
+#include "kernels/reductions/scalar_reducer.h"
+#include "kernels/reductions/truth.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/reductions/sum.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernels/reductions/fold-inl.h"
+#include "kernels/vector_op-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridewise::HWY_NAMESPACE {
+namespace {
+
+enum class Term : uint8_t { kValue, kValueUnlessNaN, kOneUnlessNaN, kOneUnlessZero };
+
+template <class E, class P, class S, Term kTerm = Term::kValue>
+struct Sum {
+  using Element = E;
+  using Partial = P;
+  using State = S;
+  static constexpr P kIdentity = 0;
+  static constexpr bool kRounds = std::is_floating_point_v<P>;
+
+  template <class D, class V>
+  static HWY_INLINE V admit([[maybe_unused]] D d, V values) {
+    if constexpr (kTerm == Term::kValueUnlessNaN) {
+      return hn::IfThenZeroElse(hn::IsNaN(values), values);
+    } else if constexpr (kTerm == Term::kOneUnlessNaN) {
+      return hn::IfThenZeroElse(hn::IsNaN(values), hn::Set(d, 1));
+    } else if constexpr (kTerm == Term::kOneUnlessZero) {
+      return hn::Min(values, hn::Set(d, 1));
+    } else {
+      return values;
+    }
+  }
+
+  template <class V>
+  static HWY_INLINE V combine(V a, V b) {
+    return hn::Add(a, b);
+  }
+};
+
+template <class E, class P, class S, Term kTerm = Term::kValue>
+constexpr const Reducer& kSum = Folding<Sum<E, P, S, kTerm>>::kReducer;
+
+template <Term kTerm>
+struct ComplexSum {
+  using Element = Complex128;
+  Complex128 total;
+
+  void add(Complex128 value, int64_t) {
+    if (!hasNaN(value)) total += kTerm == Term::kOneUnlessNaN ? 1 : value;
+  }
+  void merge(const ComplexSum& later) { total += later.total; }
+  Complex128 result(const Totals&) const { return total; }
+};
+
+Reducer readingAs(DType element, Reducer reducer) {
+  reducer.element = element;
+  return reducer;
+}
+
+// Sums modulo 2^64.
+Reducer integerSum(DType element) {
+  switch (element) {
+    case DType::kBool:
+      return readingAs(element, kSum<uint8_t, int32_t, int64_t, Term::kOneUnlessZero>);
+    case DType::kInt8:
+      return kSum<int8_t, int32_t, int64_t>;
+    case DType::kUint8:
+      return kSum<uint8_t, int32_t, int64_t>;
+    case DType::kInt16:
+      return kSum<int16_t, int32_t, int64_t>;
+    case DType::kUint16:
+      return kSum<uint16_t, int32_t, int64_t>;
+    case DType::kInt32:
+      return kSum<int32_t, int64_t, int64_t>;
+    case DType::kUint32:
+      return kSum<uint32_t, uint64_t, uint64_t>;
+    default:
+      return readingAs(element, kSum<uint64_t, uint64_t, uint64_t>);
+  }
+}
+
+template <Term kTerm>
+const Reducer& floatSum(DType dtype) {
+  return dtype == DType::kFloat64 || dtype == DType::kComplex128
+             ? kSum<double, double, double, kTerm>
+             : kSum<float, float, double, kTerm>;
+}
+
+// The real and imaginary parts as a last axis.
+View partsOf(View view) {
+  require(view.rank < kMaxRank);
+  view.dtype = view.dtype == DType::kComplex64 ? DType::kFloat32 : DType::kFloat64;
+  view.shape[view.rank] = 2;
+  view.strides[view.rank++] = itemSize(view.dtype);
+  return view;
+}
+
+void sum(const Instruction& instruction) {
+  const View& output = instruction.output();
+  const View& input = instruction.input();
+  if (output.dtype == DType::kBool) return reduceAny(instruction);
+  const bool isWhole = isInteger(input.dtype) || input.dtype == DType::kBool;
+  // Wrapping the sum of integers is the same as summing them wrapped.
+  if (isInteger(output.dtype)) {
+    return reduce(integerSum(isWhole ? input.dtype : output.dtype), output, input);
+  }
+  if (isWhole && itemSize(input.dtype) <= 4 && reducedCount(output, input) <= INT32_MAX) {
+    return reduce(integerSum(input.dtype), output, input);
+  }
+  const Reducer& reducer = floatSum<Term::kValue>(output.dtype);
+  if (isComplex(input.dtype) && isComplex(output.dtype)) {
+    return reduce(reducer, partsOf(output), partsOf(input));
+  }
+  reduce(reducer, output, input);
+}
+
+void nansum(const Instruction& instruction) {
+  const View& output = instruction.output();
+  const View& input = instruction.input();
+  // A cast to an integer makes NaN 0.
+  if (isInteger(output.dtype)) return sum(instruction);
+  require(output.dtype != DType::kBool);
+  reduce(isComplex(input.dtype) ? scalarReducer<ComplexSum<Term::kValueUnlessNaN>>(1)
+                                : floatSum<Term::kValueUnlessNaN>(output.dtype),
+         output, input);
+}
+
+void countNonzero(const Instruction& instruction) {
+  reduce(integerSum(DType::kBool), instruction.output(), instruction.input());
+}
+
+void countNotNaN(const Instruction& instruction) {
+  const View& input = instruction.input();
+  reduce(isComplex(input.dtype) ? scalarReducer<ComplexSum<Term::kOneUnlessNaN>>(1)
+                                : floatSum<Term::kOneUnlessNaN>(input.dtype),
+         instruction.output(), input);
+}
+
+void defineOps(OpTable& ops) {
+  ops.define("sum", sum);
+  ops.define("nansum", nansum);
+  ops.define("countNonzero", countNonzero);
+  ops.define("countNotNaN", countNotNaN);
+}
+
+}  // namespace
+}  // namespace stridewise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace stridewise {
+namespace {
+
+STRIDEWISE_SIMD_FAMILY(defineOps);
+
+}  // namespace
+}  // namespace stridewise
+#endif
