@@ -1,1 +1,2 @@
-export {};
+export { argpartition, argsort, partition, sort } from './sort.js';
+export { topK } from './top-k.js';

@@ -1,0 +1,121 @@
+import type { DTypeOf } from '../../../types/promotion.js';
+import { dtypes } from '../../core/dtype.js';
+import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
+import type { View } from '../../core/view.js';
+import { wrap } from '../../memory/scope.js';
+import { allocate, emit } from '../../runtime/emit.js';
+import { kernel } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { toBoolean, toChoice, toIntegers, wrapIndex } from '../arguments.js';
+import { ARGSORT, sortRows } from './order.js';
+import { alongAxis, readAxisOptions, toRows, writeRows } from './rows.js';
+
+const KINDS = ['quicksort', 'mergesort', 'heapsort', 'stable'] as const;
+
+export interface PartitionOptions {
+  /** The last by default; `null` flattens the array first. */
+  axis?: number | null;
+}
+
+export interface SortOptions extends PartitionOptions {
+  /** Largest first, so NaN leads. Equal elements still keep their order. */
+  descending?: boolean;
+  /** Changes nothing: every sort is stable. */
+  stable?: boolean;
+  /** Changes nothing: every sort is stable. */
+  kind?: (typeof KINDS)[number];
+}
+
+const PARTITION = kernel('partition');
+const ARGPARTITION = kernel('argpartition');
+const SORT_OPTIONS = ['axis', 'descending', 'stable', 'kind'] as const;
+
+/** With more ranks to place than this, a sort is as quick. */
+const MAX_RANKS = 64;
+
+function readSort(x: unknown, options: unknown): [View, number, boolean] {
+  const { axis, descending, stable, kind } = readAxisOptions<SortOptions>(options, SORT_OPTIONS);
+  toBoolean(stable, 'stable', true);
+  toChoice(kind, 'kind', KINDS, 'stable');
+  return [...alongAxis(x, axis), toBoolean(descending, 'descending', false)];
+}
+
+/**
+ * A sorted copy, along the last axis by default. NaN ranks largest, and complex numbers go by real
+ * part, then imaginary part.
+ * @example nd.sort([2, NaN, -1]) // => [-1, 2, NaN]
+ * nd.sort([[1, 4], [3, 2]], { axis: 0, descending: true }) // => [[3, 4], [1, 2]]
+ */
+export const sort = op(
+  'sort',
+  <X extends ArrayLike>(x: X, options?: SortOptions | number | null): NDArray<DTypeOf<X>> => {
+    const [source, axis, descending] = readSort(x, options);
+    const target = allocate(source.shape, source.dtype);
+    writeRows(target, [axis], (rows) => sortRows(rows, toRows(source, [axis]), descending));
+    return wrap(target);
+  },
+);
+
+/**
+ * The indices that would sort the array. Equal elements keep their order.
+ * @example nd.argsort([30, 10, 20, 10]) // => [1n, 3n, 2n, 0n]
+ */
+export const argsort = op(
+  'argsort',
+  (x: ArrayLike, options?: SortOptions | number | null): NDArray<'int64'> => {
+    const [source, axis, descending] = readSort(x, options);
+    const target = allocate(source.shape, dtypes.int64);
+    writeRows(target, [axis], (rows) =>
+      emit(ARGSORT, [rows], [toRows(source, [axis])], [Number(descending)]),
+    );
+    return wrap(target);
+  },
+);
+
+function readPartition(x: unknown, kth: unknown, options: unknown): [View, number, number[]] {
+  const [source, axis] = alongAxis(x, readAxisOptions<PartitionOptions>(options, ['axis']).axis);
+  const given = toIntegers(kth, 'kth');
+  const ranks = source.size === 0 ? [] : given.map((rank) => wrapIndex(rank, source.shape[axis]));
+  return [source, axis, [...new Set(ranks)].sort((a, b) => a - b)];
+}
+
+/**
+ * A copy with the element at each index `kth` where a sort would put it, none larger before it and
+ * none smaller after. The order is otherwise unspecified.
+ * @example nd.partition([7, 1, 5, 3, 9], 2).get(2) // => 5
+ */
+export const partition = op(
+  'partition',
+  <X extends ArrayLike>(
+    x: X,
+    kth: Integers,
+    options?: PartitionOptions | number | null,
+  ): NDArray<DTypeOf<X>> => {
+    const [source, axis, ranks] = readPartition(x, kth, options);
+    const input = toRows(source, [axis]);
+    const selects = source.dtype.kind !== 'complex' && ranks.length <= MAX_RANKS;
+    const target = allocate(source.shape, source.dtype);
+    writeRows(target, [axis], (rows) =>
+      selects ? emit(PARTITION, [rows], [input], ranks) : sortRows(rows, input),
+    );
+    return wrap(target);
+  },
+);
+
+/**
+ * The indices that would partition the array around each index `kth`.
+ * @example nd.argpartition([7, 1, 5, 3, 9], 2).get(2) // => 2n
+ */
+export const argpartition = op(
+  'argpartition',
+  (x: ArrayLike, kth: Integers, options?: PartitionOptions | number | null): NDArray<'int64'> => {
+    const [source, axis, ranks] = readPartition(x, kth, options);
+    const input = toRows(source, [axis]);
+    const selects = source.dtype.kind !== 'complex' && ranks.length === 1;
+    const target = allocate(source.shape, dtypes.int64);
+    writeRows(target, [axis], (rows) =>
+      selects ? emit(ARGPARTITION, [rows], [input], ranks) : emit(ARGSORT, [rows], [input], [0]),
+    );
+    return wrap(target);
+  },
+);

@@ -1,0 +1,35 @@
+import * as nd from 'stridewise';
+import { randomInts } from '../../support';
+
+/** Inputs that send a quicksort down different paths, as whole numbers below 2^24 in size. */
+export const PATTERNS: Record<string, (count: number) => Float64Array> = {
+  random: (count) => Float64Array.from(randomInts(count, 2 ** 24, count)).map((v) => v - 2 ** 23),
+  fewValues: (count) => Float64Array.from(randomInts(count, 3, count)),
+  mostlyLargest: (count) => Float64Array.from(randomInts(count, 400, 1)).map((v) => (v ? 9 : -1)),
+  constant: (count) => new Float64Array(count),
+  ascending: (count) => new Float64Array(count).map((_, i) => i),
+  descending: (count) => new Float64Array(count).map((_, i) => -1 - i),
+};
+
+export const doubles = (x: nd.NDArray) => x.astype('float64').toTypedArray();
+
+/** Compares bit for bit, without the slow diff that `toEqual` makes of long arrays. */
+export function expectSame(actual: nd.NDArray, expected: Float64Array, context: string): void {
+  const [got, want] = [doubles(actual), expected].map((x) =>
+    Buffer.from(x.buffer, x.byteOffset, x.byteLength),
+  );
+  expect(`${context}: ${got.equals(want) ? 'same' : 'differs'}`).toBe(`${context}: same`);
+}
+
+/** The results of `run` on one thread and on several. */
+export function onEachThreadCount<T>(run: () => T): T[] {
+  const before = nd.getNumThreads();
+  try {
+    return [1, 2, 3].map((threads) => {
+      nd.setNumThreads(threads);
+      return run();
+    });
+  } finally {
+    nd.setNumThreads(before);
+  }
+}
