@@ -1,0 +1,77 @@
+// The parts of complex numbers. A real number counts as one whose imaginary part is 0.
+
+import type { DTypeOf, RealOf } from '../../../types/promotion.js';
+import { dtypes } from '../../core/dtype.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { realOf } from '../../core/promotion.js';
+import { View } from '../../core/view.js';
+import { wrap } from '../../memory/scope.js';
+import { allocate } from '../../runtime/emit.js';
+import { op } from '../../runtime/op.js';
+import { scalarView, toView } from '../convert.js';
+import { copyInto } from '../copy.js';
+import { resultOf, targetFor } from '../output.js';
+import { type UnaryBody, unary, unaryKernel, unchanged } from './unary.js';
+
+function partOf(z: View, index: 0 | 1): View {
+  const dtype = realOf(z.dtype);
+  const strides = z.strides.map((stride) => 2 * stride);
+  const offset = z.size === 0 ? z.offset : z.offset + index * dtype.itemSize;
+  return new View(z.storage, dtype, z.shape, strides, offset, z.isWritable);
+}
+
+function byKind(forComplex: UnaryBody, forReal: UnaryBody): UnaryBody {
+  return (x, dtype, out) => (dtype.kind === 'complex' ? forComplex : forReal)(x, dtype, out);
+}
+
+function always(answer: boolean): UnaryBody {
+  return (x, _dtype, out) =>
+    resultOf(out, copyInto(targetFor(out, x.shape, dtypes.bool), scalarView(answer, dtypes.bool)));
+}
+
+/**
+ * The real parts, as a view.
+ * @example nd.real([{ re: 1, im: 2 }]) // => [1]
+ */
+export const real = op('real', <X extends ArrayLike>(x: X): NDArray<RealOf<DTypeOf<X>>> => {
+  const view = toView(x);
+  return wrap(view.dtype.kind === 'complex' ? partOf(view, 0) : view);
+});
+
+/**
+ * The imaginary parts, as a view. A real array gives read-only zeros.
+ * @example nd.imag([{ re: 1, im: 2 }]) // => [2]
+ */
+export const imag = op('imag', <X extends ArrayLike>(x: X): NDArray<RealOf<DTypeOf<X>>> => {
+  const view = toView(x);
+  if (view.dtype.kind === 'complex') return wrap(partOf(view, 1));
+  return wrap(copyInto(allocate(view.shape, view.dtype), scalarView(0, view.dtype)).readOnly());
+});
+
+/**
+ * The complex conjugate.
+ * @example nd.conj({ re: 1, im: 2 }) // => { re: 1, im: -2 }
+ */
+export const conj = unary('conj', 'numeric', byKind(unaryKernel('conj'), unchanged));
+
+/**
+ * Another name for `conj`.
+ * @example nd.conjugate([1, 2]) // => [1, 2]
+ */
+export const conjugate = conj;
+
+/**
+ * Whether the imaginary part is 0.
+ * @example nd.isreal([1, { re: 1, im: 2 }]) // => [true, false]
+ */
+export const isreal = unary('isreal', 'test', byKind(unaryKernel('isreal'), always(true)));
+
+/**
+ * Whether the imaginary part is not 0.
+ * @example nd.iscomplex([1, { re: 1, im: 2 }]) // => [false, true]
+ */
+export const iscomplex = unary(
+  'iscomplex',
+  'test',
+  byKind(unaryKernel('iscomplex'), always(false)),
+);

@@ -1,0 +1,94 @@
+// What every one-operand elementwise op shares: its dtype rule, `dtype` and `out`.
+
+import type { DType } from '../../../types/dtype.js';
+import type { DTypeOf, FloatOf, RealOf, Results } from '../../../types/promotion.js';
+import { type DTypeInfo, dtypes, isInexact } from '../../core/dtype.js';
+import { fail } from '../../core/errors.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { realOf } from '../../core/promotion.js';
+import { dtypeOfScalar } from '../../core/scalar.js';
+import { View } from '../../core/view.js';
+import { KernelFamily } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { readOptions } from '../arguments.js';
+import {
+  applyKernel,
+  ELEMENTWISE_OPTIONS,
+  type ElementwiseOptions,
+  type Operand,
+  operandView,
+  RULES,
+  requestedDType,
+  toOperand,
+} from '../elementwise.js';
+
+interface UnaryResults<D extends DType> extends Pick<Results<D>, 'same' | 'noBool' | 'numeric'> {
+  float: FloatOf<D>;
+  magnitude: RealOf<D>;
+  test: 'bool';
+  logical: 'bool';
+}
+
+type UnaryRule = keyof UnaryResults<DType>;
+
+export type UnaryOp<R extends UnaryRule> = <
+  X extends ArrayLike,
+  T extends DType = UnaryResults<DTypeOf<X>>[R],
+  O extends DType = T,
+>(
+  x: X,
+  options?: ElementwiseOptions<O, T>,
+) => NDArray<NoInfer<O>>;
+
+/** From the operand's dtype to the one that the op computes in. */
+const COMPUTED: Readonly<Record<UnaryRule, (dtype: DTypeInfo) => DTypeInfo>> = {
+  ...RULES,
+  magnitude: RULES.same,
+  // An integer is finite and keeps its sign as a float32.
+  test: (dtype) => (isInexact(dtype) ? dtype : dtypes.float32),
+};
+
+function unaryDType(rule: UnaryRule, x: Operand, requested: unknown): DTypeInfo {
+  if (requested !== undefined) {
+    const isPredicate = rule === 'test' || rule === 'logical';
+    const dtype = requestedDType(requested, isPredicate ? [] : [x]);
+    const result = rule === 'magnitude' ? realOf(dtype) : COMPUTED[rule](dtype);
+    if (dtype !== (isPredicate ? dtypes.bool : result)) {
+      fail('ERR_ND_DTYPE', `the result cannot be computed as ${dtype.name}`);
+    }
+    if (!isPredicate) return dtype;
+  }
+  return COMPUTED[rule](x instanceof View ? x.dtype : dtypeOfScalar(x));
+}
+
+/** Does a unary op's work once its arguments are read. `x` is yet to be cast to `dtype`. */
+export type UnaryBody = (x: View, dtype: DTypeInfo, out: unknown) => NDArray;
+
+/** The body that applies the native op `name`. */
+export function unaryKernel(name: string): UnaryBody {
+  const kernels = new KernelFamily(name, 1);
+  return (x, dtype, out) => applyKernel(kernels.get(dtype), [x], out);
+}
+
+export const unchanged = unaryKernel('positive');
+
+/** `body`, for an op that NumPy refuses complex numbers although a kernel would take them. */
+export function realOnly(body: UnaryBody): UnaryBody {
+  return (x, dtype, out) =>
+    dtype.kind === 'complex'
+      ? fail('ERR_ND_DTYPE', `not defined for ${dtype.name}`)
+      : body(x, dtype, out);
+}
+
+export function unary<R extends UnaryRule>(
+  name: string,
+  rule: R,
+  body: UnaryBody = unaryKernel(name),
+): UnaryOp<R> {
+  return op(name, (x: unknown, options?: ElementwiseOptions): NDArray => {
+    const { out, dtype } = readOptions(options, ELEMENTWISE_OPTIONS);
+    const operand = toOperand(x);
+    const computed = unaryDType(rule, operand, dtype);
+    return body(operandView(operand, computed), computed, out);
+  }) as UnaryOp<R>;
+}

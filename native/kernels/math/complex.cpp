@@ -1,0 +1,145 @@
+// Functions of complex numbers, one element at a time. Branch cuts and special values are C99's.
+
+#include <cmath>
+#include <complex>
+#include <limits>
+#include <numbers>
+
+#include "kernels/complex_math.h"
+#include "kernels/scalar_op.h"
+
+namespace stridewise {
+namespace {
+
+using Z = Complex128;
+
+bool isFinite(Z z) { return std::isfinite(z.real()) && std::isfinite(z.imag()); }
+
+Z complexExpm1(Z z) {
+  if (!isFinite(z) || std::abs(z.real()) > 1) return std::exp(z) - 1.0;
+  const double halfSine = std::sin(z.imag() / 2);
+  return {std::expm1(z.real()) * std::cos(z.imag()) - 2 * halfSine * halfSine,
+          std::exp(z.real()) * std::sin(z.imag())};
+}
+
+Z complexLog1p(Z z) {
+  const double x = z.real();
+  const double y = z.imag();
+  if (!(std::abs(x) < 0.5 && std::abs(y) < 0.5)) return std::log(Z{1 + x, y});
+  return {std::log1p(x * (2 + x) + y * y) / 2, std::atan2(y, 1 + x)};
+}
+
+// Taking the whole part of the exponent out keeps a large one's rounding from the result.
+Z complexExp2(Z z) {
+  if (!isFinite(z) || std::abs(z.real()) > 4000) return std::exp(z * std::numbers::ln2);
+  const double whole = std::round(z.real());
+  const Z rest = std::exp((z - whole) * std::numbers::ln2);
+  const int exponent = static_cast<int>(whole);
+  return {std::ldexp(rest.real(), exponent), std::ldexp(rest.imag(), exponent)};
+}
+
+Z complexSign(Z z) {
+  constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+  if (std::isinf(z.real()) && std::isinf(z.imag())) return {kNaN, kNaN};
+  if (std::isinf(z.real())) return {std::copysign(1.0, z.real()), 0};
+  if (std::isinf(z.imag())) return {0, std::copysign(1.0, z.imag())};
+  if (hasNaN(z)) return {kNaN, kNaN};
+  if (z == Z{}) return {};
+  // Scaled first, so that the magnitude neither overflows nor loses digits as a subnormal.
+  z /= std::max(std::abs(z.real()), std::abs(z.imag()));
+  return z / std::abs(z);
+}
+
+Z complexReciprocal(Z z) {
+  if (std::abs(z.imag()) <= std::abs(z.real())) {
+    const double ratio = z.imag() / z.real();
+    const double divisor = z.real() + z.imag() * ratio;
+    return {1 / divisor, -ratio / divisor};
+  }
+  const double ratio = z.real() / z.imag();
+  const double divisor = z.real() * ratio + z.imag();
+  return {ratio / divisor, -1 / divisor};
+}
+
+// complex64 computes as complex128.
+template <auto kFunction>
+struct Widened {
+  static constexpr float kCost = 30;
+  template <class T>
+  static T apply(T z) {
+    return static_cast<T>(kFunction(Z{z}));
+  }
+};
+
+template <auto kFunction>
+void defineFunction(OpTable& ops, std::string_view name) {
+  defineScalar<Widened<kFunction>, 1>(ops, name, kComplexes);
+}
+
+template <auto kTest>
+struct Tested {
+  template <class T>
+  static bool apply(T z) {
+    return kTest(Z{z});
+  }
+};
+
+template <auto kTest>
+void defineTest(OpTable& ops, std::string_view name) {
+  defineScalar<Tested<kTest>, 1>(ops, name, kComplexes);
+}
+
+// The operand without a NaN, if there is one.
+template <bool kLargest>
+struct NumberExtreme {
+  template <class T>
+  static T apply(T a, T b) {
+    return hasNaN(b) || (kLargest ? complexLessEqual(b, a) : complexLessEqual(a, b)) ? a : b;
+  }
+};
+
+struct Clip {
+  template <class T>
+  static T apply(T z, T low, T high) {
+    const T raised = hasNaN(z) || complexLessEqual(low, z) ? z : low;
+    return hasNaN(raised) || complexLessEqual(raised, high) ? raised : high;
+  }
+};
+
+void defineOps(OpTable& ops) {
+  defineFunction<complexSign>(ops, "sign");
+  defineFunction<complexReciprocal>(ops, "reciprocal");
+  defineFunction<complexExp2>(ops, "exp2");
+  defineFunction<complexExpm1>(ops, "expm1");
+  defineFunction<complexLog1p>(ops, "log1p");
+  defineFunction<[](Z z) { return std::sqrt(z); }>(ops, "sqrt");
+  defineFunction<[](Z z) { return std::exp(z); }>(ops, "exp");
+  defineFunction<[](Z z) { return std::log(z); }>(ops, "log");
+  defineFunction<[](Z z) { return std::log(z) * std::numbers::log2e; }>(ops, "log2");
+  defineFunction<[](Z z) { return std::log(z) * std::numbers::log10e; }>(ops, "log10");
+  defineFunction<[](Z z) { return std::sin(z); }>(ops, "sin");
+  defineFunction<[](Z z) { return std::cos(z); }>(ops, "cos");
+  defineFunction<[](Z z) { return std::tan(z); }>(ops, "tan");
+  defineFunction<[](Z z) { return std::asin(z); }>(ops, "arcsin");
+  defineFunction<[](Z z) { return std::acos(z); }>(ops, "arccos");
+  defineFunction<[](Z z) { return std::atan(z); }>(ops, "arctan");
+  defineFunction<[](Z z) { return std::sinh(z); }>(ops, "sinh");
+  defineFunction<[](Z z) { return std::cosh(z); }>(ops, "cosh");
+  defineFunction<[](Z z) { return std::tanh(z); }>(ops, "tanh");
+  defineFunction<[](Z z) { return std::asinh(z); }>(ops, "arcsinh");
+  defineFunction<[](Z z) { return std::acosh(z); }>(ops, "arccosh");
+  defineFunction<[](Z z) { return std::atanh(z); }>(ops, "arctanh");
+  defineTest<hasNaN<double>>(ops, "isnan");
+  defineTest<isFinite>(ops, "isfinite");
+  defineTest<[](Z z) { return std::isinf(z.real()) || std::isinf(z.imag()); }>(ops, "isinf");
+  defineTest<[](Z z) { return z.imag() == 0; }>(ops, "isreal");
+  defineTest<[](Z z) { return z.imag() != 0; }>(ops, "iscomplex");
+  defineScalar<NumberExtreme<false>, 2>(ops, "fmin", kComplexes);
+  defineScalar<NumberExtreme<true>, 2>(ops, "fmax", kComplexes);
+  defineScalar<Clip, 3>(ops, "clip", kComplexes);
+}
+
+const OpFamily family(defineOps);
+
+}  // namespace
+}  // namespace stridewise
