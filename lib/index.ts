@@ -39,6 +39,7 @@ export {
   lessEqual,
   notEqual,
 } from './ops/comparison.js';
+export { type Compiled, compile } from './ops/compile.js';
 export {
   diagonal,
   eye,
@@ -67,6 +68,7 @@ export * from './ops/indexing/index.js';
 export { keep, memory, scope, trim } from './ops/lifetime.js';
 export * from './ops/math/index.js';
 export * from './ops/models/index.js';
+export { offload } from './ops/offload.js';
 export * from './ops/power.js';
 export * from './ops/products/index.js';
 export { arange, linspace } from './ops/ranges.js';

@@ -6,13 +6,27 @@ export type BufferHandle = ArrayBuffer | DataView;
 export interface Fault {
   readonly code: string;
   readonly detail: string;
+  /** Its position in a program. */
+  readonly instruction: number;
 }
+
+/** Cancels a job and, if asked, blocks until it has stopped. */
+export type StopJob = (wait: boolean) => void;
 
 export interface Addon {
   /** Runs the instruction in `words`, whose format is in native/runtime/decoder.h. */
   run(words: ArrayBuffer, ...buffers: BufferHandle[]): Fault | undefined;
   /** Runs the short form of an elementwise instruction. */
   runPacked(words: ArrayBuffer, ...buffers: BufferHandle[]): Fault | undefined;
+  /** `places` holds a count, then for each buffer an index into `handles` and a byte offset. */
+  runProgram(words: ArrayBuffer, places: ArrayBuffer, handles: BufferHandle[]): Fault | undefined;
+  /** The same, off this thread. Nothing may detach the buffers until `finish` is called. */
+  startJob(
+    words: ArrayBuffer,
+    places: ArrayBuffer,
+    handles: BufferHandle[],
+    finish: (fault: Fault | undefined) => void,
+  ): StopJob;
   /** The op's code, or -1. Dtype codes select among an elementwise op's kernels. */
   findOp(name: string, ...dtypes: number[]): number;
   /** The dtype code of an elementwise op's result. */
@@ -26,6 +40,7 @@ export interface Addon {
   readonly cpus: number;
   readonly maxThreads: number;
   readonly maxOperands: number;
+  readonly maxFusedSteps: number;
   /** Names, by code. */
   readonly dtypes: readonly string[];
   readonly simd: SimdLevel;

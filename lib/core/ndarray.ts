@@ -11,6 +11,7 @@ export type Integers = number | bigint | readonly (number | bigint)[] | TypedArr
 
 let hasBrand: (value: object) => boolean;
 let liveViewOf: (x: NDArray) => View | undefined;
+let lastViewOf: (x: NDArray) => View;
 
 /**
  * An n-dimensional array. Make one with `array`, `zeros` and the like, not with `new`.
@@ -24,6 +25,7 @@ export class NDArray<out D extends DType = DType> {
 
   static {
     hasBrand = (value) => #view in value;
+    lastViewOf = (x) => x.#view;
     liveViewOf = (x) => (x.#isDisposed ? undefined : x.#view);
   }
 
@@ -106,9 +108,9 @@ export function peekView(value: unknown): View | undefined {
 
 /** @internal */
 export function viewOf(x: NDArray): View {
-  const view = liveViewOf(x) ?? failDisposed();
-  view.storage.check();
-  return view;
+  // First, since an array that escaped from a trace is disposed too, and needs the other message.
+  lastViewOf(x).storage.check();
+  return liveViewOf(x) ?? failDisposed();
 }
 
 /** @internal */

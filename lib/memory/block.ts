@@ -7,6 +7,8 @@ import type { Region } from '../core/storage.js';
 export interface Block extends Region {
   readonly handle: ArrayBuffer;
   readonly capacity: number;
+  /** Its storage, and each job that is reading it. */
+  users: number;
 }
 
 /** Blocks up to this size are cut from slabs, since a buffer of their own costs more than the op. */
@@ -25,7 +27,7 @@ export function cutFromSlab(capacity: number): Block {
     slab = new DataView(newBuffer(SLAB_BYTES, false));
     slabUsed = 0;
   }
-  const block = { bytes: slab, handle: slab.buffer, byteOffset: slabUsed, capacity };
+  const block = { bytes: slab, handle: slab.buffer, byteOffset: slabUsed, capacity, users: 1 };
   slabUsed += capacity;
   return block;
 }
@@ -50,5 +52,5 @@ export function newBlock(capacity: number, zeroed: boolean): Block {
   const padded = capacity + (capacity >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE);
   const handle = newBuffer(Math.min(padded, constants.MAX_LENGTH), zeroed);
   const byteOffset = addon.prepare(handle, capacity);
-  return { bytes: new DataView(handle), handle, byteOffset, capacity };
+  return { bytes: new DataView(handle), handle, byteOffset, capacity, users: 1 };
 }

@@ -67,7 +67,12 @@ function evictStalest(): void {
   pooled.bytes -= stalest?.blocks.pop()?.capacity ?? 0;
 }
 
+/** Ends one use of the block; the last puts it in the pool, ready for its next user. */
 export function returnBlock(block: Block): void {
+  if (block.users > 1) {
+    block.users--;
+    return;
+  }
   const { capacity } = block;
   if (capacity <= MAX_SLAB_BLOCK) {
     if (pooled.slabBlocks === MAX_POOLED_SLAB_BLOCKS) return;

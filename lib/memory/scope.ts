@@ -66,8 +66,11 @@ export function openScope(): number {
   return stack.top;
 }
 
-/** Disposes what was made since `mark`, except the arrays in `result`, which pass outwards. */
-export function closeScope(mark: number, result: unknown): void {
+/**
+ * Disposes what was made since `mark`, except the arrays in `result`, which pass to the enclosing
+ * scope or escape them all.
+ */
+export function closeScope(mark: number, result: unknown, fate?: 'escape'): void {
   let returned: Set<unknown> | undefined;
   try {
     if (holdsOtherArrays(mark, result)) returned = reachableFrom(result);
@@ -79,8 +82,8 @@ export function closeScope(mark: number, result: unknown): void {
       const item = made[index];
       if (item === undefined) continue;
       made[index] = undefined;
-      if (item === result || returned?.has(item)) track(item);
-      else item.dispose();
+      if (item !== result && !returned?.has(item)) item.dispose();
+      else if (fate !== 'escape') track(item);
     }
   }
 }

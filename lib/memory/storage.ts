@@ -3,7 +3,7 @@ import { fail } from '../core/errors.js';
 import { failDisposed } from '../core/ndarray.js';
 import type { Region, Storage } from '../core/storage.js';
 import { type Block, MAX_SLAB_BLOCK, newBuffer } from './block.js';
-import { returnBlock } from './pool.js';
+import { returnBlock, takeBlock } from './pool.js';
 
 export function bytesOf(region: Region, byteLength: number, skip = 0): Uint8Array {
   return new Uint8Array(region.bytes.buffer, region.byteOffset + skip, byteLength);
@@ -58,8 +58,15 @@ export class BufferStorage implements Storage {
     return this.region ?? failDisposed();
   }
 
+  /** A job keeps the block that it is reading, and the storage moves to a copy. */
   forWriting(): Region {
-    return this.forReading();
+    const region = this.forReading();
+    if (!this.isPrivate || (region as Block).users === 1) return region;
+    const copy = takeBlock(this.byteLength);
+    bytesOf(copy, this.byteLength).set(bytesOf(region, this.byteLength));
+    returnBlock(region as Block);
+    this.region = copy;
+    return copy;
   }
 
   expose(): Region {

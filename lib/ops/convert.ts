@@ -11,8 +11,8 @@ import { checkRank, type Shape, sameShape, sizeOf } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { checkByteLength } from '../memory/block.js';
 import { BufferStorage } from '../memory/storage.js';
-import { allocateConstant, denseView, seam } from '../runtime/emit.js';
-import { copyInto, copyOf } from './copy.js';
+import { allocateConstant, denseView } from '../runtime/emit.js';
+import { copyInto } from './copy.js';
 
 const RANK_0: Shape = [];
 
@@ -109,8 +109,8 @@ function fromLists(lists: readonly unknown[], requested: DTypeInfo | undefined):
   // Lists that repeat one row can describe far more elements than could be visited.
   checkByteLength(sizeOf(shape.filter((size) => size > 0)));
   const dtype = requested ?? dtypeOfLists(lists, shape);
-  const constant = allocateConstant(shape, dtype);
-  const { bytes, byteOffset } = constant.storage.forWriting();
+  const whole = allocateConstant(shape, dtype);
+  const { bytes, byteOffset } = whole.storage.forWriting();
   const parts: [View, number][] = [];
   visitLists(lists, shape, {
     scalar(value, position) {
@@ -118,17 +118,9 @@ function fromLists(lists: readonly unknown[], requested: DTypeInfo | undefined):
     },
     array: (view, position) => parts.push([view, position]),
   });
-  if (parts.length === 0) return constant;
-
-  const whole = writableCopyIfRecording(constant);
   for (const [part, position] of parts) {
     const strides = whole.strides.slice(whole.rank - part.rank);
     copyInto(whole.restride(part.shape, strides, position), part);
   }
   return whole;
-}
-
-/** A recording may run many times, so it writes to a copy of a constant, made on each run. */
-export function writableCopyIfRecording(constant: View): View {
-  return seam.recorder === undefined ? constant : copyOf(constant);
 }

@@ -3,17 +3,17 @@
 import { types } from 'node:util';
 import type { DType } from '../../types/dtype.js';
 import type { DTypeOf } from '../../types/promotion.js';
-import { toDType, toOptionalDType } from '../core/dtype.js';
+import { dtypes, toDType, toOptionalDType } from '../core/dtype.js';
 import { fail, show } from '../core/errors.js';
 import { type ArrayLike, type Integers, isNDArray, type NDArray } from '../core/ndarray.js';
 import type { Order } from '../core/shape.js';
-import type { View } from '../core/view.js';
+import { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
-import { BufferStorage, bytesOf } from '../memory/storage.js';
-import { allocateConstant, denseView } from '../runtime/emit.js';
+import { BufferStorage } from '../memory/storage.js';
+import { denseView } from '../runtime/emit.js';
 import { op } from '../runtime/op.js';
 import { readOptions, toOrder } from './arguments.js';
-import { toView, writableCopyIfRecording } from './convert.js';
+import { toView } from './convert.js';
 import { castTo, copyOf, reshaped } from './copy.js';
 import { inferShape } from './reshape.js';
 
@@ -35,10 +35,6 @@ function withShape(view: View, shape: unknown): View {
   return shape === undefined ? view : reshaped(view, inferShape(shape, view));
 }
 
-function isShared(values: unknown): boolean {
-  return isNDArray(values) || types.isTypedArray(values);
-}
-
 /**
  * A new array holding a copy of `values`. Numbers give float64 and bigints int64.
  * @example nd.array([1, 2, 3, 4], { dtype: 'int32', shape: [2, 2] }) // => [[1, 2], [3, 4]]
@@ -53,8 +49,8 @@ export const array = op(
     const dtype = toOptionalDType(given.dtype);
     const order = toOrder(given.order);
     const view = withShape(toView(values, dtype), given.shape);
-    const needsCopy = isShared(values) || order === 'F';
-    return wrap(needsCopy ? copyOf(view, dtype, order) : writableCopyIfRecording(view));
+    const needsCopy = isNDArray(values) || types.isTypedArray(values) || order === 'F';
+    return wrap(needsCopy ? copyOf(view, dtype, order) : view);
   },
 );
 
@@ -75,9 +71,7 @@ export const asarray = op(
     const given = readOptions(options, ['dtype', 'shape']);
     const dtype = toOptionalDType(given.dtype);
     const view = withShape(toView(values, dtype), given.shape);
-    return wrap(
-      isShared(values) ? castTo(view, dtype ?? view.dtype) : writableCopyIfRecording(view),
-    );
+    return wrap(castTo(view, dtype ?? view.dtype));
   },
 );
 
@@ -110,13 +104,11 @@ export const frombuffer = op(
       fail('ERR_ND_SHAPE', `${byteLength} bytes are not a whole number of ${dtype.name} elements`);
     }
     const flat = [byteLength / dtype.itemSize];
-    const region = storage.forReading();
-    if (region.byteOffset % dtype.TypedArray.BYTES_PER_ELEMENT === 0) {
+    if (storage.forReading().byteOffset % dtype.TypedArray.BYTES_PER_ELEMENT === 0) {
       return wrap(withShape(denseView(storage, flat, dtype), shape));
     }
-    const aligned = allocateConstant(flat, dtype);
-    bytesOf(aligned.storage.forWriting(), byteLength).set(bytesOf(region, byteLength));
-    return wrap(withShape(writableCopyIfRecording(aligned), shape));
+    const copied = copyOf(denseView(storage, [byteLength], dtypes.uint8));
+    return wrap(withShape(new View(copied.storage, dtype, flat, [1], 0, true), shape));
   },
 );
 

@@ -4,15 +4,7 @@ import { errorIn, fail, show } from '../core/errors.js';
 import { isNDArray, type NDArray, viewOf } from '../core/ndarray.js';
 import { emptyPool, type MemoryInfo, poolInfo } from '../memory/pool.js';
 import { closeScope, openScope, untrack } from '../memory/scope.js';
-import { op } from '../runtime/op.js';
-
-/** @internal Whether `result` is a promise; if so, its rejection is marked as handled. */
-export function silenceIfPromise(result: unknown): boolean {
-  if (typeof (result as PromiseLike<unknown> | undefined)?.then !== 'function') return false;
-  // It will probably fail on a disposed array, which must not end the process as well.
-  Promise.resolve(result).catch(() => undefined);
-  return true;
-}
+import { op, silenceIfPromise } from '../runtime/op.js';
 
 /**
  * Runs `fn` and disposes every array made inside, except those it returns, alone or in lists and

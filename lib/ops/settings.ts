@@ -5,8 +5,6 @@ import { op } from '../runtime/op.js';
 import '../runtime/threads.js';
 import { toInteger } from './arguments.js';
 
-declare const STRIDEWISE_VERSION: string;
-
 export interface Info {
   version: string;
   /** The instruction set in use. */

@@ -11,7 +11,7 @@ import { op } from '../runtime/op.js';
 import { toInteger, wrapIndex } from './arguments.js';
 import { toView } from './convert.js';
 import { copyInto } from './copy.js';
-import { readAt, readNested, typedArrayOver } from './read.js';
+import { READ_LATER, readAt, readNested, typedArrayOver } from './read.js';
 
 /** An element as JSON holds it. */
 export type JsonElement<D extends DType> =
@@ -79,7 +79,7 @@ export const toJSON = op(
 export const toTypedArray = op(
   'toTypedArray',
   <D extends DType>(x: NDArray<D>): TypedArrayOf<D> => {
-    requireEager('it reads values', 'return the array and read it afterwards');
+    requireEager('it reads values', READ_LATER);
     const source = toView(x);
     const byteLength = source.size * source.dtype.itemSize;
     checkByteLength(byteLength);
@@ -90,6 +90,7 @@ export const toTypedArray = op(
 );
 
 export const dataOf = op('data', <D extends DType>(x: NDArray<D>): TypedArrayOf<D> => {
+  requireEager('it reads values', READ_LATER);
   const view = toView(x);
   if (!view.isDense()) {
     const layout = `shape ${showShape(view.shape)} with strides ${showShape(view.strides)}`;

@@ -14,7 +14,9 @@ import type { Kernel } from './kernel.js';
 
 /** Takes the instructions in place of the addon. */
 export interface Recorder {
-  allocate(byteLength: number): Storage;
+  /** With `values`, a constant, which can be read until an instruction writes it. */
+  allocate(byteLength: number, values?: Storage): Storage;
+  owns(storage: Storage): boolean;
   record(
     kernel: Kernel,
     outputs: readonly View[],
@@ -55,7 +57,8 @@ export function allocate(shape: Shape, dtype: DTypeInfo, order?: Order): View {
 
 /** Uninitialised memory for JavaScript to write now; a recording reads it as a constant. */
 export function allocateConstant(shape: Shape, dtype: DTypeInfo): View {
-  return denseView(realStorage(sizeOf(shape) * dtype.itemSize), shape, dtype);
+  const values = realStorage(sizeOf(shape) * dtype.itemSize);
+  return denseView(seam.recorder?.allocate(values.byteLength, values) ?? values, shape, dtype);
 }
 
 /** For an op that cannot be recorded, such as one whose shape depends on values. */

@@ -42,3 +42,22 @@ export function callUser<T>(callback: () => T): T {
     running.op = outer;
   }
 }
+
+/** Names the errors from `body`, for a function that `op` does not suit. */
+export function namingErrors<T>(name: string, body: () => T): T {
+  const outer = running.op;
+  running.op = outer ?? name;
+  try {
+    return body();
+  } finally {
+    running.op = outer;
+  }
+}
+
+/** Whether `result` is a promise; if so, its rejection is marked as handled. */
+export function silenceIfPromise(result: unknown): boolean {
+  if (typeof (result as PromiseLike<unknown> | undefined)?.then !== 'function') return false;
+  // It will probably fail on a disposed array, which must not end the process as well.
+  Promise.resolve(result).catch(() => undefined);
+  return true;
+}

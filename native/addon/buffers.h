@@ -28,16 +28,19 @@ inline std::span<const double> wordsOf(napi_env env, napi_value value) {
   return {reinterpret_cast<const double*>(buffer.data()), buffer.size() / sizeof(double)};
 }
 
-// `{ code, detail }`, from which TypeScript makes the error.
+// `{ code, detail, instruction }`, from which TypeScript makes the error.
 inline napi_value describe(napi_env env, const Fault& fault) {
   napi_value result = nullptr;
   napi_value code = nullptr;
   napi_value detail = nullptr;
+  napi_value instruction = nullptr;
   napi_create_object(env, &result);
+  napi_create_int32(env, fault.instruction, &instruction);
   napi_create_string_utf8(env, fault.code, NAPI_AUTO_LENGTH, &code);
   napi_create_string_utf8(env, fault.detail.data(), fault.detail.size(), &detail);
   napi_set_named_property(env, result, "code", code);
   napi_set_named_property(env, result, "detail", detail);
+  napi_set_named_property(env, result, "instruction", instruction);
   return result;
 }
 

@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "addon/buffers.h"
+#include "addon/programs.h"
 #include "runtime/decoder.h"
 #include "runtime/op_table.h"
+#include "runtime/pipeline.h"
 #include "runtime/scratch.h"
 #include "runtime/simd.h"
 #include "runtime/spin_count.h"
@@ -102,6 +104,8 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["cpus"] = cpuCount();
   exports["maxThreads"] = kMaxThreads;
   exports["maxOperands"] = kMaxOperands;
+  exports["maxFusedSteps"] = Pipeline::kMaxSteps;
+  exportPrograms(env, exports);
   exports["dtypes"] = toStrings(env, kDTypeNames);
   exports["simd"] = toString(env, simdLevel());
   exports["simdLevels"] = toStrings(env, simdLevels());

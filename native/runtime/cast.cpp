@@ -21,7 +21,7 @@ template <class To, class From>
 HWY_INLINE To saturate(From value) {
   constexpr auto kLowest = static_cast<From>(std::numeric_limits<To>::min());
   constexpr auto kHighest = static_cast<From>(std::numeric_limits<To>::max());
-  const From number = value == value ? value : 0;
+  const From number = std::isnan(value) ? 0 : value;
   const From raised = number > kLowest ? number : kLowest;
   if constexpr (sizeof(To) < sizeof(int32_t)) {
     return static_cast<To>(static_cast<int32_t>(raised < kHighest ? raised : kHighest));

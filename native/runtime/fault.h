@@ -8,6 +8,8 @@ namespace stridewise {
 struct Fault {
   const char* code;
   std::string detail;
+  // Its position in a program.
+  int instruction = 0;
 };
 
 // `code` is one of the ERR_ND_ codes; `detail` names the values at fault, but not the op.
@@ -21,6 +23,9 @@ inline void require(bool condition) {
     failMalformed();
   }
 }
+
+// What a cancelled job ends with. TypeScript reports the abort's own reason instead.
+inline Fault cancellation() { return {"ERR_ND_VALUE", "cancelled"}; }
 
 // Describes the exception being handled.
 Fault currentFault();

@@ -27,7 +27,7 @@ Pipeline::Value Pipeline::addStep(const Step& step, DType result, double cost) {
 Pipeline::Value Pipeline::cast(Value value, DType dtype) {
   require(value >= outputCount_ && value < valueCount());
   if (dtypes_[value] == dtype) return value;
-  return addStep({castKernel(dtypes_[value], dtype), 1, {static_cast<uint8_t>(value)}}, dtype, 0);
+  return addStep({castKernel(dtypes_[value], dtype), 1, {static_cast<uint16_t>(value)}}, dtype, 0);
 }
 
 Pipeline::Value Pipeline::apply(const BlockOp& op, std::span<const Value> arguments) {
@@ -35,7 +35,7 @@ Pipeline::Value Pipeline::apply(const BlockOp& op, std::span<const Value> argume
   Step step{op.kernel, op.declared.inputCount, {}};
   for (int index = 0; index < step.inputCount; ++index) {
     const Value declared = cast(arguments[index], op.declared.inputs[index]);
-    step.inputs[index] = static_cast<uint8_t>(cast(declared, op.computed.inputs[index]));
+    step.inputs[index] = static_cast<uint16_t>(cast(declared, op.computed.inputs[index]));
   }
   return cast(addStep(step, op.computed.output, op.cost), op.declared.output);
 }

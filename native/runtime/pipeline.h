@@ -14,13 +14,13 @@ class Pipeline {
   // Values are numbered: the operands first, then the result of each step.
   using Value = int;
 
-  static constexpr int kMaxSteps = 224;
+  static constexpr int kMaxSteps = 480;
   static constexpr int kMaxValues = kMaxOperands + kMaxSteps;
 
   struct Step {
     BlockKernel kernel;
     int inputCount;
-    uint8_t inputs[kMaxBlockInputs];
+    uint16_t inputs[kMaxBlockInputs];
   };
 
   // `operands` are the outputs, then the inputs, which are broadcast to the outputs' one shape.
@@ -35,6 +35,9 @@ class Pipeline {
   void store(int output, Value value);
 
   int valueCount() const { return operandCount() + stepCount_; }
+
+  // Nanoseconds per element.
+  double cost() const { return cost_; }
 
   void run() const;
 

@@ -10,14 +10,15 @@
 #include <thread>
 #include <vector>
 
+#include "runtime/fault.h"
 #include "runtime/scratch.h"
 
 namespace stridewise {
 namespace {
 
-// Waking a sleeping team costs about 60 µs, so a lone job must be well above that.
+// Waking a sleeping team costs about 60 µs, so a lone loop must be well above that.
 constexpr double kColdTeamNanos = 150e3;
-// Jobs this close together keep the team awake, and share the cost of waking it.
+// Loops this close together keep the team awake, and share the cost of waking it.
 constexpr int64_t kStreakNanos = 100'000;
 // A team that loses this much to one thread had a member descheduled: the cores are taken.
 constexpr int64_t kStallNanos = 500'000;
@@ -25,11 +26,15 @@ constexpr int64_t kRestPerStall = 8;
 constexpr int64_t kMaxRestNanos = 200'000'000;
 constexpr double kChunkNanos = 10e3;
 constexpr int64_t kMaxChunksPerThread = 16;
+// About how long a cancelled job may go on.
+constexpr double kLongChunkNanos = 5e6;
 
 std::atomic<int> limit{0};
 std::atomic<bool> isLeased{false};
 std::atomic<int64_t> restUntil{0};
-thread_local int64_t lastJobEnd = 0;
+std::atomic<int> runningJobs{0};
+thread_local int64_t lastLoopEnd = 0;
+thread_local const std::atomic<bool>* jobIsCancelled = nullptr;
 
 int64_t now() {
   const auto time = std::chrono::steady_clock::now().time_since_epoch();
@@ -79,6 +84,7 @@ class SharedRange {
         const int share = (thread + visited) % threads_;
         const std::atomic_ref<int64_t> taken(shares_[share].taken);
         for (int64_t chunk = taken++; chunk < chunksEach_ && !hasFailed_; chunk = taken++) {
+          JobScope::throwIfCancelled();
           const int64_t begin = startOf(share * chunksEach_ + chunk);
           const int64_t end = startOf(share * chunksEach_ + chunk + 1);
           if (begin < end) body(closure, begin, end);
@@ -113,10 +119,26 @@ class SharedRange {
   Share shares_[kMaxThreads];
 };
 
+int64_t chunksEach(int64_t count, double nanos, int threads) {
+  const double share = nanos / threads;
+  const double balanced =
+      threads == 1 ? 1 : std::min<double>(share / kChunkNanos, kMaxChunksPerThread);
+  const double most = std::min(static_cast<double>(ceilDiv(count, threads)), 1e6);
+  return static_cast<int64_t>(std::clamp(std::max(balanced, share / kLongChunkNanos), 1.0, most));
+}
+
+void runAlone(int64_t count, double nanos, detail::RangeBody body, const void* closure) {
+  const int64_t length =
+      jobIsCancelled == nullptr ? count : ceilDiv(count, chunksEach(count, nanos, 1));
+  for (int64_t begin = 0; begin < count; begin += length) {
+    JobScope::throwIfCancelled();
+    body(closure, begin, std::min(begin + length, count));
+  }
+}
+
 void runTogether(int threads, int64_t count, double nanos, detail::RangeBody body,
                  const void* closure) {
-  const double chunks = std::clamp<double>(nanos / threads / kChunkNanos, 1, kMaxChunksPerThread);
-  SharedRange range(count, threads, static_cast<int64_t>(chunks));
+  SharedRange range(count, threads, chunksEach(count, nanos, threads));
   const int64_t start = now();
   double aloneNanos = nanos;
   // Always the whole team: libgomp ends the threads that a smaller team leaves out.
@@ -144,7 +166,21 @@ int threadLimit() { return limit; }
 
 void setThreadLimit(int threads) { limit = std::clamp(threads, 1, kMaxThreads); }
 
-TeamLease::TeamLease() : threads_(limit) {
+JobScope::JobScope(const std::atomic<bool>& isCancelled) {
+  jobIsCancelled = &isCancelled;
+  ++runningJobs;
+}
+
+JobScope::~JobScope() {
+  --runningJobs;
+  jobIsCancelled = nullptr;
+}
+
+void JobScope::throwIfCancelled() {
+  if (jobIsCancelled != nullptr && *jobIsCancelled) throw cancellation();
+}
+
+TeamLease::TeamLease() : threads_(limit - runningJobs + (jobIsCancelled == nullptr ? 0 : 1)) {
   if (threads_ <= 1 || isLeased.exchange(true)) {
     threads_ = 1;
   } else if (!canStartTeam(threads_)) {
@@ -159,17 +195,17 @@ TeamLease::~TeamLease() {
 
 void detail::runOnTeam(int64_t count, double nanos, RangeBody body, const void* closure) {
   const int64_t start = now();
-  const bool paysForWaking = nanos >= kColdTeamNanos || start - lastJobEnd < kStreakNanos;
+  const bool paysForWaking = nanos >= kColdTeamNanos || start - lastLoopEnd < kStreakNanos;
   if (paysForWaking && nanos >= kMinNanosPerThread * limit && start >= restUntil) {
     const TeamLease lease;
     if (lease.threads() > 1) {
       runTogether(lease.threads(), count, nanos, body, closure);
-      lastJobEnd = now();
+      lastLoopEnd = now();
       return;
     }
   }
-  body(closure, 0, count);
-  lastJobEnd = now();
+  runAlone(count, nanos, body, closure);
+  lastLoopEnd = now();
 }
 
 }  // namespace stridewise

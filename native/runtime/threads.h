@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 namespace stridewise {
@@ -26,6 +27,18 @@ class TeamLease {
 
  private:
   int threads_;
+};
+
+// Marks this thread as running a job, which takes one thread of the budget and can be cancelled.
+class JobScope {
+ public:
+  explicit JobScope(const std::atomic<bool>& isCancelled);
+  ~JobScope();
+  JobScope(const JobScope&) = delete;
+  JobScope& operator=(const JobScope&) = delete;
+
+  // Does nothing outside a job. parallelFor calls it between chunks.
+  static void throwIfCancelled();
 };
 
 // What moving a byte costs when it is in cache, in the nanoseconds that parallelFor takes.

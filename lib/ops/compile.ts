@@ -1,0 +1,91 @@
+import { types } from 'node:util';
+import type { DType, TypedArray } from '../../types/dtype.js';
+import type { DTypeOf } from '../../types/promotion.js';
+import { fail, show } from '../core/errors.js';
+import { isNDArray, type NDArray } from '../core/ndarray.js';
+import type { View } from '../core/view.js';
+import { seam } from '../runtime/emit.js';
+import { namingErrors, op } from '../runtime/op.js';
+import { explain } from '../runtime/program/explain.js';
+import { Recording } from '../runtime/program/recording.js';
+import { Signature } from '../runtime/program/signature.js';
+import { toView } from './convert.js';
+import { startingJob } from './offload.js';
+
+type TypedArrayFor<D extends DType, T = TypedArray> = T extends unknown
+  ? DTypeOf<T> extends D
+    ? T
+    : never
+  : never;
+
+/** A typed array may stand for an array. */
+type Accepted<Args extends unknown[]> = {
+  [K in keyof Args]: Args[K] | (Args[K] extends NDArray<infer D> ? TypedArrayFor<D> : never);
+};
+
+export interface Compiled<Args extends unknown[] = NDArray[], Result = NDArray> {
+  (...args: Accepted<Args>): Result;
+  /** Runs it off this thread, as `offload` does. */
+  async(...args: Accepted<Args>): Promise<Result>;
+  /** The plan for these arguments as text, a line for each pass over memory. It runs nothing. */
+  explain(...args: Accepted<Args>): string;
+}
+
+const MAX_SIGNATURES = 32;
+
+function viewIfArray(value: object): View | undefined {
+  return isNDArray(value) || types.isTypedArray(value) ? toView(value) : undefined;
+}
+
+/** The recordings of one function, most recently used first. */
+class Recordings {
+  readonly #fn: (...args: unknown[]) => unknown;
+  readonly #recent: Recording[] = [];
+
+  constructor(fn: (...args: unknown[]) => unknown) {
+    this.#fn = fn;
+  }
+
+  find(signature: Signature): Recording {
+    const recent = this.#recent;
+    const index = recent.findIndex(({ parts }) => signature.matches(parts));
+    if (index === 0) return recent[0];
+    const recording = index > 0 ? recent.splice(index, 1)[0] : new Recording(this.#fn, signature);
+    if (recent.unshift(recording) > MAX_SIGNATURES) recent.pop()?.release();
+    return recording;
+  }
+}
+
+/**
+ * Traces `fn` once for each signature (shapes, dtypes, layouts, and the values of arguments that
+ * are not arrays), then replays it in one native call, with elementwise chains fused into one pass.
+ * @example
+ * const f = nd.compile((a, b) => a.multiply(b).add(1));
+ * f(nd.array([1, 2]), nd.array([3, 4])) // => [4, 9]
+ * await f.async(nd.array([0, 1]), nd.array([5, 5])) // => [1, 6]
+ */
+export const compile = op(
+  'compile',
+  <Args extends unknown[] = NDArray[], Result = NDArray>(
+    fn: (...args: Args) => Result,
+  ): Compiled<Args, Result> => {
+    if (typeof fn !== 'function') fail('ERR_ND_ARGUMENT', `expected a function, got ${show(fn)}`);
+    const recordings = new Recordings(fn as (...args: unknown[]) => unknown);
+    const entry =
+      <T>(use: (recording: Recording, views: readonly View[]) => T) =>
+      (...args: unknown[]): T =>
+        namingErrors('compile', () => {
+          const signature = new Signature(args, viewIfArray);
+          return use(recordings.find(signature), signature.views);
+        });
+    const startJob = entry((recording, views) => recording.runAsJob(views));
+    const compiled = entry((recording, views) =>
+      seam.recorder ? recording.inline(seam.recorder, views) : recording.run(views),
+    );
+    return Object.assign(compiled, {
+      async: (...args: unknown[]): Promise<unknown> =>
+        startingJob('compile', () => startJob(...args)),
+      explain: entry((recording) => explain(recording.program)),
+    }) as Compiled<Args, Result>;
+  },
+);

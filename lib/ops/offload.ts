@@ -1,0 +1,66 @@
+import { fail, show } from '../core/errors.js';
+import { requireEager } from '../runtime/emit.js';
+import { namingErrors } from '../runtime/op.js';
+import type { Binding } from '../runtime/program/binding.js';
+import { Program } from '../runtime/program/program.js';
+import { runLater } from '../runtime/program/run.js';
+import { Trace } from '../runtime/program/trace.js';
+import { readOptions } from './arguments.js';
+
+export interface OffloadOptions {
+  /** Aborting rejects with the signal's reason, and stops the work. */
+  signal?: AbortSignal;
+}
+
+/** @internal Errors become rejections, except inside a trace, where nothing could await them. */
+export function startingJob<T>(name: string, start: () => Promise<T>): Promise<T> {
+  return namingErrors(name, () => {
+    requireEager('it starts a job', 'call the function directly, and it joins this one');
+    try {
+      return start();
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  });
+}
+
+function startOffload<T>(fn: () => T, signal: AbortSignal | undefined): Promise<T> {
+  const trace = new Trace();
+  const result = trace.run('offload', fn, (returned) => returned);
+  try {
+    // `fn` itself may have aborted it.
+    signal?.throwIfAborted();
+    const survivors = trace.survivors();
+    const program = new Program(trace.instructions, new Set(survivors.values()));
+    const collect = (binding: Binding): T => {
+      for (const [storage, slot] of survivors) {
+        const values = binding.resultOf(slot);
+        values.retain();
+        storage.setBacking(values);
+      }
+      return result;
+    };
+    return runLater(program, [], collect, signal);
+  } finally {
+    trace.release();
+  }
+}
+
+/**
+ * Records the ops in `fn`, runs them off this thread, and resolves with what `fn` returned. The
+ * job sees its inputs as they are at the call, and releases its temporaries.
+ * @example await nd.offload(() => nd.arange(3).multiply(2)) // => [0, 2, 4]
+ */
+export function offload<T>(fn: () => T, options?: OffloadOptions, ...surplus: []): Promise<T> {
+  return startingJob('offload', () => {
+    const { signal } = readOptions(options, ['signal']);
+    if (typeof fn !== 'function' || surplus.length > 0) {
+      fail('ERR_ND_ARGUMENT', `takes a function and options, got ${show([fn, ...surplus])}`);
+    }
+    if (signal !== undefined && typeof signal?.throwIfAborted !== 'function') {
+      fail('ERR_ND_ARGUMENT', `signal must be an AbortSignal, got ${show(signal)}`);
+    }
+    signal?.throwIfAborted();
+    return startOffload(fn, signal);
+  });
+}

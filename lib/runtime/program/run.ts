@@ -1,0 +1,91 @@
+// Runs a bound program, on this thread or as a job on the addon's.
+
+import type { Fault, StopJob } from '../../../types/addon.js';
+import { addon } from '../../core/addon.js';
+import { Binding, type Placement } from './binding.js';
+import type { Program } from './program.js';
+
+let places = new Float64Array(64);
+
+/** In a reused array, since making a buffer costs more than a small program. */
+function placesOf(binding: Binding): ArrayBuffer {
+  const { length } = binding.places;
+  if (places.length <= length) places = new Float64Array(2 * length);
+  places[0] = length / 2;
+  for (let index = 0; index < length; index++) places[index + 1] = binding.places[index];
+  return places.buffer;
+}
+
+/** `collect` takes the results from the binding. */
+export function runNow<T>(
+  program: Program,
+  args: readonly Placement[],
+  collect: (binding: Binding) => T,
+): T {
+  const binding = new Binding(program, args, false);
+  try {
+    const fault = addon.runProgram(program.words, placesOf(binding), binding.handles);
+    if (fault !== undefined) throw program.errorFor(fault);
+    return collect(binding);
+  } finally {
+    binding.release();
+  }
+}
+
+const pending = new Set<StopJob>();
+
+/** Libraries tear themselves down at exit, which they must not do under a running job. */
+function stopJobs(): void {
+  for (const stop of pending) stop(false);
+  for (const stop of pending) stop(true);
+}
+
+/** The job sees its inputs as they are now. Throws at once if they cannot be bound. */
+export function runLater<T>(
+  program: Program,
+  args: readonly Placement[],
+  collect: (binding: Binding) => T,
+  signal?: AbortSignal,
+): Promise<T> {
+  const binding = new Binding(program, args, true);
+  return new Promise((resolve, reject) => {
+    const abort = (): void => {
+      stop(false);
+      reject(signal?.reason);
+    };
+    // The addon holds this function, and through it the buffers, until the job has left them.
+    const finish = (fault: Fault | undefined): void => {
+      pending.delete(stop);
+      if (pending.size === 0) process.off('exit', stopJobs);
+      unwatch?.();
+      try {
+        if (signal?.aborted) reject(signal.reason);
+        else if (fault !== undefined) reject(program.errorFor(fault));
+        else resolve(collect(binding));
+      } catch (error) {
+        reject(error);
+      } finally {
+        binding.release();
+      }
+    };
+    const stop = addon.startJob(program.words, placesOf(binding), binding.handles, finish);
+    if (pending.size === 0) process.on('exit', stopJobs);
+    pending.add(stop);
+    const unwatch = signal && watch(signal, abort);
+  });
+}
+
+const watchers = new WeakMap<AbortSignal, Set<() => void>>();
+
+/** One listener serves all of a signal's jobs; Node warns of a leak beyond ten. */
+function watch(signal: AbortSignal, abort: () => void): () => void {
+  const aborts = watchers.get(signal) ?? new Set();
+  if (!watchers.has(signal)) {
+    watchers.set(signal, aborts);
+    signal.addEventListener('abort', () => {
+      for (const each of aborts) each();
+    });
+  }
+  aborts.add(abort);
+  return () => aborts.delete(abort);
+}
