@@ -25,7 +25,7 @@ struct ComplexExtreme {
     if (beats<kGoal>(value, best)) best = value;
   }
   void merge(const ComplexExtreme& later) { add(later.best, 0); }
-  Complex128 result(const Totals&) const { return best; }
+  Complex128 result(const Finishing&) const { return best; }
 };
 
 template <bool kIsAny>

@@ -2,6 +2,7 @@
 //
 //   Element, Partial, State  the lanes as read, as combined over a short run, and as kept
 //   kIdentity                a Partial
+//   kRounds                  whether the order matters, so that runs must be short
 //   admit(d, v)              what elements count as
 //   combine(a, b)            on vectors of Partial, and of State
 //

@@ -17,7 +17,7 @@ struct IntegerProduct {
 
   void add(T value, int64_t) { product *= static_cast<uint64_t>(value); }
   void merge(const IntegerProduct& later) { product *= later.product; }
-  uint64_t result(const Totals&) const { return product; }
+  uint64_t result(const Finishing&) const { return product; }
 };
 
 double times(double a, double b) { return a * b; }
@@ -51,7 +51,7 @@ struct ScaledProduct {
     multiply(later.fraction);
   }
 
-  T result(const Totals&) const {
+  T result(const Finishing&) const {
     if (exponent == 0) return fraction;
     return scaled(fraction, static_cast<int>(std::clamp<int64_t>(exponent, -4096, 4096)));
   }

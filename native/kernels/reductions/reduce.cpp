@@ -27,7 +27,7 @@ struct Job {
   const ReductionPlan& plan;
   DType input;
   DType output;
-  Totals totals;
+  Finishing finishing;
   int64_t leaves;
 };
 
@@ -66,7 +66,7 @@ class Worker {
     std::byte* results = states;
     if (reducer_.finish != nullptr) {
       results = buffers_[kResults];
-      reducer_.finish(results, states, count, job_.totals);
+      reducer_.finish(results, states, count, job_.finishing);
     }
     const int64_t width = itemSize(job_.output);
     const Plane target{plan_.output + kept.outputOffset, plan_.kept.axes[1].outputStride,
@@ -206,10 +206,10 @@ void reduceBySubtrees(const Job& job, int64_t boxes, int64_t wanted) {
   }
 }
 
-void reduceNothing(const Reducer& reducer, const View& output, const Totals& totals) {
+void reduceNothing(const Reducer& reducer, const View& output, const Finishing& finishing) {
   const Workspace<2> buffers({reducer.stateBytes, kLargestItem});
   reducer.reduceColumns(buffers[0], {nullptr, 0, 0, 1, 0});
-  if (reducer.finish != nullptr) reducer.finish(buffers[1], buffers[0], 1, totals);
+  if (reducer.finish != nullptr) reducer.finish(buffers[1], buffers[0], 1, finishing);
   View result;
   result.data = buffers[reducer.finish != nullptr ? 1 : 0];
   result.dtype = reducer.result;
@@ -230,13 +230,14 @@ int64_t reducedCount(const View& output, const View& input) {
   return count;
 }
 
-void reduce(const Reducer& reducer, const View& output, const View& input, double correction) {
-  const Totals totals{reducedCount(output, input), correction};
+void reduce(const Reducer& reducer, const View& output, const View& input,
+            const Finishing& finishing) {
+  const int64_t count = reducedCount(output, input);
   if (output.size() == 0) return;
-  if (totals.count == 0) return reduceNothing(reducer, output, totals);
+  if (count == 0) return reduceNothing(reducer, output, finishing);
 
   const ReductionPlan plan(reducer, output, input);
-  const Job job{reducer, plan, input.dtype, output.dtype, totals, plan.reduced.boxCount()};
+  const Job job{reducer, plan, input.dtype, output.dtype, finishing, plan.reduced.boxCount()};
   const int64_t boxes = plan.kept.boxCount();
   const int64_t threads = threadLimit();
   const double nanosPerBox = nanosPerLeaf(job) * static_cast<double>(job.leaves);

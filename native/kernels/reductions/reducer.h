@@ -34,11 +34,10 @@ struct Patch {
   }
 };
 
-// What a state may need to become a result.
-struct Totals {
-  // The number of elements behind each result.
-  int64_t count;
-  double correction;
+// How a variance turns its states into results. Other reductions need nothing.
+struct Finishing {
+  double correction = 0;
+  bool takesRoot = false;
 };
 
 struct Reducer {
@@ -51,7 +50,8 @@ struct Reducer {
   void (*reduceColumns)(void* states, const Patch& patch);
   void (*merge)(void* states, const void* laterStates, int64_t count);
   // Null if the states are the results.
-  void (*finish)(void* results, const void* states, int64_t count, const Totals& totals) = nullptr;
+  void (*finish)(void* results, const void* states, int64_t count,
+                 const Finishing& finishing) = nullptr;
   // Optional: whether no later element could change this state.
   bool (*isSettled)(const void* state) = nullptr;
   // Whether the elements must come in C order, rather than in the order of memory.
@@ -62,7 +62,8 @@ struct Reducer {
 
 // Reduces the axes on which `output` has size 1. The order of operations depends on the shape, the
 // strides and the dtypes, and never on the number of threads.
-void reduce(const Reducer& reducer, const View& output, const View& input, double correction = 0);
+void reduce(const Reducer& reducer, const View& output, const View& input,
+            const Finishing& finishing = {});
 
 // The number of elements behind each result. Requires that the shapes fit each other.
 int64_t reducedCount(const View& output, const View& input);

@@ -4,7 +4,7 @@
 //     using Element = …;
 //     void add(Element value, int64_t position);
 //     void merge(const Accumulator& later);
-//     Result result(const Totals&) const;
+//     Result result(const Finishing&) const;
 //   };
 
 #pragma once
@@ -24,12 +24,13 @@ void mergeStates(void* states, const void* laterStates, int64_t count) {
 }
 
 template <class State>
-using ResultOf = decltype(std::declval<State>().result(Totals{}));
+using ResultOf = decltype(std::declval<State>().result(Finishing{}));
 
 template <class State>
-void finishStates(void* results, const void* states, int64_t count, const Totals& totals) {
+void finishStates(void* results, const void* states, int64_t count, const Finishing& finishing) {
   for (int64_t i = 0; i < count; ++i) {
-    static_cast<ResultOf<State>*>(results)[i] = static_cast<const State*>(states)[i].result(totals);
+    static_cast<ResultOf<State>*>(results)[i] =
+        static_cast<const State*>(states)[i].result(finishing);
   }
 }
 

@@ -57,7 +57,7 @@ struct ComplexSum {
     if (!hasNaN(value)) total += kTerm == Term::kOneUnlessNaN ? 1 : value;
   }
   void merge(const ComplexSum& later) { total += later.total; }
-  Complex128 result(const Totals&) const { return total; }
+  Complex128 result(const Finishing&) const { return total; }
 };
 
 Reducer readingAs(DType element, Reducer reducer) {

@@ -1,3 +1,4 @@
 import { replayFamily } from '../../support';
 
 replayFamily('reductions');
+replayFamily('scans');

@@ -1,0 +1,48 @@
+// Comparisons of whole arrays.
+
+import { type ArrayLike, viewOf } from '../../core/ndarray.js';
+import { sameShape } from '../../core/shape.js';
+import { wrap } from '../../memory/scope.js';
+import { requireEager } from '../../runtime/emit.js';
+import { op } from '../../runtime/op.js';
+import { readOptions, toBoolean } from '../arguments.js';
+import { logicalAnd, logicalOr } from '../bitwise.js';
+import { equal, isclose, notEqual, type ToleranceOptions } from '../comparison.js';
+import { toView } from '../convert.js';
+import { readAt } from '../read.js';
+import { all } from './truth.js';
+
+function isAllTrue(x: ArrayLike): boolean {
+  return readAt(viewOf(all(x)), 0) === true;
+}
+
+/**
+ * Whether `isclose` holds for every pair of elements, after broadcasting.
+ * @example nd.allclose([1, 2], [1, 2.000001]) // => true
+ */
+export const allclose = op(
+  'allclose',
+  (a: ArrayLike, b: ArrayLike, options?: ToleranceOptions): boolean => {
+    const { rtol, atol, equalNan } = readOptions(options, ['rtol', 'atol', 'equalNan']);
+    requireEager('it returns a boolean', 'use all(isclose(a, b))');
+    return isAllTrue(isclose(a, b, { rtol, atol, equalNan }));
+  },
+);
+
+/**
+ * Whether the shapes are the same and the elements equal. NaN equals NaN only with `equalNan`.
+ * @example nd.arrayEqual([1, 2], new Uint8Array([1, 2])) // => true
+ * nd.arrayEqual([1, 1], [1]) // => false
+ */
+export const arrayEqual = op(
+  'arrayEqual',
+  (a: ArrayLike, b: ArrayLike, options?: { equalNan?: boolean }): boolean => {
+    const equalNan = toBoolean(readOptions(options, ['equalNan']).equalNan, 'equalNan', false);
+    requireEager('it returns a boolean', 'use all(equal(a, b))');
+    const [left, right] = [wrap(toView(a)), wrap(toView(b))];
+    if (!sameShape(left.shape, right.shape)) return false;
+    const matches = equal(left, right);
+    if (!equalNan) return isAllTrue(matches);
+    return isAllTrue(logicalOr(matches, logicalAnd(notEqual(left, left), notEqual(right, right))));
+  },
+);

@@ -1,0 +1,179 @@
+// The position of the first smallest or largest element.
+
+#include "kernels/reductions/extreme.h"
+#include "kernels/reductions/scalar_reducer.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/reductions/arg_extrema.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernels/reductions/extreme-inl.h"
+#include "kernels/vector_op-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridewise::HWY_NAMESPACE {
+namespace {
+
+template <class T, Goal kGoal>
+struct Leader {
+  using Element = T;
+  T value{};
+  int64_t position = -1;
+
+  void add(T challenger, int64_t at) {
+    if (position < 0 || beats<kGoal>(challenger, value)) *this = {challenger, at};
+  }
+  void merge(const Leader& later) {
+    if (beats<kGoal>(later.value, value)) *this = later;
+  }
+  int64_t result(const Finishing&) const {
+    if (kGoal.skipsNaN && value != value) fail("ERR_ND_VALUE", "a slice holds only NaN");
+    return position;
+  }
+};
+
+template <class T, Goal kGoal>
+struct Search {
+  using Extremes = Folding<Extreme<T, kGoal>>;
+  using State = Leader<T, kGoal>;
+  using RowNumber = hwy::MakeUnsigned<T>;
+
+  // 0 if `value` is gone, which another thread's writes to the input can cause.
+  static HWY_INLINE int64_t find(const T* run, int64_t count, T value) {
+    const ColumnTag<T> d;
+    constexpr int64_t kLanes = kLanesOf<decltype(d)>;
+    const bool isNaN = value != value;
+    int64_t at = 0;
+    for (; at + kLanes <= count; at += kLanes) {
+      const auto values = hn::LoadU(d, run + at);
+      const auto matches =
+          isNaN ? hn::Not(hn::Eq(values, values)) : hn::Eq(values, hn::Set(d, value));
+      const intptr_t lane = hn::FindFirstTrue(d, matches);
+      if (lane >= 0) return at + lane;
+    }
+    HWY_UNROLL(1)
+    for (; at < count; ++at) {
+      if (isNaN ? run[at] != run[at] : run[at] == value) return at;
+    }
+    return 0;
+  }
+
+  // Finds the best value of each run at full speed, then searches only the best run.
+  static void reduceRows(void* states, const Patch& patch) {
+    constexpr int64_t kRun = 8 * Extremes::kStep;
+    const Patch local = patch;
+    for (int64_t row = 0; row < local.rows; ++row) {
+      const T* elements = local.row<T>(row);
+      T best = worstValue<T, kGoal>();
+      int64_t start = 0;
+      for (int64_t done = 0; done < local.columns; done += kRun) {
+        const T value = Extremes::foldRun(elements + done, std::min(kRun, local.columns - done));
+        const bool wins = beats<kGoal>(value, best);
+        start = wins ? done : start;
+        best = wins ? value : best;
+      }
+      start += find(elements + start, std::min(kRun, local.columns - start), best);
+      static_cast<State*>(states)[row] = {best, local.position + start};
+    }
+  }
+
+  template <class V>
+  static HWY_INLINE auto lanesThatBeat(V challenger, V holder) {
+    const V low = kGoal.isLargest ? holder : challenger;
+    const V high = kGoal.isLargest ? challenger : holder;
+    if constexpr (std::is_floating_point_v<T>) {
+      return hn::Not(hn::Or(hn::Le(high, low), hn::IsNaN(kGoal.skipsNaN ? challenger : holder)));
+    } else {
+      return hn::Lt(low, high);
+    }
+  }
+
+  template <class D>
+  static HWY_INLINE void searchColumns(D d, const Patch& patch, T* best, RowNumber* bestRows) {
+    const hn::RebindToUnsigned<D> numbers;
+    constexpr int64_t kLanes = kLanesOf<D>;
+    for (int64_t first = 1; first < patch.rows; first += kBandRows) {
+      const int64_t end = std::min(first + kBandRows, patch.rows);
+      for (int64_t next = 0; next < patch.columns; next += kLanes) {
+        // The last vector overlaps the one before; meeting a row twice changes nothing.
+        const int64_t column = std::min(next, patch.columns - kLanes);
+        auto holder = hn::LoadU(d, best + column);
+        auto rows = hn::LoadU(numbers, bestRows + column);
+        for (int64_t row = first; row < end; ++row) {
+          const auto challenger = hn::LoadU(d, patch.row<T>(row) + column);
+          const auto wins = lanesThatBeat(challenger, holder);
+          holder = hn::IfThenElse(wins, challenger, holder);
+          rows = hn::IfThenElse(hn::RebindMask(numbers, wins),
+                                hn::Set(numbers, static_cast<RowNumber>(row)), rows);
+        }
+        hn::StoreU(holder, d, best + column);
+        hn::StoreU(rows, numbers, bestRows + column);
+      }
+    }
+  }
+
+  static void reduceColumns(void* states, const Patch& patch) {
+    const Patch local = patch;
+    HWY_ALIGN T best[kMaxPatchResults];
+    HWY_ALIGN RowNumber bestRows[kMaxPatchResults];
+    std::copy_n(local.row<T>(0), local.columns, best);
+    std::fill_n(bestRows, local.columns, 0);
+    if (local.columns < kLanesOf<ColumnTag<T>>) {
+      searchColumns(OneLane<T>(), local, best, bestRows);
+    } else {
+      searchColumns(ColumnTag<T>(), local, best, bestRows);
+    }
+    HWY_UNROLL(1)
+    for (int64_t column = 0; column < local.columns; ++column) {
+      static_cast<State*>(states)[column] = {
+          best[column], local.position + static_cast<int64_t>(bestRows[column])};
+    }
+  }
+
+  static constexpr Reducer kReducer{.element = kDTypeOf<T>,
+                                    .result = DType::kInt64,
+                                    .stateBytes = sizeof(State),
+                                    .reduceRows = reduceRows,
+                                    .reduceColumns = reduceColumns,
+                                    .merge = mergeStates<State>,
+                                    .finish = finishStates<State>,
+                                    .isOrdered = true,
+                                    .cost = 0.03};
+};
+
+// Positions count over the reduced axes in C order. With a fault, the output is partly written.
+template <Goal kGoal>
+void argExtreme(const Instruction& instruction) {
+  const View& output = instruction.output();
+  const View& input = instruction.input();
+  require(reducedCount(output, input) > 0 || output.size() == 0);
+  if (isComplex(input.dtype)) {
+    return reduce(scalarReducer<Leader<Complex128, kGoal>>(1, true), output, input);
+  }
+  // The cast makes every true byte 1.
+  const DType element = input.dtype == DType::kBool ? DType::kUint8 : widenHalf(input.dtype);
+  visit(element, kReals,
+        [&]<class T>() { reduce(Search<T, kGoalFor<T, kGoal>>::kReducer, output, input); });
+}
+
+void defineOps(OpTable& ops) {
+  ops.define("argmin", argExtreme<kMin>);
+  ops.define("argmax", argExtreme<kMax>);
+  ops.define("nanargmin", argExtreme<kNanMin>);
+  ops.define("nanargmax", argExtreme<kNanMax>);
+}
+
+}  // namespace
+}  // namespace stridewise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace stridewise {
+namespace {
+
+STRIDEWISE_SIMD_FAMILY(defineOps);
+
+}  // namespace
+}  // namespace stridewise
+#endif
