@@ -63,7 +63,6 @@ export {
   zerosLike,
 } from './ops/filled.js';
 export { array, asarray, astype, copy, frombuffer } from './ops/from-values.js';
-export type { Index } from './ops/get-set.js';
 export * from './ops/indexing/index.js';
 export { keep, memory, scope, trim } from './ops/lifetime.js';
 export * from './ops/math/index.js';

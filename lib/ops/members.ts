@@ -4,7 +4,7 @@ import type { DType, ElementOf, Nested, TypedArrayOf } from '../../types/dtype.j
 import { errorIn, showShape } from '../core/errors.js';
 import { type ArrayLike, isDisposed, type NDArray } from '../core/ndarray.js';
 import { matrixTranspose, transpose } from './axes.js';
-import { fill, get, type Index, set } from './get-set.js';
+import { fill, get, type Index, set } from './indexing/get-set.js';
 import { addMembers, method } from './method.js';
 import { formatArray, formatValues } from './print.js';
 import {
@@ -25,9 +25,9 @@ declare module '../core/ndarray.js' {
     readonly mT: NDArray<D>;
     /** A typed array that shares the array's memory, which must be C-contiguous. */
     readonly data: TypedArrayOf<D>;
-    /** Selects by NumPy's rules: a view, unless every axis has an integer. */
+    /** Selects by NumPy's rules: a view, unless an index is an array or every axis has an integer. */
     get(...index: Index[]): NDArray<D>;
-    /** Writes the last argument, broadcast and cast, to what the others select. */
+    /** Writes the last argument, broadcast and cast, to what the others select. The last repeat wins. */
     set(...args: [...index: Index[], value: ArrayLike]): this;
     /** Writes `value` to every element. */
     fill(value: ArrayLike): this;

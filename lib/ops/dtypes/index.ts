@@ -1,1 +1,3 @@
-export {};
+export { canCast, isdtype, resultType } from './casting.js';
+export { e, inf, nan, newaxis, pi } from './constants.js';
+export { finfo, iinfo } from './limits.js';

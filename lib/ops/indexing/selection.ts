@@ -152,8 +152,12 @@ export function scatterWith(combine: Kernel, selection: Selection, values: View)
   emit(combine, [array], [array, positions, fitValue(values, shape).broadcastTo(shape)], [axis]);
 }
 
-/** Writes `values`, broadcast and cast. Where an index repeats, the last in C order wins. */
-export function assignSelected(selection: Selection, values: View): void {
+/** Writes `values`, broadcast and cast, in C order: by default the last at an index wins. */
+export function assignSelected(
+  selection: Selection,
+  values: View,
+  combine: Kernel = SCATTER_UPDATE,
+): void {
   const fitted = withoutRepeats(fitValue(values, selection.shape));
-  scatterWith(SCATTER_UPDATE, selection, castTo(fitted, selection.array.dtype));
+  scatterWith(combine, selection, castTo(fitted, selection.array.dtype));
 }

@@ -12,8 +12,9 @@ import { toView } from '../convert.js';
 import { densify } from '../copy.js';
 import type { DTypeOptions } from '../from-values.js';
 
-export interface AtLeast {
-  <X extends ArrayLike>(x: X): NDArray<DTypeOf<X>>;
+export type AtLeastOne = <X extends ArrayLike>(x: X) => NDArray<DTypeOf<X>>;
+
+export interface AtLeast extends AtLeastOne {
   <Xs extends [ArrayLike, ArrayLike, ...ArrayLike[]]>(
     ...xs: Xs
   ): { [K in keyof Xs]: NDArray<DTypeOf<Xs[K]>> };

@@ -35,7 +35,8 @@ struct Strip {
   int64_t ownedCount;
 
   int64_t position(int64_t row) const {
-    const int64_t index = *reinterpret_cast<const volatile int64_t*>(positions + row * positionStep);
+    const int64_t index =
+        *reinterpret_cast<const volatile int64_t*>(positions + row * positionStep);
     return index + (index >> 63 & size);
   }
   bool owns(int64_t position) const {

@@ -1,8 +1,8 @@
 // Indices that select a view: integers, slices, new axes and the ellipsis.
 
-import { fail, show } from '../core/errors.js';
-import type { View } from '../core/view.js';
-import { wrapIndex } from './arguments.js';
+import { fail, show } from '../../core/errors.js';
+import type { View } from '../../core/view.js';
+import { wrapIndex } from '../arguments.js';
 
 export interface Slice {
   readonly start: number | undefined;
@@ -47,7 +47,7 @@ export function parseIndex(text: string): readonly BasicIndex[] {
 }
 
 /** The first index and the length of a slice of an axis, whose ends are clipped as in Python. */
-function resolveSlice({ start, stop, step }: Slice, size: number): [number, number] {
+export function resolveSlice({ start, stop, step }: Slice, size: number): [number, number] {
   const [low, high] = step > 0 ? [0, size] : [-1, size - 1];
   const clip = (end: number): number => Math.min(Math.max(end < 0 ? end + size : end, low), high);
   const first = clip(start ?? (step > 0 ? -Infinity : Infinity));

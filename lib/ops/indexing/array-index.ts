@@ -1,0 +1,149 @@
+// Indices among which there are index arrays or masks: NumPy's advanced indexing.
+
+import { types } from 'node:util';
+import { dtypes } from '../../core/dtype.js';
+import { fail, showShape } from '../../core/errors.js';
+import { checkRank, MAX_RANK, padShape, range, sameShape } from '../../core/shape.js';
+import { View } from '../../core/view.js';
+import { emit, seam } from '../../runtime/emit.js';
+import { WHERE } from '../where.js';
+import { type BasicIndex, type Slice, selectBasic } from './basic-index.js';
+import { maskPositions, maskValues } from './mask.js';
+import { fitValue, unravel } from './positions.js';
+import { type AxisIndex, assignSelected, gather, type Selection, select } from './selection.js';
+
+export type AnyIndex = BasicIndex | View;
+
+/** What is left to do once the basic indices are applied. */
+interface Plan {
+  readonly view: View;
+  /** A mask covers as many axes as it has, from `axis` on. */
+  readonly arrays: readonly AxisIndex[];
+  /** Where the arrays' axes go among the others. */
+  readonly place: number;
+}
+
+const WHOLE: Slice = { start: undefined, stop: undefined, step: 1 };
+
+const isMask = (indices: View): boolean => indices.dtype === dtypes.bool;
+
+function axesConsumed(index: AnyIndex): number {
+  if (index instanceof View) return isMask(index) ? index.rank : 1;
+  return index === null || index === '...' ? 0 : 1;
+}
+
+/** Beside an array, an integer counts as one too. */
+function areArraysAdjacent(indices: readonly AnyIndex[]): boolean {
+  const counts = indices.map((index) => index instanceof View || typeof index === 'number');
+  return !counts.slice(counts.indexOf(true), counts.lastIndexOf(true)).includes(false);
+}
+
+function checkMask(view: View, { indices, axis, label }: AxisIndex): void {
+  const covered = view.shape.slice(axis, axis + indices.rank);
+  if (sameShape(covered, indices.shape)) return;
+  const found = `the sizes ${showShape(covered)} from axis ${label}`;
+  fail('ERR_ND_INDEX', `a mask of shape ${showShape(indices.shape)} does not match ${found}`);
+}
+
+function plan(whole: View, indices: readonly AnyIndex[]): Plan {
+  if (indices.length > 2 * MAX_RANK) fail('ERR_ND_INDEX', `${indices.length} indices are too many`);
+  const unnamed = indices.reduce((left: number, index) => left - axesConsumed(index), whole.rank);
+  const basic: BasicIndex[] = [];
+  const arrays: AxisIndex[] = [];
+  let axis = 0;
+  let label = 0;
+  for (const index of indices) {
+    const consumed = index === '...' ? unnamed : axesConsumed(index);
+    if (!(index instanceof View)) {
+      basic.push(index);
+      if (typeof index !== 'number') axis += index === null ? 1 : consumed;
+    } else if (consumed === 0) {
+      // A mask of rank 0 selects from a new axis.
+      basic.push(null);
+      arrays.push({ indices: index.withNewAxes([0]), axis: axis++, label });
+    } else {
+      basic.push(...range(consumed).map(() => WHOLE));
+      arrays.push({ indices: index, axis, label });
+      axis += consumed;
+    }
+    label += consumed;
+  }
+  const view = selectBasic(whole, basic);
+  checkRank(view.rank);
+  for (const array of arrays) if (isMask(array.indices)) checkMask(view, array);
+  return { view, arrays, place: areArraysAdjacent(indices) ? arrays[0].axis : 0 };
+}
+
+function loneMask({ arrays }: Plan): AxisIndex | undefined {
+  return arrays.length === 1 && isMask(arrays[0].indices) ? arrays[0] : undefined;
+}
+
+function expandMask(array: AxisIndex): AxisIndex[] {
+  const { indices, axis, label } = array;
+  if (!isMask(indices)) return [array];
+  return unravel(maskPositions(indices), indices.shape).map((coordinates, each) => ({
+    indices: coordinates,
+    axis: axis + each,
+    label: label + each,
+  }));
+}
+
+function selectionOf(planned: Plan): Selection {
+  const { view, arrays, place } = planned;
+  const mask = loneMask(planned);
+  // Where a mask's axes can be seen as one, its flat positions serve as they are.
+  const merged =
+    mask && view.reshape(view.shape.toSpliced(mask.axis, mask.indices.rank, mask.indices.size));
+  if (mask === undefined || merged === undefined) {
+    return select(view, arrays.flatMap(expandMask), place);
+  }
+  return select(merged, [{ ...mask, indices: maskPositions(mask.indices) }], place);
+}
+
+/** A copy of what `indices` select. */
+export function readIndexed(whole: View, indices: readonly AnyIndex[]): View {
+  const planned = plan(whole, indices);
+  const mask = loneMask(planned)?.indices;
+  if (mask?.rank === planned.view.rank) return maskValues(mask, planned.view);
+  return gather(selectionOf(planned));
+}
+
+/** Writes a value that is the same for everything that the mask selects, without counting. */
+function blend({ view, place }: Plan, { indices: mask, axis }: AxisIndex, value: View): void {
+  const maskAxes = range(mask.rank).map((each) => axis + each);
+  const shape = view.withoutAxes(maskAxes).shape.toSpliced(place, 0, 1);
+  const fitted = fitValue(value, shape);
+  const spread = (fitted.reshape(padShape(fitted.shape, shape.length)) as View)
+    .withoutAxes([place])
+    .withNewAxes(maskAxes);
+  const flags = mask.withNewAxes(
+    range(view.rank)
+      .slice(axis + mask.rank)
+      .map((each) => each - axis),
+  );
+  emit(WHERE.get(dtypes.bool, view.dtype), [view], [flags, spread, view]);
+}
+
+/**
+ * Blending rewrites every element, which is slow for a few long rows, and could undo another
+ * thread's write to shared memory.
+ */
+function prefersBlending(view: View, mask: View): boolean {
+  if (seam.recorder !== undefined) return true;
+  const { buffer } = view.storage.forReading().bytes;
+  return mask.size === view.size && !types.isSharedArrayBuffer(buffer);
+}
+
+export function writeIndexed(whole: View, indices: readonly AnyIndex[], value: View): void {
+  const planned = plan(whole, indices);
+  const { view, place } = planned;
+  const mask = loneMask(planned);
+  if (mask !== undefined && prefersBlending(view, mask.indices)) {
+    const selectedRank = view.rank - mask.indices.rank + 1;
+    if ((value.shape.at(place - selectedRank) ?? 1) === 1) {
+      blend(planned, mask, value);
+      return;
+    }
+  }
+  assignSelected(selectionOf(planned), value);
+}

@@ -1,0 +1,80 @@
+import { types } from 'node:util';
+import type { DType, TypedArray } from '../../../types/dtype.js';
+import { fail } from '../../core/errors.js';
+import { type ArrayLike, isNDArray, type NDArray } from '../../core/ndarray.js';
+import { View } from '../../core/view.js';
+import { wrap } from '../../memory/scope.js';
+import { op } from '../../runtime/op.js';
+import { toInteger } from '../arguments.js';
+import { toView } from '../convert.js';
+import { copyInto, copyOf } from '../copy.js';
+import { writableViewOf } from '../output.js';
+import { type AnyIndex, readIndexed, writeIndexed } from './array-index.js';
+import { type BasicIndex, parseIndex, selectBasic } from './basic-index.js';
+import { fitValue } from './positions.js';
+
+/**
+ * An integer, a string of slices such as `'1:, ::2'`, `'...'`, `null` for a new axis, an array of
+ * indices, or a mask of bools.
+ */
+export type Index =
+  number | bigint | string | null | boolean | NDArray | TypedArray | readonly ArrayLike[];
+
+function toIndex(arg: unknown): AnyIndex {
+  if (typeof arg === 'number') return toInteger(arg, 'an index');
+  if (arg === null) return null;
+  const isArray = isNDArray(arg) || Array.isArray(arg) || types.isTypedArray(arg);
+  if (!isArray && typeof arg !== 'boolean') return toInteger(arg, 'an index');
+  const view = toView(arg);
+  if (view.dtype.kind === 'complex') {
+    fail('ERR_ND_DTYPE', `an index array must hold integers or bools, got ${view.dtype.name}`);
+  }
+  return view;
+}
+
+function toIndices(args: readonly unknown[]): AnyIndex[] {
+  const indices: AnyIndex[] = [];
+  for (const arg of args) {
+    if (typeof arg === 'string') for (const index of parseIndex(arg)) indices.push(index);
+    else indices.push(toIndex(arg));
+  }
+  return indices;
+}
+
+function areBasic(indices: readonly AnyIndex[]): indices is readonly BasicIndex[] {
+  return !indices.some((index) => index instanceof View);
+}
+
+function assignTo(target: View, value: unknown): void {
+  copyInto(target, fitValue(toView(value, target.dtype), target.shape));
+}
+
+export const get = op(
+  'get',
+  <D extends DType>(x: NDArray<D>, ...index: Index[]): NDArray<D> => {
+    const indices = toIndices(index);
+    if (!areBasic(indices)) return wrap(readIndexed(toView(x), indices));
+    const selected = selectBasic(toView(x), indices);
+    const isElement = selected.rank === 0 && !indices.includes('...');
+    return wrap(isElement ? copyOf(selected) : selected);
+  },
+  Infinity,
+);
+
+export const set = op(
+  'set',
+  <X extends NDArray>(x: X, ...args: [...index: Index[], value: ArrayLike]): X => {
+    if (args.length === 0) fail('ERR_ND_ARGUMENT', 'needs a value');
+    const indices = toIndices(args.slice(0, -1));
+    const view = writableViewOf(x, 'the array');
+    if (areBasic(indices)) assignTo(selectBasic(view, indices), args.at(-1));
+    else writeIndexed(view, indices, toView(args.at(-1), view.dtype));
+    return x;
+  },
+  Infinity,
+);
+
+export const fill = op('fill', <X extends NDArray>(x: X, value: ArrayLike): X => {
+  assignTo(writableViewOf(x, 'the array'), value);
+  return x;
+});

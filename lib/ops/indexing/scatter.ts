@@ -1,0 +1,130 @@
+import type { DType } from '../../../types/dtype.js';
+import type { DTypeOf } from '../../../types/promotion.js';
+import { type DTypeInfo, dtypes, isInexact, isInteger, toOptionalDType } from '../../core/dtype.js';
+import { fail } from '../../core/errors.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { canCastSafely, canCastSameKind, promote, promoteWeakly } from '../../core/promotion.js';
+import { isScalar } from '../../core/scalar.js';
+import { checkRank } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { wrap } from '../../memory/scope.js';
+import { kernel } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { readOptions, toAxis, toChoice, toCount } from '../arguments.js';
+import { scalarView, toView } from '../convert.js';
+import { castTo, copyInto, copyOf } from '../copy.js';
+import { zerosView } from '../filled.js';
+import { type OutOptions, resultOf, targetFor } from '../output.js';
+import { toIndexArray } from './positions.js';
+import { assignSelected, selectInLanes, selectSlices } from './selection.js';
+import { selectFlat } from './take.js';
+
+/** @internal */
+export const COMBINERS = {
+  add: kernel('scatterAdd'),
+  multiply: kernel('scatterMultiply'),
+  min: kernel('scatterMin'),
+  max: kernel('scatterMax'),
+};
+
+const SCATTER_OPS = ['update', 'add', 'multiply', 'min', 'max'] as const;
+type ScatterOp = (typeof SCATTER_OPS)[number];
+
+export interface ScatterOptions<O extends DType = DType> extends OutOptions<O> {
+  /** How an update meets the element that is there; `'update'`, the default, replaces it. */
+  op?: ScatterOp;
+  /** The axis that the indices select along: the first by default, or `null` for the flat array. */
+  axis?: number | null;
+}
+
+/** @internal Half types combine in float32. */
+export function widenHalf(dtype: DTypeInfo): DTypeInfo {
+  return isInexact(dtype) ? promote(dtype, dtypes.float32) : dtype;
+}
+
+/** Casting comes before combining, so a cast that would change the answer is refused. */
+function checkCombinable(updates: unknown, dtype: DTypeInfo, how: ScatterOp): void {
+  if (Array.isArray(updates)) {
+    for (const each of updates) checkCombinable(each, dtype, how);
+    return;
+  }
+  const own = isScalar(updates) ? promoteWeakly(dtype, updates) : toView(updates).dtype;
+  const compares = isInteger(dtype) && (how === 'min' || how === 'max');
+  if (compares ? canCastSafely(own, dtype) : canCastSameKind(own, dtype)) return;
+  fail('ERR_ND_DTYPE', `cannot ${how} ${own.name} updates into ${dtype.name}; use astype()`);
+}
+
+function scatterInto(
+  target: View,
+  indices: View,
+  updates: View,
+  axis: number | null,
+  how: ScatterOp,
+): void {
+  const selection =
+    axis === null ? selectFlat(target, indices) : selectSlices(target, indices, axis);
+  assignSelected(selection, updates, how === 'update' ? undefined : COMBINERS[how]);
+}
+
+/**
+ * A copy of `x` with `updates` applied to the slices that `take` would read; `out: x` works in
+ * place. Repeated indices apply in C order, so with `op: 'add'` this is NumPy's `add.at`.
+ * @example nd.scatter([1, 1, 1], [2, 0, 2], [10, 20, 30], { op: 'add' }) // => [21, 1, 41]
+ */
+export const scatter = op(
+  'scatter',
+  <X extends ArrayLike, O extends DType = DTypeOf<X>>(
+    x: X,
+    indices: ArrayLike,
+    updates: ArrayLike,
+    options?: ScatterOptions<O>,
+  ): NDArray<NoInfer<O>> => {
+    const { op: name, axis: along = 0, out } = readOptions(options, ['op', 'axis', 'out']);
+    const how = toChoice(name, 'op', SCATTER_OPS, 'update');
+    const source = toView(x);
+    const axis = along === null ? null : toAxis(along, source.rank);
+    const picks = toIndexArray(indices, 'indices');
+    const working = how === 'update' ? source.dtype : widenHalf(source.dtype);
+    const values = toView(updates, working);
+    if (how !== 'update') checkCombinable(updates, source.dtype, how);
+
+    const target = out === undefined ? undefined : targetFor(out, source.shape, source.dtype);
+    // Any other `out` is written last, so that a bad index leaves it as it was.
+    const isInPlace = Object.is(out, x) && working === source.dtype;
+    const changed = isInPlace ? source : copyOf(source, working);
+    scatterInto(changed, picks, values, axis, how);
+    const result = castTo(changed, source.dtype);
+    if (target !== undefined && !isInPlace) copyInto(target, result);
+    return resultOf(out, result);
+  },
+);
+
+export interface OneHotOptions<D extends DType = DType> {
+  /** The place of the new axis; the last by default. */
+  axis?: number;
+  /** float64 by default. */
+  dtype?: D;
+}
+
+/**
+ * Adds an axis of size `depth`, with 1 at each id and 0 elsewhere. An id outside it throws.
+ * @example nd.oneHot([2, 0], 3) // => [[0, 0, 1], [1, 0, 0]]
+ */
+export const oneHot = op(
+  'oneHot',
+  <D extends DType = 'float64'>(
+    ids: ArrayLike,
+    depth: number,
+    options?: OneHotOptions<D>,
+  ): NDArray<NoInfer<D>> => {
+    const { axis: along = -1, dtype: name } = readOptions(options, ['axis', 'dtype']);
+    const dtype = toOptionalDType(name) ?? dtypes.float64;
+    const picks = toIndexArray(ids, 'ids');
+    checkRank(picks.rank + 1);
+    const axis = toAxis(along, picks.rank + 1);
+    const result = zerosView(picks.shape.toSpliced(axis, 0, toCount(depth, 'depth')), dtype);
+    const hot = selectInLanes(result, picks.withNewAxes([axis]), axis, 'nonNegative');
+    assignSelected(hot, scalarView(1, dtype));
+    return wrap(result);
+  },
+);

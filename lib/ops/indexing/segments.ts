@@ -1,0 +1,176 @@
+// Reductions of the slices that share an id: scatters into an array of the identity.
+
+import type { DType, Scalar, SignedDType, UnsignedDType } from '../../../types/dtype.js';
+import type { DTypeOf, Results } from '../../../types/promotion.js';
+import { type DTypeInfo, dtypes, isInexact } from '../../core/dtype.js';
+import { fail, showShape } from '../../core/errors.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { promote, quotientOf } from '../../core/promotion.js';
+import { sameShape } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { allocate, emit, requireEager } from '../../runtime/emit.js';
+import { type Kernel, KernelFamily } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { readOptions, toCount } from '../arguments.js';
+import { scalarView, toView } from '../convert.js';
+import { castTo, copyInto } from '../copy.js';
+import { zerosView } from '../filled.js';
+import { type OutOptions, produce } from '../output.js';
+import { readAt } from '../read.js';
+import { NO_AXIS, resolveIndices, toIndexArray } from './positions.js';
+import { COMBINERS, widenHalf } from './scatter.js';
+import { scatterWith, selectSlices } from './selection.js';
+
+export interface SegmentOptions<O extends DType = DType> extends OutOptions<O> {
+  /** The number of segments: the largest id plus 1 by default. `compile` and `offload` need it. */
+  numSegments?: number;
+}
+
+interface SegmentResults<D extends DType> {
+  same: D;
+  total: D extends 'bool' | SignedDType ? 'int64' : D extends UnsignedDType ? 'uint64' : D;
+  mean: Results<D>['quotient'];
+}
+
+export type SegmentOp<R extends keyof SegmentResults<DType>> = <
+  X extends ArrayLike,
+  O extends DType = SegmentResults<DTypeOf<X>>[R],
+>(
+  x: X,
+  ids: ArrayLike,
+  options?: SegmentOptions<O>,
+) => NDArray<NoInfer<O>>;
+
+interface Segments {
+  /** Checked, as int64. */
+  readonly ids: View;
+  readonly count: number;
+}
+
+const DIVIDE = new KernelFamily('divide', 2);
+
+function toSegments(ids: View, numSegments: unknown): Segments {
+  if (numSegments !== undefined) {
+    const count = toCount(numSegments, 'numSegments');
+    return { ids: resolveIndices(ids, count, 'nonNegative'), count };
+  }
+  requireEager('the number of segments depends on the ids', 'pass numSegments');
+  const largest = zerosView([1], dtypes.float64);
+  const allAtFirst = selectSlices(largest, scalarView(0, dtypes.int64).broadcastTo(ids.shape), 0);
+  scatterWith(COMBINERS.max, allAtFirst, castTo(ids, dtypes.float64));
+  // An id that is NaN or too large is left for the check of all ids to report.
+  const found = Math.floor(readAt(largest, 0) as number) + 1;
+  const count = Number.isSafeInteger(found) ? found : Number.MAX_SAFE_INTEGER;
+  return toSegments(ids, ids.size === 0 ? 0 : count);
+}
+
+function accumulate(
+  combine: Kernel,
+  identity: Scalar,
+  values: View,
+  { ids, count }: Segments,
+  dtype: DTypeInfo,
+): View {
+  const totals = allocate([count, ...values.shape.slice(ids.rank)], dtype);
+  copyInto(totals, scalarView(identity, dtype));
+  // Sums and products widen float32 as they read it.
+  const widens = dtype === dtypes.float64 && widenHalf(values.dtype) === dtypes.float32;
+  const read = castTo(values, widens ? dtypes.float32 : dtype);
+  scatterWith(combine, selectSlices(totals, ids, 0, 'raise', NO_AXIS), read);
+  return totals;
+}
+
+/** As for `sum`. */
+function totalDType(dtype: DTypeInfo): DTypeInfo {
+  if (isInexact(dtype)) return dtype;
+  return dtype.kind === 'unsigned' ? dtypes.uint64 : dtypes.int64;
+}
+
+/** Elements arrive one by one, so a float32 total would stop growing at 2^24 of them. */
+function widest(dtype: DTypeInfo): DTypeInfo {
+  return isInexact(dtype) ? promote(dtype, dtypes.float64) : totalDType(dtype);
+}
+
+/** Infinity saturates to an integer dtype's limit. */
+function limitOf(dtype: DTypeInfo, infinity: number): Scalar {
+  if (dtype.kind === 'bool') return infinity > 0;
+  return dtype.kind === 'complex' ? { re: infinity, im: infinity } : infinity;
+}
+
+function extreme(combine: Kernel, infinity: number): (values: View, segments: Segments) => View {
+  return (values, segments) =>
+    accumulate(combine, limitOf(values.dtype, infinity), values, segments, widenHalf(values.dtype));
+}
+
+function means(values: View, segments: Segments): View {
+  const dtype = widest(quotientOf(values.dtype));
+  const totals = accumulate(COMBINERS.add, 0, values, segments, dtype);
+  const ones = scalarView(1, dtypes.float64).broadcastTo(segments.ids.shape);
+  const sizes = accumulate(COMBINERS.add, 0, ones, segments, dtypes.float64);
+  const column = sizes.reshape(totals.shape.map((size, axis) => (axis === 0 ? size : 1))) as View;
+  emit(DIVIDE.get(dtype), [totals], [totals, column]);
+  return totals;
+}
+
+function segmentOp<R extends keyof SegmentResults<DType>>(
+  name: string,
+  dtypeOf: (dtype: DTypeInfo) => DTypeInfo,
+  reduce: (values: View, segments: Segments) => View,
+): SegmentOp<R> {
+  return op<SegmentOp<R>>(name, (x, ids, options) => {
+    const { numSegments, out } = readOptions(options, ['numSegments', 'out']);
+    const values = toView(x);
+    const labels = toIndexArray(ids, 'ids');
+    if (labels.rank === 0 || !sameShape(labels.shape, values.shape.slice(0, labels.rank))) {
+      const shapes = `${showShape(labels.shape)} do not match the first axes of ${showShape(values.shape)}`;
+      fail('ERR_ND_SHAPE', `ids of shape ${shapes}`);
+    }
+    const result = reduce(values, toSegments(labels, numSegments));
+    return produce(out, result.shape, dtypeOf(values.dtype), 'strided', (target) =>
+      copyInto(target, result),
+    );
+  });
+}
+
+/**
+ * Sums the slices along the first axis that share an id. The ids need not be sorted, and an empty
+ * segment gives 0. The dtype is that of `sum`.
+ * @example nd.segmentSum([1, 2, 3], [2, 0, 2]) // => [2, 0, 4]
+ */
+export const segmentSum = segmentOp<'total'>('segmentSum', totalDType, (values, segments) =>
+  accumulate(COMBINERS.add, 0, values, segments, widest(values.dtype)),
+);
+
+/**
+ * Like `segmentSum`, for products. An empty segment gives 1.
+ * @example nd.segmentProd([2, 3, 4], [1, 0, 1], { numSegments: 3 }) // => [3, 8, 1]
+ */
+export const segmentProd = segmentOp<'total'>('segmentProd', totalDType, (values, segments) =>
+  accumulate(COMBINERS.multiply, 1, values, segments, widest(values.dtype)),
+);
+
+/**
+ * Like `segmentSum`, for means. An empty segment gives NaN.
+ * @example nd.segmentMean([1, 2, 4], [0, 1, 1]) // => [1, 3]
+ */
+export const segmentMean = segmentOp<'mean'>('segmentMean', quotientOf, means);
+
+/**
+ * Like `segmentSum`, for minima. An empty segment gives Infinity, or the largest integer.
+ * @example nd.segmentMin([5, 2, 4], [0, 1, 0]) // => [4, 2]
+ */
+export const segmentMin = segmentOp<'same'>(
+  'segmentMin',
+  (dtype) => dtype,
+  extreme(COMBINERS.min, Infinity),
+);
+
+/**
+ * Like `segmentSum`, for maxima. An empty segment gives -Infinity, or the lowest integer.
+ * @example nd.segmentMax([5, 2, 4], [0, 1, 0]) // => [5, 2]
+ */
+export const segmentMax = segmentOp<'same'>(
+  'segmentMax',
+  (dtype) => dtype,
+  extreme(COMBINERS.max, -Infinity),
+);

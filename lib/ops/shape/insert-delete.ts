@@ -1,0 +1,151 @@
+import type { DTypeOf } from '../../../types/promotion.js';
+import { dtypes } from '../../core/dtype.js';
+import { fail, show, showShape } from '../../core/errors.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { sameShape } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { wrap } from '../../memory/scope.js';
+import { allocate, emit, seam } from '../../runtime/emit.js';
+import { KernelFamily, kernel } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { readOptions, toInteger, toIntegers, wrapIndex } from '../arguments.js';
+import { scalarView, toView } from '../convert.js';
+import { copyInto, densify } from '../copy.js';
+import { parseIndex, resolveSlice } from '../indexing/basic-index.js';
+import { maskPositions } from '../indexing/mask.js';
+import { fitValue, NO_AXIS } from '../indexing/positions.js';
+import { assignSelected, gather, selectSlices } from '../indexing/selection.js';
+import { rampView } from '../ranges.js';
+import { withRank } from './at-least.js';
+import { withAxesMoved } from './reorder.js';
+import { alongOrFlat } from './repeat.js';
+
+export interface EditOptions {
+  /** The axis to work along. Without it, the elements are read in C order. */
+  axis?: number | null;
+}
+
+const INSERT_POSITIONS = kernel('insertPositions');
+const EQUAL = new KernelFamily('equal', 2);
+
+/** An index array, a mask, or the indices that a slice such as `'::2'` picks from `size`. */
+function toPlaces(value: unknown, size: number): View {
+  if (typeof value !== 'string') {
+    const view = toView(value);
+    if (view.dtype.kind === 'complex') fail('ERR_ND_DTYPE', 'indices must be integers or bools');
+    return view;
+  }
+  const [slice, ...others] = parseIndex(value);
+  if (typeof slice !== 'object' || slice === null || others.length > 0) {
+    fail('ERR_ND_INDEX', `${show(value)} is not one slice`);
+  }
+  const [first, length] = resolveSlice(slice, size);
+  return rampView(length, first, length > 1 ? slice.step : 0, dtypes.int64);
+}
+
+/** A copy of `source` in which `removed` slices from `start` on give way to those of `added`. */
+function splice(source: View, axis: number, start: number, removed: number, added?: View): View {
+  const kept = source.shape[axis] - start - removed;
+  const end = start + (added?.shape[axis] ?? 0);
+  const result = allocate(source.shape.with(axis, end + kept), source.dtype);
+  copyInto(result.slice(axis, 0, start), source.slice(axis, 0, start));
+  if (added !== undefined) copyInto(result.slice(axis, start, end - start), added);
+  copyInto(result.slice(axis, end, kept), source.slice(axis, start + removed, kept));
+  return result;
+}
+
+function slicesToInsert(source: View, axis: number, places: View, values: View): View {
+  let slices = values;
+  let count = places.size;
+  if (count === 1) {
+    // At one place go as many slices as there are, along the first axis if the index is a scalar.
+    slices = withRank(values, source.rank);
+    if (places.rank === 0) slices = withAxesMoved(slices, [0], [axis]);
+    count = slices.shape[axis];
+  }
+  const shape = source.shape.with(axis, count);
+  return fitValue(slices, shape).broadcastTo(shape);
+}
+
+/**
+ * A copy with `values` inserted before the given indices, which count in the original. They may be
+ * an integer, a list, a slice such as `'::2'`, or a mask.
+ * @example nd.insert([1, 2, 3], [1, 3], [8, 9]) // => [1, 8, 2, 3, 9]
+ * nd.insert([[1, 2], [3, 4]], 1, 0, { axis: 1 }) // => [[1, 0, 2], [3, 0, 4]]
+ */
+export const insert = op(
+  'insert',
+  <X extends ArrayLike>(
+    x: X,
+    indices: ArrayLike | string,
+    values: ArrayLike,
+    options?: EditOptions,
+  ): NDArray<DTypeOf<X>> => {
+    const { axis: along = null } = readOptions(options, ['axis']);
+    const [source, axis] = alongOrFlat(toView(x), along);
+    const size = source.shape[axis];
+    const given = toPlaces(indices, size);
+    if (given.rank > 1 || (given.rank === 0 && given.dtype === dtypes.bool)) {
+      fail('ERR_ND_SHAPE', `indices must be flat, got shape ${showShape(given.shape)}`);
+    }
+    const places = given.dtype === dtypes.bool ? maskPositions(given) : given;
+    const added = slicesToInsert(source, axis, places, toView(values, source.dtype));
+    if (typeof indices === 'number') {
+      const index = toInteger(indices, 'an index');
+      return wrap(splice(source, axis, index === size ? size : wrapIndex(index, size), 0, added));
+    }
+    const count = added.shape[axis];
+    const positions = allocate([size + count], dtypes.int64);
+    emit(INSERT_POSITIONS, [positions], [densify(places.broadcastTo([count]), dtypes.float64)]);
+    return wrap(gather(selectSlices(splice(source, axis, size, 0, added), positions, axis)));
+  },
+);
+
+/** How many slices go, where the argument tells without a look at an array's values. */
+function countDeleted(indices: unknown, places: View, size: number): number | undefined {
+  if (typeof indices === 'string') return places.size;
+  if (places.dtype === dtypes.bool) return undefined;
+  if (places.size <= 1) return Math.min(places.size, size);
+  if (seam.recorder === undefined || !Array.isArray(indices)) return undefined;
+  return new Set(toIntegers(indices, 'indices').map((index) => wrapIndex(index, size))).size;
+}
+
+function flagsToKeep(places: View, size: number): View {
+  const keeps = allocate([size], dtypes.bool);
+  const no = scalarView(false, dtypes.bool);
+  if (places.dtype !== dtypes.bool) {
+    copyInto(keeps, scalarView(true, dtypes.bool));
+    assignSelected(selectSlices(keeps, places, 0, 'raise', NO_AXIS), no);
+  } else if (sameShape(places.shape, [size])) {
+    emit(EQUAL.get(dtypes.bool), [keeps], [places, no]);
+  } else {
+    fail('ERR_ND_INDEX', `a mask of shape ${showShape(places.shape)} does not match size ${size}`);
+  }
+  return keeps;
+}
+
+/**
+ * A copy without the elements, or the slices along `axis`, at the given indices. They may be an
+ * integer, a list, a slice such as `'::2'`, or a mask.
+ * @example nd.delete([1, 2, 3, 4], [0, -1]) // => [2, 3]
+ */
+export const deleteAt = op(
+  'delete',
+  <X extends ArrayLike>(
+    x: X,
+    indices: ArrayLike | string,
+    options?: EditOptions,
+  ): NDArray<DTypeOf<X>> => {
+    const { axis: along = null } = readOptions(options, ['axis']);
+    const [source, axis] = alongOrFlat(toView(x), along);
+    const size = source.shape[axis];
+    if (typeof indices === 'number') {
+      return wrap(splice(source, axis, wrapIndex(toInteger(indices, 'an index'), size), 1));
+    }
+    const places = toPlaces(indices, size);
+    const deleted = countDeleted(indices, places, size);
+    const keeps = flagsToKeep(places, size);
+    const kept = maskPositions(keeps, deleted === undefined ? undefined : size - deleted);
+    return wrap(gather(selectSlices(source, kept, axis)));
+  },
+);

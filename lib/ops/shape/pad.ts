@@ -1,0 +1,111 @@
+// The array is copied to the middle of the result, and the borders are filled one axis at a time.
+
+import type { DTypeOf } from '../../../types/promotion.js';
+import { fail, showShape } from '../../core/errors.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { broadcastsTo, range } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { wrap } from '../../memory/scope.js';
+import { allocate } from '../../runtime/emit.js';
+import { op } from '../../runtime/op.js';
+import { readOptions, toChoice, toCount } from '../arguments.js';
+import { toView } from '../convert.js';
+import { copyInto } from '../copy.js';
+import { readValues } from '../read.js';
+import { flipped } from './reorder.js';
+
+const MODES = ['constant', 'edge', 'reflect', 'symmetric', 'wrap'] as const;
+type Mode = (typeof MODES)[number];
+
+export interface PadOptions {
+  /**
+   * What fills the borders: `'constant'` by default. `'reflect'` mirrors about the edge element,
+   * and `'symmetric'` repeats it.
+   */
+  mode?: Mode;
+  /** For `'constant'`: one value, `[before, after]`, or such a pair for each axis. 0 by default. */
+  constantValues?: ArrayLike;
+}
+
+/** One value, a pair or a pair for each axis, as the last of these. */
+function asPairs(view: View, rank: number, what: string): View {
+  if (!broadcastsTo(view.shape, [rank, 2])) {
+    const forms = `one value, a pair or ${rank} pairs`;
+    fail('ERR_ND_SHAPE', `${what} must be ${forms}, got shape ${showShape(view.shape)}`);
+  }
+  return view.broadcastTo([rank, 2]);
+}
+
+/** Fills `lanes` from `filled` onwards with repeats of what is before, doubling as it goes. */
+function continuePeriod(lanes: View, axis: number, filled: number, period: number): void {
+  for (let end = filled; end < lanes.shape[axis]; ) {
+    const distance = end - (end % period);
+    const length = Math.min(distance, lanes.shape[axis] - end);
+    copyInto(lanes.slice(axis, end, length), lanes.slice(axis, end - distance, length));
+    end += length;
+  }
+}
+
+/** Fills the border that follows the first `size` slices of `lanes`. */
+function extend(lanes: View, axis: number, size: number, mode: Exclude<Mode, 'constant'>): void {
+  const width = lanes.shape[axis] - size;
+  if (mode === 'edge' || size === 1) {
+    copyInto(lanes.slice(axis, size, width), lanes.slice(axis, size - 1, 1));
+  } else if (mode === 'wrap') {
+    continuePeriod(lanes, axis, size, size);
+  } else {
+    const mirrored = mode === 'reflect' ? size - 1 : size;
+    const length = Math.min(width, mirrored);
+    copyInto(lanes.slice(axis, size, length), lanes.slice(axis, mirrored - 1, length, -1));
+    continuePeriod(lanes, axis, size + length, 2 * mirrored);
+  }
+}
+
+/**
+ * A copy with borders. `padWidth` is one width, `[before, after]`, or such a pair for each axis.
+ * @example nd.pad([1, 2, 3], [1, 2]) // => [0, 1, 2, 3, 0, 0]
+ * nd.pad([1, 2, 3], 2, { mode: 'reflect' }) // => [3, 2, 1, 2, 3, 2, 1]
+ */
+export const pad = op(
+  'pad',
+  <X extends ArrayLike>(x: X, padWidth: ArrayLike, options?: PadOptions): NDArray<DTypeOf<X>> => {
+    const { mode: name, constantValues } = readOptions(options, ['mode', 'constantValues']);
+    const mode = toChoice(name, 'mode', MODES, 'constant');
+    if (mode !== 'constant' && constantValues !== undefined) {
+      fail('ERR_ND_ARGUMENT', `mode '${mode}' takes no constantValues`);
+    }
+    const source = toView(x);
+    const { shape, rank, dtype } = source;
+    const constants = asPairs(toView(constantValues ?? 0, dtype), rank, 'constantValues');
+    const widths = readValues(asPairs(toView(padWidth), rank, 'padWidth')).map((width) =>
+      toCount(width, 'padWidth'),
+    );
+    const padded = shape.map((size, axis) => widths[2 * axis] + size + widths[2 * axis + 1]);
+    const stretched = shape.findIndex((size, axis) => size === 0 && padded[axis] > 0);
+    if (mode !== 'constant' && stretched >= 0) {
+      fail('ERR_ND_SHAPE', `mode '${mode}' cannot extend the empty axis ${stretched}`);
+    }
+
+    const result = allocate(padded, dtype);
+    const middleFrom = (first: number): View =>
+      range(rank)
+        .slice(first)
+        .reduce((view, axis) => view.slice(axis, widths[2 * axis], shape[axis]), result);
+    copyInto(middleFrom(0), source);
+    for (const [axis, size] of shape.entries()) {
+      const lanes = middleFrom(axis + 1);
+      // The border before is the one after, seen backwards.
+      for (const [side, seen] of [flipped(lanes, axis), lanes].entries()) {
+        const width = widths[2 * axis + side];
+        if (width === 0 || lanes.size === 0) continue;
+        const outwards = seen.slice(axis, padded[axis] - size - width, size + width);
+        if (mode !== 'constant') extend(outwards, axis, size, mode);
+        else {
+          const value = constants.restride([], [], constants.skipTo(2 * axis + side));
+          copyInto(outwards.slice(axis, size, width), value);
+        }
+      }
+    }
+    return wrap(result);
+  },
+);

@@ -1,0 +1,88 @@
+import type { DType } from '../../../types/dtype.js';
+import type { DTypeOf } from '../../../types/promotion.js';
+import { dtypes } from '../../core/dtype.js';
+import { fail, showShape } from '../../core/errors.js';
+import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
+import { sizeOf } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { allocate, emit, requireEager, seam } from '../../runtime/emit.js';
+import { kernel } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { readOptions, toAxis, toCount, toList } from '../arguments.js';
+import { toView } from '../convert.js';
+import { copyInto, densify, reshaped } from '../copy.js';
+import { selectSlices } from '../indexing/selection.js';
+import { gatherResult } from '../indexing/take.js';
+import { type OutOptions, resultOf, targetFor } from '../output.js';
+import { readAt } from '../read.js';
+
+export interface RepeatOptions<O extends DType = DType> extends OutOptions<O> {
+  /** The axis to repeat along. Without it, the elements are read in C order. */
+  axis?: number | null;
+}
+
+const SUM_REPEATS = kernel('sumRepeats');
+const REPEAT_POSITIONS = kernel('repeatPositions');
+
+/** @internal The array and the axis that an op works along: for `null`, the elements in C order. */
+export function alongOrFlat(view: View, axis: unknown): [View, number] {
+  return axis === null ? [reshaped(view, [view.size]), 0] : [view, toAxis(axis, view.rank)];
+}
+
+/** The axis of the target is split in two, and the source is broadcast along the inner half. */
+function repeatEvenly(source: View, axis: number, count: number, out: unknown): NDArray {
+  const target = targetFor(out, source.shape.with(axis, source.shape[axis] * count), source.dtype);
+  if (target.size > 0) {
+    const stride = target.strides[axis];
+    const shape = source.shape.toSpliced(axis + 1, 0, count);
+    const split = target.restride(shape, target.strides.toSpliced(axis, 1, stride * count, stride));
+    copyInto(split, source.withNewAxes([axis + 1]));
+  }
+  return resultOf(out, target);
+}
+
+function totalOf(counts: View, given: unknown): number {
+  if (seam.recorder !== undefined && Array.isArray(given)) {
+    const list = toList(given, 'repeats', toCount);
+    return list.length === 1 ? list[0] * counts.size : list.reduce((sum, count) => sum + count, 0);
+  }
+  requireEager("the result's size depends on the repeats", 'pass them as a number or a list');
+  const total = allocate([], dtypes.float64);
+  emit(SUM_REPEATS, [total], [counts]);
+  return readAt(total, 0) as number;
+}
+
+function repeatUnevenly(source: View, axis: number, repeats: unknown, out: unknown): NDArray {
+  const given = toView(repeats);
+  const size = source.shape[axis];
+  if (given.dtype.kind === 'complex') fail('ERR_ND_DTYPE', 'repeats must be integers');
+  if (given.rank > 1 || (given.size !== 1 && given.size !== size)) {
+    fail('ERR_ND_SHAPE', `repeats of shape ${showShape(given.shape)} do not match size ${size}`);
+  }
+  const counts = densify(given.broadcastTo([size]), dtypes.float64);
+  const total = totalOf(counts, repeats);
+  const shape = source.shape.with(axis, total);
+  if (sizeOf(shape) === 0) return resultOf(out, targetFor(out, shape, source.dtype));
+  const positions = allocate([total], dtypes.int64);
+  emit(REPEAT_POSITIONS, [positions], [counts]);
+  return gatherResult(selectSlices(source, positions, axis), out);
+}
+
+/**
+ * Repeats each element, or each slice along `axis`: all by one count, or each by its own.
+ * @example nd.repeat([1, 2], 2) // => [1, 1, 2, 2]
+ * nd.repeat([[1, 2], [3, 4]], [0, 2], { axis: 0 }) // => [[3, 4], [3, 4]]
+ */
+export const repeat = op(
+  'repeat',
+  <X extends ArrayLike, O extends DType = DTypeOf<X>>(
+    x: X,
+    repeats: Integers,
+    options?: RepeatOptions<O>,
+  ): NDArray<NoInfer<O>> => {
+    const { axis: along = null, out } = readOptions(options, ['axis', 'out']);
+    const [source, axis] = alongOrFlat(toView(x), along);
+    if (typeof repeats === 'object') return repeatUnevenly(source, axis, repeats, out) as never;
+    return repeatEvenly(source, axis, toCount(repeats, 'repeats'), out) as never;
+  },
+);

@@ -1,0 +1,103 @@
+// Working on windows and lanes of an array.
+
+import type { DTypeOf } from '../../../types/promotion.js';
+import { fail, show, showShape } from '../../core/errors.js';
+import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
+import { canCastSafely } from '../../core/promotion.js';
+import { checkRank, range, sameShape } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { closeScope, openScope, wrap } from '../../memory/scope.js';
+import { allocate } from '../../runtime/emit.js';
+import { callUser, op } from '../../runtime/op.js';
+import { readOptions, toAxis, toIntegers, toShape } from '../arguments.js';
+import { toView } from '../convert.js';
+import { copyInto } from '../copy.js';
+
+/**
+ * A read-only view of every window of shape `window`, along the given axes or all of them. The
+ * windows' own axes come last.
+ * @example nd.slidingWindowView([1, 2, 3, 4], 3) // => [[1, 2, 3], [2, 3, 4]]
+ */
+export const slidingWindowView = op(
+  'slidingWindowView',
+  <X extends ArrayLike>(
+    x: X,
+    window: Integers,
+    options?: { axis?: Integers | null },
+  ): NDArray<DTypeOf<X>> => {
+    const { axis = null } = readOptions(options, ['axis']);
+    const view = toView(x);
+    const sizes = toShape(window, 'window');
+    const given = axis === null ? range(view.rank) : toIntegers(axis, 'axis');
+    if (given.length !== sizes.length) {
+      fail('ERR_ND_SHAPE', `window ${showShape(sizes)} does not match ${given.length} axes`);
+    }
+    const axes = given.map((each) => toAxis(each, view.rank));
+    const counts = view.shape.slice();
+    for (const [index, each] of axes.entries()) {
+      if (sizes[index] > counts[each]) {
+        fail('ERR_ND_SHAPE', `window ${showShape(sizes)} exceeds shape ${showShape(view.shape)}`);
+      }
+      counts[each] -= sizes[index] - 1;
+    }
+    const strides = view.strides.concat(axes.map((each) => view.strides[each]));
+    return wrap(view.restride(counts.concat(sizes), strides).readOnly());
+  },
+);
+
+function checkLikeFirst(value: View, first: View): void {
+  if (!sameShape(value.shape, first.shape)) {
+    const shapes = `${showShape(first.shape)} and then ${showShape(value.shape)}`;
+    fail('ERR_ND_SHAPE', `the function returned shape ${shapes}`);
+  }
+  if (!canCastSafely(value.dtype, first.dtype)) {
+    fail('ERR_ND_DTYPE', `the function returned ${first.dtype.name} and then ${value.dtype.name}`);
+  }
+}
+
+/**
+ * Calls `fn` with each lane of `x` along `axis`, and puts the axes of its results in that axis's
+ * place. The first result sets the shape and dtype. As in `scope`, the arrays that `fn` makes are
+ * disposed unless it keeps them.
+ * @example nd.applyAlongAxis((lane) => lane.flip(), 0, [[1, 2], [3, 4]]) // => [[3, 4], [1, 2]]
+ */
+export const applyAlongAxis = op(
+  'applyAlongAxis',
+  <X extends ArrayLike, R extends ArrayLike>(
+    fn: (lane: NDArray<DTypeOf<X>>) => R,
+    axis: number,
+    x: X,
+  ): NDArray<DTypeOf<R>> => {
+    if (typeof fn !== 'function') fail('ERR_ND_ARGUMENT', `expected a function, got ${show(fn)}`);
+    const view = toView(x);
+    const along = toAxis(axis, view.rank);
+    const starts = view.withoutAxes([along]);
+    if (starts.size === 0) fail('ERR_ND_SHAPE', `shape ${showShape(view.shape)} has no lanes`);
+    // A handle of its own keeps the memory, whatever `fn` disposes.
+    wrap(view);
+    const applyTo = (index: number): View => {
+      const lane = view.restride([view.shape[along]], [view.strides[along]], starts.skipTo(index));
+      return toView(callUser(() => fn(wrap(lane))));
+    };
+
+    const first = applyTo(0);
+    checkRank(starts.rank + first.rank);
+    const result = allocate(starts.shape.toSpliced(along, 0, ...first.shape), first.dtype);
+    const slots = result.withoutAxes(range(first.rank).map((each) => along + each));
+    const strides = result.strides.slice(along, along + first.rank);
+    const slot = (index: number): View =>
+      result.restride(first.shape, strides, slots.skipTo(index));
+    copyInto(slot(0), first);
+    for (let index = 1; index < starts.size; index++) {
+      const mark = openScope();
+      try {
+        const value = applyTo(index);
+        checkLikeFirst(value, first);
+        copyInto(slot(index), value);
+      } finally {
+        closeScope(mark, undefined);
+      }
+    }
+    return wrap(result);
+  },
+);
