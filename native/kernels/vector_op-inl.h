@@ -83,13 +83,30 @@ struct VectorKernel;
 
 template <class Functor, class T, class Out, size_t... kIndex, class... In>
 struct VectorKernel<Functor, T, Out, std::index_sequence<kIndex...>, In...> {
+  static constexpr size_t kUnroll = 4;
+
   HWY_FLATTEN static void run(void* out, const BlockInput* inputs, size_t count) {
     const TagOf<T> d;
     const size_t lanes = hn::Lanes(d) / (kIsComplex<T> ? 2 : 1);
     const BlockInput local[] = {inputs[kIndex]...};
     size_t begin = 0;
+    // Around a single instruction, the loop's own work would be most of the time.
+    if constexpr (std::is_floating_point_v<T> && costOf<Functor>(0) == 0) {
+      const size_t steps[] = {(lanes & local[kIndex].mask) * sizeof(In)...};
+      const std::byte* at[] = {static_cast<const std::byte*>(local[kIndex].data)...};
+      for (; begin + kUnroll * lanes <= count; begin += kUnroll * lanes) {
+        HWY_UNROLL(4)
+        for (size_t turn = 0; turn < kUnroll; ++turn) {
+          const auto result = Functor::apply(
+              d,
+              loadElements(d, reinterpret_cast<const In*>(at[kIndex] + turn * steps[kIndex]))...);
+          storeElements(result, d, static_cast<Out*>(out) + begin + turn * lanes);
+        }
+        ((at[kIndex] += kUnroll * steps[kIndex]), ...);
+      }
+    }
     size_t end = count - count % lanes;
-    // The functor is inlined once: a second turn of this loop does the tail.
+    // A second turn of this loop does the tail, which saves inlining the functor again.
     while (true) {
       for (size_t i = begin; i < end; i += lanes) {
         const auto result =

@@ -46,7 +46,7 @@ void BlockPlan::placeOperands(const Pipeline& pipeline) {
     if (isEven && stride == width) {
       places_[operand] = {Home::kInPlace, 0};
     } else if (isEven && stride == 0 && operand >= pipeline.outputCount_) {
-      places_[operand] = {Home::kSplat, reserve(kMaxVectorBytes)};
+      places_[operand] = {Home::kSplat, reserve(splatRows(operand) * kMaxVectorBytes)};
     } else {
       places_[operand] = {Home::kTileBuffer, reserve(tiling_.rows() * bufferRowStride(width))};
     }
@@ -68,7 +68,7 @@ void BlockPlan::placeSteps(const Pipeline& pipeline) {
     storedTo[pipeline.stored_[output]] = output;
   }
 
-  const int64_t runBytes = (isFlat_ ? tiling_.rows() : 1) * tiling_.columns() * widestOf(pipeline);
+  const int64_t runBytes = runLength() * widestOf(pipeline);
   int32_t spare[Pipeline::kMaxSteps];
   int spareCount = 0;
   for (int value = first; value < end; ++value) {

@@ -33,6 +33,7 @@ class BlockPlan {
   const Tiling& tiling() const { return tiling_; }
   // Whether a whole tile is one run; if not, each of its rows is.
   bool isFlat() const { return isFlat_; }
+  int64_t runLength() const { return (isFlat_ ? tiling_.rows() : 1) * tiling_.columns(); }
   const Place& placeOf(Pipeline::Value value) const { return places_[value]; }
   int64_t workingBytes() const { return workingBytes_; }
 
@@ -40,6 +41,12 @@ class BlockPlan {
   // row of a transposed tile in the same cache set.
   int64_t bufferRowStride(int64_t width) const {
     return tiling_.columns() * width + (isFlat_ ? 0 : kCacheLine);
+  }
+
+  // A tile's splats are all filled before its first run: a vector load waits for the stores that
+  // made it, and they wait behind the last run's output.
+  int64_t splatRows(int operand) const {
+    return tiling_.rowStride(operand) == 0 ? 1 : tiling_.rows();
   }
 
  private:

@@ -1,14 +1,34 @@
 #include "runtime/block_runner.h"
 
+#include <hwy/cache_control.h>
+
+#include <algorithm>
+
 #include "runtime/splat.h"
 
 namespace stridewise {
 
 using Home = BlockPlan::Home;
 
+constexpr int64_t kRunsAhead = 2;
+
 BlockRunner::BlockRunner(const Pipeline& pipeline, const BlockPlan& plan)
     : pipeline_(pipeline), plan_(plan), memory_(plan.workingBytes()) {
-  for (int operand = 0; operand < pipeline.operandCount(); ++operand) loaded_[operand] = {};
+  for (int operand = 0; operand < pipeline.operandCount(); ++operand) {
+    loaded_[operand] = {};
+    const Home home = plan.placeOf(operand).home;
+    if (home == Home::kInPlace) {
+      runStrides_[operand] = plan.tiling().rowStride(operand);
+    } else if (home == Home::kTileBuffer) {
+      runStrides_[operand] = plan.bufferRowStride(widthOf(operand));
+    } else {
+      runStrides_[operand] = plan.splatRows(operand) == 1 ? 0 : kMaxVectorBytes;
+      hasSplatPerRun_ |= runStrides_[operand] != 0;
+    }
+  }
+  if (pipeline.stepCount_ > (plan.tiling().isScattered() ? 0 : 1)) {
+    prefetchLength_ = ceilDiv(plan.runLength(), pipeline.stepCount_);
+  }
   for (int value = 0; value < pipeline.valueCount(); ++value) {
     addresses_[value] = bufferOf(value);
     masks_[value] = plan.placeOf(value).home == Home::kSplat ? kSplat : kPacked;
@@ -20,52 +40,66 @@ Plane BlockRunner::planeOf(const Tile& tile, int operand) const {
   return {tile.data[operand], tiling.rowStride(operand), tiling.columnStride(operand)};
 }
 
-Plane BlockRunner::bufferPlaneOf(int operand) const {
-  return {bufferOf(operand), plan_.bufferRowStride(widthOf(operand)), widthOf(operand)};
-}
-
 void BlockRunner::run(const Tile& tile) {
-  gather(tile);
+  const int operands = pipeline_.operandCount();
+  bool splatsChanged = false;
+  for (int operand = 0; operand < operands; ++operand) {
+    const Home home = plan_.placeOf(operand).home;
+    addresses_[operand] = home == Home::kInPlace ? tile.data[operand] : bufferOf(operand);
+    if (home == Home::kInPlace || operand < pipeline_.outputCount_) continue;
+    splatsChanged |= load(tile, operand) && home == Home::kSplat;
+  }
+
   const int64_t runs = plan_.isFlat() ? 1 : tile.rows;
   const int64_t count = plan_.isFlat() ? tile.rows * tile.columns : tile.columns;
-  for (int64_t row = 0; row < runs; ++row) runSteps(count, locateRun(tile, row));
+  for (int64_t run = 0; run < runs; ++run) {
+    runSteps(count, splatsChanged || hasSplatPerRun_);
+    splatsChanged = false;
+    for (int operand = 0; operand < operands; ++operand)
+      addresses_[operand] += runStrides_[operand];
+  }
   scatter(tile);
 }
 
-void BlockRunner::gather(const Tile& tile) {
-  for (int input = pipeline_.outputCount_; input < pipeline_.operandCount(); ++input) {
-    if (plan_.placeOf(input).home != Home::kTileBuffer) continue;
-    Loaded& loaded = loaded_[input];
-    if (loaded.source == tile.data[input] && loaded.rows >= tile.rows &&
-        loaded.columns >= tile.columns) {
-      continue;
-    }
-    loaded = {tile.data[input], tile.rows, tile.columns};
-    tileCopier(widthOf(input))(bufferPlaneOf(input), planeOf(tile, input), tile.rows, tile.columns);
+// Returns whether the buffer had to change.
+bool BlockRunner::load(const Tile& tile, int input) {
+  Loaded& loaded = loaded_[input];
+  if (loaded.source == tile.data[input] && loaded.rows >= tile.rows &&
+      loaded.columns >= tile.columns) {
+    return false;
   }
+  loaded = {tile.data[input], tile.rows, tile.columns};
+  const int64_t width = widthOf(input);
+  if (plan_.placeOf(input).home == Home::kTileBuffer) {
+    tileCopier(width)(bufferPlaneOf(input), planeOf(tile, input), tile.rows, tile.columns);
+  } else {
+    tileCopier(width)(bufferPlaneOf(input), planeOf(tile, input),
+                      std::min(plan_.splatRows(input), tile.rows), kMaxVectorBytes / width);
+  }
+  return true;
 }
 
-// Returns whether any splat has a new value.
-bool BlockRunner::locateRun(const Tile& tile, int64_t row) {
-  bool splatsChanged = false;
+// The hardware cannot foresee the short runs of a transposed tile, and stops fetching while the
+// middle steps of a chain work in the cache. So each step asks for its share of a later run.
+void BlockRunner::prefetch(int64_t count, int step) const {
+  const Tiling& tiling = plan_.tiling();
+  // Otherwise the next tile continues this run.
+  const bool goesDownRows = !plan_.isFlat() && (tiling.isScattered() || tiling.spansInnerAxis());
+  const int64_t end = std::min(prefetchLength_ * (step + 1), count);
   for (int operand = 0; operand < pipeline_.operandCount(); ++operand) {
-    std::byte* source = planeOf(tile, operand).at(row, 0);
-    const Home home = plan_.placeOf(operand).home;
-    if (home == Home::kInPlace) {
-      addresses_[operand] = source;
-    } else if (home == Home::kTileBuffer) {
-      addresses_[operand] = bufferPlaneOf(operand).at(row, 0);
-    } else if (loaded_[operand].source != source) {
-      loaded_[operand].source = source;
-      fillSplat(addresses_[operand], source, widthOf(operand));
-      splatsChanged = true;
+    if (plan_.placeOf(operand).home != Home::kInPlace) continue;
+    const int64_t width = widthOf(operand);
+    const std::byte* later =
+        addresses_[operand] + (goesDownRows ? kRunsAhead * runStrides_[operand] : count * width);
+    for (int64_t at = prefetchLength_ * step * width; at < end * width; at += kCacheLine) {
+      hwy::Prefetch(later + at);
     }
   }
-  return splatsChanged;
 }
 
 void BlockRunner::runSteps(int64_t count, bool splatsChanged) {
   for (int value = pipeline_.operandCount(); value < pipeline_.valueCount(); ++value) {
+    if (prefetchLength_ > 0) prefetch(count, value - pipeline_.operandCount());
     const BlockPlan::Place place = plan_.placeOf(value);
     if (place.home == Home::kSplat && !splatsChanged) continue;
     if (place.home == Home::kOutput) addresses_[value] = addresses_[place.where];

@@ -26,10 +26,12 @@ class BlockRunner {
     return memory_.data() + plan_.placeOf(value).where;
   }
   Plane planeOf(const Tile& tile, int operand) const;
-  Plane bufferPlaneOf(int operand) const;
+  Plane bufferPlaneOf(int operand) const {
+    return {bufferOf(operand), runStrides_[operand], widthOf(operand)};
+  }
 
-  void gather(const Tile& tile);
-  bool locateRun(const Tile& tile, int64_t row);
+  bool load(const Tile& tile, int input);
+  void prefetch(int64_t count, int step) const;
   void runSteps(int64_t count, bool splatsChanged);
   void scatter(const Tile& tile) const;
 
@@ -37,6 +39,11 @@ class BlockRunner {
   const BlockPlan& plan_;
   Scratch memory_;
   Loaded loaded_[kMaxOperands];
+  // From one run's address to the next's.
+  int64_t runStrides_[kMaxOperands];
+  // How many elements each step prefetches.
+  int64_t prefetchLength_ = 0;
+  bool hasSplatPerRun_ = false;
   std::byte* addresses_[Pipeline::kMaxValues];
   size_t masks_[Pipeline::kMaxValues];
 };

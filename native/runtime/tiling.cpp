@@ -8,13 +8,8 @@ namespace stridewise {
 namespace {
 
 // How far a transposed tile runs along the transposed operand's memory, and its whole size.
-#define TUNE(n, d)                                            \
-  ([] {                                                       \
-    static const int64_t v = getenv(n) ? atoi(getenv(n)) : d; \
-    return v;                                                 \
-  }())
-#define kTransposedRunBytes TUNE("RUN", 256)
-#define kTransposedTileBytes TUNE("TILE", 65536)
+constexpr int64_t kTransposedRunBytes = 256;
+constexpr int64_t kTransposedTileBytes = int64_t{64} << 10;
 constexpr int64_t kTinyTile = 256;
 
 // The axis along which some operand is packed more tightly than along the innermost, or 0.
@@ -64,8 +59,9 @@ Tiling::Tiling(std::span<const View* const> views, int64_t elements)
     if (runLength < outerSize_ && innerSize_ * runLength > elements) {
       elements = kTransposedTileBytes / widest;
     }
-    maxColumns = roundUp(elements / runLength + 1, kCacheLine) - kCacheLine;
-    maxColumns = std::max(maxColumns, kCacheLine);
+    if (runLength > kFewRows) {
+      maxColumns = std::max(elements / runLength / kCacheLine, int64_t{1}) * kCacheLine;
+    }
     elements = std::max(elements, std::min(maxColumns, innerSize_) * runLength);
   }
   columns_ = std::min(innerSize_, maxColumns);

@@ -23,6 +23,8 @@ class Tiling {
   int64_t rows() const { return rows_; }
   int64_t columns() const { return columns_; }
   bool spansInnerAxis() const { return columns_ == innerSize_; }
+  // Whether a tile is more separate runs than the hardware's prefetcher can follow.
+  bool isScattered() const { return !spansInnerAxis() && rows_ > kFewRows; }
   int64_t rowStride(int operand) const { return rowStrides_[operand]; }
   int64_t columnStride(int operand) const { return columnStrides_[operand]; }
 
@@ -41,6 +43,8 @@ class Tiling {
   }
 
  private:
+  static constexpr int64_t kFewRows = 4;
+
   void cutAxis(int axis, int64_t length, int64_t* elementStrides);
 
   // One position per tile.

@@ -7,6 +7,7 @@
 #define STRIDEWISE_RUNTIME_TRANSPOSE_INL_H_
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include "runtime/bytes-inl.h"
@@ -66,6 +67,13 @@ Covered transposeBySquares(Plane to, Plane from, int64_t rows, int64_t columns) 
   for (int64_t strip = 0; strip < covered.columns; strip += kStrip) {
     const int64_t stripEnd = HWY_MIN(strip + kStrip, covered.columns);
     for (int64_t row = 0; row < covered.rows; row += kSide) {
+      // Each step fetches a quarter of the lines that the next strip reads in these rows.
+      if (stripEnd + kStrip <= columns) {
+        const int64_t first = stripEnd + row % kStrip;
+        for (int line = 0; line < kSide; ++line) {
+          hwy::Prefetch(from.at(row - row % kStrip, first + line));
+        }
+      }
       for (int64_t column = strip; column < stripEnd; column += lanes) {
         transposeSquares<kSide>(d, to.from(row, column), from.from(row, column));
       }
