@@ -36,18 +36,21 @@ function run(kernel: ElementwiseKernel, a: View, b: View | number): NDArray | un
   const second = typeof b === 'number' ? first : b.storage.forReading();
   const byteLength = a.size * kernel.output.itemSize;
   const block = takeBlock(byteLength);
-  const isOneSlab = block.handle === first.handle && block.handle === second.handle;
+  // Small arrays often share a slab, and each buffer passed costs Node-API calls.
+  const firstIndex = first.handle === block.handle ? 0 : 1;
+  const secondIndex = second.handle === first.handle ? firstIndex : 2;
   words[0] = kernel.code;
   words[1] = a.size;
   words[2] = 0;
   words[3] = block.byteOffset;
-  words[4] = isOneSlab ? 0 : 1;
+  words[4] = firstIndex;
   words[5] = first.byteOffset + a.offset;
-  words[6] = typeof b === 'number' ? SCALAR : isOneSlab ? 0 : 2;
+  words[6] = typeof b === 'number' ? SCALAR : secondIndex;
   words[7] = typeof b === 'number' ? b : second.byteOffset + b.offset;
-  const fault = isOneSlab
-    ? runPacked(buffer, block.handle)
-    : runPacked(buffer, block.handle, first.handle, second.handle);
+  let fault: unknown;
+  if (secondIndex === 0) fault = runPacked(buffer, block.handle);
+  else if (secondIndex === 1) fault = runPacked(buffer, block.handle, first.handle);
+  else fault = runPacked(buffer, block.handle, first.handle, second.handle);
   if (fault !== undefined) return undefined;
   const storage = new BufferStorage(block, byteLength, true);
   const result = wrap(new View(storage, kernel.output, a.shape, a.strides, 0, true));

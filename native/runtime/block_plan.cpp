@@ -29,7 +29,7 @@ int64_t BlockPlan::widestOf(const Pipeline& pipeline) {
 
 int64_t BlockPlan::tileElements(const Pipeline& pipeline) {
   // A single step has no results to hold between kernels.
-  return (pipeline.stepCount_ > 1 ? kBlockBytes : 4 * kBlockBytes) / widestOf(pipeline);
+  return (pipeline.stepCount_ > 1 ? kBlockBytes : 8 * kBlockBytes) / widestOf(pipeline);
 }
 
 int32_t BlockPlan::reserve(int64_t bytes) {

@@ -29,6 +29,8 @@ BlockRunner::BlockRunner(const Pipeline& pipeline, const BlockPlan& plan)
   if (pipeline.stepCount_ > (plan.tiling().isScattered() ? 0 : 1)) {
     prefetchLength_ = ceilDiv(plan.runLength(), pipeline.stepCount_);
   }
+  isOneKernel_ = pipeline.stepCount_ == 1 && pipeline.outputCount_ == 1 && prefetchLength_ == 0 &&
+                 plan.placeOf(pipeline.operandCount()).home == Home::kOutput;
   for (int value = 0; value < pipeline.valueCount(); ++value) {
     addresses_[value] = bufferOf(value);
     masks_[value] = plan.placeOf(value).home == Home::kSplat ? kSplat : kPacked;
@@ -52,13 +54,33 @@ void BlockRunner::run(const Tile& tile) {
 
   const int64_t runs = plan_.isFlat() ? 1 : tile.rows;
   const int64_t count = plan_.isFlat() ? tile.rows * tile.columns : tile.columns;
-  for (int64_t run = 0; run < runs; ++run) {
-    runSteps(count, splatsChanged || hasSplatPerRun_);
-    splatsChanged = false;
-    for (int operand = 0; operand < operands; ++operand)
-      addresses_[operand] += runStrides_[operand];
+  if (isOneKernel_) {
+    runOneKernel(runs, count);
+  } else {
+    for (int64_t run = 0; run < runs; ++run) {
+      runSteps(count, (run == 0 && splatsChanged) || hasSplatPerRun_);
+      for (int operand = 0; operand < operands; ++operand)
+        addresses_[operand] += runStrides_[operand];
+    }
   }
   scatter(tile);
+}
+
+// An op with no casts, where a row may take little longer than the bookkeeping of `runSteps`.
+void BlockRunner::runOneKernel(int64_t runs, int64_t count) const {
+  const Pipeline::Step step = pipeline_.steps_[0];
+  BlockInput inputs[kMaxBlockInputs];
+  int64_t strides[kMaxBlockInputs];
+  for (int index = 0; index < step.inputCount; ++index) {
+    inputs[index] = {addresses_[step.inputs[index]], masks_[step.inputs[index]]};
+    strides[index] = runStrides_[step.inputs[index]];
+  }
+  for (int64_t run = 0; run < runs; ++run) {
+    step.kernel(addresses_[0] + run * runStrides_[0], inputs, count);
+    for (int index = 0; index < step.inputCount; ++index) {
+      inputs[index].data = static_cast<const std::byte*>(inputs[index].data) + strides[index];
+    }
+  }
 }
 
 // Returns whether the buffer had to change.

@@ -32,6 +32,7 @@ class BlockRunner {
 
   bool load(const Tile& tile, int input);
   void prefetch(int64_t count, int step) const;
+  void runOneKernel(int64_t runs, int64_t count) const;
   void runSteps(int64_t count, bool splatsChanged);
   void scatter(const Tile& tile) const;
 
@@ -43,6 +44,7 @@ class BlockRunner {
   int64_t runStrides_[kMaxOperands];
   // How many elements each step prefetches.
   int64_t prefetchLength_ = 0;
+  bool isOneKernel_ = false;
   bool hasSplatPerRun_ = false;
   std::byte* addresses_[Pipeline::kMaxValues];
   size_t masks_[Pipeline::kMaxValues];
