@@ -60,6 +60,11 @@ function holdsOtherArrays(mark: number, result: unknown): boolean {
   return false;
 }
 
+/** The arrays that the scope opened at `mark` holds so far. */
+export function arraysSince(mark: number): NDArray[] {
+  return made.slice(mark, stack.top).filter(isNDArray);
+}
+
 /** Returns the mark to close the scope with. */
 export function openScope(): number {
   stack.depth++;

@@ -1,5 +1,6 @@
 import type { ArrayLike } from '../core/ndarray.js';
 import type { View } from '../core/view.js';
+import { requireEager } from '../runtime/emit.js';
 import { op } from '../runtime/op.js';
 import { toView } from './convert.js';
 
@@ -65,6 +66,7 @@ export const sharesMemory = op('sharesMemory', (a: ArrayLike, b: ArrayLike): boo
   const [left, right] = [toView(a), toView(b)];
   if (left.size === 0 || right.size === 0) return false;
   if (left.storage === right.storage) return overlap(left, left.offset, right, right.offset);
+  requireEager('it compares addresses', 'call it outside');
   if (left.storage.isPrivate || right.storage.isPrivate) return false;
   const [first, second] = [left.storage.forReading(), right.storage.forReading()];
   if (first.bytes.buffer !== second.bytes.buffer) return false;
