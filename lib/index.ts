@@ -17,6 +17,7 @@ export type { DTypeOf, Promote } from '../types/promotion.js';
 export type { ErrorCode } from './core/errors.js';
 export { type ArrayLike, type Integers, isNDArray, NDArray } from './core/ndarray.js';
 export type { Order } from './core/shape.js';
+export * as fft from './fft/index.js';
 export type { MemoryInfo } from './memory/pool.js';
 export {
   type BinaryOpName,

@@ -1,0 +1,96 @@
+// Which frequency lies where in a spectrum.
+
+import type { FloatDType } from '../../types/dtype.js';
+import type { DTypeOf } from '../../types/promotion.js';
+import { dtypes, toOptionalDType } from '../core/dtype.js';
+import { fail } from '../core/errors.js';
+import type { ArrayLike, Integers, NDArray } from '../core/ndarray.js';
+import { range } from '../core/shape.js';
+import type { View } from '../core/view.js';
+import { wrap } from '../memory/scope.js';
+import { readOptions, toAxis, toInteger, toIntegers, toNumber } from '../ops/arguments.js';
+import { scalarView, toView } from '../ops/convert.js';
+import { rampView } from '../ops/ranges.js';
+import { roll } from '../ops/roll.js';
+import { allocate, emit } from '../runtime/emit.js';
+import { KernelFamily } from '../runtime/kernel.js';
+import { op } from '../runtime/op.js';
+
+export interface FrequencyOptions<D extends FloatDType = FloatDType> {
+  /** The spacing of the samples; 1 by default. */
+  d?: number;
+  /** `'float64'` by default. */
+  dtype?: D;
+}
+
+export type Frequencies = <D extends FloatDType = 'float64'>(
+  n: number | bigint,
+  options?: FrequencyOptions<D>,
+) => NDArray<NoInfer<D>>;
+
+export interface ShiftOptions {
+  /** All by default. */
+  axes?: Integers | null;
+}
+
+export type Shift = <X extends ArrayLike>(x: X, options?: ShiftOptions) => NDArray<DTypeOf<X>>;
+
+const MULTIPLY = new KernelFamily('multiply', 2);
+
+/** `counts` gives how many frequencies there are from 0 up, and how many below 0. */
+function frequencies(name: string, counts: (length: number) => [number, number]): Frequencies {
+  return op<Frequencies>(name, (n, options) => {
+    const given = readOptions(options, ['d', 'dtype']);
+    const length = toInteger(n, 'n');
+    const spacing = given.d === undefined ? 1 : toNumber(given.d, 'd');
+    const dtype = toOptionalDType(given.dtype) ?? dtypes.float64;
+    if (length < 1) fail('ERR_ND_VALUE', `n must be at least 1, got ${length}`);
+    if (spacing === 0) fail('ERR_ND_VALUE', 'd must not be 0');
+    if (dtype.kind !== 'float') fail('ERR_ND_DTYPE', `dtype must be a float, got ${dtype.name}`);
+
+    const [upward, negative] = counts(length);
+    const result = allocate([upward + negative], dtype);
+    const step = scalarView(1 / (length * spacing), dtypes.float64);
+    const fill = (target: View, first: number): void => {
+      const cycles = rampView(target.size, first, 1, dtypes.float64);
+      emit(MULTIPLY.get(dtypes.float64), [target], [cycles, step]);
+    };
+    fill(result.slice(0, 0, upward), 0);
+    fill(result.slice(0, upward, negative), -negative);
+    return wrap(result);
+  });
+}
+
+function shifter(name: string, sign: number): Shift {
+  return op(name, (x: unknown, options?: ShiftOptions): NDArray => {
+    const { axes = null } = readOptions(options, ['axes']);
+    const view = toView(x);
+    const named = axes === null ? range(view.rank) : toIntegers(axes, 'axes');
+    const shifts = named.map((axis) => sign * Math.floor(view.shape[toAxis(axis, view.rank)] / 2));
+    return roll(wrap(view), shifts, { axis: named });
+  }) as Shift;
+}
+
+/**
+ * The frequency of each output of `fft`, in cycles per unit of `d`.
+ * @example nd.fft.fftfreq(4, { d: 0.5 }) // => [0, 0.5, -1, -0.5]
+ */
+export const fftfreq = frequencies('fftfreq', (n) => [Math.ceil(n / 2), Math.floor(n / 2)]);
+
+/**
+ * The frequency of each output of `rfft` on `n` samples.
+ * @example nd.fft.rfftfreq(4, { d: 1 / 8000 }) // => [0, 2000, 4000]
+ */
+export const rfftfreq = frequencies('rfftfreq', (n) => [Math.floor(n / 2) + 1, 0]);
+
+/**
+ * Moves frequency 0 to the middle of each axis.
+ * @example nd.fft.fftshift([0, 1, 2, -2, -1]) // => [-2, -1, 0, 1, 2]
+ */
+export const fftshift = shifter('fftshift', 1);
+
+/**
+ * The inverse of `fftshift`, which differs from it for odd sizes.
+ * @example nd.fft.ifftshift([-2, -1, 0, 1, 2]) // => [0, 1, 2, -2, -1]
+ */
+export const ifftshift = shifter('ifftshift', -1);

@@ -1,0 +1,154 @@
+// What every transform shares: its options, its precision, and the order of its axes.
+
+import type { DType, IntegerDType } from '../../types/dtype.js';
+import { type DTypeInfo, dtypes } from '../core/dtype.js';
+import { fail } from '../core/errors.js';
+import type { Integers, NDArray } from '../core/ndarray.js';
+import { promote, quotientOf, realOf } from '../core/promotion.js';
+import { range, sameShape } from '../core/shape.js';
+import type { View } from '../core/view.js';
+import { readOptions, toAxis, toChoice, toInteger, toIntegers } from '../ops/arguments.js';
+import { toView } from '../ops/convert.js';
+import { castTo, copyInto } from '../ops/copy.js';
+import { type OutOptions, produce } from '../ops/output.js';
+import { allocate, emit } from '../runtime/emit.js';
+import { kernel } from '../runtime/kernel.js';
+import { op } from '../runtime/op.js';
+
+/** The direction that is divided by the length; `'ortho'` divides both by its square root. */
+export type Norm = 'backward' | 'ortho' | 'forward';
+
+export interface FftOptions<O extends DType = DType> extends OutOptions<O> {
+  /** The length of the transform. The input is cut, or padded with zeros, to fit. */
+  n?: number | bigint | null;
+  /** The last by default. */
+  axis?: number;
+  /** `'backward'` by default. */
+  norm?: Norm | null;
+}
+
+export interface FftnOptions<O extends DType = DType> extends OutOptions<O> {
+  /** The length of the transform on each of `axes`; -1 keeps the input's. */
+  s?: Integers | null;
+  /** By default the last two for the 2-d forms, and otherwise all, or as many as `s` has. */
+  axes?: Integers | null;
+  /** `'backward'` by default. */
+  norm?: Norm | null;
+}
+
+type Double = 'bool' | IntegerDType | 'float64' | 'complex128';
+
+/** The complex dtype that a dtype is transformed in. */
+export type SpectrumOf<D extends DType> = D extends Double ? 'complex128' : 'complex64';
+
+/** The real dtype of that precision. */
+export type SignalOf<D extends DType> = D extends Double ? 'float64' : 'float32';
+
+/** A real side has the whole signal on the last of the axes, and the other side half a spectrum. */
+type Sides = 'complex' | 'fromReal' | 'toReal';
+
+type Direction = 'forward' | 'inverse';
+
+interface Pass {
+  axis: number;
+  length: number;
+  sides: Sides;
+}
+
+const FFT = kernel('fft');
+const NORMS = ['backward', 'ortho', 'forward'] as const;
+
+function passAlong(source: View, axis: number, given: number | undefined, sides: Sides): Pass {
+  const length = given ?? (sides === 'toReal' ? 2 * (source.shape[axis] - 1) : source.shape[axis]);
+  if (length < 1) {
+    const reason = given === undefined ? `, from a size of ${source.shape[axis]}` : '';
+    fail('ERR_ND_VALUE', `the length on axis ${axis} must be at least 1, got ${length}${reason}`);
+  }
+  return { axis, length, sides };
+}
+
+function scaleOf(length: number, direction: Direction, norm: Norm): number {
+  if (norm === 'ortho') return 1 / Math.sqrt(length);
+  return (norm === 'backward') === (direction === 'inverse') ? 1 / length : 1;
+}
+
+function shapeAfter(shape: readonly number[], { axis, length, sides }: Pass): readonly number[] {
+  return shape.with(axis, sides === 'fromReal' ? Math.floor(length / 2) + 1 : length);
+}
+
+function runPasses(
+  source: View,
+  passes: readonly Pass[],
+  direction: Direction,
+  options: Pick<FftOptions, 'norm' | 'out'>,
+): NDArray {
+  const norm = toChoice(options.norm ?? undefined, 'norm', NORMS, 'backward');
+  const complex = promote(quotientOf(source.dtype), dtypes.complex64);
+  const isComplex = source.dtype.kind === 'complex';
+  if (isComplex && passes[0]?.sides === 'fromReal') {
+    fail('ERR_ND_DTYPE', `needs real input, got ${source.dtype.name}`);
+  }
+  const dtypeAfter = (pass?: Pass): DTypeInfo =>
+    pass?.sides === 'toReal' ? realOf(complex) : complex;
+  const shape = passes.reduce(shapeAfter, source.shape);
+
+  return produce(options.out, shape, dtypeAfter(passes.at(-1)), 'strided', (result) => {
+    if (passes.length === 0) copyInto(result, source);
+    // A real input takes half the work, even where the whole spectrum is wanted.
+    const readsComplex = isComplex || passes[0]?.sides === 'toReal';
+    let from =
+      passes.length === 0 ? source : castTo(source, readsComplex ? complex : realOf(complex));
+    for (const pass of passes) {
+      const next = shapeAfter(from.shape, pass);
+      const dtype = dtypeAfter(pass);
+      const fits = (view: View): boolean => view.dtype === dtype && sameShape(view.shape, next);
+      let to = from;
+      if (fits(result)) to = result;
+      else if (from === source || from === result || !fits(from)) to = allocate(next, dtype);
+      const scale = scaleOf(pass.length, direction, norm);
+      emit(FFT, [to], [from], [pass.axis, pass.length, Number(direction === 'inverse'), scale]);
+      from = to;
+    }
+  });
+}
+
+/** @internal */
+export function alongOneAxis<F>(name: string, sides: Sides, direction: Direction): F {
+  return op(name, (x: unknown, options?: FftOptions): NDArray => {
+    const given = readOptions(options, ['n', 'axis', 'norm', 'out']);
+    const { n = null, axis = -1 } = given;
+    const source = toView(x);
+    const length = n === null ? undefined : toInteger(n, 'n');
+    const pass = passAlong(source, toAxis(axis, source.rank), length, sides);
+    return runPasses(source, [pass], direction, given);
+  }) as F;
+}
+
+/** @internal */
+export function alongAxes<F>(
+  name: string,
+  sides: Sides,
+  direction: Direction,
+  usual?: number[],
+): F {
+  return op(name, (x: unknown, options?: FftnOptions): NDArray => {
+    const given = readOptions(options, ['s', 'axes', 'norm', 'out']);
+    const { s = null, axes = usual ?? null } = given;
+    const source = toView(x);
+    const lengths = s === null ? undefined : toIntegers(s, 's');
+    const count = lengths?.length ?? source.rank;
+    const named = axes === null ? range(count).map((at) => at - count) : toIntegers(axes, 'axes');
+    if (lengths !== undefined && lengths.length !== named.length) {
+      fail('ERR_ND_SHAPE', `${lengths.length} lengths do not match ${named.length} axes`);
+    }
+    if (named.length === 0 && sides !== 'complex') fail('ERR_ND_AXIS', 'needs at least one axis');
+
+    const passes = named.map((each, index) => {
+      const axis = toAxis(each, source.rank);
+      const length = lengths?.[index] === -1 ? source.shape[axis] : lengths?.[index];
+      return passAlong(source, axis, length, index === named.length - 1 ? sides : 'complex');
+    });
+    // The real side comes first on the way there, and last on the way back.
+    return runPasses(source, sides === 'toReal' ? passes : passes.reverse(), direction, given);
+  }) as F;
+}

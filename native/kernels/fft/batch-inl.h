@@ -1,0 +1,123 @@
+// Many signals, one in each lane. See Note [Lanes].
+
+#if defined(STRIDEWISE_KERNELS_FFT_BATCH_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef STRIDEWISE_KERNELS_FFT_BATCH_INL_H_
+#undef STRIDEWISE_KERNELS_FFT_BATCH_INL_H_
+#else
+#define STRIDEWISE_KERNELS_FFT_BATCH_INL_H_
+#endif
+
+#include <hwy/highway.h>
+
+#include <cstring>
+
+#include "kernels/fft/group-inl.h"
+#include "kernels/fft/job.h"
+#include "kernels/fft/stages-inl.h"
+#include "runtime/loop.h"
+#include "runtime/scratch.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridewise::fft::HWY_NAMESPACE {
+
+// From a packed transform, in order, to twice the first half of the real one.
+template <class T>
+void untangleOutputs(const Plan<T>& plan, T* buffer) {
+  const int64_t length = plan.length;
+  const std::complex<T>* const untanglers = plan.untanglers.data();
+  const Complexes<T> first = amplify<T>(loadSlot(buffer), {2, 2});
+  storeSlot<T>({hn::Add(first.re, first.im), hn::Zero(Tag<T>())}, buffer);
+  storeSlot<T>({hn::Sub(first.re, first.im), hn::Zero(Tag<T>())}, buffer + length * kSlot<T>);
+  for (int64_t index = 1; 2 * index <= length; ++index) {
+    T* lowSlot = buffer + index * kSlot<T>;
+    T* highSlot = buffer + (length - index) * kSlot<T>;
+    Complexes<T> low = loadSlot(lowSlot);
+    Complexes<T> high = loadSlot(highSlot);
+    untangle(low, high, splat(untanglers[index]));
+    storeSlot(low, lowSlot);
+    storeSlot(high, highSlot);
+  }
+}
+
+// From the first half of a Hermitian sequence to the inputs of its packed transform.
+template <class T>
+void tangleInputs(const Plan<T>& plan, const LanePlan<T>& lanes, T* buffer) {
+  const int64_t length = plan.length;
+  const Vector<T> first = loadSlot(buffer).re;
+  const Vector<T> last = loadSlot(slotOfInput(lanes, buffer, length)).re;
+  storeSlot<T>({hn::Add(first, last), hn::Sub(last, first)}, buffer);
+  for (int64_t index = 1; 2 * index <= length; ++index) {
+    T* lowSlot = slotOfInput(lanes, buffer, index);
+    T* highSlot = slotOfInput(lanes, buffer, length - index);
+    Complexes<T> low = loadSlot(lowSlot);
+    Complexes<T> high = loadSlot(highSlot);
+    untangle(low, high, splat(plan.untanglers[index]));
+    storeSlot(low, lowSlot);
+    storeSlot(high, highSlot);
+  }
+}
+
+template <class T>
+void mirrorInputs(const LanePlan<T>& lanes, T* buffer) {
+  hn::StoreU(hn::Zero(Tag<T>()), Tag<T>(), buffer + kLanes<T>);
+  for (int64_t index = 1; 2 * index < lanes.length; ++index) {
+    storeSlot(conjugate(loadSlot(slotOfInput(lanes, buffer, index))),
+              slotOfInput(lanes, buffer, lanes.length - index));
+  }
+}
+
+template <class T>
+HWY_NOINLINE void transformGroup(const Job& job, const Plan<T>& plan, const LanePlan<T>& lanes,
+                                 const Group<T>& to, const Group<T>& from, T* buffer) {
+  const bool lacksImaginary = job.isFromReal && !job.isPacked;
+  if (lacksImaginary || job.presentLength < job.inputLength) {
+    std::memset(buffer, 0, (lanes.paddedLength + 1) * kSlot<T> * sizeof(T));
+  }
+  gather(buffer, lanes.places.data(), lacksImaginary ? 2 : 1, from, job.presentLength,
+         static_cast<T>(job.inputSign));
+  if (job.isToReal && job.isPacked) tangleInputs(plan, lanes, buffer);
+  if (job.isToReal && !job.isPacked) mirrorInputs(lanes, buffer);
+
+  transformLanes(lanes, buffer);
+
+  if (job.isFromReal) {
+    if (job.isPacked) untangleOutputs(plan, buffer);
+    hn::StoreU(hn::Zero(Tag<T>()), Tag<T>(), buffer + kLanes<T>);
+    for (int64_t index = job.length / 2 + 1; index < job.outputLength; ++index) {
+      storeSlot(conjugate(loadSlot(buffer + (job.length - index) * kSlot<T>)),
+                buffer + index * kSlot<T>);
+    }
+  }
+  scatter<T>(to, buffer, job.isToReal && !job.isPacked ? 2 : 1, job.outputLength,
+             {static_cast<T>(job.scale), static_cast<T>(job.scale * job.outputSign)});
+}
+
+// `signals` visits the start of each output and input.
+template <class T>
+void transformBatch(const Job& job, const Plan<T>& plan, const LanePlan<T>& lanes,
+                    const Loop& signals) {
+  constexpr int64_t kWidth = sizeof(T);
+  const int64_t slots = std::max(slotsFor(lanes), job.isFromReal ? job.outputLength : 0);
+  const auto transformGroups = [&](int64_t begin, int64_t end) {
+    const Scratch buffer(slots * kSlot<T> * kWidth);
+    Group<T> to{{}, 0, job.outputStride / kWidth, job.isToReal ? 1 : 2};
+    Group<T> from{{}, 0, job.inputStride / kWidth, job.isFromReal ? 1 : 2};
+    Cursor cursor(signals, begin * kLanes<T>);
+    for (int64_t group = begin; group < end; ++group) {
+      to.count = from.count = std::min(kLanes<T>, signals.size - group * kLanes<T>);
+      for (int64_t lane = 0; lane < to.count; ++lane, cursor.advance()) {
+        to.starts[lane] = reinterpret_cast<T*>(cursor.data()[0]);
+        from.starts[lane] = reinterpret_cast<T*>(cursor.data()[1]);
+      }
+      to.fillSpareLanes();
+      from.fillSpareLanes();
+      transformGroup(job, plan, lanes, to, from, buffer.as<T>());
+    }
+  };
+  parallelFor(ceilDiv(signals.size, kLanes<T>), nanosPerGroup(lanes), transformGroups);
+}
+
+}  // namespace stridewise::fft::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
