@@ -78,6 +78,7 @@ export { roll } from './ops/roll.js';
 export { getNumThreads, type Info, info, setNumThreads } from './ops/settings.js';
 export * from './ops/shape/index.js';
 export { sharesMemory } from './ops/shares-memory.js';
+export * from './ops/signal/index.js';
 export * from './ops/sorting/index.js';
 export { tile } from './ops/tile.js';
 export { where } from './ops/where.js';

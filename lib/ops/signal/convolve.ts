@@ -1,0 +1,120 @@
+import type { DTypeOf, Promote } from '../../../types/promotion.js';
+import { type DTypeInfo, dtypes, isInteger } from '../../core/dtype.js';
+import { fail, showShape } from '../../core/errors.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { promote, realOf } from '../../core/promotion.js';
+import { View } from '../../core/view.js';
+import { wrap } from '../../memory/scope.js';
+import { allocate, emit } from '../../runtime/emit.js';
+import { KernelFamily, kernel } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { readOptions, toChoice } from '../arguments.js';
+import { toView } from '../convert.js';
+import { castTo } from '../copy.js';
+
+export interface ConvolveOptions {
+  /** Every overlap, as many as the longer input has elements, or only complete overlaps. */
+  mode?: 'full' | 'same' | 'valid';
+  /**
+   * By default long float inputs go through the FFT, whose error is relative to the largest
+   * outputs. `'direct'` keeps small outputs accurate too, in quadratic time.
+   */
+  method?: 'auto' | 'direct';
+}
+
+export type Convolution = <A extends ArrayLike, V extends ArrayLike>(
+  a: A,
+  v: V,
+  options?: ConvolveOptions,
+) => NDArray<Promote<DTypeOf<A>, DTypeOf<V>>>;
+
+const CONVOLVE = kernel('convolve');
+const ADD = new KernelFamily('add', 2);
+const SUBTRACT = new KernelFamily('subtract', 2);
+const MODES = ['full', 'same', 'valid'] as const;
+
+function toSequence(x: unknown): View {
+  const view = toView(x);
+  if (view.rank > 1 || view.size === 0) {
+    fail('ERR_ND_SHAPE', `needs flat inputs that are not empty, got ${showShape(view.shape)}`);
+  }
+  return view.rank === 0 ? view.withNewAxes([0]) : view;
+}
+
+/** Integers wrap alike at any width. A sum of bools must not wrap to 0, as a float never does. */
+function workingDType(dtype: DTypeInfo): DTypeInfo {
+  if (isInteger(dtype)) return dtype.itemSize === 8 ? dtypes.uint64 : dtypes.uint32;
+  return promote(dtype, dtypes.float32);
+}
+
+function partsOf({ storage, dtype, shape, strides, offset, isWritable }: View): View[] {
+  const part = realOf(dtype);
+  return [0, part.itemSize].map(
+    (skip) => new View(storage, part, shape, [2 * strides[0]], offset + skip, isWritable),
+  );
+}
+
+/** From four real convolutions. */
+function convolveComplex(
+  result: View,
+  [a, v]: readonly View[],
+  conjugatesV: boolean,
+  convolveReal: (a: View, v: View) => View,
+): View {
+  const [[re, im], [aRe, aIm], [vRe, vIm]] = [result, a, v].map(partsOf);
+  const [forRe, forIm] = conjugatesV ? [ADD, SUBTRACT] : [SUBTRACT, ADD];
+  emit(forRe.get(re.dtype), [re], [convolveReal(aRe, vRe), convolveReal(aIm, vIm)]);
+  emit(forIm.get(im.dtype), [im], [convolveReal(aIm, vRe), convolveReal(aRe, vIm)]);
+  return result;
+}
+
+function convolution(
+  name: 'convolve' | 'correlate',
+  usualMode: (typeof MODES)[number],
+): Convolution {
+  const correlates = name === 'correlate';
+  return op(name, (first: unknown, second: unknown, options?: ConvolveOptions): NDArray => {
+    const given = readOptions(options, ['mode', 'method']);
+    const mode = toChoice(given.mode, 'mode', MODES, usualMode);
+    const method = toChoice(given.method, 'method', ['auto', 'direct'], 'auto');
+    const a = toSequence(first);
+    const v = toSequence(second);
+    const dtype = promote(a.dtype, v.dtype);
+    const working = workingDType(dtype);
+
+    const shorter = Math.min(a.size, v.size);
+    const longer = Math.max(a.size, v.size);
+    // NumPy swaps the inputs of such a correlation and reverses the result, which moves the middle.
+    const middle = Math.floor((correlates && v.size > a.size ? shorter : shorter - 1) / 2);
+    const [start, length] = {
+      full: [0, longer + shorter - 1],
+      same: [middle, longer],
+      valid: [shorter - 1, longer - shorter + 1],
+    }[mode];
+    const mayUseFft = method === 'auto' && (dtype.kind === 'float' || dtype.kind === 'complex');
+    const convolveReal = (x: View, y: View): View => {
+      const sums = allocate([length], x.dtype);
+      emit(CONVOLVE, [sums], [x, y], [start, Number(mayUseFft)]);
+      return sums;
+    };
+
+    const taps = correlates ? v.slice(0, v.size - 1, v.size, -1) : v;
+    const inputs = [castTo(a, working), castTo(taps, working)];
+    if (dtype.kind !== 'complex') return wrap(castTo(convolveReal(inputs[0], inputs[1]), dtype));
+    return wrap(convolveComplex(allocate([length], dtype), inputs, correlates, convolveReal));
+  }) as Convolution;
+}
+
+/**
+ * The linear convolution of two sequences; `mode` is `'full'` by default.
+ * @example nd.convolve([1, 2, 3], [0, 1, 0.5]) // => [0, 1, 2.5, 4, 1.5]
+ * nd.convolve([1, 2, 3], [0.5, 0.5], { mode: 'valid' }) // => [1.5, 2.5]
+ */
+export const convolve = convolution('convolve', 'full');
+
+/**
+ * The sums of `a[n + k] * conj(v[n])` for each lag `k`; `mode` is `'valid'` by default.
+ * @example nd.correlate([1, 2, 3], [0, 1, 0.5]) // => [3.5]
+ * nd.correlate([1, 2, 3], [0, 1, 0.5], { mode: 'full' }) // => [0.5, 2, 3.5, 3, 0]
+ */
+export const correlate = convolution('correlate', 'valid');

@@ -1,0 +1,167 @@
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/signal/convolve.cpp"
+#include "kernels/signal/convolve.h"
+
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include <algorithm>
+
+#include "runtime/copy.h"
+#include "runtime/op_table.h"
+#include "runtime/threads.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridewise::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Enough independent sums to hide the latency of a multiply-add.
+constexpr int kVectorsPerTile = 8;
+// Sums restart this often, so that rounding errors do not grow with the number of taps.
+constexpr int64_t kTapsPerSum = 512;
+
+// output[i] is the sum of signal[first + i + j] * taps[j] over the j that fall inside the signal.
+// The ends are not padded with zeros, which an infinite tap would turn into NaN.
+template <class T>
+struct Sliding {
+  T* output;
+  int64_t count;
+  const T* signal;
+  int64_t signalLength;
+  const T* taps;
+  int64_t tapCount;
+  int64_t first;
+
+  int64_t firstTap(int64_t at) const { return std::max<int64_t>(0, -first - at); }
+  int64_t endTap(int64_t at) const { return std::min(tapCount, signalLength - first - at); }
+};
+
+template <class T>
+constexpr int64_t kTile = kVectorsPerTile * hn::MaxLanes(hn::ScalableTag<T>());
+
+// Part of one output, with the taps along the vector.
+template <class T>
+HWY_NOINLINE T sumTaps(const Sliding<T>& job, int64_t at, int64_t begin, int64_t end) {
+  const hn::ScalableTag<T> d;
+  const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+  const int64_t shift = job.first + at;
+  std::conditional_t<std::is_integral_v<T>, T, double> total = 0;
+  int64_t tap = begin;
+  while (tap + lanes <= end) {
+    const int64_t stop = std::min(end, tap + kTapsPerSum);
+    auto sums = hn::Zero(d);
+    for (; tap + lanes <= stop; tap += lanes) {
+      sums =
+          hn::MulAdd(hn::LoadU(d, job.signal + (shift + tap)), hn::LoadU(d, job.taps + tap), sums);
+    }
+    total += hn::ReduceSum(d, sums);
+  }
+  for (; tap < end; ++tap) total += job.signal[shift + tap] * job.taps[tap];
+  return static_cast<T>(total);
+}
+
+// A tile of outputs along the vectors, over taps that all of them use.
+template <class T>
+HWY_NOINLINE void sumTile(const Sliding<T>& job, int64_t at, int64_t begin, int64_t end) {
+  const hn::ScalableTag<T> d;
+  const size_t lanes = hn::Lanes(d);
+  for (int64_t from = begin; from < end; from += kTapsPerSum) {
+    hn::Vec<decltype(d)> sums[kVectorsPerTile];
+    HWY_UNROLL(8)
+    for (auto& sum : sums) sum = hn::Zero(d);
+    for (int64_t tap = from; tap < std::min(end, from + kTapsPerSum); ++tap) {
+      const auto weight = hn::Set(d, job.taps[tap]);
+      const T* window = job.signal + (job.first + at + tap);
+      HWY_UNROLL(8)
+      for (int vector = 0; vector < kVectorsPerTile; ++vector) {
+        sums[vector] = hn::MulAdd(hn::LoadU(d, window + vector * lanes), weight, sums[vector]);
+      }
+    }
+    T* const tile = job.output + at;
+    HWY_UNROLL(8)
+    for (int vector = 0; vector < kVectorsPerTile; ++vector) {
+      T* const to = tile + vector * lanes;
+      hn::StoreU(from == begin ? sums[vector] : hn::Add(sums[vector], hn::LoadU(d, to)), d, to);
+    }
+  }
+}
+
+template <class T>
+void slideTile(const Sliding<T>& job, int64_t at) {
+  const int64_t end = std::min(job.count, at + kTile<T>);
+  const int64_t sharedBegin = job.firstTap(at);
+  const int64_t sharedEnd = job.endTap(end - 1);
+  if (end - at < kTile<T> || sharedBegin >= sharedEnd) {
+    for (int64_t each = at; each < end; ++each) {
+      job.output[each] = sumTaps(job, each, job.firstTap(each), job.endTap(each));
+    }
+    return;
+  }
+  sumTile(job, at, sharedBegin, sharedEnd);
+  if (sharedEnd - sharedBegin == job.tapCount) return;
+  for (int64_t each = at; each < end; ++each) {
+    job.output[each] += sumTaps(job, each, job.firstTap(each), sharedBegin) +
+                        sumTaps(job, each, sharedEnd, job.endTap(each));
+  }
+}
+
+template <class T>
+void slide(const View& output, const View& signal, const View& taps, int64_t first) {
+  const Sliding<T> job{output.as<T>(), output.size(), signal.as<T>(), signal.size(),
+                       taps.as<T>(),   taps.size(),   first};
+  const double nanosPerTile = 8 + 2 * static_cast<double>(job.tapCount);
+  parallelFor(ceilDiv(job.count, kTile<T>), nanosPerTile, [&](int64_t begin, int64_t end) {
+    for (int64_t tile = begin; tile < end; ++tile) slideTile(job, tile * kTile<T>);
+  });
+}
+
+void slideTaps(const View& output, const View& signal, const View& taps, int64_t first) {
+  visit(output.dtype, Types<uint32_t, uint64_t, float, double>(),
+        [&]<class T>() { slide<T>(output, signal, taps, first); });
+}
+
+}  // namespace
+}  // namespace stridewise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace stridewise {
+namespace {
+
+// What the FFT costs for each sample, in multiply-adds of the direct method.
+constexpr double kFftCost = 256;
+
+HWY_EXPORT(slideTaps);
+
+// Part of the full convolution of two vectors. Parameters: where it starts; whether FFT may serve.
+void convolve(const Instruction& instruction) {
+  const View& output = instruction.output();
+  const View& a = instruction.input(0);
+  const View& b = instruction.input(1);
+  require(output.rank == 1 && a.rank == 1 && b.rank == 1 && output.isDense());
+  require(a.dtype == output.dtype && b.dtype == output.dtype && a.size() > 0 && b.size() > 0);
+  const int64_t start = instruction.integerParam(0, 0, a.size() + b.size() - 1 - output.size());
+  const View& signal = a.size() < b.size() ? b : a;
+  const View& taps = a.size() < b.size() ? a : b;
+
+  const auto outputCount = static_cast<double>(output.size());
+  const auto tapCount = static_cast<double>(taps.size());
+  const bool isLong = outputCount * tapCount > kFftCost * (outputCount + tapCount);
+  if (isLong && instruction.flagParam(1) && convolveByFft(output, signal, taps, start)) return;
+
+  View reversed = taps.slice(0, taps.size() - 1, 1);
+  reversed.shape[0] = taps.size();
+  reversed.strides[0] = -taps.strides[0];
+  const DenseInput denseSignal(signal, output.dtype);
+  const DenseInput denseTaps(reversed, output.dtype);
+  HWY_DYNAMIC_DISPATCH(slideTaps)(output, denseSignal.view(), denseTaps.view(),
+                                  start - (taps.size() - 1));
+}
+
+const OpFamily family([](OpTable& ops) { ops.define("convolve", convolve); });
+
+}  // namespace
+}  // namespace stridewise
+#endif
