@@ -82,3 +82,4 @@ export * from './ops/signal/index.js';
 export * from './ops/sorting/index.js';
 export { tile } from './ops/tile.js';
 export { where } from './ops/where.js';
+export * as random from './random/index.js';

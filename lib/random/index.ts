@@ -1,0 +1,1 @@
+export { defaultRng, Generator } from './generator.js';

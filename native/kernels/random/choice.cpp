@@ -1,0 +1,150 @@
+// The indices that `choice` picks. The methods, and where each takes over, decide NumPy's numbers.
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kernels/random/draw.h"
+#include "runtime/op_table.h"
+
+namespace stridewise::random {
+namespace {
+
+std::span<int64_t> picksOf(const Instruction& instruction) {
+  const View& output = instruction.output();
+  require(output.dtype == DType::kInt64 && output.isDense());
+  return {output.as<int64_t>(), static_cast<size_t>(output.size())};
+}
+
+// Leaves a uniform sample in the positions from `first` on.
+void shuffleTail(Stream& stream, std::span<int64_t> values, int64_t first) {
+  for (int64_t last = std::ssize(values) - 1; last >= std::max<int64_t>(first, 1); --last) {
+    std::swap(values[last], values[bounded(stream, last)]);
+  }
+}
+
+// Floyd's method, whose memory follows the sample and not the population.
+void pickSparsely(Stream& stream, std::span<int64_t> picks, int64_t population) {
+  constexpr int64_t kVacant = -1;
+  std::vector<int64_t> seen(std::bit_ceil(2 * picks.size() + 2), kVacant);
+  const int shift = std::countl_zero(uint64_t{seen.size() - 1});
+  const auto insert = [&](int64_t value) {
+    // Fibonacci hashing, since runs of neighbours would make long probes.
+    size_t slot = static_cast<uint64_t>(value) * 0x9e3779b97f4a7c15 >> shift;
+    while (seen[slot] != kVacant && seen[slot] != value) slot = (slot + 1) & (seen.size() - 1);
+    const bool isNew = seen[slot] == kVacant;
+    seen[slot] = value;
+    return isNew;
+  };
+  int64_t most = population - std::ssize(picks);
+  for (int64_t& pick : picks) {
+    pick = static_cast<int64_t>(bounded(stream, most));
+    if (!insert(pick)) insert(pick = most);
+    ++most;
+  }
+}
+
+// Without replacement. Input: the population's size. Parameter: whether the order must be random.
+void distinct(const Instruction& instruction) {
+  const std::span<int64_t> picks = picksOf(instruction);
+  const int64_t count = std::ssize(picks);
+  const View& size = instruction.input();
+  require(size.dtype == DType::kInt64 && size.size() == 1);
+  const int64_t population = *size.as<int64_t>();
+  require(population >= count);
+  const bool shuffles = instruction.flagParam(0);
+  withStream(instruction, [&](Stream& stream) {
+    if (population > 10000 && count > population / (shuffles ? 50 : 20)) {
+      std::vector<int64_t> all(population);
+      std::iota(all.begin(), all.end(), 0);
+      shuffleTail(stream, all, population - count);
+      std::copy(all.end() - count, all.end(), picks.begin());
+    } else {
+      pickSparsely(stream, picks, population);
+      if (shuffles) shuffleTail(stream, picks, 0);
+    }
+  });
+}
+
+// A checked copy, which cannot change afterwards.
+std::vector<double> readChances(const View& view, double tolerance) {
+  require(view.dtype == DType::kFloat64 && view.rank == 1);
+  std::vector<double> chances(view.shape[0]);
+  double total = 0;
+  double lost = 0;
+  for (int64_t index = 0; index < view.shape[0]; ++index) {
+    const double chance = *reinterpret_cast<const double*>(view.data + index * view.strides[0]);
+    if (!(chance >= 0 && std::isfinite(chance))) refuse("p must hold probabilities", chance);
+    chances[index] = chance;
+    const double term = chance - lost;
+    const double sum = total + term;
+    lost = sum - total - term;
+    total = sum;
+  }
+  if (!(std::abs(total - 1) <= tolerance)) refuse("p must sum to 1", total);
+  return chances;
+}
+
+// Draws indices by inverting the running total, so never one whose chance is 0.
+class Roulette {
+ public:
+  explicit Roulette(const std::vector<double>& chances) : totals_(chances.size()) {
+    std::partial_sum(chances.begin(), chances.end(), totals_.begin());
+    const double sum = totals_.back();
+    for (double& total : totals_) total /= sum;
+  }
+
+  int64_t operator()(Stream& stream) const {
+    const double draw = stream.unit();
+    // The first total above the draw, without branches. The last total is 1, so there is one.
+    size_t first = 0;
+    for (size_t left = totals_.size(); left > 1; left -= left / 2) {
+      first += totals_[first + left / 2 - 1] <= draw ? left / 2 : 0;
+    }
+    return static_cast<int64_t>(first);
+  }
+
+ private:
+  std::vector<double> totals_;
+};
+
+// Each round draws as many as are missing, and keeps those that are new: at least the first.
+void pickWeightedDistinct(Stream& stream, std::span<int64_t> picks, std::vector<double> chances) {
+  const int64_t possible = std::ranges::count_if(chances, [](double chance) { return chance > 0; });
+  if (possible < std::ssize(picks)) {
+    fail("ERR_ND_VALUE", "cannot take " + std::to_string(picks.size()) +
+                             " without replacement when p allows " + std::to_string(possible));
+  }
+  for (size_t found = 0; found < picks.size();) {
+    const Roulette roulette(chances);
+    for (size_t missing = picks.size() - found; missing > 0; --missing) {
+      const int64_t pick = roulette(stream);
+      if (chances[pick] > 0) picks[found++] = pick;
+      chances[pick] = 0;
+    }
+  }
+}
+
+// Input: the probabilities. Parameters: how far from 1 they may sum; whether to replace.
+void weighted(const Instruction& instruction) {
+  const std::span<int64_t> picks = picksOf(instruction);
+  require(instruction.param(0) < 1);
+  std::vector<double> chances = readChances(instruction.input(), instruction.param(0));
+  withStream(instruction, [&](Stream& stream) {
+    if (!instruction.flagParam(1)) return pickWeightedDistinct(stream, picks, std::move(chances));
+    const Roulette roulette(chances);
+    for (int64_t& pick : picks) pick = roulette(stream);
+  });
+}
+
+const OpFamily family([](OpTable& ops) {
+  ops.define("randomDistinct", distinct);
+  ops.define("randomWeighted", weighted);
+});
+
+}  // namespace
+}  // namespace stridewise::random

@@ -1,0 +1,75 @@
+// Fills an array from a distribution whose parameters are arrays.
+
+#pragma once
+
+#include <array>
+#include <tuple>
+
+#include "kernels/random/stream.h"
+#include "runtime/loop.h"
+
+namespace stridewise::random {
+
+// Raises ERR_ND_VALUE: "<rule>, got <value>".
+[[noreturn]] void refuse(const char* rule, double value);
+
+// A parameter's element, which is int64, uint64 or float64.
+struct Parameter {
+  uint64_t bits;
+  DType dtype;
+
+  double real() const {
+    require(dtype == DType::kFloat64);
+    return hwy::BitCastScalar<double>(bits);
+  }
+
+  bool operator==(const Parameter&) const = default;
+};
+
+// Its copies of the stream and the sampler stay in registers.
+template <class Out, class Sampler>
+HWY_FLATTEN void drawMany(Stream& saved, const Sampler& sampler, Out* values, int64_t count) {
+  Stream stream = saved;
+  const Sampler own = sampler;
+  for (int64_t at = 0; at < count; ++at) values[at] = own(stream);
+  saved = stream;
+}
+
+// Writes `sampler(stream)` to the first output in C order. `make` turns the inputs' elements into
+// a sampler, or refuses them. Each is read once, so one that changes meanwhile cannot evade that.
+template <class Out, size_t kCount, class Make>
+void drawEach(const Instruction& instruction, const Make& make) {
+  const View& output = instruction.output();
+  require(itemSize(output.dtype) == sizeof(Out) && output.isDense());
+  std::array<const View*, kCount + 1> views{&output};
+  bool isConstant = true;
+  for (size_t index = 0; index < kCount; ++index) {
+    views[index + 1] = &instruction.input(index);
+    require(itemSize(views[index + 1]->dtype) == sizeof(uint64_t));
+    isConstant &= views[index + 1]->size() == 1;
+  }
+  const Loop loop(views);
+  if (loop.size == 0 && !isConstant) return;
+
+  const auto read = [&](std::byte* const* data) {
+    std::array<Parameter, kCount> parameters{};
+    for (size_t index = 0; index < kCount; ++index) {
+      parameters[index] = {*reinterpret_cast<uint64_t*>(data[index + 1]), views[index + 1]->dtype};
+    }
+    return parameters;
+  };
+  withStream(instruction, [&](Stream& stream) {
+    Out* const values = output.as<Out>();
+    auto parameters = read(loop.data);
+    auto sampler = std::apply(make, parameters);
+    if (isConstant) return drawMany(stream, sampler, values, loop.size);
+    Cursor cursor(loop, 0);
+    for (int64_t at = 0; at < loop.size; ++at, cursor.advance()) {
+      const auto current = read(cursor.data());
+      if (current != parameters) sampler = std::apply(make, parameters = current);
+      values[at] = sampler(stream);
+    }
+  });
+}
+
+}  // namespace stridewise::random

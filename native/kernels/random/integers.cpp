@@ -1,0 +1,99 @@
+#include <limits>
+#include <string>
+
+#include "kernels/random/whole.h"
+#include "runtime/op_table.h"
+
+namespace stridewise::random {
+namespace {
+
+// Narrow draws share a half word, and what a call leaves of the last one is lost.
+class BitPool {
+ public:
+  template <int kBits>
+  uint32_t take(Stream& stream) {
+    if (left_ == 0) {
+      bits_ = stream.next32();
+      left_ = 32;
+    }
+    const auto taken = static_cast<uint32_t>(bits_ & ((uint64_t{1} << kBits) - 1));
+    bits_ >>= kBits;
+    left_ -= kBits;
+    return taken;
+  }
+
+ private:
+  uint64_t bits_ = 0;
+  int left_ = 0;
+};
+
+// Signed integers wrap into the unsigned `Word` of their size.
+template <class Word, int kBits>
+struct Between {
+  Word low;
+  Word most;
+  BitPool* pool;
+
+  HWY_INLINE Word operator()(Stream& stream) const {
+    if constexpr (kBits >= 32) {
+      return low + static_cast<Word>(bounded(stream, most));
+    } else if constexpr (kBits == 1) {
+      return most == 0 ? low : static_cast<Word>(pool->take<1>(stream));
+    } else {
+      return low + boundedWord(most, [&] { return static_cast<Word>(pool->take<kBits>(stream)); });
+    }
+  }
+};
+
+// The lowest value, and how far above it the highest lies.
+std::pair<uint64_t, uint64_t> rangeOf(Parameter from, Parameter to, bool hasEndpoint, DType dtype) {
+  const bool isSigned = dtype >= DType::kInt8 && dtype <= DType::kInt64;
+  const int64_t valueBits = dtype == DType::kBool ? 1 : 8 * itemSize(dtype) - (isSigned ? 1 : 0);
+  const uint64_t largest = std::numeric_limits<uint64_t>::max() >> (64 - valueBits);
+  const Whole smallest = Whole::of(isSigned ? static_cast<int64_t>(~largest) : 0);
+
+  const Whole low = Whole::of(from, "low must be an integer of at most 64 bits");
+  const Whole high = Whole::of(to, "high must be an integer of at most 64 bits");
+  const Whole last = hasEndpoint ? high : high.previous();
+  if (last < low || low < smallest || last > Whole::of(largest)) {
+    const std::string range = "[" + low.text() + ", " + high.text() + (hasEndpoint ? "]" : ")");
+    const std::string name = kDTypeNames[static_cast<int>(dtype)];
+    fail("ERR_ND_VALUE",
+         "the range " + range + (last < low ? " is empty" : " does not fit " + name));
+  }
+  return {low.low, last.low - low.low};
+}
+
+template <class Word, int kBits = 8 * sizeof(Word)>
+void drawIntegers(const Instruction& instruction) {
+  BitPool pool;
+  drawEach<Word, 2>(instruction, [&](Parameter from, Parameter to) {
+    const auto [low, most] =
+        rangeOf(from, to, instruction.flagParam(0), instruction.output().dtype);
+    return Between<Word, kBits>{static_cast<Word>(low), static_cast<Word>(most), &pool};
+  });
+}
+
+// Inputs: low and high. Parameter: whether high is included.
+void integers(const Instruction& instruction) {
+  const DType dtype = instruction.output().dtype;
+  require(dtype <= DType::kUint64);
+  // As in NumPy, no draws need no range.
+  if (instruction.output().size() == 0) return;
+  if (dtype == DType::kBool) return drawIntegers<uint8_t, 1>(instruction);
+  switch (itemSize(dtype)) {
+    case 1:
+      return drawIntegers<uint8_t>(instruction);
+    case 2:
+      return drawIntegers<uint16_t>(instruction);
+    case 4:
+      return drawIntegers<uint32_t>(instruction);
+    default:
+      return drawIntegers<uint64_t>(instruction);
+  }
+}
+
+const OpFamily family([](OpTable& ops) { ops.define("randomIntegers", integers); });
+
+}  // namespace
+}  // namespace stridewise::random
