@@ -1,47 +1,28 @@
 // Kernels that work along axes take the lanes as the rows of a packed matrix.
 
 import { type DTypeInfo, dtypes } from '../../core/dtype.js';
-import { fail } from '../../core/errors.js';
-import { isNDArray } from '../../core/ndarray.js';
+import { fail, showShape } from '../../core/errors.js';
 import { range, type Shape, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate } from '../../runtime/emit.js';
-import { readOptions, toAxes, toAxis } from '../arguments.js';
+import { toAxis } from '../arguments.js';
 import { toView } from '../convert.js';
 import { copyInto, densify, reshaped } from '../copy.js';
 
-/** Reads options for which a bare axis, or a list of axes, may stand. */
-export function readAxisOptions<O extends { axis?: unknown }>(
-  options: unknown,
-  known: readonly (keyof O & string)[],
-): Partial<O> {
-  const isAxis =
-    typeof options === 'object'
-      ? options === null || isNDArray(options) || Symbol.iterator in options
-      : options !== undefined;
-  return isAxis ? ({ axis: options } as Partial<O>) : readOptions(options as O, known);
+/** The elements in C order as a packed list, copied only if they are not one already. */
+export function flat(view: View, dtype: DTypeInfo = view.dtype): View {
+  return reshaped(densify(view, dtype), [view.size]);
 }
 
-export function flat(x: unknown): View {
-  const view = toView(x);
-  return reshaped(view, [view.size]);
+export function requireList(view: View, what: string): View {
+  if (view.rank === 1) return view;
+  return fail('ERR_ND_SHAPE', `${what} must have one axis, got shape ${showShape(view.shape)}`);
 }
 
 /** The array and the one axis to work along: the last by default, and for `null` a flat copy's. */
 export function alongAxis(x: unknown, axis: unknown): [View, number] {
-  if (axis === null) return [flat(x), 0];
   const source = toView(x);
-  return [source, toAxis(axis ?? -1, source.rank)];
-}
-
-/** Ascending axes; `null` and `undefined` mean all. */
-export function axesOrAll(axis: unknown, rank: number): number[] {
-  if (axis === undefined || axis === null) return range(rank);
-  return toAxes(axis, rank).sort((a, b) => a - b);
-}
-
-export function reducedShape(shape: Shape, axes: readonly number[], keepdims: boolean): Shape {
-  return shape.flatMap((size, axis) => (axes.includes(axis) ? (keepdims ? [1] : []) : [size]));
+  return axis === null ? [flat(source), 0] : [source, toAxis(axis ?? -1, source.rank)];
 }
 
 function withAxesLast(view: View, axes: readonly number[]): [moved: View, matrix: Shape] {

@@ -7,8 +7,9 @@ import { allocate, emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { toBoolean, toChoice, toIntegers, wrapIndex } from '../arguments.js';
+import { type AxisOr, readAxisOptions } from '../reductions/axes.js';
 import { ARGSORT, sortRows } from './order.js';
-import { alongAxis, readAxisOptions, toRows, writeRows } from './rows.js';
+import { alongAxis, toRows, writeRows } from './rows.js';
 
 const KINDS = ['quicksort', 'mergesort', 'heapsort', 'stable'] as const;
 
@@ -33,7 +34,7 @@ const SORT_OPTIONS = ['axis', 'descending', 'stable', 'kind'] as const;
 /** With more ranks to place than this, a sort is as quick. */
 const MAX_RANKS = 64;
 
-function readSort(x: unknown, options: unknown): [View, number, boolean] {
+function readSort(x: unknown, options?: AxisOr<SortOptions>): [View, number, boolean] {
   const { axis, descending, stable, kind } = readAxisOptions<SortOptions>(options, SORT_OPTIONS);
   toBoolean(stable, 'stable', true);
   toChoice(kind, 'kind', KINDS, 'stable');
@@ -48,7 +49,7 @@ function readSort(x: unknown, options: unknown): [View, number, boolean] {
  */
 export const sort = op(
   'sort',
-  <X extends ArrayLike>(x: X, options?: SortOptions | number | null): NDArray<DTypeOf<X>> => {
+  <X extends ArrayLike>(x: X, options?: AxisOr<SortOptions>): NDArray<DTypeOf<X>> => {
     const [source, axis, descending] = readSort(x, options);
     const target = allocate(source.shape, source.dtype);
     writeRows(target, [axis], (rows) => sortRows(rows, toRows(source, [axis]), descending));
@@ -62,7 +63,7 @@ export const sort = op(
  */
 export const argsort = op(
   'argsort',
-  (x: ArrayLike, options?: SortOptions | number | null): NDArray<'int64'> => {
+  (x: ArrayLike, options?: AxisOr<SortOptions>): NDArray<'int64'> => {
     const [source, axis, descending] = readSort(x, options);
     const target = allocate(source.shape, dtypes.int64);
     writeRows(target, [axis], (rows) =>
@@ -72,7 +73,11 @@ export const argsort = op(
   },
 );
 
-function readPartition(x: unknown, kth: unknown, options: unknown): [View, number, number[]] {
+function readPartition(
+  x: unknown,
+  kth: unknown,
+  options?: AxisOr<PartitionOptions>,
+): [View, number, number[]] {
   const [source, axis] = alongAxis(x, readAxisOptions<PartitionOptions>(options, ['axis']).axis);
   const given = toIntegers(kth, 'kth');
   const ranks = source.size === 0 ? [] : given.map((rank) => wrapIndex(rank, source.shape[axis]));
@@ -89,7 +94,7 @@ export const partition = op(
   <X extends ArrayLike>(
     x: X,
     kth: Integers,
-    options?: PartitionOptions | number | null,
+    options?: AxisOr<PartitionOptions>,
   ): NDArray<DTypeOf<X>> => {
     const [source, axis, ranks] = readPartition(x, kth, options);
     const input = toRows(source, [axis]);
@@ -108,7 +113,7 @@ export const partition = op(
  */
 export const argpartition = op(
   'argpartition',
-  (x: ArrayLike, kth: Integers, options?: PartitionOptions | number | null): NDArray<'int64'> => {
+  (x: ArrayLike, kth: Integers, options?: AxisOr<PartitionOptions>): NDArray<'int64'> => {
     const [source, axis, ranks] = readPartition(x, kth, options);
     const input = toRows(source, [axis]);
     const selects = source.dtype.kind !== 'complex' && ranks.length === 1;

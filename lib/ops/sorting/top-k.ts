@@ -10,8 +10,9 @@ import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { toBoolean, toCount } from '../arguments.js';
 import { copyInto } from '../copy.js';
+import { type AxisOr, readAxisOptions } from '../reductions/axes.js';
 import { ARGSORT } from './order.js';
-import { alongAxis, readAxisOptions, toRows, writeRows } from './rows.js';
+import { alongAxis, toRows, writeRows } from './rows.js';
 
 export interface TopKOptions {
   /** The last by default; `null` flattens the array first. */
@@ -50,7 +51,7 @@ export const topK = op(
   <X extends ArrayLike>(
     x: X,
     k: number | bigint,
-    options?: TopKOptions | number | null,
+    options?: AxisOr<TopKOptions>,
   ): TopKResult<DTypeOf<X>> => {
     const given = readAxisOptions<TopKOptions>(options, ['axis', 'largest']);
     const largest = toBoolean(given.largest, 'largest', true);

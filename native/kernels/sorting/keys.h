@@ -68,6 +68,16 @@ bool isNan(T value) {
   }
 }
 
+// As `==`, for every dtype: NaN equals nothing.
+template <class T>
+bool areEqual(T a, T b) {
+  if constexpr (std::is_arithmetic_v<T> || kIsComplex<T>) {
+    return a == b;
+  } else {
+    return rankKey(a) == rankKey(b) && !isNan(a);
+  }
+}
+
 // The loops between one dtype and its keys. `flip` is 0, or -1 to reverse the order.
 template <class Key>
 struct KeyCodec {

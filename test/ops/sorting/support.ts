@@ -1,5 +1,5 @@
 import * as nd from 'stridewise';
-import { randomInts } from '../../support';
+import { randomDense, randomInts, toNd } from '../../support';
 
 /** Inputs that send a quicksort down different paths, as whole numbers below 2^24 in size. */
 export const PATTERNS: Record<string, (count: number) => Float64Array> = {
@@ -31,5 +31,24 @@ export function onEachThreadCount<T>(run: () => T): T[] {
     });
   } finally {
     nd.setNumThreads(before);
+  }
+}
+
+/** The largest error relative to the expected value, or to `floor` where that is larger. */
+export function worstError(actual: nd.NDArray, expected: Float64Array, floor: number): number {
+  const { abs, max } = Math;
+  const got = doubles(actual);
+  expect(got.length).toBe(expected.length);
+  return expected.reduce((worst, v, i) => max(worst, abs(got[i] - v) / max(abs(v), floor)), 0);
+}
+
+/** Runs `apply` on two float32 matrices, so that a recording which kept a value would show. */
+export async function expectSameWhenRecorded(apply: (x: nd.NDArray) => nd.NDArray): Promise<void> {
+  const compiled = nd.compile(apply);
+  for (const seed of [1, 2]) {
+    const x = toNd(randomDense('float32', [5, 40], seed));
+    const expected = doubles(apply(x));
+    expectSame(compiled(x), expected, 'compiled');
+    expectSame(await nd.offload(() => apply(x)), expected, 'offloaded');
   }
 }

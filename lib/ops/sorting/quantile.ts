@@ -1,0 +1,160 @@
+import type { DType } from '../../../types/dtype.js';
+import type { Common, DTypeOf, Results } from '../../../types/promotion.js';
+import { type DTypeInfo, dtypes, isInteger } from '../../core/dtype.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { promote, quotientOf } from '../../core/promotion.js';
+import { isScalar } from '../../core/scalar.js';
+import { checkRank } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { emit } from '../../runtime/emit.js';
+import { type Kernel, kernel } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { toChoice } from '../arguments.js';
+import { scalarView, toView } from '../convert.js';
+import { produce } from '../output.js';
+import {
+  type AxisOr,
+  type ReductionOptions,
+  readAxisOptions,
+  requireElements,
+  toReduction,
+} from '../reductions/axes.js';
+import { flat, requireReal, toRows, writeRows } from './rows.js';
+
+/** The methods whose result is one of the elements. */
+const PICKING = ['lower', 'higher', 'nearest', 'invertedCdf', 'closestObservation'] as const;
+const METHODS = [
+  'linear',
+  'midpoint',
+  ...PICKING,
+  'averagedInvertedCdf',
+  'interpolatedInvertedCdf',
+  'hazen',
+  'weibull',
+  'medianUnbiased',
+  'normalUnbiased',
+] as const;
+
+export type QuantileMethod = (typeof METHODS)[number];
+
+export interface QuantileOptions<O extends DType = DType, M extends QuantileMethod = QuantileMethod>
+  extends ReductionOptions<O> {
+  /** One of NumPy's thirteen, in camelCase; `'linear'` by default. */
+  method?: M;
+}
+
+type Quotient<D extends DType> = Results<D>['quotient'];
+
+type QuantileOf<X, Q, M> = M extends (typeof PICKING)[number]
+  ? DTypeOf<X>
+  : Quotient<Common<NDArray<Quotient<DTypeOf<X>>>, Q>>;
+
+export type Quantile = <
+  X extends ArrayLike,
+  Q extends ArrayLike,
+  M extends QuantileMethod = 'linear',
+  O extends DType = QuantileOf<X, Q, M>,
+>(
+  x: X,
+  q: Q,
+  options?: AxisOr<QuantileOptions<O, M>>,
+) => NDArray<NoInfer<O>>;
+
+export type Median = <X extends ArrayLike, O extends DType = Quotient<DTypeOf<X>>>(
+  x: X,
+  options?: AxisOr<ReductionOptions<O>>,
+) => NDArray<NoInfer<O>>;
+
+const KERNELS = Object.fromEntries(
+  METHODS.map((method) => [method, kernel(`quantile.${method}`)]),
+) as Record<QuantileMethod, Kernel>;
+
+function interpolatedDType(source: View, q: unknown, levels: View): DTypeInfo {
+  const dtype = quotientOf(source.dtype);
+  return isScalar(q) ? dtype : promote(dtype, levels.dtype);
+}
+
+/** `whole` is the `q` that stands for the largest element. */
+function quantiles(
+  x: unknown,
+  q: unknown,
+  options: QuantileOptions,
+  whole: number,
+  skipsNan: boolean,
+): NDArray {
+  const method = toChoice(options.method, 'method', METHODS, 'linear');
+  const source = toView(x);
+  const levels = toView(q);
+  requireReal(source.dtype);
+  requireReal(levels.dtype, 'q');
+  const reduction = toReduction(source.shape, options.axis, options.keepdims);
+  const picks = (PICKING as readonly string[]).includes(method);
+  const dtype = picks ? source.dtype : interpolatedDType(source, q, levels);
+  if (isInteger(dtype) || dtype.kind === 'bool') requireElements(source.shape, reduction);
+  const shape = [...levels.shape, ...reduction.shape];
+  checkRank(shape.length);
+
+  return produce(options.out, shape, dtype, 'strided', (target) => {
+    // A lane with no elements has the quantiles of one that holds only NaN.
+    const lanes =
+      reduction.count > 0 ? source : scalarView(NaN, dtype).broadcastTo(reduction.keptShape);
+    const inputs = [toRows(lanes, reduction.axes), flat(levels, dtypes.float64)];
+    writeRows(
+      target,
+      reduction.shape.map((_, axis) => levels.rank + axis),
+      (rows) => emit(KERNELS[method], [rows], inputs, [whole, Number(skipsNan)]),
+      picks ? dtype : dtypes.float64,
+    );
+  });
+}
+
+function quantileOp(name: string, whole: number, skipsNan: boolean): Quantile {
+  return op(name, (x: unknown, q: unknown, options?: AxisOr<QuantileOptions>): NDArray => {
+    const given = readAxisOptions<QuantileOptions>(options, ['axis', 'keepdims', 'method', 'out']);
+    return quantiles(x, q, given, whole, skipsNan);
+  }) as Quantile;
+}
+
+function medianOp(name: string, skipsNan: boolean): Median {
+  return op(name, (x: unknown, options?: AxisOr<ReductionOptions>): NDArray => {
+    const given = readAxisOptions<ReductionOptions>(options, ['axis', 'keepdims', 'out']);
+    return quantiles(x, 0.5, given, 1, skipsNan);
+  }) as Median;
+}
+
+/**
+ * The middle element, or the mean of the middle two. NaN if there is a NaN, or no element.
+ * @example nd.median([[1, 9, 2], [4, 3, 8]], 1) // => [2, 4]
+ */
+export const median = medianOp('median', false);
+
+/**
+ * The median of the elements that are not NaN.
+ * @example nd.nanmedian([1, NaN, 4]) // => 2.5
+ */
+export const nanmedian = medianOp('nanmedian', true);
+
+/**
+ * The value below which the fraction `q` of the elements lie. The axes of `q` lead the result's.
+ * @example nd.quantile([10, 20, 30], [0.25, 1]) // => [15, 30]
+ * nd.quantile([10, 20, 30], 0.25, { method: 'lower' }) // => 10
+ */
+export const quantile = quantileOp('quantile', 1, false);
+
+/**
+ * The quantiles of the elements that are not NaN.
+ * @example nd.nanquantile([10, NaN, 30], 0.25) // => 15
+ */
+export const nanquantile = quantileOp('nanquantile', 1, true);
+
+/**
+ * As `quantile`, with `q` from 0 to 100.
+ * @example nd.percentile([10, 20, 30], 75) // => 25
+ */
+export const percentile = quantileOp('percentile', 100, false);
+
+/**
+ * The percentiles of the elements that are not NaN.
+ * @example nd.nanpercentile([10, NaN, 30], 75) // => 25
+ */
+export const nanpercentile = quantileOp('nanpercentile', 100, true);

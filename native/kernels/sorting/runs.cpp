@@ -1,0 +1,61 @@
+// Runs of equal rows in sorted data, from which `unique` is made.
+
+#include "kernels/sorting/keys.h"
+#include "kernels/sorting/rows.h"
+#include "runtime/op_table.h"
+
+namespace stridewise {
+namespace {
+
+// Outputs: where each run starts, followed by the number of rows; and the number of runs.
+// Parameter: whether NaNs equal each other.
+void findRuns(const Instruction& instruction) {
+  const Rows rows(instruction.input());
+  require(lengthOf(instruction.output(0), DType::kInt64) == rows.count + 1);
+  require(lengthOf(instruction.output(1), DType::kInt64) == 1);
+  const bool equalNan = instruction.flagParam(0);
+  auto* starts = instruction.output(0).as<int64_t>();
+  int64_t runs = std::min<int64_t>(rows.count, 1);
+  starts[0] = 0;
+  visit(rows.dtype, kAllTypes, [&]<class T>() {
+    const auto matches = [=](T a, T b) {
+      return areEqual(a, b) || (equalNan && isNan(a) && isNan(b));
+    };
+    const T* values = rows.at<T>(0);
+    const int64_t width = rows.length;
+    for (int64_t row = 1; row < rows.count; ++row, values += width) {
+      const bool continues = width == 1
+                                 ? matches(values[0], values[1])
+                                 : std::equal(values, values + width, values + width, matches);
+      starts[runs] = row;
+      runs += continues ? 0 : 1;
+    }
+  });
+  starts[runs] = rows.count;
+  *instruction.output(1).as<int64_t>() = runs;
+}
+
+// Gives each position the number of its run. Inputs: the sorting order, and the starts of the runs.
+void labelRuns(const Instruction& instruction) {
+  const int64_t count = lengthOf(instruction.input(0), DType::kInt64);
+  const int64_t runs = lengthOf(instruction.input(1), DType::kInt64) - 1;
+  require(lengthOf(instruction.output(), DType::kInt64) == count);
+  const auto* order = instruction.input(0).as<const int64_t>();
+  const auto* starts = instruction.input(1).as<const int64_t>();
+  auto* labels = instruction.output().as<int64_t>();
+  int64_t run = 0;
+  for (int64_t i = 0; i < count; ++i) {
+    const int64_t position = order[i];
+    require(position >= 0 && position < count && run < runs);
+    labels[position] = run;
+    run += starts[run + 1] == i + 1 ? 1 : 0;
+  }
+}
+
+const OpFamily family([](OpTable& ops) {
+  ops.define("findRuns", findRuns);
+  ops.define("labelRuns", labelRuns);
+});
+
+}  // namespace
+}  // namespace stridewise

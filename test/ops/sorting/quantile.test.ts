@@ -1,0 +1,36 @@
+import * as nd from 'stridewise';
+import { randomDense, replayFamily, toNd } from '../../support';
+import { doubles, expectSame, onEachThreadCount, PATTERNS } from './support';
+
+replayFamily('quantile');
+
+test.each(Object.keys(PATTERNS))('long %s lanes give the quantiles of their sort', (pattern) => {
+  for (const length of [257, 2049, 65537]) {
+    const values = PATTERNS[pattern](length);
+    const sorted = values.toSorted();
+    for (const dtype of ['float32', 'float64'] as const) {
+      const x = nd.array(values, { dtype });
+      const withNans = nd.concatenate([nd.full([length >> 1], NaN, { dtype }), x]);
+      for (const q of [[0.5], [1, 0.25, 0, 0.25, 0.875]]) {
+        const expected = Float64Array.from(q, (each) => sorted[(length - 1) * each]);
+        expectSame(x.quantile(q), expected, `${length} ${dtype}`);
+        expectSame(withNans.nanquantile(q), expected, `${length} ${dtype} with NaN`);
+      }
+      expect(withNans.median().item()).toBeNaN();
+    }
+  }
+});
+
+test('many lanes give their medians on any number of threads', () => {
+  const x = toNd(randomDense('int16', [9, 20_001]));
+  const expected = doubles(x.sort(0).get(4));
+  for (const got of onEachThreadCount(() => x.median(0))) expectSame(got, expected, 'median');
+});
+
+test('out may be part of the input', () => {
+  const x = nd.array([
+    [3, 1, 2],
+    [9, 7, 8],
+  ]);
+  expect(x.median({ axis: 1, out: x.get('::-1', 0) }).toArray()).toEqual([2, 8]);
+});

@@ -1,0 +1,50 @@
+import * as nd from 'stridewise';
+import { randomInts, replayFamily } from '../../support';
+import { expectSame, onEachThreadCount } from './support';
+
+replayFamily('search');
+
+describe.each([15, 16, 17, 257, 513, 200_003])('%d values', (count) => {
+  const values = randomInts(count, 1000, count);
+  const evens = nd.arange(0, 1002, 2);
+  const each = (rule: (value: number) => number) => Float64Array.from(values, rule);
+
+  test('are located on any number of threads', () => {
+    onEachThreadCount(() => {
+      expectSame(
+        evens.searchsorted(values),
+        each((v) => (v + 1) >> 1),
+        'searchsorted',
+      );
+      expectSame(
+        nd.digitize(values, evens.get('::-1')),
+        each((v) => 500 - (v >> 1)),
+        'digitize',
+      );
+      expectSame(
+        nd.interp(values, evens, evens.multiply(3)),
+        each((v) => 3 * v),
+        'interp',
+      );
+    });
+  });
+
+  test('are counted on any number of threads', () => {
+    const [ones, pairs] = [new Float64Array(1000), new Float64Array(500)];
+    for (const value of values) {
+      ones[value]++;
+      pairs[value >> 1]++;
+    }
+    onEachThreadCount(() => {
+      expectSame(nd.bincount(values, { minlength: 1000 }), ones, 'bincount');
+      expectSame(nd.histogram(values, { bins: 500, range: [0, 1000] }).hist, pairs, 'equal bins');
+      expectSame(nd.histogram(values, { bins: evens }).hist, pairs, 'edges');
+    });
+  });
+});
+
+test('a list that is not sorted still gives positions inside it', () => {
+  const list = [NaN, 5, NaN, 1, 9, -2];
+  const positions = nd.searchsorted(list, [...list, -Infinity, Infinity]).toTypedArray();
+  expect(positions.every((at) => at >= 0n && at <= 6n)).toBe(true);
+});
