@@ -1,0 +1,79 @@
+import type { DType } from '../../../types/dtype.js';
+import type { DTypeOf, Promote, Results } from '../../../types/promotion.js';
+import { isInteger } from '../../core/dtype.js';
+import { fail, showShape } from '../../core/errors.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { promote, quotientOf } from '../../core/promotion.js';
+import { broadcastPair, type Shape } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { emit } from '../../runtime/emit.js';
+import { type Kernel, kernel } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { readOptions, toChoice } from '../arguments.js';
+import { toView } from '../convert.js';
+import { densify, reshaped } from '../copy.js';
+import { type OutOptions, produce } from '../output.js';
+import { workingFloat, writeRows } from '../sorting/rows.js';
+
+const METRICS = ['euclidean', 'sqeuclidean', 'cityblock', 'cosine', 'hamming', 'jaccard'] as const;
+
+export type Metric = (typeof METRICS)[number];
+
+export interface CdistOptions<O extends DType = DType> extends OutOptions<O> {
+  /**
+   * As in SciPy; `'euclidean'` by default. `'hamming'` is the fraction of coordinates that differ,
+   * and `'jaccard'` compares the sets of those that are not zero. `'cosine'` is NaN for a point
+   * whose squared length is zero, or beyond the dtype's range.
+   */
+  metric?: Metric;
+}
+
+const KERNELS = Object.fromEntries(
+  METRICS.map((metric) => [metric, kernel(`cdist.${metric}`)]),
+) as Record<Metric, Kernel>;
+const HAMMING_OF_BITS = kernel('cdist.hammingOfBits');
+
+function distancesShape(a: Shape, b: Shape): Shape {
+  if (a.length < 2 || b.length < 2 || a.at(-1) !== b.at(-1)) {
+    const shapes = `${showShape(a)} and ${showShape(b)}`;
+    fail('ERR_ND_SHAPE', `expected shapes [..., m, k] and [..., n, k], got ${shapes}`);
+  }
+  return [...broadcastPair(a.slice(0, -2), b.slice(0, -2)), a[a.length - 2], b[b.length - 2]];
+}
+
+/** `target` is packed, and float32 or float64. */
+function measure(target: View, a: View, b: View, metric: Metric): void {
+  const common = promote(a.dtype, b.dtype);
+  const comparesBits = metric === 'hamming' && isInteger(common) && common.itemSize === 8;
+  const inputs = [a, b].map((points) => densify(points, comparesBits ? common : target.dtype));
+  emit(comparesBits ? HAMMING_OF_BITS : KERNELS[metric], [target], inputs);
+}
+
+/**
+ * The distance from each row of `a` to each row of `b`: `[..., m, k]` and `[..., n, k]` give
+ * `[..., m, n]`, and the leading axes broadcast. Floats keep their dtype.
+ * @example nd.cdist([[0, 0]], [[3, 4], [0, 1]]) // => [[5, 1]]
+ * nd.cdist([[0, 0]], [[3, 4], [0, 1]], { metric: 'cityblock' }) // => [[7, 1]]
+ */
+export const cdist = op(
+  'cdist',
+  <
+    A extends ArrayLike,
+    B extends ArrayLike,
+    O extends DType = Results<Promote<DTypeOf<A>, DTypeOf<B>>>['quotient'],
+  >(
+    a: A,
+    b: B,
+    options?: CdistOptions<O>,
+  ): NDArray<NoInfer<O>> => {
+    const { metric, out } = readOptions(options, ['metric', 'out']);
+    const chosen = toChoice(metric, 'metric', METRICS, 'euclidean');
+    const [left, right] = [toView(a), toView(b)];
+    const dtype = quotientOf(promote(left.dtype, right.dtype));
+    const working = workingFloat(dtype);
+    const shape = distancesShape(left.shape, right.shape);
+    return produce(out, shape, dtype, 'strided', (target) => {
+      writeRows(target, [], (rows) => measure(reshaped(rows, shape), left, right, chosen), working);
+    });
+  },
+);

@@ -1,0 +1,85 @@
+// Each op gives what dequantizing to float32, the plain op and quantizing would, in one pass.
+
+import type { DType } from '../../../types/dtype.js';
+import type { DTypeOf } from '../../../types/promotion.js';
+import { dtypes } from '../../core/dtype.js';
+import { fail, show } from '../../core/errors.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { broadcastPair } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { emit } from '../../runtime/emit.js';
+import { KernelFamily } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { readOptions } from '../arguments.js';
+import { toView } from '../convert.js';
+import { applyKernel } from '../elementwise.js';
+import { type OutOptions, produce } from '../output.js';
+import {
+  parametersOf,
+  QUANTIZE_OPTIONS,
+  type Quantization,
+  type QuantizedDType,
+  type QuantizedLike,
+  type QuantizeOptions,
+  quantizedDType,
+  requireQuantized,
+} from './quantization.js';
+
+export interface QuantizedOperand<Values = ArrayLike> extends Quantization {
+  /** int8 or uint8. */
+  values: Values;
+}
+
+export type QuantizedArithmetic = <
+  Values extends ArrayLike,
+  Zero extends ArrayLike = number,
+  D extends QuantizedDType = QuantizedLike<Zero, Extract<DTypeOf<Values>, QuantizedDType>>,
+>(
+  a: QuantizedOperand<Values>,
+  b: QuantizedOperand,
+  result: QuantizeOptions<D, Zero>,
+) => NDArray<NoInfer<D>>;
+
+export type QuantizedComparison = <O extends DType = 'bool'>(
+  a: QuantizedOperand,
+  b: QuantizedOperand,
+  options?: OutOptions<O>,
+) => NDArray<NoInfer<O>>;
+
+/** The values, the scale and the zero point. */
+function inputsOf(operand: QuantizedOperand): View[] {
+  const given = readOptions(operand, ['values', 'scale', 'zeroPoint', 'axis']);
+  if (given.values === undefined) {
+    fail('ERR_ND_ARGUMENT', `expected { values, scale, zeroPoint }, got ${show(operand)}`);
+  }
+  const values = toView(given.values);
+  requireQuantized(values.dtype, 'values');
+  return [values, ...parametersOf(given, values.shape, values.dtype, dtypes.float32)];
+}
+
+export function arithmetic(name: string): QuantizedArithmetic {
+  const kernels = new KernelFamily(`quantized.${name}`, 8);
+  const apply = (a: QuantizedOperand, b: QuantizedOperand, result: QuantizeOptions): NDArray => {
+    const given = readOptions(result, QUANTIZE_OPTIONS);
+    const [left, right] = [inputsOf(a), inputsOf(b)];
+    const shape = broadcastPair(left[0].shape, right[0].shape);
+    const dtype = quantizedDType(given, left[0].dtype);
+    const inputs = [...left, ...right, ...parametersOf(given, shape, dtype, dtypes.float32)];
+    return produce(given.out, shape, dtype, 'strided', (target) =>
+      emit(kernels.get(dtypes.float32), [target], inputs),
+    );
+  };
+  return op(`quantized.${name}`, apply) as QuantizedArithmetic;
+}
+
+/** With `mirror`, it applies the kernel of that name to the operands swapped. */
+export function comparison(name: string, mirror?: string): QuantizedComparison {
+  const kernels = new KernelFamily(`quantized.${mirror ?? name}`, 6);
+  const apply = (a: QuantizedOperand, b: QuantizedOperand, options?: OutOptions): NDArray => {
+    const { out } = readOptions(options, ['out']);
+    const operands = [inputsOf(a), inputsOf(b)];
+    if (mirror !== undefined) operands.reverse();
+    return applyKernel(kernels.get(dtypes.float32), operands.flat(), out);
+  };
+  return op(`quantized.${name}`, apply) as QuantizedComparison;
+}

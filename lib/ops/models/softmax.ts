@@ -1,0 +1,69 @@
+import type { DType } from '../../../types/dtype.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { quotientOf } from '../../core/promotion.js';
+import { emit } from '../../runtime/emit.js';
+import { kernel } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { scalarView, toView } from '../convert.js';
+import {
+  type AxisOr,
+  produceReduced,
+  type ReductionOptions,
+  readAxisOptions,
+  toReduction,
+} from '../reductions/axes.js';
+import { toRows, workingFloat, writeRows } from '../sorting/rows.js';
+import { type FloatResult, type LaneOptions, lanesOf, mapLanes } from './lanes.js';
+
+export type Softmax = <X extends ArrayLike, O extends DType = FloatResult<X>>(
+  x: X,
+  options?: AxisOr<LaneOptions<O>>,
+) => NDArray<NoInfer<O>>;
+
+const LOGSUMEXP = kernel('logsumexp');
+
+function softmaxOp(name: string): Softmax {
+  const rowKernel = kernel(name);
+  return op(name, (x: unknown, options?: AxisOr<LaneOptions>): NDArray => {
+    const { axis, out } = readAxisOptions<LaneOptions>(options, ['axis', 'out']);
+    const source = toView(x);
+    return mapLanes(rowKernel, source, lanesOf(source, axis), out);
+  }) as Softmax;
+}
+
+/**
+ * `exp(x) / sum(exp(x))` along the last axis, without overflow. `-Infinity` masks an element; a
+ * lane that is all masked, or that holds NaN or `Infinity`, gives NaN.
+ * @example nd.softmax([1000, 1000, -Infinity]) // => [0.5, 0.5, 0]
+ */
+export const softmax = softmaxOp('softmax');
+
+/**
+ * `log(softmax(x))` along the last axis, accurate even where the softmax rounds to 0 or 1.
+ * @example nd.logSoftmax([0, -1000]) // => [0, -1000]
+ */
+export const logSoftmax = softmaxOp('logSoftmax');
+
+/**
+ * `log(sum(exp(x)))`, without overflow. Like other reductions, it takes all axes by default.
+ * @example nd.logsumexp([[1000, 0], [-Infinity, -Infinity]], 1) // => [1000, -Infinity]
+ */
+export const logsumexp = op(
+  'logsumexp',
+  <X extends ArrayLike, O extends DType = FloatResult<X>>(
+    x: X,
+    options?: AxisOr<ReductionOptions<O>>,
+  ): NDArray<NoInfer<O>> => {
+    const given = readAxisOptions<ReductionOptions>(options, ['axis', 'keepdims', 'out']);
+    const source = toView(x);
+    const working = workingFloat(source.dtype);
+    const reduction = toReduction(source.shape, given.axis, given.keepdims);
+    const { axes, count, keptShape } = reduction;
+    return produceReduced(given.out, reduction, quotientOf(source.dtype), (target) => {
+      // An empty lane sums to 0, as a masked one does.
+      const lanes = count > 0 ? source : scalarView(-Infinity, working).broadcastTo(keptShape);
+      const input = toRows(lanes, axes, working);
+      writeRows(target, axes, (rows) => emit(LOGSUMEXP, [rows], [input]), working);
+    });
+  },
+);

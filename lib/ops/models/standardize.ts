@@ -1,0 +1,46 @@
+import type { DType } from '../../../types/dtype.js';
+import { fail } from '../../core/errors.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { kernel } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { toNumber } from '../arguments.js';
+import { toView } from '../convert.js';
+import { type AxisOr, readAxisOptions } from '../reductions/axes.js';
+import { type FloatResult, type LaneOptions, lanesOf, mapLanes } from './lanes.js';
+
+export interface StandardizeOptions<O extends DType = DType> extends LaneOptions<O> {
+  /** The variance divides by the count less this; 0 by default. */
+  ddof?: number;
+  /** Is added to the variance; 0 by default. */
+  epsilon?: number;
+}
+
+const STANDARDIZE = kernel('standardize');
+
+function toNonNegative(value: unknown, what: string): number {
+  const number = value === undefined ? 0 : toNumber(value, what);
+  if (number >= 0 && number < Infinity) return number;
+  return fail('ERR_ND_VALUE', `${what} must be finite and not negative, got ${number}`);
+}
+
+/**
+ * `(x - mean) / sqrt(variance + epsilon)` along the last axis. A constant lane gives zeros.
+ * @example nd.standardize([[1, 3], [7, 7]]) // => [[-1, 1], [0, 0]]
+ */
+export const standardize = op(
+  'standardize',
+  <X extends ArrayLike, O extends DType = FloatResult<X>>(
+    x: X,
+    options?: AxisOr<StandardizeOptions<O>>,
+  ): NDArray<NoInfer<O>> => {
+    const given = readAxisOptions<StandardizeOptions>(options, ['axis', 'ddof', 'epsilon', 'out']);
+    const ddof = toNonNegative(given.ddof, 'ddof');
+    const epsilon = toNonNegative(given.epsilon, 'epsilon');
+    const source = toView(x);
+    const lanes = lanesOf(source, given.axis);
+    if (source.size > 0 && ddof >= lanes.count) {
+      fail('ERR_ND_VALUE', `ddof is ${ddof}, but a lane has only ${lanes.count} elements`);
+    }
+    return mapLanes(STANDARDIZE, source, lanes, given.out, [ddof, epsilon]);
+  },
+);

@@ -1,0 +1,119 @@
+// Linear quantisation, as ONNX defines it. The kernels work on floats: the block casts either side
+// of them widen the 8-bit inputs and saturate the result, all within one pass over memory.
+
+#include <algorithm>
+#include <cmath>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/models/quantize.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernels/vector_op-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridewise::HWY_NAMESPACE {
+namespace {
+
+struct Quantize {
+  static constexpr float kCost = 0.2F;
+  template <class D, class V>
+  static V apply(D, V x, V scale, V zeroPoint) {
+    return hn::IfThenZeroElse(hn::IsNaN(x), hn::Round(x / scale)) + zeroPoint;
+  }
+};
+
+struct Dequantize {
+  template <class D, class V>
+  static V apply(D, V q, V scale, V zeroPoint) {
+    return (q - zeroPoint) * scale;
+  }
+};
+
+enum class Operator : uint8_t { kAdd, kSubtract, kMultiply, kEqual, kNotEqual, kLess, kLessEqual };
+
+template <Operator kOperator>
+struct OnQuantized {
+  template <class D, class V>
+  static auto apply(D d, V qa, V scaleA, V zeroA, V qb, V scaleB, V zeroB) {
+    const V a = Dequantize::apply(d, qa, scaleA, zeroA);
+    const V b = Dequantize::apply(d, qb, scaleB, zeroB);
+    if constexpr (kOperator == Operator::kAdd) return a + b;
+    if constexpr (kOperator == Operator::kSubtract) return a - b;
+    if constexpr (kOperator == Operator::kMultiply) return a * b;
+    if constexpr (kOperator == Operator::kEqual) return hn::Eq(a, b);
+    if constexpr (kOperator == Operator::kNotEqual) return hn::Not(hn::Eq(a, b));
+    if constexpr (kOperator == Operator::kLess) return hn::Lt(a, b);
+    if constexpr (kOperator == Operator::kLessEqual) return hn::Le(a, b);
+  }
+};
+
+template <Operator kOperator>
+struct Requantized {
+  static constexpr float kCost = 0.4F;
+  template <class D, class V>
+  static V apply(D d, V qa, V scaleA, V zeroA, V qb, V scaleB, V zeroB, V scale, V zeroPoint) {
+    const V exact = OnQuantized<kOperator>::apply(d, qa, scaleA, zeroA, qb, scaleB, zeroB);
+    return Quantize::apply(d, exact, scale, zeroPoint);
+  }
+};
+
+void defineOps(OpTable& ops) {
+  constexpr Types<float> kFloat32;
+  defineVector<Quantize, 3>(ops, "quantize", kFloats);
+  defineVector<Dequantize, 3>(ops, "dequantize", kFloats);
+  defineVector<Requantized<Operator::kAdd>, 8>(ops, "quantized.add", kFloat32);
+  defineVector<Requantized<Operator::kSubtract>, 8>(ops, "quantized.subtract", kFloat32);
+  defineVector<Requantized<Operator::kMultiply>, 8>(ops, "quantized.multiply", kFloat32);
+  defineVector<OnQuantized<Operator::kEqual>, 6>(ops, "quantized.equal", kFloat32);
+  defineVector<OnQuantized<Operator::kNotEqual>, 6>(ops, "quantized.notEqual", kFloat32);
+  defineVector<OnQuantized<Operator::kLess>, 6>(ops, "quantized.less", kFloat32);
+  defineVector<OnQuantized<Operator::kLessEqual>, 6>(ops, "quantized.lessEqual", kFloat32);
+}
+
+}  // namespace
+}  // namespace stridewise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+#include "runtime/copy.h"
+
+namespace stridewise {
+namespace {
+
+// Casts the input to the packed output, and fails unless every value there `isValid`.
+template <class IsValid>
+void copyChecked(const Instruction& instruction, const std::string& rule, const IsValid& isValid) {
+  const View& output = instruction.output();
+  require(output.isDense());
+  copyView(output, instruction.input());
+  visit(output.dtype, kFloats, [&]<class T>() {
+    if (!std::all_of(output.as<T>(), output.as<T>() + output.size(), isValid))
+      fail("ERR_ND_VALUE", rule);
+  });
+}
+
+void checkScales(const Instruction& instruction) {
+  copyChecked(instruction, "every scale must be positive and finite",
+              [](double scale) { return scale > 0 && std::isfinite(scale); });
+}
+
+// Parameter: the lowest of the 256 values.
+void checkZeroPoints(const Instruction& instruction) {
+  const auto low = static_cast<int>(instruction.integerParam(0, -128, 0));
+  const std::string range = std::to_string(low) + " to " + std::to_string(low + 255);
+  copyChecked(instruction, "every zeroPoint must be an integer from " + range, [=](double zero) {
+    return zero >= low && zero <= low + 255 && zero == std::floor(zero);
+  });
+}
+
+const OpFamily checks([](OpTable& ops) {
+  ops.define("checkScales", checkScales);
+  ops.define("checkZeroPoints", checkZeroPoints);
+});
+
+STRIDEWISE_SIMD_FAMILY(defineOps);
+
+}  // namespace
+}  // namespace stridewise
+#endif

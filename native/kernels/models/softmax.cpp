@@ -1,0 +1,181 @@
+// softmax, logSoftmax and logsumexp of rows. Each subtracts the row's largest value, so that exp
+// cannot overflow. What a NaN does to that value does not matter: it reaches the sum in any case.
+
+#include <cmath>
+#include <functional>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/models/softmax.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernels/math/exp_log-inl.h"
+#include "kernels/models/segments-inl.h"
+#include "kernels/vector_op-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridewise::HWY_NAMESPACE {
+namespace {
+
+constexpr double kNanosPerExp = 0.6;
+constexpr double kNanosPerPass = 0.1;
+
+template <class T>
+T largestIn(const T* x, int64_t count) {
+  const TagOf<T> d;
+  const int64_t lanes = lanesOf(d);
+  const auto lowest = hn::Neg(infinity(d));
+  auto even = lowest;
+  auto odd = lowest;
+  int64_t i = 0;
+  for (; i + 2 * lanes <= count; i += 2 * lanes) {
+    even = hn::Max(even, hn::LoadU(d, x + i));
+    odd = hn::Max(odd, hn::LoadU(d, x + i + lanes));
+  }
+  for (; i < count; i += lanes) even = hn::Max(even, loadPadded(d, x + i, count - i, lowest));
+  return hn::ReduceMax(d, hn::Max(even, odd));
+}
+
+template <class T>
+T largestOfRow(const T* x, int64_t length) {
+  return foldSegments(
+      length, kNanosPerPass,
+      [=](int64_t start, int64_t count) { return largestIn(x + start, count); },
+      [](T a, T b) { return std::max(a, b); });
+}
+
+// Writes exp(x - shift), and returns its sum.
+template <class T>
+double exponentiate(const T* x, int64_t count, T shift, T* out) {
+  const TagOf<T> d;
+  auto sum = hn::Zero(d);
+  for (int64_t i = 0; i < count; i += lanesOf(d)) {
+    const auto value = loadPadded(d, x + i, count - i, hn::Neg(infinity(d)));
+    const auto term = exp(d, value - hn::Set(d, shift));
+    storeUpTo(term, d, out + i, count - i);
+    sum = sum + term;
+  }
+  return hn::ReduceSum(d, sum);
+}
+
+template <class T>
+void scale(T* x, int64_t count, T factor) {
+  for (int64_t i = 0; i < count; ++i) x[i] *= factor;
+}
+
+template <class T>
+void softmaxOfRow(const T* x, int64_t length, T* out) {
+  const T shift = largestOfRow(x, length);
+  const double sum = foldSegments(
+      length, kNanosPerExp,
+      [=](int64_t start, int64_t count) {
+        return exponentiate(x + start, count, shift, out + start);
+      },
+      std::plus());
+  const auto factor = static_cast<T>(1 / sum);
+  mapSegments(length, kNanosPerPass,
+              [=](int64_t start, int64_t count) { scale(out + start, count, factor); });
+}
+
+// A sum of exponentials. The terms that are exactly 1 are kept apart, or they would swallow the
+// small ones, which are all that the logarithm then shows.
+struct ExpSum {
+  double ones;
+  double rest;
+
+  ExpSum operator+(const ExpSum& other) const { return {ones + other.ones, rest + other.rest}; }
+};
+
+template <class T>
+ExpSum sumExponentials(const T* x, int64_t count, T shift) {
+  const TagOf<T> d;
+  auto ones = hn::Zero(d);
+  auto rest = hn::Zero(d);
+  for (int64_t i = 0; i < count; i += lanesOf(d)) {
+    const auto shifted = loadPadded(d, x + i, count - i, hn::Neg(infinity(d))) - hn::Set(d, shift);
+    const auto isOne = hn::Eq(shifted, hn::Zero(d));
+    ones = ones + hn::IfThenElseZero(isOne, constant(d, 1));
+    rest = rest + hn::IfThenZeroElse(isOne, exp(d, shifted));
+  }
+  return {hn::ReduceSum(d, ones), hn::ReduceSum(d, rest)};
+}
+
+// log(sum(exp(x))) is `shift + excess`.
+template <class T>
+struct LogSum {
+  T shift;
+  double excess;
+};
+
+template <class T>
+LogSum<T> logSumOfRow(const T* x, int64_t length) {
+  const T largest = largestOfRow(x, length);
+  const T shift = std::isfinite(largest) ? largest : 0;
+  const ExpSum sum = foldSegments(
+      length, kNanosPerExp,
+      [=](int64_t start, int64_t count) { return sumExponentials(x + start, count, shift); },
+      std::plus());
+  return {shift, std::log1p(sum.ones - 1 + sum.rest)};
+}
+
+template <class T>
+void subtractInTurn(const T* x, int64_t count, T first, T second, T* out) {
+  for (int64_t i = 0; i < count; ++i) out[i] = x[i] - first - second;
+}
+
+template <class T>
+void logSoftmaxOfRow(const T* x, int64_t length, T* out) {
+  const LogSum<T> sum = logSumOfRow(x, length);
+  mapSegments(length, kNanosPerPass, [=](int64_t start, int64_t count) {
+    subtractInTurn(x + start, count, sum.shift, static_cast<T>(sum.excess), out + start);
+  });
+}
+
+template <class T>
+void logsumexpOfRow(const T* x, int64_t length, T* out) {
+  const LogSum<T> sum = logSumOfRow(x, length);
+  *out = static_cast<T>(sum.shift + sum.excess);
+}
+
+template <class T>
+using RowKernel = void (*)(const T* x, int64_t length, T* out);
+
+template <RowKernel<float> kForFloat, RowKernel<double> kForDouble, bool kReduces>
+void applyToRows(const Instruction& instruction) {
+  const Rows input(instruction.input());
+  const Rows output(instruction.output(), input.dtype, input.count, kReduces ? 1 : input.length);
+  require(input.dtype == DType::kFloat32 || input.dtype == DType::kFloat64);
+  if (output.isEmpty()) return;
+  require(input.length > 0);
+  forRowRanges(input, kNanosPerExp + 2 * kNanosPerPass, [&](int64_t begin, int64_t end) {
+    for (int64_t row = begin; row < end; ++row) {
+      if (input.dtype == DType::kFloat32) {
+        kForFloat(input.at<float>(row), input.length, output.at<float>(row));
+      } else {
+        kForDouble(input.at<double>(row), input.length, output.at<double>(row));
+      }
+    }
+  });
+}
+
+void defineOps(OpTable& ops) {
+  ops.define("softmax", applyToRows<softmaxOfRow<float>, softmaxOfRow<double>, false>,
+             Aliasing::kInPlace);
+  ops.define("logSoftmax", applyToRows<logSoftmaxOfRow<float>, logSoftmaxOfRow<double>, false>,
+             Aliasing::kInPlace);
+  ops.define("logsumexp", applyToRows<logsumexpOfRow<float>, logsumexpOfRow<double>, true>);
+}
+
+}  // namespace
+}  // namespace stridewise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace stridewise {
+namespace {
+
+STRIDEWISE_SIMD_FAMILY(defineOps);
+
+}  // namespace
+}  // namespace stridewise
+#endif
