@@ -46,6 +46,11 @@ function checkMask(view: View, { indices, axis, label }: AxisIndex): void {
 }
 
 function plan(whole: View, indices: readonly AnyIndex[]): Plan {
+  const [first] = indices;
+  // The commonest case needs no other view.
+  if (indices.length === 1 && first instanceof View && !isMask(first) && whole.rank > 0) {
+    return { view: whole, arrays: [{ indices: first, axis: 0, label: 0 }], place: 0 };
+  }
   if (indices.length > 2 * MAX_RANK) fail('ERR_ND_INDEX', `${indices.length} indices are too many`);
   const unnamed = indices.reduce((left: number, index) => left - axesConsumed(index), whole.rank);
   const basic: BasicIndex[] = [];
@@ -95,7 +100,8 @@ function selectionOf(planned: Plan): Selection {
   const merged =
     mask && view.reshape(view.shape.toSpliced(mask.axis, mask.indices.rank, mask.indices.size));
   if (mask === undefined || merged === undefined) {
-    return select(view, arrays.flatMap(expandMask), place);
+    const hasMask = arrays.some(({ indices }) => isMask(indices));
+    return select(view, hasMask ? arrays.flatMap(expandMask) : arrays, place);
   }
   return select(merged, [{ ...mask, indices: maskPositions(mask.indices) }], place);
 }

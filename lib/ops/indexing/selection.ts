@@ -2,12 +2,12 @@
 
 import { dtypes } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
-import { broadcastsTo, checkRank, padShape, type Shape } from '../../core/shape.js';
+import { broadcastsTo, checkRank, padShape, type Shape, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
 import { broadcastAll } from '../broadcast.js';
-import { castTo } from '../copy.js';
+import { castTo, copyInto } from '../copy.js';
 import {
   fitValue,
   type IndexMode,
@@ -37,6 +37,7 @@ export interface AxisIndex {
 
 const GATHER = kernel('gather');
 const SCATTER_UPDATE = kernel('scatterUpdate');
+const MAX_SCALAR_ROW = 1024;
 
 function positionsAlong(view: View, { indices, axis, label }: AxisIndex, mode: IndexMode): View {
   const distinct = withoutRepeats(indices);
@@ -77,25 +78,36 @@ export function select(
   mode: IndexMode = 'raise',
 ): Selection {
   const indexShape = commonShape(indexed);
-  const axes = indexed.map(({ axis }) => axis);
-  const rest = view.withoutAxes(axes);
-  checkRank(rest.rank + indexShape.length);
-  const positions =
+  checkRank(view.rank - indexed.length + indexShape.length);
+  const distinct =
     indexed.length === 1
       ? positionsAlong(view, indexed[0], mode)
       : offsetsAlong(view, indexed, mode);
 
-  const leading = view.permute(axes);
-  const ones = indexShape.map(() => 1);
-  const array = view.restride(
-    leading.shape.concat(rest.shape.toSpliced(place, 0, ...ones)),
-    leading.strides.concat(rest.strides.toSpliced(place, 0, ...ones)),
-  );
-  const spread = rest.shape.map(() => 1).toSpliced(place, 0, ...positions.shape);
+  const shape: number[] = [];
+  const arrayShape = indexed.map(({ axis }) => view.shape[axis]);
+  const arrayStrides = indexed.map(({ axis }) => view.strides[axis]);
+  const spread: number[] = [];
+  for (let axis = 0, kept = 0; axis <= view.rank; axis++) {
+    if (indexed.some((index) => index.axis === axis)) continue;
+    if (kept++ === place) {
+      for (let each = 0; each < indexShape.length; each++) {
+        shape.push(indexShape[each]);
+        arrayShape.push(1);
+        arrayStrides.push(0);
+        spread.push(distinct.shape[each]);
+      }
+    }
+    if (axis === view.rank) break;
+    shape.push(view.shape[axis]);
+    arrayShape.push(view.shape[axis]);
+    arrayStrides.push(view.strides[axis]);
+    spread.push(1);
+  }
   return {
-    shape: rest.shape.toSpliced(place, 0, ...indexShape),
-    array,
-    positions: positions.reshape(spread) as View,
+    shape,
+    array: view.restride(arrayShape, arrayStrides),
+    positions: spread.length === distinct.rank ? distinct : (distinct.reshape(spread) as View),
     axis: indexed[0].label,
   };
 }
@@ -152,6 +164,18 @@ export function scatterWith(combine: Kernel, selection: Selection, values: View)
   emit(combine, [array], [array, positions, fitValue(values, shape).broadcastTo(shape)], [axis]);
 }
 
+/** A scalar becomes a packed row, which is faster to copy than its elements one by one. */
+function packValues(values: View, { shape, positions, array }: Selection): View {
+  if (values.size === 1) {
+    const row = shape.slice(positions.shape.findLastIndex((size) => size !== 1) + 1);
+    const length = sizeOf(row);
+    if (length > 1 && length <= MAX_SCALAR_ROW) {
+      return copyInto(allocate(row, array.dtype), values.restride([], []));
+    }
+  }
+  return castTo(values, array.dtype);
+}
+
 /** Writes `values`, broadcast and cast, in C order: by default the last at an index wins. */
 export function assignSelected(
   selection: Selection,
@@ -159,5 +183,5 @@ export function assignSelected(
   combine: Kernel = SCATTER_UPDATE,
 ): void {
   const fitted = withoutRepeats(fitValue(values, selection.shape));
-  scatterWith(combine, selection, castTo(fitted, selection.array.dtype));
+  scatterWith(combine, selection, packValues(fitted, selection));
 }

@@ -39,7 +39,7 @@ export interface AlongAxisOptions {
 
 /** @internal Elements by their place in C order, whatever the layout. */
 export function selectFlat(view: View, indices: View, mode: IndexMode = 'raise'): Selection {
-  const flat = view.reshape([view.size]);
+  const flat = view.rank === 1 ? view : view.reshape([view.size]);
   if (flat !== undefined) return selectSlices(flat, indices, 0, mode, NO_AXIS);
   const coordinates = unravel(resolveIndices(indices, view.size, mode), view.shape);
   const indexed = coordinates.map((each, axis) => ({ indices: each, axis, label: axis }));

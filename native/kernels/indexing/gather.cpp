@@ -54,18 +54,19 @@ void moveRows(const Strip& given) {
     const int64_t position = strip.position(0);
     if (strip.owns(position)) return moveRun<kDirection>(strip, position);
   }
-  for (int64_t row = 0; row < strip.count; ++row) {
-    const int64_t position = strip.position(row);
-    if constexpr (std::is_same_v<Row, AnyLength>) {
-      const int64_t ahead = row + kPrefetchRows < strip.count ? row + kPrefetchRows : row;
-      const int64_t next = strip.position(ahead);
-      if (strip.owns(next)) hwy::Prefetch(strip.arrayRow(ahead, next));
-    }
-    if constexpr (kDirection == Direction::kGather) {
-      const std::byte* source = strip.arrayRow(row, strip.owns(position) ? position : 0);
-      Row::copy(strip.valueRow(row), source, strip.rowBytes);
-    } else if (strip.owns(position)) {
-      Row::copy(strip.arrayRow(row, position), strip.valueRow(row), strip.rowBytes);
+  if constexpr (kDirection == Direction::kScatter) {
+    strip.writeOwnedRows(
+        [&](std::byte* to, const std::byte* from) { Row::copy(to, from, strip.rowBytes); });
+  } else {
+    const auto source = [&](int64_t row) {
+      const int64_t position = strip.position(row);
+      return strip.arrayRow(row, strip.owns(position) ? position : 0);
+    };
+    for (int64_t row = 0; row < strip.count; ++row) {
+      if (std::is_same_v<Row, AnyLength> && row + kPrefetchRows < strip.count) {
+        hwy::Prefetch(source(row + kPrefetchRows));
+      }
+      Row::copy(strip.valueRow(row), source(row), strip.rowBytes);
     }
   }
 }

@@ -57,16 +57,15 @@ template <class Combine, class T, class Value>
 void combineRows(const Strip& given) {
   // A copy, which the stores cannot alias.
   const Strip strip = given;
-  for (int64_t row = 0; row < strip.count; ++row) {
-    const int64_t position = strip.position(row);
-    if (!strip.owns(position)) continue;
-    T* target = reinterpret_cast<T*>(strip.arrayRow(row, position));
-    const auto* values = reinterpret_cast<const Value*>(strip.valueRow(row));
-    if (strip.rowLength == 1) {
-      *target = Combine::apply(*target, static_cast<T>(*values));
-    } else {
-      combineRow<Combine>(target, values, strip.rowLength);
-    }
+  const auto combine = [](std::byte* target, const std::byte* values, int64_t length) {
+    combineRow<Combine>(reinterpret_cast<T*>(target), reinterpret_cast<const Value*>(values),
+                        length);
+  };
+  if (strip.rowLength == 1) {
+    strip.writeOwnedRows([&](std::byte* to, const std::byte* from) { combine(to, from, 1); });
+  } else {
+    strip.writeOwnedRows(
+        [&](std::byte* to, const std::byte* from) { combine(to, from, strip.rowLength); });
   }
 }
 

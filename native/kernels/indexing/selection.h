@@ -7,6 +7,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "runtime/view.h"
@@ -46,6 +47,24 @@ struct Strip {
     return array + row * arrayStep + position * stride;
   }
   std::byte* valueRow(int64_t row) const { return values + row * valueStep; }
+
+  // Calls `write(arrayRow, valueRow)` in order. Addresses are worked out a batch ahead, since a
+  // CPU may hold back every load until it knows where the stores before it go.
+  template <class Write>
+  void writeOwnedRows(const Write& write) const {
+    constexpr int64_t kBatch = 128;
+    std::byte* targets[kBatch];
+    for (int64_t first = 0; first < count; first += kBatch) {
+      const int64_t rows = std::min(kBatch, count - first);
+      for (int64_t i = 0; i < rows; ++i) {
+        const int64_t found = position(first + i);
+        targets[i] = owns(found) ? arrayRow(first + i, found) : nullptr;
+      }
+      for (int64_t i = 0; i < rows; ++i) {
+        if (targets[i] != nullptr) write(targets[i], valueRow(first + i));
+      }
+    }
+  }
 };
 
 using StripKernel = void (*)(const Strip&);
