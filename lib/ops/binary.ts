@@ -9,6 +9,7 @@ type Exports = typeof import('./arithmetic.js') &
   typeof import('./comparison.js') &
   typeof import('./division.js') &
   typeof import('./extrema.js') &
+  typeof import('./math/binary.js') &
   typeof import('./power.js');
 
 export type BinaryRules = {

@@ -23,7 +23,7 @@ struct LogAddExp {
     const V gap = hn::IfThenZeroElse(hn::Eq(a, b), hn::Neg(hn::Abs(a - b)));
     const V larger = hn::IfThenElse(hn::Gt(a, b), a, b);
     if constexpr (kIsBase2) {
-      return hn::MulAdd(log1p(d, exp2(d, gap)), constant(d, std::numbers::log2e), larger);
+      return larger + log1p(d, exp2(d, gap)) * constant(d, std::numbers::log2e);
     } else {
       return larger + log1p(d, exp(d, gap));
     }

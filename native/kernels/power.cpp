@@ -1,3 +1,5 @@
+// Powers of integers and of complex numbers. Those of floats are in math/float_power.cpp.
+
 #include <cmath>
 #include <limits>
 #include <string>
@@ -20,14 +22,6 @@ struct IntegerPower {
       square *= square;
     }
     return static_cast<T>(result);
-  }
-};
-
-struct FloatPower {
-  static constexpr float kCost = 8;
-  template <class T>
-  static T apply(T base, T exponent) {
-    return std::pow(base, exponent);
   }
 };
 
@@ -78,7 +72,6 @@ void checkExponents(const Instruction& instruction) {
 
 const OpFamily family([](OpTable& ops) {
   defineScalar<IntegerPower, 2>(ops, "power", kIntegers);
-  defineScalar<FloatPower, 2>(ops, "power", kFloats);
   defineScalar<ComplexPower, 2>(ops, "power", kComplexes);
   ops.define("checkExponents", checkExponents);
 });

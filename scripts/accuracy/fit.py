@@ -47,8 +47,8 @@ def gelu_part(t: mpf) -> mpf:
     return x * mp.ncdf(-x) * mp.exp(x * x / 2)
 
 
-def lgamma_part(t: mpf) -> mpf:
-    x = from_ratio(t, 2)
+def lgamma_part(u: mpf) -> mpf:
+    x = 2 * mp.exp(u)
     return mp.loggamma(x) / ((x - 1) * (x - 2))
 
 
@@ -85,8 +85,10 @@ def fits(single: bool) -> list[Fit]:
             lambda z: (mp.ncdf(sqrt(z)) - 0.5) / sqrt(z), lambda z: 3.3 * sqrt(z)),
         Fit("GeluTail", "x Φ(-x) exp(x²/2) = P(t), with t = (x - 3) / (x + 3)",
             -0.6, 0.667 if single else 0.858, gelu_part, lambda t: 1 / gelu_part(t)),
-        Fit("Lgamma", "lgamma(x) = (x - 1)(x - 2) P(t), with t = (x - 2) / (x + 2)",
-            -0.6, 0.6, lgamma_part, lambda t: 1 / lgamma_part(t)),
+        Fit("LgammaNearZero", "lgamma(x) = x P(x) - log(x)", 0, 0.5,
+            lambda x: mp.loggamma(1 + x) / x, lambda x: 2 * x),
+        Fit("Lgamma", "lgamma(x) = (x - 1)(x - 2) P(log(x / 2))",
+            -1.3863, 1.3863, lgamma_part, lambda u: 2 / lgamma_part(u)),
         Fit("Stirling", "lgamma(x) = (x - 1/2) log(x) - x + log(2π)/2 + P(1/x²) / x", 0, 1 / 64,
             stirling_part, lambda z: sqrt(z)),
     ]  # fmt: skip

@@ -1,16 +1,19 @@
 // The parts of complex numbers. A real number counts as one whose imaginary part is 0.
 
-import type { DTypeOf, RealOf } from '../../../types/promotion.js';
+import type { DType } from '../../../types/dtype.js';
+import type { DTypeOf, FloatOf, RealOf } from '../../../types/promotion.js';
 import { dtypes } from '../../core/dtype.js';
-import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { realOf } from '../../core/promotion.js';
+import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
+import { floatOf, realOf } from '../../core/promotion.js';
 import { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { allocate } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
+import { readOptions, toBoolean } from '../arguments.js';
 import { scalarView, toView } from '../convert.js';
 import { copyInto } from '../copy.js';
-import { resultOf, targetFor } from '../output.js';
+import { binaryKernel } from '../elementwise.js';
+import { type OutOptions, resultOf, targetFor } from '../output.js';
 import { type UnaryBody, unary, unaryKernel, unchanged } from './unary.js';
 
 function partOf(z: View, index: 0 | 1): View {
@@ -74,4 +77,27 @@ export const iscomplex = unary(
   'iscomplex',
   'test',
   byKind(unaryKernel('iscomplex'), always(false)),
+);
+
+const arctan2 = binaryKernel('arctan2');
+const inRadians = byKind(unaryKernel('angle'), (x, dtype, out) => arctan2(0, x, dtype, out));
+const toDegrees = unaryKernel('rad2deg');
+
+/**
+ * The angle from the positive real axis, in [-π, π], or in degrees with `deg: true`.
+ * @example nd.angle([{ re: 0, im: 1 }, -1], { deg: true }) // => [90, 180]
+ */
+export const angle = op(
+  'angle',
+  <X extends ArrayLike, O extends DType = RealOf<FloatOf<DTypeOf<X>>>>(
+    x: X,
+    options?: OutOptions<O> & { deg?: boolean },
+  ): NDArray<NoInfer<O>> => {
+    const { deg, out } = readOptions(options, ['deg', 'out']);
+    const view = toView(x);
+    const dtype = floatOf(view.dtype);
+    if (!toBoolean(deg, 'deg', false)) return inRadians(view, dtype, out) as NDArray<O>;
+    const radians = viewOf(inRadians(view, dtype, undefined));
+    return toDegrees(radians, radians.dtype, out) as NDArray<O>;
+  },
 );

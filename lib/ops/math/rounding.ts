@@ -3,7 +3,10 @@ import { type UnaryBody, unary, unaryKernel, unchanged } from './unary.js';
 
 function toWholeNumber(name: string): UnaryBody {
   const rounded = unaryKernel(name);
-  return (x, dtype, out) => (isInexact(dtype) ? rounded : unchanged)(x, dtype, out);
+  const body: UnaryBody = (x, dtype, out) =>
+    (isInexact(dtype) ? rounded : unchanged)(x, dtype, out);
+  body.kernels = rounded.kernels;
+  return body;
 }
 
 /**

@@ -10,7 +10,9 @@ import { dtypeOfScalar } from '../../core/scalar.js';
 import { View } from '../../core/view.js';
 import { KernelFamily } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
+import { withSmallPath } from '../../runtime/small.js';
 import { readOptions } from '../arguments.js';
+import { scalarView } from '../convert.js';
 import {
   applyKernel,
   ELEMENTWISE_OPTIONS,
@@ -62,12 +64,18 @@ function unaryDType(rule: UnaryRule, x: Operand, requested: unknown): DTypeInfo 
 }
 
 /** Does a unary op's work once its arguments are read. `x` is yet to be cast to `dtype`. */
-export type UnaryBody = (x: View, dtype: DTypeInfo, out: unknown) => NDArray;
+export interface UnaryBody {
+  (x: View, dtype: DTypeInfo, out: unknown): NDArray;
+  /** Set if the body only applies these kernels, in each dtype that they have. */
+  kernels?: KernelFamily;
+}
 
 /** The body that applies the native op `name`. */
 export function unaryKernel(name: string): UnaryBody {
   const kernels = new KernelFamily(name, 1);
-  return (x, dtype, out) => applyKernel(kernels.get(dtype), [x], out);
+  const body: UnaryBody = (x, dtype, out) => applyKernel(kernels.get(dtype), [x], out);
+  body.kernels = kernels;
+  return body;
 }
 
 export const unchanged = unaryKernel('positive');
@@ -80,15 +88,22 @@ export function realOnly(body: UnaryBody): UnaryBody {
       : body(x, dtype, out);
 }
 
+/** A constant for a kernel that treats the two parts of a complex number alike. */
+export function forEachPart(value: number, dtype: DTypeInfo): View {
+  return scalarView(dtype.kind === 'complex' ? { re: value, im: value } : value, dtype);
+}
+
 export function unary<R extends UnaryRule>(
   name: string,
   rule: R,
   body: UnaryBody = unaryKernel(name),
 ): UnaryOp<R> {
-  return op(name, (x: unknown, options?: ElementwiseOptions): NDArray => {
+  const general = op(name, (x: unknown, options?: ElementwiseOptions): NDArray => {
     const { out, dtype } = readOptions(options, ELEMENTWISE_OPTIONS);
     const operand = toOperand(x);
     const computed = unaryDType(rule, operand, dtype);
     return body(operandView(operand, computed), computed, out);
-  }) as UnaryOp<R>;
+  });
+  const apply = body.kernels ? withSmallPath(general, 1, body.kernels, COMPUTED[rule]) : general;
+  return apply as UnaryOp<R>;
 }

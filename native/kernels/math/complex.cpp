@@ -1,5 +1,6 @@
 // Functions of complex numbers, one element at a time. Branch cuts and special values are C99's.
 
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <limits>
