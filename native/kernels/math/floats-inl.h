@@ -79,14 +79,25 @@ HWY_INLINE V timesSignOf(D d, V x, V sign) {
   return hn::Xor(x, hn::And(sign, hn::SignBit(d)));
 }
 
-// Horner's rule, from the term kFirst up.
-template <size_t kFirst = 0, class D, class V, class T, size_t kCount>
-HWY_INLINE V polynomial(D d, V x, const std::array<T, kCount>& terms) {
-  if constexpr (kFirst + 1 == kCount) {
+// The polynomial made of every kStep-th term from kFirst. A long one is split into its even and odd
+// terms, since a single chain of Horner's rule would leave the processor waiting.
+template <size_t kFirst, size_t kStep, class D, class V, class T, size_t kCount>
+HWY_INLINE V polynomialFrom(D d, V x, const std::array<T, kCount>& terms) {
+  if constexpr (kFirst + kStep >= kCount) {
     return hn::Set(d, terms[kFirst]);
+  } else if constexpr (kFirst == 0 || kFirst + 5 * kStep >= kCount) {
+    return hn::MulAdd(polynomialFrom<kFirst + kStep, kStep>(d, x, terms), x,
+                      hn::Set(d, terms[kFirst]));
   } else {
-    return hn::MulAdd(polynomial<kFirst + 1>(d, x, terms), x, hn::Set(d, terms[kFirst]));
+    return hn::MulAdd(polynomialFrom<kFirst + kStep, 2 * kStep>(d, x * x, terms), x,
+                      polynomialFrom<kFirst, 2 * kStep>(d, x * x, terms));
   }
+}
+
+// The constant term is added last, so that the other terms' roundings count for little.
+template <class D, class V, class T, size_t kCount>
+HWY_INLINE V polynomial(D d, V x, const std::array<T, kCount>& terms) {
+  return polynomialFrom<0, 1>(d, x, terms);
 }
 
 // The whole number nearest to a * b, which must be below 2^22 in size (2^51 for double).
