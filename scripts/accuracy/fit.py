@@ -88,8 +88,8 @@ def fits(single: bool) -> list[Fit]:
         Fit("LgammaNearZero", "lgamma(x) = x P(x) - log(x)", 0, 0.5,
             lambda x: mp.loggamma(1 + x) / x, lambda x: 2 * x),
         Fit("Lgamma", "lgamma(x) = (x - 1)(x - 2) P(log(x / 2))",
-            -1.3863, 1.3863, lgamma_part, lambda u: 2 / lgamma_part(u)),
-        Fit("Stirling", "lgamma(x) = (x - 1/2) log(x) - x + log(2π)/2 + P(1/x²) / x", 0, 1 / 64,
+            -1.3863, 0.6932, lgamma_part, lambda u: 2 / lgamma_part(u)),
+        Fit("Stirling", "lgamma(x) = (x - 1/2) log(x) - x + log(2π)/2 + P(1/x²) / x", 0, 1 / 16,
             stirling_part, lambda z: sqrt(z)),
     ]  # fmt: skip
 

@@ -130,7 +130,7 @@ FUNCTIONS = {
     "arctanh": Function(np.arctanh, UNIT),
     "erf": Function(erf, MODERATE),
     "erfc": Function(erfc, MODERATE),
-    "lgamma": Function(lgamma, spread((0, 1), (0, 10), (0, 200), near=(1, 2))),
+    "lgamma": Function(lgamma, spread((0, 1), (0, 5), (-20, 200), near=(1, 2))),
     "sigmoid": Function(lambda x: 1 / (1 + np.exp(-x)), EXPONENTS),
     "softplus": Function(lambda x: np.logaddexp(x, 0), EXPONENTS),
     "gelu": Function(gelu, MODERATE),

@@ -6,7 +6,7 @@ export * from './clip.js';
 export * from './complex.js';
 export * from './exp-log.js';
 export * from './hyperbolic.js';
-export * from './nan-to-num.js';
+export { nanToNum } from './nan-to-num.js';
 export * from './round.js';
 export * from './rounding.js';
 export * from './special.js';

@@ -10,7 +10,7 @@ import { applyKernel } from '../elementwise.js';
 import type { OutOptions } from '../output.js';
 import { forEachPart, unchanged } from './unary.js';
 
-interface NanToNumOptions<O extends DType> extends OutOptions<O> {
+export interface NanToNumOptions<O extends DType> extends OutOptions<O> {
   /** Replaces NaN; 0 by default. */
   nan?: number;
   /** Replaces `Infinity`; the dtype's largest finite value by default. */

@@ -14,4 +14,13 @@ inline double logGamma(double x) {
 #endif
 }
 
+inline long double logGamma(long double x) {
+#ifdef __GLIBC__
+  int sign = 0;
+  return lgammal_r(x, &sign);
+#else
+  return std::lgamma(x);
+#endif
+}
+
 }  // namespace stridewise

@@ -50,7 +50,7 @@ struct Erfc {
   }
 };
 
-// Below 8.
+// Below 4.
 template <class D, class V>
 HWY_INLINE V lgammaOfSmall(D d, V x, Wide<D> logX) {
   const V nearZero =
@@ -74,8 +74,9 @@ HWY_INLINE V lgammaOfLarge(D d, V x, Wide<D> logX) {
 
 template <class T>
 HWY_NOINLINE void lgammaOfNegativeLanes(const T* x, size_t count, T* results) {
+  using Wider = std::conditional_t<sizeof(T) == 4, double, long double>;
   for (size_t lane = 0; lane < count; ++lane) {
-    if (x[lane] <= 0) results[lane] = static_cast<T>(logGamma(x[lane]));
+    if (x[lane] <= 0) results[lane] = static_cast<T>(logGamma(Wider{x[lane]}));
   }
 }
 
@@ -84,7 +85,7 @@ struct Lgamma {
   template <class D, class V>
   static V apply(D d, V x) {
     const Wide<D> logX = wideLog(d, factor(d, x));
-    const V result = hn::IfThenElse(hn::Lt(x, constant(d, 8)), lgammaOfSmall(d, x, logX),
+    const V result = hn::IfThenElse(hn::Lt(x, constant(d, 4)), lgammaOfSmall(d, x, logX),
                                     lgammaOfLarge(d, x, logX));
     if (HWY_LIKELY(hn::AllFalse(d, hn::Le(x, hn::Zero(d))))) return result;
     // The reflection formula cancels beside the negative zeros, so the C library does these lanes.

@@ -1,5 +1,5 @@
 import * as nd from 'stridewise';
-import { expectCode, expectValues, replayFamily } from '../../support';
+import { expectArray, expectCode, expectValues, replayFamily, toDense } from '../../support';
 
 replayFamily('math_options');
 
@@ -28,4 +28,15 @@ test('igamma and igammac answer for extreme arguments', () => {
   const { MAX_VALUE, MIN_VALUE } = Number;
   expectValues(nd.igammac(MAX_VALUE, [MIN_VALUE, 1, MAX_VALUE]), 'float64', [1, 1, 0.5]);
   expectValues(nd.igamma([MIN_VALUE, 1, 1000], MAX_VALUE), 'float64', [1, 1, 1]);
+});
+
+test.each<[string, (x: nd.NDArray) => nd.NDArray, nd.DType]>([
+  ['real', (z) => z.exp().real().add(1), 'complex64'],
+  ['imag', (z) => z.square().imag().multiply(z.abs()), 'complex128'],
+  ['angle', (z) => z.conj().angle({ deg: true }), 'complex64'],
+  ['round', (x) => x.add(1).round(1).add(1), 'float16'],
+  ['clip', (x) => x.clip(-1, 2).gelu({ approximate: 'tanh' }).log().nanToNum(), 'float32'],
+])('a chain with %s gives the same when compiled', (_, chain, dtype) => {
+  const x = nd.linspace(-3, 3, 1001).astype(dtype);
+  expectArray(nd.compile(chain)(x), toDense(chain(x)));
 });
