@@ -77,7 +77,11 @@ def angles(random: np.random.RandomState, count: int, dtype: np.dtype) -> list[n
 
 
 def pairs(first: Draw, second: Draw) -> Draw:
-    return lambda *how: first(*how) + second(*how)
+    def draw(random: np.random.RandomState, count: int, dtype: np.dtype) -> list[np.ndarray]:
+        both = first(random, count, dtype) + second(random, count, dtype)
+        return [x[: min(map(len, both))] for x in both]
+
+    return draw
 
 
 def powers(random: np.random.RandomState, count: int, dtype: np.dtype) -> list[np.ndarray]:
