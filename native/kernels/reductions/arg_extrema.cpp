@@ -95,6 +95,7 @@ struct Search {
     constexpr int64_t kLanes = kLanesOf<D>;
     for (int64_t first = 1; first < patch.rows; first += kBandRows) {
       const int64_t end = std::min(first + kBandRows, patch.rows);
+      prefetchBand<T>(patch, first + 2 * kBandRows);
       for (int64_t next = 0; next < patch.columns; next += kLanes) {
         // The last vector overlaps the one before; meeting a row twice changes nothing.
         const int64_t column = std::min(next, patch.columns - kLanes);

@@ -3,17 +3,18 @@
 #include "kernels/complex_math.h"
 #include "kernels/reductions/reducer.h"
 #include "kernels/reductions/scanner.h"
+#include "runtime/op_table.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/reductions/cumulative.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "kernels/vector_op-inl.h"
-
 HWY_BEFORE_NAMESPACE();
 namespace stridewise::HWY_NAMESPACE {
 namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
 
 template <class V>
 HWY_INLINE void transposeSquare(V (&lines)[4]) {
@@ -50,6 +51,10 @@ struct Running {
 
   static HWY_INLINE T& at(const Plane& plane, int64_t row, int64_t column) {
     return reinterpret_cast<T*>(plane.data + row * plane.rowStride)[column];
+  }
+
+  static HWY_INLINE T& stridedAt(const Plane& plane, int64_t row, int64_t column) {
+    return *reinterpret_cast<T*>(plane.at(row, column));
   }
 
   // A lane starts from its first element, since no identity keeps -0 and complex infinities.
@@ -94,12 +99,16 @@ struct Running {
     if constexpr (std::is_same_v<T, float> && !kIsProduct && kRows == 4) {
       using Wide = hn::CappedTag<State, 4>;
       if constexpr (hn::MaxLanes(Wide()) == 4) {
-        if (stretch.columns > 8) column = sumFourRows(Wide(), totals, stretch, row, column);
+        if (stretch.columns > 8 && stretch.to.columnStride == sizeof(T) &&
+            stretch.from.columnStride == sizeof(T)) {
+          column = sumFourRows(Wide(), totals, stretch, row, column);
+        }
       }
     }
     for (; column < stretch.columns; ++column) {
       for (int i = 0; i < kRows; ++i) {
-        at(stretch.to, row + i, column) = step(totals[i], at(stretch.from, row + i, column));
+        stridedAt(stretch.to, row + i, column) =
+            step(totals[i], stridedAt(stretch.from, row + i, column));
       }
     }
     for (int i = 0; i < kRows; ++i) states[row + i] = totals[i];
@@ -154,12 +163,37 @@ struct Running {
   static constexpr Scanner kScanner{kDTypeOf<T>, sizeof(State), scanRows, scanColumns};
 };
 
+Scanner floatSums(DType element) {
+  return element == DType::kFloat32 ? Running<float, false, false>::kScanner
+                                    : Running<double, false, false>::kScanner;
+}
+
+}  // namespace
+}  // namespace stridewise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace stridewise {
+namespace {
+
+HWY_EXPORT(floatSums);
+
+// Only the common scans are compiled for each SIMD level.
+template <class T, bool kIsProduct, bool kSkipsNaN>
+Scanner scannerOf() {
+  if constexpr (std::is_floating_point_v<T> && !kIsProduct && !kSkipsNaN) {
+    return HWY_DYNAMIC_DISPATCH(floatSums)(kDTypeOf<T>);
+  } else {
+    return HWY_NAMESPACE::Running<T, kIsProduct, kSkipsNaN>::kScanner;
+  }
+}
+
 template <bool kIsProduct, bool kSkipsNaN>
 Scanner scannerFor(DType output) {
-  if (isComplex(output)) return Running<Complex128, kIsProduct, kSkipsNaN>::kScanner;
-  if (output == DType::kFloat64) return Running<double, kIsProduct, kSkipsNaN>::kScanner;
-  if (widenHalf(output) == DType::kFloat32) return Running<float, kIsProduct, kSkipsNaN>::kScanner;
-  Scanner wrapping = Running<uint64_t, kIsProduct, false>::kScanner;
+  if (isComplex(output)) return scannerOf<Complex128, kIsProduct, kSkipsNaN>();
+  if (output == DType::kFloat64) return scannerOf<double, kIsProduct, kSkipsNaN>();
+  if (widenHalf(output) == DType::kFloat32) return scannerOf<float, kIsProduct, kSkipsNaN>();
+  Scanner wrapping = scannerOf<uint64_t, kIsProduct, false>();
   if (output == DType::kInt64) wrapping.element = output;
   return wrapping;
 }
@@ -173,22 +207,12 @@ void cumulative(const Instruction& instruction) {
   scan(scannerFor<kIsProduct, kSkipsNaN>(output.dtype), output, input, axis);
 }
 
-void defineOps(OpTable& ops) {
+const OpFamily family([](OpTable& ops) {
   ops.define("cumsum", cumulative<false, false>, Aliasing::kInPlace);
   ops.define("cumprod", cumulative<true, false>, Aliasing::kInPlace);
   ops.define("nancumsum", cumulative<false, true>, Aliasing::kInPlace);
   ops.define("nancumprod", cumulative<true, true>, Aliasing::kInPlace);
-}
-
-}  // namespace
-}  // namespace stridewise::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace stridewise {
-namespace {
-
-STRIDEWISE_SIMD_FAMILY(defineOps);
+});
 
 }  // namespace
 }  // namespace stridewise

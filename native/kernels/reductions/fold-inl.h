@@ -15,11 +15,13 @@
 #define STRIDEWISE_KERNELS_REDUCTIONS_FOLD_INL_H_
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <algorithm>
 
 #include "kernels/reductions/reducer.h"
+#include "runtime/scratch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridewise::HWY_NAMESPACE {
@@ -30,6 +32,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 inline constexpr int64_t kStepBytes = 128;
 // Columns are read this many rows at a time: few enough streams for the prefetcher to follow.
 inline constexpr int64_t kBandRows = 8;
+inline constexpr int64_t kShortRowBytes = 1024;
 
 template <class T>
 using OneLane = hn::CappedTag<T, 1>;
@@ -41,18 +44,46 @@ using ColumnTag = hn::CappedTag<T, 32 / sizeof(T)>;
 template <class D>
 inline constexpr auto kLanesOf = static_cast<int64_t>(hn::MaxLanes(D()));
 
-template <class D, class V>
-HWY_INLINE hn::Vec<D> widenTo(D d, V lanes) {
-  if constexpr (std::is_same_v<hn::TFromD<D>, hn::TFromV<V>>) {
-    return lanes;
+template <class D, class T>
+HWY_INLINE hn::Vec<D> loadWidened(D d, const T* source) {
+  if constexpr (std::is_same_v<hn::TFromD<D>, T>) {
+    return hn::LoadU(d, source);
   } else {
-    return hn::PromoteTo(d, lanes);
+    return hn::PromoteTo(d, hn::LoadU(hn::Rebind<T, D>(), source));
   }
 }
 
-template <class D, class T>
-HWY_INLINE hn::Vec<D> loadWidened(D d, const T* source) {
-  return widenTo(d, hn::LoadU(hn::Rebind<T, D>(), source));
+template <class D>
+HWY_INLINE hn::Vec<D> loadWidened(D d, const BFloat16* source) {
+  return hn::BitCast(d, hn::ShiftLeft<16>(loadWidened(hn::RebindToUnsigned<D>(), &source->bits)));
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> loadWidened(D d, const Float16* source) {
+#if HWY_TARGET == HWY_SSE2
+  // The steps of `widen` in runtime/half.h.
+  const hn::RebindToSigned<D> ints;
+  const auto bits = loadWidened(ints, &source->bits);
+  const auto magnitude = hn::ShiftLeft<13>(hn::And(bits, hn::Set(ints, 0x7fff)));
+  const auto finite = hn::Mul(hn::BitCast(d, magnitude), hn::Set(d, 0x1p112F));
+  const auto special =
+      hn::IfThenElseZero(hn::Ge(magnitude, hn::Set(ints, 0x0f800000)), hn::Set(ints, 0x7f800000));
+  const auto sign = hn::ShiftLeft<31>(hn::ShiftRight<15>(bits));
+  return hn::Or3(finite, hn::BitCast(d, special), hn::BitCast(d, sign));
+#else
+  return loadWidened(d, reinterpret_cast<const hwy::float16_t*>(source));
+#endif
+}
+
+// Short rows that are read a band at a time form no stream that the CPU could foresee.
+template <class T>
+HWY_INLINE void prefetchBand(const Patch& patch, int64_t first) {
+  const int64_t bytes = patch.columns * int64_t{sizeof(T)};
+  if (bytes > kShortRowBytes) return;
+  for (int64_t row = first; row < first + kBandRows; ++row) {
+    for (int64_t at = 0; at < bytes; at += kCacheLine)
+      hwy::Prefetch(patch.row<std::byte>(row) + at);
+  }
 }
 
 // Combines the upper half of the lanes with the lower, until kLanes are left.
@@ -130,32 +161,28 @@ struct Folding {
   }
 
   static void reduceColumns(void* out, const Patch& patch) {
-    const ColumnTag<State> d;
+    const ColumnTag<Partial> d;
     constexpr int64_t kLanes = kLanesOf<decltype(d)>;
     auto* states = static_cast<State*>(out);
     const Patch local = patch;
     const int64_t last = local.columns - kLanes;
-    if (last < 0) return reduceNarrowColumns(states, local);
+    if (last < 0 || local.rows == 0) return reduceNarrowColumns(states, local);
 
-    const auto identity = hn::Set(d, Fold::kIdentity);
     // The last vector overlaps the one before, so it is kept aside until the end.
-    auto lastStates = identity;
-    for (int64_t column = 0; column < last; column += kLanes) {
-      hn::StoreU(identity, d, states + column);
-    }
+    State lastStates[kLanes] = {};
     for (int64_t row = 0; row < local.rows; row += kBandRows) {
+      prefetchBand<Element>(local, row + 2 * kBandRows);
       const auto addBand = [&](int64_t rows) HWY_ATTR {
         for (int64_t column = 0; column < last; column += kLanes) {
-          const auto band = foldBand(d, local, row, rows, column);
-          hn::StoreU(Fold::combine(hn::LoadU(d, states + column), band), d, states + column);
+          addToStates(d, foldBand(d, local, row, rows, column), states + column, row == 0);
         }
       };
       const int64_t rows = std::min(kBandRows, local.rows - row);
       // A constant lets the compiler unroll the band.
       rows == kBandRows ? addBand(kBandRows) : addBand(rows);
-      lastStates = Fold::combine(lastStates, foldBand(d, local, row, rows, last));
+      addToStates(d, foldBand(d, local, row, rows, last), lastStates, row == 0);
     }
-    hn::StoreU(lastStates, d, states + last);
+    std::copy_n(lastStates, kLanes, states + last);
   }
 
   static void merge(void* out, const void* laterStates, int64_t count) {
@@ -184,24 +211,35 @@ struct Folding {
   template <class D>
   static HWY_INLINE hn::Vec<D> foldBand(D d, const Patch& patch, int64_t first, int64_t rows,
                                         int64_t column) {
-    const hn::Rebind<Partial, D> partial;
-    auto total = load(partial, patch.row<Element>(first) + column);
+    auto total = load(d, patch.row<Element>(first) + column);
     for (int64_t row = 1; row < rows; ++row) {
-      total = Fold::combine(total, load(partial, patch.row<Element>(first + row) + column));
+      total = Fold::combine(total, load(d, patch.row<Element>(first + row) + column));
     }
-    return widenTo(d, total);
+    return total;
+  }
+
+  template <class D>
+  static HWY_INLINE void addToStates(D d, hn::Vec<D> band, State* states, bool isFirst) {
+    if constexpr (std::is_same_v<hn::TFromD<D>, State>) {
+      const auto before = isFirst ? hn::Set(d, Fold::kIdentity) : hn::LoadU(d, states);
+      hn::StoreU(Fold::combine(before, band), d, states);
+    } else {
+      const hn::Repartition<State, D> wide;
+      addToStates(wide, hn::PromoteLowerTo(wide, band), states, isFirst);
+      addToStates(wide, hn::PromoteUpperTo(wide, band), states + hn::Lanes(wide), isFirst);
+    }
   }
 
   static HWY_INLINE void reduceNarrowColumns(State* states, const Patch& patch) {
-    const OneLane<State> one;
     HWY_UNROLL(1)
     for (int64_t column = 0; column < patch.columns; ++column) {
-      auto state = hn::Set(one, Fold::kIdentity);
+      State state = Fold::kIdentity;
       for (int64_t row = 0; row < patch.rows; row += kBandRows) {
         const int64_t rows = std::min(kBandRows, patch.rows - row);
-        state = Fold::combine(state, foldBand(one, patch, row, rows, column));
+        const auto band = foldBand(OneLane<Partial>(), patch, row, rows, column);
+        state = combineStates(state, hn::GetLane(band));
       }
-      states[column] = hn::GetLane(state);
+      states[column] = state;
     }
   }
 };

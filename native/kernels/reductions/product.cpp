@@ -1,76 +1,91 @@
-#include <algorithm>
-#include <cmath>
+#include "kernels/reductions/product.h"
 
-#include "kernels/complex_math.h"
 #include "kernels/reductions/scalar_reducer.h"
 #include "kernels/reductions/truth.h"
-#include "runtime/op_table.h"
 
-namespace stridewise {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/reductions/product.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernels/vector_op-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridewise::HWY_NAMESPACE {
 namespace {
 
-// Modulo 2^64.
-template <class T>
-struct IntegerProduct {
-  using Element = T;
-  uint64_t product = 1;
+using products::IntegerProduct;
+using products::ScaledProduct;
 
-  void add(T value, int64_t) { product *= static_cast<uint64_t>(value); }
-  void merge(const IntegerProduct& later) { product *= later.product; }
-  uint64_t result(const Finishing&) const { return product; }
-};
+// Multiplies a group of elements plainly, in loops that vectorise, and scales once for them all.
+// A group with a factor that could take it out of range goes one element at a time.
+template <bool kSkipsNaN>
+struct RealProduct {
+  using State = ScaledProduct<double, kSkipsNaN>;
+  static constexpr int64_t kGroup = 16;
+  static constexpr int64_t kWidth = 256;
 
-double times(double a, double b) { return a * b; }
-Complex128 times(Complex128 a, Complex128 b) { return complexMultiply(a, b); }
-
-double magnitude(double value) { return std::abs(value); }
-double magnitude(Complex128 value) {
-  return std::max(std::abs(value.real()), std::abs(value.imag()));
-}
-
-double scaled(double value, int exponent) { return std::ldexp(value, exponent); }
-Complex128 scaled(Complex128 value, int exponent) {
-  return {std::ldexp(value.real(), exponent), std::ldexp(value.imag(), exponent)};
-}
-
-// The exponent is kept apart. Otherwise one part of the array could overflow and another reach
-// zero, and a product that is an ordinary number would come out as NaN.
-template <class T, bool kSkipsNaN>
-struct ScaledProduct {
-  using Element = T;
-  T fraction = 1;
-  int64_t exponent = 0;
-
-  void add(T value, int64_t) {
-    if (kSkipsNaN && value != value) return;
-    multiply(value);
+  // NaN for a factor that is out of range.
+  static double admit(double value) {
+    const double size = std::abs(value);
+    const bool isSafe = (size < 0x1p60) & ((size > 0x1p-60) | (size == 0));
+    return isSafe ? value : kSkipsNaN && value != value ? 1 : std::nan("");
   }
 
-  void merge(const ScaledProduct& later) {
-    exponent += later.exponent;
-    multiply(later.fraction);
-  }
-
-  T result(const Finishing&) const {
-    if (exponent == 0) return fraction;
-    return scaled(fraction, static_cast<int>(std::clamp<int64_t>(exponent, -4096, 4096)));
-  }
-
- private:
-  void multiply(T value) {
-    const T product = times(fraction, value);
-    const double size = magnitude(product);
-    if ((size > 0x1p-900 && size < 0x1p900) || !isScalable(fraction) || !isScalable(value)) {
-      fraction = product;
-      return;
+  // Takes each column, of at most kGroup rows, into a state; the states are `stateStep` apart.
+  static void addGroups(State* states, int64_t stateStep, const Patch& groups) {
+    double products[kWidth];
+    std::fill_n(products, groups.columns, 1);
+    for (int64_t row = 0; row < groups.rows; ++row) {
+      const auto* factors = groups.row<double>(row);
+      for (int64_t i = 0; i < groups.columns; ++i) products[i] *= admit(factors[i]);
     }
-    const int own = std::ilogb(magnitude(fraction));
-    const int other = std::ilogb(magnitude(value));
-    fraction = times(scaled(fraction, -own), scaled(value, -other));
-    exponent += own + other;
+    for (int64_t i = 0; i < groups.columns; ++i) {
+      State& state = states[i * stateStep];
+      if (products[i] == products[i]) {
+        state.add(products[i], 0);
+      } else {
+        for (int64_t row = 0; row < groups.rows; ++row) state.add(groups.row<double>(row)[i], 0);
+      }
+    }
   }
 
-  static bool isScalable(T value) { return magnitude(value) > 0 && magnitude(value) < HUGE_VAL; }
+  static void reduceRows(void* states, const Patch& patch) {
+    static_assert(kGroup * kWidth >= kMaxRowLength);
+    const int64_t width = patch.columns < 4 * kGroup ? 0 : patch.columns / kGroup;
+    for (int64_t row = 0; row < patch.rows; ++row) {
+      State state;
+      if (width > 0) {
+        addGroups(&state, 0,
+                  {patch.row<std::byte>(row), width * int64_t{sizeof(double)}, kGroup, width, 0});
+      }
+      for (int64_t i = width * kGroup; i < patch.columns; ++i)
+        state.add(patch.row<double>(row)[i], 0);
+      static_cast<State*>(states)[row] = state;
+    }
+  }
+
+  static void reduceColumns(void* out, const Patch& patch) {
+    auto* states = static_cast<State*>(out);
+    std::fill_n(states, patch.columns, State{});
+    for (int64_t row = 0; row < patch.rows; row += kGroup) {
+      for (int64_t column = 0; column < patch.columns; column += kWidth) {
+        addGroups(
+            states + column, 1,
+            {patch.row<std::byte>(row) + column * sizeof(double), patch.rowStride,
+             std::min(kGroup, patch.rows - row), std::min(kWidth, patch.columns - column), 0});
+      }
+    }
+  }
+
+  static constexpr Reducer kReducer{.element = DType::kFloat64,
+                                    .result = DType::kFloat64,
+                                    .stateBytes = sizeof(State),
+                                    .reduceRows = reduceRows,
+                                    .reduceColumns = reduceColumns,
+                                    .merge = mergeStates<State>,
+                                    .finish = finishStates<State>,
+                                    .cost = 0.3};
 };
 
 template <bool kSkipsNaN>
@@ -85,14 +100,25 @@ void product(const Instruction& instruction) {
                  [&]<class T>() { reduce(scalarReducer<IntegerProduct<T>>(0.5), output, input); });
   }
   reduce(isComplex(input.dtype) ? scalarReducer<ScaledProduct<Complex128, kSkipsNaN>>(3)
-                                : scalarReducer<ScaledProduct<double, kSkipsNaN>>(1),
+                                : RealProduct<kSkipsNaN>::kReducer,
          output, input);
 }
 
-const OpFamily family([](OpTable& ops) {
+void defineOps(OpTable& ops) {
   ops.define("prod", product<false>);
   ops.define("nanprod", product<true>);
-});
+}
+
+}  // namespace
+}  // namespace stridewise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace stridewise {
+namespace {
+
+STRIDEWISE_SIMD_FAMILY(defineOps);
 
 }  // namespace
 }  // namespace stridewise
+#endif

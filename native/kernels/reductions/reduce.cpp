@@ -217,6 +217,21 @@ void reduceNothing(const Reducer& reducer, const View& output, const Finishing& 
   copyView(output, result);
 }
 
+// Spares a short packed array with one result the cost of a plan, which would be one patch too.
+bool reduceOneRow(const Reducer& reducer, const View& output, const View& input, int64_t count,
+                  const Finishing& finishing) {
+  if (count > kMaxRowLength || input.dtype != reducer.element || output.size() != 1 ||
+      !input.isDense()) {
+    return false;
+  }
+  const Workspace<2> buffers({reducer.stateBytes, kLargestItem});
+  reducer.reduceRows(buffers[0], {input.data, 0, 1, count, 0});
+  if (reducer.finish != nullptr) reducer.finish(buffers[1], buffers[0], 1, finishing);
+  castBlock(reducer.result, output.dtype, buffers[reducer.finish != nullptr ? 1 : 0], output.data,
+            1);
+  return true;
+}
+
 }  // namespace
 
 int64_t reducedCount(const View& output, const View& input) {
@@ -235,6 +250,7 @@ void reduce(const Reducer& reducer, const View& output, const View& input,
   const int64_t count = reducedCount(output, input);
   if (output.size() == 0) return;
   if (count == 0) return reduceNothing(reducer, output, finishing);
+  if (reduceOneRow(reducer, output, input, count, finishing)) return;
 
   const ReductionPlan plan(reducer, output, input);
   const Job job{reducer, plan, input.dtype, output.dtype, finishing, plan.reduced.boxCount()};

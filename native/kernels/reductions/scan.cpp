@@ -114,8 +114,9 @@ class Scan {
   }
 
   bool isDirect(const Operand& operand) const {
-    return operand.dtype == scanner_.element &&
-           planeOf(operand, nullptr).columnStride == itemSize(operand.dtype);
+    if (operand.dtype != scanner_.element) return false;
+    if (!isByRows_) return operand.laneStride == itemSize(operand.dtype);
+    return operand.stepStride == itemSize(operand.dtype) || length_ < kSmallStretch;
   }
 
   const Scanner& scanner_;
@@ -139,7 +140,8 @@ void scan(const Scanner& scanner, const View& output, const View& input, int axi
   const View inputStarts = input.withoutAxis(axis);
   Loop starts{&outputStarts, &inputStarts};
   Loop::Axis& across = starts.axes[0];
-  if (across.size * length < kSmallStretch && starts.axes[1].size > across.size) {
+  // A stretch has a fixed cost, which a longer axis spreads over more lanes.
+  if (starts.axes[1].size > across.size && across.size * length < kSmallStretch) {
     std::swap(across, starts.axes[1]);
   }
 

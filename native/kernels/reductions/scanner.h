@@ -10,7 +10,7 @@
 
 namespace stridewise {
 
-// A stretch of several lanes. Rows are packed, and `to` may be `from`.
+// A stretch of several lanes. `to` may be `from`. Rows are packed, unless each is a lane.
 struct Stretch {
   Plane to;
   Plane from;

@@ -115,6 +115,10 @@ void sum(const Instruction& instruction) {
   if (isWhole && itemSize(input.dtype) <= 4 && reducedCount(output, input) <= INT32_MAX) {
     return reduce(integerSum(input.dtype), output, input);
   }
+  if (isHalf(input.dtype) && widenHalf(output.dtype) == DType::kFloat32) {
+    return visit(input.dtype, kHalves,
+                 [&]<class T>() { reduce(kSum<T, float, double>, output, input); });
+  }
   const Reducer& reducer = floatSum<Term::kValue>(output.dtype);
   if (isComplex(input.dtype) && isComplex(output.dtype)) {
     return reduce(reducer, partsOf(output), partsOf(input));

@@ -144,6 +144,7 @@ struct Spread {
     for (int64_t first = 0; first < patch.rows; first += kBandRows) {
       const Patch band{patch.row<std::byte>(first), patch.rowStride,
                        std::min(kBandRows, patch.rows - first), patch.columns, 0};
+      prefetchBand<T>(patch, first + 2 * kBandRows);
       int64_t column = 0;
       for (; column + kLanes <= band.columns; column += kLanes) measureBand(d, band, column, strip);
       for (; column < band.columns; ++column) measureBand(OneLane<double>(), band, column, strip);

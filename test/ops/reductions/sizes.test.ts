@@ -128,6 +128,28 @@ test('NaN wins or is skipped wherever it lies', () => {
   }
 });
 
+test('products of powers of two are exact, with a zero or a huge factor anywhere', () => {
+  const product: naive.Fold = (slice) => slice.reduce((result, value) => result * value, 1);
+  const folds = { prod: product, nanprod: naive.skippingNaN(product) };
+  for (const [turn, shape] of SHAPES.filter((_, i) => i % 3 === 1).entries()) {
+    const factors = [1, -1, 2, 0.5, 1, 1, 1, 1];
+    const values = Float64Array.from(randomInts(sizeOf(shape), 8, turn), (draw) => factors[draw]);
+    const [first, second] = randomInts(2, values.length, turn);
+    values[first] = 2 ** 100;
+    values[second] = cycle([0, 2 ** -100, Number.NaN], turn);
+    nd.scope(() => checkFolds(folds, values, denseOf(values, shape, 'float64'), turn));
+  }
+});
+
+test.each(['float16', 'bfloat16'] as const)('a sum reads every %s value exactly', (dtype) => {
+  const bits = Uint16Array.from({ length: 2 ** 16 }, (_, i) => i);
+  const every = nd.frombuffer(bits, { dtype, shape: [1, bits.length] });
+  const wanted = every.astype('float32').get(0);
+  expect(nd.arrayEqual(every.sum({ axis: 0, dtype: 'float32' }), wanted, { equalNan: true })).toBe(
+    true,
+  );
+});
+
 test('cumsum agrees with a naive loop, into any layout', () => {
   for (const [turn, shape] of SHAPES.entries()) {
     const dtype = cycle(DTYPES, turn + 4);
