@@ -45,6 +45,7 @@ struct Search {
     constexpr int64_t kLanes = kLanesOf<decltype(d)>;
     const bool isNaN = value != value;
     int64_t at = 0;
+    HWY_UNROLL(1)
     for (; at + kLanes <= count; at += kLanes) {
       const auto values = hn::LoadU(d, run + at);
       const auto matches =
@@ -101,6 +102,7 @@ struct Search {
         const int64_t column = std::min(next, patch.columns - kLanes);
         auto holder = hn::LoadU(d, best + column);
         auto rows = hn::LoadU(numbers, bestRows + column);
+        HWY_UNROLL(1)
         for (int64_t row = first; row < end; ++row) {
           const auto challenger = hn::LoadU(d, patch.row<T>(row) + column);
           const auto wins = lanesThatBeat(challenger, holder);
@@ -140,7 +142,8 @@ struct Search {
                                     .merge = mergeStates<State>,
                                     .finish = finishStates<State>,
                                     .isOrdered = true,
-                                    .cost = 0.03};
+                                    .cost = 0.03,
+                                    .longestRow = Extremes::kLongestRow};
 };
 
 // Positions count over the reduced axes in C order. With a fault, the output is partly written.

@@ -80,7 +80,9 @@ template <class T>
 HWY_INLINE void prefetchBand(const Patch& patch, int64_t first) {
   const int64_t bytes = patch.columns * int64_t{sizeof(T)};
   if (bytes > kShortRowBytes) return;
+  HWY_UNROLL(1)
   for (int64_t row = first; row < first + kBandRows; ++row) {
+    HWY_UNROLL(1)
     for (int64_t at = 0; at < bytes; at += kCacheLine)
       hwy::Prefetch(patch.row<std::byte>(row) + at);
   }
@@ -105,6 +107,8 @@ struct Folding {
   using State = typename Fold::State;
 
   static constexpr int64_t kStep = kStepBytes / sizeof(Partial);
+  // A 32-bit partial holds the sum of this many 16-bit integers.
+  static constexpr int64_t kLongestRow = std::min<int64_t>(16384, 65536 / sizeof(Element));
 
   template <class D>
   static HWY_INLINE hn::Vec<D> load(D d, const Element* source) {
@@ -117,44 +121,35 @@ struct Folding {
   }
 
   static HWY_INLINE Partial foldRun(const Element* run, int64_t count) {
-    const hn::ScalableTag<Partial> d;
-    const hn::Full128<Partial> narrow;
-    const OneLane<Partial> one;
-    constexpr int64_t kLanes = kLanesOf<decltype(d)>;
-    constexpr int64_t kNarrow = kLanesOf<decltype(narrow)>;
-    constexpr int64_t kVectors = kStep / kLanes;
-
-    int64_t done = 0;
-    auto few = hn::Set(narrow, Fold::kIdentity);
-    if (count >= kStep) {
-      hn::Vec<decltype(d)> totals[kVectors];
-      for (int64_t v = 0; v < kVectors; ++v) totals[v] = load(d, run + v * kLanes);
-      for (done = kStep; done + kStep <= count; done += kStep) {
-        for (int64_t v = 0; v < kVectors; ++v) {
-          totals[v] = Fold::combine(totals[v], load(d, run + done + v * kLanes));
-        }
-      }
-      foldVectors<kVectors / 2>(totals);
-      few = Fold::combine(few, halveTo<Fold, kNarrow>(d, totals[0]));
-    }
-    for (; done + kNarrow <= count; done += kNarrow) {
+    const Narrow narrow;
+    int64_t done = count - count % kStep;
+    auto few = done > 0 ? foldSteps<false>(run, done, 0) : hn::Set(narrow, Fold::kIdentity);
+    HWY_UNROLL(1)
+    for (; done + kLanesOf<Narrow> <= count; done += kLanesOf<Narrow>) {
       few = Fold::combine(few, load(narrow, run + done));
     }
     auto total = halveTo<Fold, 1>(narrow, few);
     HWY_UNROLL(1)
-    for (; done < count; ++done) total = Fold::combine(total, load(one, run + done));
+    for (; done < count; ++done) total = Fold::combine(total, load(OneLane<Partial>(), run + done));
     return hn::GetLane(total);
   }
 
   static void reduceRows(void* states, const Patch& patch) {
     // No lane adds more than 16 floats in a row.
-    constexpr int64_t kRun = Fold::kRounds ? 16 * kStep : kMaxRowLength;
+    constexpr int64_t kRun = Fold::kRounds ? 16 * kStep : kLongestRow;
     const Patch local = patch;
+    // Memory delivers two distant streams faster than one, so a long row is read as two halves.
+    const int64_t half = local.columns < kMaxRowLength ? 0 : local.columns / (2 * kStep) * kStep;
     for (int64_t row = 0; row < local.rows; ++row) {
+      const auto* elements = local.row<Element>(row);
       State state = Fold::kIdentity;
-      for (int64_t done = 0; done < local.columns; done += kRun) {
-        const int64_t count = std::min(kRun, local.columns - done);
-        state = combineStates(state, foldRun(local.row<Element>(row) + done, count));
+      for (int64_t done = 0; done < half; done += kRun) {
+        const auto few = foldSteps<true>(elements + done, std::min(kRun, half - done), half);
+        state = combineStates(state, hn::GetLane(halveTo<Fold, 1>(Narrow(), few)));
+      }
+      for (int64_t done = 2 * half; done < local.columns; done += kRun) {
+        state =
+            combineStates(state, foldRun(elements + done, std::min(kRun, local.columns - done)));
       }
       static_cast<State*>(states)[row] = state;
     }
@@ -172,14 +167,12 @@ struct Folding {
     State lastStates[kLanes] = {};
     for (int64_t row = 0; row < local.rows; row += kBandRows) {
       prefetchBand<Element>(local, row + 2 * kBandRows);
-      const auto addBand = [&](int64_t rows) HWY_ATTR {
-        for (int64_t column = 0; column < last; column += kLanes) {
-          addToStates(d, foldBand(d, local, row, rows, column), states + column, row == 0);
-        }
-      };
       const int64_t rows = std::min(kBandRows, local.rows - row);
-      // A constant lets the compiler unroll the band.
-      rows == kBandRows ? addBand(kBandRows) : addBand(rows);
+      for (int64_t column = 0; column < last; column += kLanes) {
+        const auto band = rows == kBandRows ? foldBand<true>(d, local, row, rows, column)
+                                            : foldBand(d, local, row, rows, column);
+        addToStates(d, band, states + column, row == 0);
+      }
       addToStates(d, foldBand(d, local, row, rows, last), lastStates, row == 0);
     }
     std::copy_n(lastStates, kLanes, states + last);
@@ -198,22 +191,57 @@ struct Folding {
     for (; i < count; ++i) states[i] = combineStates(states[i], later[i]);
   }
 
-  static constexpr Reducer kReducer{kDTypeOf<Element>, kDTypeOf<State>, sizeof(State),
-                                    reduceRows,        reduceColumns,   merge};
+  static constexpr Reducer kReducer{.element = kDTypeOf<Element>,
+                                    .result = kDTypeOf<State>,
+                                    .stateBytes = sizeof(State),
+                                    .reduceRows = reduceRows,
+                                    .reduceColumns = reduceColumns,
+                                    .merge = merge,
+                                    .longestRow = kLongestRow};
 
  private:
+  using Narrow = hn::Full128<Partial>;
+
+  // `count` is a positive multiple of kStep. With kHasTwin, the run `gap` further on is folded too.
+  template <bool kHasTwin>
+  static HWY_INLINE hn::Vec<Narrow> foldSteps(const Element* run, int64_t count, int64_t gap) {
+    using D = hn::ScalableTag<Partial>;
+    constexpr int64_t kVectors = kStep / kLanesOf<D>;
+    const auto read = [&](int64_t at) HWY_ATTR {
+      const auto lanes = load(D(), run + at);
+      return kHasTwin ? Fold::combine(lanes, load(D(), run + gap + at)) : lanes;
+    };
+    hn::Vec<D> totals[kVectors];
+    for (int64_t v = 0; v < kVectors; ++v) totals[v] = read(v * kLanesOf<D>);
+    HWY_UNROLL(1)
+    for (int64_t done = kStep; done < count; done += kStep) {
+      for (int64_t v = 0; v < kVectors; ++v) {
+        totals[v] = Fold::combine(totals[v], read(done + v * kLanesOf<D>));
+      }
+    }
+    foldVectors<kVectors / 2>(totals);
+    return halveTo<Fold, kLanesOf<Narrow>>(D(), totals[0]);
+  }
+
   template <int64_t kHalf, class V>
   static HWY_INLINE void foldVectors(V* totals) {
     for (int64_t v = 0; v < kHalf; ++v) totals[v] = Fold::combine(totals[v], totals[v + kHalf]);
     if constexpr (kHalf > 1) foldVectors<kHalf / 2>(totals);
   }
 
-  template <class D>
+  // Only full bands are worth unrolling.
+  template <bool kIsFull = false, class D>
   static HWY_INLINE hn::Vec<D> foldBand(D d, const Patch& patch, int64_t first, int64_t rows,
                                         int64_t column) {
     auto total = load(d, patch.row<Element>(first) + column);
-    for (int64_t row = 1; row < rows; ++row) {
+    const auto add = [&](int64_t row) HWY_ATTR {
       total = Fold::combine(total, load(d, patch.row<Element>(first + row) + column));
+    };
+    if constexpr (kIsFull) {
+      for (int64_t row = 1; row < kBandRows; ++row) add(row);
+    } else {
+      HWY_UNROLL(1)
+      for (int64_t row = 1; row < rows; ++row) add(row);
     }
     return total;
   }

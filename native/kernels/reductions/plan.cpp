@@ -171,7 +171,7 @@ ReductionPlan::ReductionPlan(const Reducer& reducer, const View& to, const View&
   // With no buffer to fit, a patch can be as large as a reducer allows.
   Axis& along = reduced.axes[0];
   Axis& across = kept.axes[0];
-  along.extent = std::min(along.size, isByColumns ? kMaxColumnLength : kMaxRowLength);
+  along.extent = std::min(along.size, isByColumns ? kMaxColumnLength : reducer.longestRow);
   if (isByColumns) {
     across.extent = evenExtent(across.size, kMaxPatchResults);
   } else if (along.size == along.extent) {

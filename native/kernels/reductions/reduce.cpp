@@ -17,7 +17,7 @@
 namespace stridewise {
 namespace {
 
-constexpr int64_t kTasksPerThread = 8;
+constexpr int64_t kTasksPerThread = 16;
 constexpr int64_t kLargestItem = sizeof(Complex128);
 constexpr double kNanosPerPatch = 30;
 constexpr double kNanosPerRearrangedElement = 0.15;
@@ -220,7 +220,7 @@ void reduceNothing(const Reducer& reducer, const View& output, const Finishing& 
 // Spares a short packed array with one result the cost of a plan, which would be one patch too.
 bool reduceOneRow(const Reducer& reducer, const View& output, const View& input, int64_t count,
                   const Finishing& finishing) {
-  if (count > kMaxRowLength || input.dtype != reducer.element || output.size() != 1 ||
+  if (count > reducer.longestRow || input.dtype != reducer.element || output.size() != 1 ||
       !input.isDense()) {
     return false;
   }

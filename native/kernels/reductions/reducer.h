@@ -58,6 +58,8 @@ struct Reducer {
   bool isOrdered = false;
   // Rough nanoseconds per element beyond reading it.
   double cost = 0;
+  // Rows that are read where they lie may be longer than kMaxRowLength, up to this.
+  int64_t longestRow = kMaxRowLength;
 };
 
 // Reduces the axes on which `output` has size 1. The order of operations depends on the shape, the
