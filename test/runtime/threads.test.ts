@@ -109,3 +109,8 @@ describe('results are identical at any thread count', () => {
     expect(digests).toEqual(new Array(4).fill(digests[0]));
   });
 });
+
+testOnLinux('where threads cannot be started, ops run on one', () => {
+  const limits = 'ulimit -s 65536 && ulimit -v 4000000 && exec "$@"';
+  expect(runScenario(scenario('no-threads'), { launcher: ['sh', '-c', limits, 'sh'] })).toBe(5);
+});

@@ -1,0 +1,77 @@
+// The addon, called directly with instructions that TypeScript would never write.
+
+import { join } from 'node:path';
+import type { Addon } from '../../types/addon';
+
+const addon: Addon = require('node-gyp-build')(join(__dirname, '../..'));
+const FLOAT64 = addon.dtypes.indexOf('float64');
+const ADD = addon.findOp('add', FLOAT64, FLOAT64);
+
+const operand = (buffer: number, offset = 0, size = 4, stride = 1) => [
+  buffer,
+  FLOAT64,
+  offset,
+  1,
+  size,
+  stride,
+];
+
+function attempt(call: 'run' | 'runPacked', words: number[]) {
+  const output = new Float64Array(4);
+  const input = Float64Array.of(1, 2, 3, 4);
+  const fault = addon[call](Float64Array.from(words).buffer, output.buffer, input.buffer);
+  return { code: fault?.code, output: [...output] };
+}
+
+const add = (output = operand(0), input = operand(1)) => [
+  ADD,
+  1,
+  2,
+  0,
+  ...output,
+  ...input,
+  ...operand(1),
+];
+
+test('a sound instruction runs, in both forms', () => {
+  expect(attempt('run', add())).toEqual({ code: undefined, output: [2, 4, 6, 8] });
+  expect(attempt('runPacked', [ADD, 4, 0, 0, 1, 0, -1, 10]).output).toEqual([11, 12, 13, 14]);
+});
+
+test.each([
+  ['an output past the end', add(operand(0, 8))],
+  ['an input past the end', add(operand(0), operand(1, 0, 4, 2))],
+  ['an input before the start', add(operand(0), operand(1, 16, 4, -1))],
+  ['a stride that overflows', add(operand(0), operand(1, 0, 4, 2 ** 53 - 1))],
+])('%s is refused as a detached buffer is', (_, words) => {
+  expect(attempt('run', words)).toEqual({ code: 'ERR_ND_DETACHED', output: [0, 0, 0, 0] });
+});
+
+test.each([
+  ['no words', []],
+  ['missing words', add().slice(0, -1)],
+  ['an unknown op', add().with(0, 1e9)],
+  ['a NaN op', add().with(0, Number.NaN)],
+  ['too few inputs', add().with(2, 1)],
+  ['too many operands', add().with(2, 1000)],
+  ['parameters past the end', add().with(3, 1000)],
+  ['an unknown buffer', add(operand(2))],
+  ['an unknown dtype', add().with(5, 15)],
+  ['a rank above the limit', add().with(7, 65)],
+  ['a negative offset', add(operand(0, -8))],
+  ['a misaligned offset', add(operand(0), operand(1, 4, 1))],
+  ['a negative size', add(operand(0, 0, -1))],
+  ['shapes that do not broadcast', add(operand(0), operand(1, 0, 3))],
+])('an instruction with %s is refused', (_, words) => {
+  expect(attempt('run', words)).toEqual({ code: 'ERR_ND_ARGUMENT', output: [0, 0, 0, 0] });
+});
+
+test.each([
+  ['too many elements', [ADD, 5, 0, 0, 1, 0, 1, 0]],
+  ['an offset past the end', [ADD, 4, 0, 0, 1, 8, 1, 0]],
+  ['only scalars', [ADD, 4, 0, 0, -1, 1, -1, 1]],
+  ['a missing input', [ADD, 4, 0, 0, 1, 0]],
+  ['an op that is not elementwise', [addon.findOp('roll'), 4, 0, 0, 1, 0]],
+])('a short instruction with %s is refused', (_, words) => {
+  expect(attempt('runPacked', words)).toEqual({ code: 'ERR_ND_ARGUMENT', output: [0, 0, 0, 0] });
+});
