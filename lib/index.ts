@@ -18,6 +18,7 @@ export type { ErrorCode } from './core/errors.js';
 export { type ArrayLike, type Integers, isNDArray, NDArray } from './core/ndarray.js';
 export type { Order } from './core/shape.js';
 export * as fft from './fft/index.js';
+export * from './io/index.js';
 export type { MemoryInfo } from './memory/pool.js';
 export {
   type BinaryOpName,

@@ -1,0 +1,143 @@
+// From a file to rows of cells, which Papa Parse splits.
+
+import { fail, show } from '../../core/errors.js';
+import { failFormat, readBytes, readerAt, type Source } from '../source.js';
+import type { Progress, Task } from '../task.js';
+
+const CHUNK_BYTES = 2 ** 16;
+/** Bounds the heap that a row, or a quote that is never closed, can take. */
+export const MAX_ROW_LENGTH = 2 ** 22;
+
+/** Its published declarations need the DOM's. */
+interface Papa {
+  parse(
+    text: string,
+    config: { delimiter: string; newline: string },
+  ): { data: string[][]; errors: { code: string; row?: number }[] };
+}
+
+export interface Row {
+  readonly cells: string[];
+  /** Counted from 1. */
+  readonly line: number;
+}
+
+export function toDelimiter(value: unknown): string | undefined {
+  if (value === undefined || (typeof value === 'string' && /^[^\w"'\r\n.+\uFEFF-]$/.test(value)))
+    return value;
+  return fail(
+    'ERR_ND_ARGUMENT',
+    `delimiter must be one character that no number uses, got ${show(value)}`,
+  );
+}
+
+function countOf(character: string, text: string): number {
+  let count = 0;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count++;
+  return count;
+}
+
+/** `fault` is a misplaced or unclosed quote; the rows stop before it. */
+export function splitRows(
+  text: string,
+  delimiter: string,
+  newline: '\n' | '\r',
+  firstLine: number,
+): { rows: Row[]; fault?: { line: number; isUnclosed: boolean } } {
+  const papa: Papa = require('papaparse');
+  const { data, errors } = papa.parse(text, { delimiter, newline });
+  const hasQuotes = text.includes('"');
+  if (errors.length > 0) data.length = errors[0].row ?? 0;
+  else if (text.endsWith(newline)) data.pop();
+  let line = firstLine;
+  const rows = data.map((cells) => {
+    // Spaces align columns, so a run of them is one delimiter.
+    const row = { cells: delimiter === ' ' ? cells.filter((cell) => cell.trim()) : cells, line };
+    line += hasQuotes ? countOf(newline, cells.join('')) + 1 : 1;
+    return row;
+  });
+  return { rows, fault: errors[0] && { line, isUnclosed: errors[0].code === 'MissingQuotes' } };
+}
+
+/** Text that has been decoded but not yet split. */
+export class RowReader {
+  readonly #read: (length: number) => Task<Buffer>;
+  readonly #decoder: InstanceType<typeof TextDecoder>;
+  readonly #progress: Progress;
+  #unread: number;
+  #text = '';
+  newline: '\n' | '\r' = '\n';
+  /** The line at which the text starts. */
+  line = 1;
+
+  constructor(source: Source, decoder: InstanceType<typeof TextDecoder>, progress: Progress) {
+    const read = readerAt(source, 0);
+    this.#read = (length) => readBytes(read, length);
+    this.#decoder = decoder;
+    this.#progress = progress;
+    this.#unread = progress.total = source.size;
+  }
+
+  get isAtEnd(): boolean {
+    return this.#unread === 0 && this.#text === '';
+  }
+
+  *#readMore(): Task<void> {
+    if (this.#text.length > MAX_ROW_LENGTH) {
+      failFormat(
+        `line ${this.line}: a row is longer than ${MAX_ROW_LENGTH} characters, or a quote is never closed`,
+      );
+    }
+    const bytes = yield* this.#read(
+      Math.min(this.#unread, Math.max(CHUNK_BYTES, this.#text.length)),
+    );
+    this.#unread -= bytes.length;
+    this.#text += this.#decoder.decode(bytes, { stream: this.#unread > 0 });
+    yield* this.#progress.advance(bytes.length);
+  }
+
+  #wholeLines(): string {
+    return this.#unread === 0
+      ? this.#text
+      : this.#text.slice(0, this.#text.lastIndexOf(this.newline) + 1);
+  }
+
+  /** Skips `skip` lines, and returns at least `count` of the next, if they fit, without consuming them. */
+  *start(skip: number, count: number): Task<string> {
+    while (this.#unread > 0 && !/\n|\r./s.test(this.#text)) yield* this.#readMore();
+    // Classic Mac OS ended lines with CR. That of CRLF is trimmed with each cell's spaces.
+    if (/\r?\n|\r/.exec(this.#text.replace(/"[^"]*"/g, ''))?.[0] === '\r') this.newline = '\r';
+    while (this.line <= skip && !this.isAtEnd) {
+      const end = this.#text.indexOf(this.newline) + 1;
+      if (end === 0 && this.#unread > 0) yield* this.#readMore();
+      else {
+        this.#text = end === 0 ? '' : this.#text.slice(end);
+        this.line++;
+      }
+    }
+    while (
+      this.#unread > 0 &&
+      this.#text.length < MAX_ROW_LENGTH / 2 &&
+      countOf(this.newline, this.#text) < count
+    ) {
+      yield* this.#readMore();
+    }
+    return this.#wholeLines();
+  }
+
+  *next(delimiter: string): Task<Row[]> {
+    for (; ; yield* this.#readMore()) {
+      const text = this.#wholeLines();
+      if (text === '' && this.#unread > 0) continue;
+      const { rows, fault } = splitRows(text, delimiter, this.newline, this.line);
+      if (fault?.isUnclosed && this.#unread > 0) continue;
+      if (fault)
+        failFormat(
+          `line ${fault.line}: a quote is misplaced or never closed; check delimiter and skipRows`,
+        );
+      this.#text = this.#text.slice(text.length);
+      this.line += countOf(this.newline, text);
+      return rows;
+    }
+  }
+}

@@ -1,0 +1,20 @@
+import { extname } from 'node:path';
+import { fail, show } from '../core/errors.js';
+import { toChoice } from '../ops/arguments.js';
+import type { FileFormat } from './options.js';
+
+const FORMATS: readonly FileFormat[] = ['npy', 'npz', 'safetensors'];
+
+export function toFormat(format: unknown): FileFormat {
+  return toChoice(format, 'format', FORMATS);
+}
+
+export function formatOf(path: string, format: unknown): FileFormat {
+  if (format !== undefined) return toFormat(format);
+  const extension = extname(path).slice(1).toLowerCase();
+  const advice = /^[ct]sv$/.test(extension) ? 'use loadCsv or saveCsv' : 'set format';
+  return (
+    FORMATS.find((each) => each === extension) ??
+    fail('ERR_ND_ARGUMENT', `${show(path)} does not end in .npy, .npz or .safetensors; ${advice}`)
+  );
+}

@@ -1,0 +1,75 @@
+// NumPy's .npz format: a zip of .npy files.
+
+import { fail, show } from '../core/errors.js';
+import type { View } from '../core/view.js';
+import { readNpyHeader, writeNpy } from './npy.js';
+import type { Sink } from './sink.js';
+import { failFormat, type Reader, type Source } from './source.js';
+import type { Contents, Header, StoredArray } from './stored.js';
+import type { Progress, Task } from './task.js';
+import { MAX_ZIP_ENTRIES, MAX_ZIP_NAME_BYTES, readZipDirectory } from './zip-directory.js';
+import { withZipEntry } from './zip-entry.js';
+import { ZipWriter } from './zip-writer.js';
+
+const SUFFIX = '.npy';
+const MAX_NAME_BYTES = 0xffff;
+const MACOS_ATTRIBUTES = /^__MACOSX\/(.*\/)?\._/;
+
+export function* openNpz(source: Source, progress: Progress): Task<Contents> {
+  const arrays = new Map<string, StoredArray>();
+  for (const entry of yield* readZipDirectory(source, progress)) {
+    // Archivers add folders, and macOS a copy of each file's attributes.
+    if (entry.name.endsWith('/') || MACOS_ATTRIBUTES.test(entry.name)) continue;
+    const name = entry.name.endsWith(SUFFIX) ? entry.name.slice(0, -SUFFIX.length) : entry.name;
+    if (arrays.has(name)) failFormat(`the file has two arrays named ${show(name)}`);
+    const readHeader = (read: Reader): Task<Header> =>
+      readNpyHeader(read, entry.size, `array ${show(name)}`);
+    let described: Header;
+    arrays.set(name, {
+      *describe() {
+        described = yield* withZipEntry(source, entry, readHeader);
+        return described;
+      },
+      open: (use) =>
+        withZipEntry(source, entry, function* (read) {
+          const header = yield* readHeader(read);
+          if (JSON.stringify(header) !== JSON.stringify(described))
+            failFormat('the file changed while it was read');
+          return yield* use(read);
+        }),
+    });
+  }
+  return { arrays, metadata: {} };
+}
+
+function checkNames(names: readonly string[]): void {
+  let total = 0;
+  for (const name of names) {
+    const length = Buffer.byteLength(name + SUFFIX);
+    total += length;
+    // Python cuts a name at its first NUL.
+    if (length > MAX_NAME_BYTES || name.includes('\0') || MACOS_ATTRIBUTES.test(name)) {
+      fail('ERR_ND_VALUE', `a .npz file cannot hold the name ${show(name)}`);
+    }
+  }
+  if (names.length > MAX_ZIP_ENTRIES || total > MAX_ZIP_NAME_BYTES) {
+    fail(
+      'ERR_ND_TOO_LARGE',
+      `the limit is ${MAX_ZIP_ENTRIES} arrays, with ${MAX_ZIP_NAME_BYTES} bytes of names`,
+    );
+  }
+}
+
+export function* writeNpz(
+  arrays: Map<string, View>,
+  sink: Sink,
+  compress: boolean,
+  progress: Progress,
+): Task<void> {
+  checkNames([...arrays.keys()]);
+  const zip = new ZipWriter(sink, compress);
+  for (const [name, view] of arrays) {
+    yield* zip.add(name + SUFFIX, (write) => writeNpy(view, write, progress));
+  }
+  yield* zip.finish();
+}

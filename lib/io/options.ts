@@ -1,0 +1,27 @@
+// The public types that the file functions have in common.
+
+import type { DType } from '../../types/dtype.js';
+
+export type FileFormat = 'npy' | 'npz' | 'safetensors';
+
+export interface ProgressOptions {
+  /** Aborting rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Called after each piece of work, with counts of bytes. */
+  onProgress?: (progress: { done: number; total: number }) => void;
+}
+
+export interface ArrayInfo {
+  shape: readonly number[];
+  /** None if the array cannot be loaded. */
+  dtype: DType | undefined;
+  /** The file's own name for the type, such as `'<f4'` or `'F8_E4M3'`. */
+  storedAs: string;
+}
+
+export interface FileInfo {
+  format: FileFormat;
+  /** The one array of a .npy file is named `''`. */
+  arrays: Record<string, ArrayInfo>;
+  metadata: Record<string, string>;
+}

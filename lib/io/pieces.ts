@@ -1,0 +1,54 @@
+// Getting an array's bytes out, a piece at a time.
+
+import { types } from 'node:util';
+import { dtypes } from '../core/dtype.js';
+import { View } from '../core/view.js';
+import type { Block } from '../memory/block.js';
+import { BufferStorage, bytesOf } from '../memory/storage.js';
+import { copyInto, copyOf } from '../ops/copy.js';
+import { PIECE_BYTES, unscopedView } from './stored.js';
+import type { Task } from './task.js';
+
+/**
+ * The values as they are now, whatever the caller does next; dispose its storage when done. While
+ * a private block has this second user, its array moves to a copy before it is written or exposed.
+ */
+export function borrow(input: View): View {
+  input.storage.check();
+  const isColumnMajor = input.isDense('F') && !input.isDense();
+  const view = input.storage.isPrivate
+    ? input
+    : copyOf(input, undefined, isColumnMajor ? 'F' : 'C');
+  const block = view.storage.forReading() as Block;
+  block.users++;
+  const storage = new BufferStorage(block, view.storage.byteLength, true);
+  return new View(storage, view.dtype, view.shape, view.strides, view.offset, false);
+}
+
+/** Views of at most `maxSize` elements that cover `view` in C order. */
+export function* slicesOf(view: View, maxSize: number): Generator<View> {
+  if (view.size <= maxSize) {
+    if (view.size > 0) yield view;
+    return;
+  }
+  const [length] = view.shape;
+  const rows = Math.floor(maxSize / (view.size / length));
+  for (let start = 0; start < length; start += rows || 1) {
+    const slice = view.slice(0, start, Math.min(rows || 1, length - start));
+    yield* slicesOf(rows > 0 ? slice : slice.withoutAxes([0]), maxSize);
+  }
+}
+
+/** Passes the bytes in C order, in place where the layout allows. */
+export function* forEachPiece(view: View, use: (bytes: Uint8Array) => Task<void>): Task<void> {
+  // Any non-zero byte is true here, but other readers expect 1, which the cast gives.
+  const dtype = view.dtype === dtypes.bool ? dtypes.uint8 : view.dtype;
+  // Another thread could change shared bytes between the checksum and the write.
+  const isShared = types.isSharedArrayBuffer(view.storage.forReading().bytes.buffer);
+  for (const slice of slicesOf(view, PIECE_BYTES / dtype.itemSize)) {
+    const isReady = slice.isDense() && slice.dtype === dtype && !isShared;
+    const packed = isReady ? slice : copyInto(unscopedView(slice.shape, dtype), slice);
+    yield* use(bytesOf(packed.storage.forReading(), packed.size * dtype.itemSize, packed.offset));
+    if (!isReady) packed.storage.dispose();
+  }
+}

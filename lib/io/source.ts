@@ -1,0 +1,100 @@
+// Bytes to read: a file or a buffer.
+
+import * as fs from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { fail, show } from '../core/errors.js';
+import { step, type Task } from './task.js';
+
+export interface Source {
+  readonly size: number;
+  /** Fills all of `target`, or throws. */
+  readInto(target: Uint8Array, position: number): Task<void>;
+}
+
+/** Reads on from where it stopped, filling all of `target`. */
+export type Reader = (target: Uint8Array) => Task<void>;
+
+export function failFormat(detail: string): never {
+  return fail('ERR_ND_FORMAT', detail);
+}
+
+export function toPath(path: unknown): string {
+  if (typeof path === 'string' && path !== '' && !path.includes('\0')) return path;
+  if ((path as URL | undefined)?.protocol === 'file:') return fileURLToPath(String(path));
+  return fail('ERR_ND_ARGUMENT', `expected a path or a file: URL, got ${show(path)}`);
+}
+
+type SyncCalls = {
+  [K in keyof typeof fs as K extends `${infer Name}Sync` ? Name : never]: (typeof fs)[K];
+};
+
+/** One call of node:fs, in the form that the driver wants. */
+export function fsCall<T = void>(name: keyof SyncCalls, ...args: unknown[]): Task<T> {
+  const calls = fs as unknown as Record<string, (...args: unknown[]) => T>;
+  return step(
+    () => calls[`${name}Sync`](...args),
+    () =>
+      new Promise<T>((resolve, reject) => {
+        calls[name](...args, (error: unknown, result: T) =>
+          error ? reject(error) : resolve(result),
+        );
+      }),
+  );
+}
+
+function failEnded(): never {
+  return failFormat('the file is truncated');
+}
+
+export function bufferSource(bytes: Uint8Array): Source {
+  return {
+    size: bytes.length,
+    // biome-ignore lint/correctness/useYield: memory never has to wait
+    *readInto(target, position) {
+      if (position + target.length > bytes.length) failEnded();
+      target.set(bytes.subarray(position, position + target.length));
+    },
+  };
+}
+
+export function* withFile<T>(path: string, use: (source: Source) => Task<T>): Task<T> {
+  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+  const fd = yield* fsCall<number>('open', path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  try {
+    const stats = yield* fsCall<fs.Stats>('fstat', fd);
+    if (!stats.isFile()) fail('ERR_ND_ARGUMENT', `${show(path)} is not a regular file`);
+    return yield* use({
+      size: stats.size,
+      *readInto(target, position) {
+        if (position + target.length > stats.size) failEnded();
+        for (let at = 0; at < target.length; ) {
+          const count = yield* fsCall<number>(
+            'read',
+            fd,
+            target,
+            at,
+            target.length - at,
+            position + at,
+          );
+          at += count || failEnded();
+        }
+      },
+    });
+  } finally {
+    yield* fsCall('close', fd);
+  }
+}
+
+export function readerAt(source: Source, start: number): Reader {
+  let position = start;
+  return function* (target) {
+    yield* source.readInto(target, position);
+    position += target.length;
+  };
+}
+
+export function* readBytes(read: Reader, length: number): Task<Buffer> {
+  const bytes = Buffer.alloc(length);
+  yield* read(bytes);
+  return bytes;
+}

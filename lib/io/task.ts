@@ -1,0 +1,120 @@
+// A format is written once, as a generator that yields whatever has to wait. Two drivers then give
+// the blocking and the asynchronous form of every file function.
+
+import { fail, show } from '../core/errors.js';
+import { requireEager } from '../runtime/emit.js';
+import { callUser, namingErrors, op } from '../runtime/op.js';
+
+interface Step<T> {
+  now(): T;
+  later(): Promise<T>;
+}
+
+export type Task<T> = Generator<Step<unknown>, T, unknown>;
+
+type State<T> = IteratorResult<Step<unknown>, T>;
+
+export function* step<T>(now: () => T, later: () => Promise<T>): Task<T> {
+  return (yield { now, later }) as T;
+}
+
+function runNow<T>(task: Task<T>): T {
+  let state = task.next();
+  while (!state.done) {
+    let result: unknown;
+    try {
+      result = state.value.now();
+    } catch (error) {
+      state = task.throw(error);
+      continue;
+    }
+    state = task.next(result);
+  }
+  return state.value;
+}
+
+/** Runs up to the first step at once, so the task takes its inputs as they are at the call. */
+async function runLater<T>(name: string, start: () => Task<T>): Promise<T> {
+  const task = start();
+  // Each stretch is an op, which names its errors and releases all it made but the final result.
+  const resume = (next: () => State<T>): State<T> => {
+    let state: State<T> | undefined;
+    op(name, () => {
+      state = next();
+      return state.done ? state.value : undefined;
+    })();
+    return state as State<T>;
+  };
+  let state = resume(() => task.next());
+  while (!state.done) {
+    state = await state.value.later().then(
+      (result) => resume(() => task.next(result)),
+      (error) => resume(() => task.throw(error)),
+    );
+  }
+  return state.value;
+}
+
+function refuseRecording(): void {
+  requireEager('it reads or writes a file', 'call it before or after');
+}
+
+export function blockingOp<A extends unknown[], T>(
+  name: string,
+  body: (...args: A) => Task<T>,
+): (...args: A) => T {
+  const run = (...args: A): T => {
+    refuseRecording();
+    return runNow(body(...args));
+  };
+  return op(name, run, body.length);
+}
+
+/** Errors become rejections, except inside a trace, where nothing could await them. */
+export function asyncOp<A extends unknown[], T>(
+  name: string,
+  body: (...args: A) => Task<T>,
+): (...args: A) => Promise<T> {
+  const start = op(name, body);
+  const call = (...args: A): Promise<T> => {
+    namingErrors(name, refuseRecording);
+    return runLater(name, () => start(...args));
+  };
+  return Object.defineProperty(call, 'name', { value: name });
+}
+
+/** Counts work done. Aborts take effect only here, so they never interrupt a clean-up. */
+export class Progress {
+  readonly #signal: AbortSignal | undefined;
+  readonly #onProgress: ((progress: { done: number; total: number }) => void) | undefined;
+  #done = 0;
+  total = 0;
+
+  constructor({ signal, onProgress }: { signal?: AbortSignal; onProgress?: unknown } = {}) {
+    if (signal !== undefined && typeof signal?.throwIfAborted !== 'function') {
+      fail('ERR_ND_ARGUMENT', `signal must be an AbortSignal, got ${show(signal)}`);
+    }
+    if (onProgress !== undefined && typeof onProgress !== 'function') {
+      fail('ERR_ND_ARGUMENT', `onProgress must be a function, got ${show(onProgress)}`);
+    }
+    this.#signal = signal;
+    this.#onProgress = onProgress as (() => void) | undefined;
+    this.throwIfAborted();
+  }
+
+  throwIfAborted(): void {
+    this.#signal?.throwIfAborted();
+  }
+
+  *advance(amount: number): Task<void> {
+    this.#done += amount;
+    const report = this.#onProgress;
+    if (report !== undefined) {
+      const progress = { done: this.#done, total: this.total };
+      // As a step, it runs outside the op, whose scope would dispose the arrays that it makes.
+      const call = (): void => void callUser(() => report(progress));
+      yield* step(call, async () => call());
+    }
+    this.throwIfAborted();
+  }
+}

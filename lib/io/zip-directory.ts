@@ -1,0 +1,130 @@
+// The list of a zip's entries, which yauzl parses.
+
+import type { Entry, ZipFile } from 'yauzl';
+import { show } from '../core/errors.js';
+import { failFormat, type Source } from './source.js';
+import type { Progress, Task } from './task.js';
+
+/** These keep the list within the JavaScript heap. */
+export const MAX_ZIP_ENTRIES = 2 ** 17;
+export const MAX_ZIP_NAME_BYTES = 2 ** 24;
+/** Deflate's best: 258 bytes from two bits. */
+const MAX_DEFLATE_RATIO = 1032;
+export const STORED = 0;
+export const DEFLATED = 8;
+
+export interface ZipEntry {
+  readonly name: string;
+  readonly isDeflated: boolean;
+  readonly headerStart: number;
+  readonly dataStart: number;
+  readonly storedSize: number;
+  readonly size: number;
+  readonly crc: number;
+}
+
+type Settle<T> = (error: Error | null, value?: T) => void;
+
+/**
+ * yauzl has only callbacks, but it calls them as soon as its reads are answered. Answering those
+ * from a task makes it serve the blocking form too.
+ */
+function connect(yauzl: typeof import('yauzl'), source: Source) {
+  let pending: { target: Buffer; position: number; done: Settle<number> } | undefined;
+  const reader = new (class extends yauzl.RandomAccessReader {
+    override read(
+      buffer: Buffer,
+      at: number,
+      length: number,
+      position: number,
+      done: Settle<number>,
+    ): void {
+      pending = { target: buffer.subarray(at, at + length), position, done };
+    }
+  })();
+
+  function* call<T>(start: (settle: Settle<T>) => void): Task<T> {
+    const outcomes: [Error | null, T?][] = [];
+    start((...outcome) => outcomes.push(outcome));
+    while (pending !== undefined) {
+      const { target, position, done } = pending;
+      pending = undefined;
+      yield* source.readInto(target, position);
+      done(null, target.length);
+    }
+    // Only a read of no bytes is deferred, which takes an empty file or a nameless entry.
+    const [error, value] = outcomes[0] ?? [new Error('it is empty, or an entry has no name')];
+    return error ? failFormat(`the file is not a valid zip: ${error.message}`) : (value as T);
+  }
+  return { reader, call };
+}
+
+function checkEntry(entry: Entry, name: string): void {
+  const { compressionMethod: method, compressedSize, uncompressedSize } = entry;
+  if (entry.isEncrypted()) failFormat(`entry ${show(name)} is encrypted`);
+  if (method !== STORED && method !== DEFLATED) {
+    failFormat(`entry ${show(name)} uses zip method ${method}; only stored and deflated are read`);
+  }
+  if (uncompressedSize > compressedSize * MAX_DEFLATE_RATIO) {
+    failFormat(
+      `entry ${show(name)} claims ${uncompressedSize} bytes, more than ${compressedSize} can hold`,
+    );
+  }
+}
+
+/** Entries that share bytes would let a small file claim any amount of memory. */
+function checkDisjoint(entries: readonly ZipEntry[]): void {
+  let end = 0;
+  for (const entry of entries.toSorted((a, b) => a.headerStart - b.headerStart)) {
+    if (entry.headerStart < end) failFormat(`entry ${show(entry.name)} overlaps another`);
+    end = entry.dataStart + entry.storedSize;
+  }
+}
+
+export function* readZipDirectory(source: Source, progress: Progress): Task<ZipEntry[]> {
+  const yauzl: typeof import('yauzl') = require('yauzl');
+  const { reader, call } = connect(yauzl, source);
+  // Names are never used as paths, so yauzl must not refuse or rewrite them as such.
+  const options = { lazyEntries: true, autoClose: false, decodeStrings: false };
+  const zip = yield* call<ZipFile>((settle) =>
+    yauzl.fromRandomAccessReader(reader, source.size, options, settle),
+  );
+  if (zip.entryCount > MAX_ZIP_ENTRIES) {
+    failFormat(`the file claims ${zip.entryCount} entries; the limit is ${MAX_ZIP_ENTRIES}`);
+  }
+  let settleEntry: Settle<Entry>;
+  zip.on('entry', (entry) => settleEntry(null, entry)).on('error', (error) => settleEntry(error));
+
+  const entries: ZipEntry[] = [];
+  let nameBytes = 0;
+  while (entries.length < zip.entryCount) {
+    progress.throwIfAborted();
+    const entry = yield* call<Entry>((settle) => {
+      settleEntry = settle;
+      zip.readEntry();
+    });
+    const name = yauzl.getFileNameLowLevel(
+      entry.generalPurposeBitFlag,
+      entry.fileNameRaw,
+      entry.extraFields,
+      true,
+    );
+    nameBytes += Buffer.byteLength(name);
+    if (nameBytes > MAX_ZIP_NAME_BYTES) failFormat(`the names exceed ${MAX_ZIP_NAME_BYTES} bytes`);
+    checkEntry(entry, name);
+    const { fileDataStart } = yield* call<{ fileDataStart: number }>((settle) =>
+      zip.readLocalFileHeader(entry, { minimal: true }, settle),
+    );
+    entries.push({
+      name,
+      isDeflated: entry.compressionMethod === DEFLATED,
+      headerStart: entry.relativeOffsetOfLocalHeader,
+      dataStart: fileDataStart,
+      storedSize: entry.compressedSize,
+      size: entry.uncompressedSize,
+      crc: entry.crc32,
+    });
+  }
+  checkDisjoint(entries);
+  return entries;
+}

@@ -1,0 +1,169 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import * as nd from 'stridewise';
+import { DTYPES, expectArray, isComplex, randomDense, toNd } from '../support';
+import { expectRejection, useFolder } from './support';
+
+const path = useFolder();
+
+async function read(
+  text: string | Buffer,
+  options?: nd.LoadCsvOptions<'float64' | 'int64' | 'uint8' | 'float16'>,
+): Promise<unknown[]> {
+  writeFileSync(path('x.csv'), text);
+  const { values, columns } = await nd.loadCsv(path('x.csv'), options);
+  return [columns, values.toArray()];
+}
+
+const CLEAN = [
+  ['a', 'b'],
+  [
+    [1.5, -2],
+    [NaN, 4000],
+  ],
+];
+
+test.each([
+  'a,b\n1.5,-2\n,4000\n',
+  '\ufeffa,b\r\n1.5,-2\r\nNA,4e3',
+  'a,b\r1.5,-2\rn/a,4E+3\r',
+  '"a","b"\r\n"1.5","-2"\n"","4000"\r\n',
+  '\n\na , b\n\n 1.5, \u22122\n  \nNaN,4000\n\n,\n',
+  'a;b\n1,5;-2\n;4000\n',
+  'a,b\n"1,5",-2\n,4000\n',
+  'a\tb\n1.5\t-2\n\t4000\n',
+  'a|b\n1.5|-2\nnull|4000\n',
+  'Results\na,b\n1.5,-2\n,4000\n',
+  'Results, by site;\n;\na;b\n1,5;-2\n;4000\n',
+  'Results,\nExported,2024-01-05\n\na,b\n1.5,-2\n,4000\n',
+  'sep=;\na;b;\n1.5;-2;\n;4000;\n',
+  ',a,b\n,1.5,-2\n,,4000\n',
+])('%j reads as the clean file does', async (text) => {
+  expect(await read(text)).toEqual(CLEAN);
+});
+
+const AMBIGUOUS: [string | Buffer, RegExp, nd.LoadCsvOptions<'float64'>, unknown][] = [
+  ['a;b\n1,234;2\n', /line 2, column 1.*decimal/, { decimal: ',' }, [[1.234, 2]]],
+  ['a;b\n1.234;2\n', /line 2, column 1.*thousands/, { thousands: '.' }, [[1234, 2]]],
+  ['a,b\n0.5,"1,234"\n', /line 2, column 2.*thousands/, { thousands: ',' }, [[0.5, 1234]]],
+  ['a;b\n1 234,5;2\n', /line 2, column 1.*thousands/, { thousands: ' ' }, [[1234.5, 2]]],
+  ['price\n1,5\n2,5\n', /line 1, column 2.*decimal/, { decimal: ',' }, [[1.5], [2.5]]],
+  [
+    'a,b\n1,?\n3,4\n',
+    /line 2, column 2.*missing/,
+    { missing: ['?'] },
+    [
+      [1, NaN],
+      [3, 4],
+    ],
+  ],
+  ['a,b\nkg,m\n3,4\n', /line 2, column 1.*skipRows/, { skipRows: 1 }, [[3, 4]]],
+  ['x,2019\n1,2\n', /line 1, column 2.*header/, { header: true }, [[1, 2]]],
+  [',0,1\n0,0.5,2\n', /line 1, column 2.*header/, { header: true }, [[0, 0.5, 2]]],
+  ['land,1,5\nFR,3,4\n', /line 1, column 1.*header/, { header: true, columns: [1, 2] }, [[3, 4]]],
+  [
+    'a,b\n1,2\n,\n3,4\n',
+    /line 3, column 1.*emptyRows/,
+    { emptyRows: 'skip' },
+    [
+      [1, 2],
+      [3, 4],
+    ],
+  ],
+  ['a\n1\n\n3\n', /line 3, column 1.*emptyRows/, { emptyRows: 'nan' }, [[1], [NaN], [3]]],
+  ['a,b\n"x\ny",1\nz,2\n', /line 2, column 1.*columns/, { columns: ['B'] }, [[1], [2]]],
+  [
+    '1  2\n3 4.5\n',
+    /line 1, column 1.*delimiter/,
+    { delimiter: ' ' },
+    [
+      [1, 2],
+      [3, 4.5],
+    ],
+  ],
+  ['a\n9007199254740993\n', /line 2, column 1.*dtype/, { dtype: 'float64' }, [[2 ** 53]]],
+  [Buffer.from('°C\n1\n', 'latin1'), /line 1, column 1.*encoding/, { encoding: 'latin1' }, [[1]]],
+  [Buffer.from('\ufeffa\n1\n', 'utf16le'), /encoding/, { encoding: 'utf-16le' }, [[1]]],
+];
+
+test.each(AMBIGUOUS)(
+  'an unclear file names the option that reads it (%#)',
+  async (text, message, options, values) => {
+    await expectRejection(read(text), 'ERR_ND_FORMAT', message);
+    expect((await read(text, options))[1]).toEqual(values);
+  },
+);
+
+test.each([
+  ['a,b\n1,2\n3\n4,5\n', {}, /line 3, column 2/],
+  ['a,b\n1\n2,3\n4,5\n', {}, /line 2, column/],
+  ['a,b\n1,"2\n3,4\n', {}, /line 2: a quote/],
+  ['a,b\n"x\ny",1\nz,0x10\nw,2\n', { columns: [1] }, /line 4, column 2/],
+  ['a\n1\n256\n', { dtype: 'uint8' }, /line 3, column 1: uint8/],
+  ['a\n1.5\n', { dtype: 'int64' }, /line 2, column 1: int64/],
+  ['a\nNA\n', { dtype: 'int64' }, /line 2, column 1: int64/],
+  ['a\n1e5\n', { dtype: 'float16' }, /line 2, column 1: float16/],
+  [`a,b\n${'1,2\n'.repeat(40_000)}1,x\n`, {}, /line 40002, column 2/],
+] as const)('a fault is located (%#)', (text, options, message) =>
+  expectRejection(read(text, options), 'ERR_ND_FORMAT', message),
+);
+
+test('files without a header, rows or anything', async () => {
+  expect(await read('0,1\n2,3\n')).toEqual([
+    [],
+    [
+      [0, 1],
+      [2, 3],
+    ],
+  ]);
+  expect(await read('NA,NA\n2,TRUE\n')).toEqual([
+    [],
+    [
+      [NaN, NaN],
+      [2, 1],
+    ],
+  ]);
+  expect(await read('a,b\n')).toEqual([['a', 'b'], []]);
+  expect(await read('')).toEqual([[], []]);
+});
+
+test('quoted line breaks and characters may straddle chunks', async () => {
+  const rows = Array.from({ length: 9000 }, (_, row) => `"é大\n\n\n\n\nx",${row}\r\n`);
+  const [, values] = await read(`text,n\r\n${rows.join('')}`, { columns: ['n'] });
+  expect(values).toEqual(rows.map((_, row) => [row]));
+});
+
+test.each(DTYPES.filter((dtype) => !isComplex(dtype)))('%s is written exactly', async (dtype) => {
+  const expected = randomDense(dtype, [300, 3]);
+  await nd.saveCsv(path('x.tsv'), toNd(expected), { decimal: ',' });
+  expectArray((await nd.loadCsv(path('x.tsv'), { dtype: dtype as 'int8' })).values, expected);
+});
+
+test('special values are written exactly', async () => {
+  const values = [NaN, -0, Infinity, -Infinity, 2 ** 60, 5e-324, Number.MAX_VALUE];
+  await nd.saveCsv(path('x.csv'), values);
+  expect((await nd.loadCsv(path('x.csv'))).values.ravel().toArray()).toEqual(values);
+});
+
+test.each([
+  [['=1+1', '@x', "'=y", '-1', '\tz', ' =a']],
+  [['2019', '2020']],
+  [['NA']],
+  [['', 'a;b;c', 'q"q', 'two\r\nlines', ' padded ', "'plain", '大']],
+  [['cr\ronly', '__proto__']],
+])('the names %j stay text', async (columns) => {
+  const x = nd.ones([2, columns.length]);
+  await nd.saveCsv(path('x.csv'), x, { columns });
+  expect(readFileSync(path('x.csv'), 'utf8')).not.toMatch(/(^|,)"?\s*[=+@-]/);
+  const table = await nd.loadCsv(path('x.csv'));
+  expect([table.columns, table.values.toArray()]).toEqual([columns, x.toArray()]);
+});
+
+test('aborts, and refuses bad arguments', async () => {
+  const controller = new AbortController();
+  const options = { signal: controller.signal, onProgress: () => controller.abort('stop') };
+  await expect(read('1\n', options)).rejects.toBe('stop');
+  await expectRejection(read('a\n1\n', { columns: ['b'] }), 'ERR_ND_VALUE');
+  await expectRejection(read('a\n1\n', { columns: [1] }), 'ERR_ND_INDEX');
+  await expectRejection(nd.saveCsv(path('x.csv'), [[1]], { columns: ['a', 'b'] }), 'ERR_ND_SHAPE');
+  await expectRejection(nd.saveCsv(path('x.csv'), [[[1]]]), 'ERR_ND_SHAPE');
+});
