@@ -48,8 +48,8 @@ class Recordings {
 
   find(signature: Signature): Recording {
     const recent = this.#recent;
+    if (recent.length > 0 && signature.matches(recent[0].parts)) return recent[0];
     const index = recent.findIndex(({ parts }) => signature.matches(parts));
-    if (index === 0) return recent[0];
     const recording = index > 0 ? recent.splice(index, 1)[0] : new Recording(this.#fn, signature);
     if (recent.unshift(recording) > MAX_SIGNATURES) recent.pop()?.release();
     return recording;

@@ -7,9 +7,12 @@ import { runLater } from '../runtime/program/run.js';
 import { Trace } from '../runtime/program/trace.js';
 import { readOptions } from './arguments.js';
 
+/** `AbortSignal`, named so that the declarations compile without Node's or the DOM's. */
+type Signal = typeof globalThis extends { AbortSignal: { prototype: infer S } } ? S : never;
+
 export interface OffloadOptions {
   /** Aborting rejects with the signal's reason, and stops the work. */
-  signal?: AbortSignal;
+  signal?: Signal | undefined;
 }
 
 /** @internal Errors become rejections, except inside a trace, where nothing could await them. */
@@ -24,9 +27,15 @@ export function startingJob<T>(name: string, start: () => Promise<T>): Promise<T
   });
 }
 
+/** Not `instanceof`, which fails across realms. */
+function isSignal(value: Partial<AbortSignal> | null): boolean {
+  const methods = [value?.throwIfAborted, value?.addEventListener, value?.removeEventListener];
+  return methods.every((method) => typeof method === 'function');
+}
+
 function startOffload<T>(fn: () => T, signal: AbortSignal | undefined): Promise<T> {
   const trace = new Trace();
-  const result = trace.run('offload', fn, (returned) => returned);
+  const result = trace.run({ op: 'offload', fn, finish: (returned) => returned });
   try {
     // `fn` itself may have aborted it.
     signal?.throwIfAborted();
@@ -57,7 +66,7 @@ export function offload<T>(fn: () => T, options?: OffloadOptions, ...surplus: []
     if (typeof fn !== 'function' || surplus.length > 0) {
       fail('ERR_ND_ARGUMENT', `takes a function and options, got ${show([fn, ...surplus])}`);
     }
-    if (signal !== undefined && typeof signal?.throwIfAborted !== 'function') {
+    if (signal !== undefined && !isSignal(signal)) {
       fail('ERR_ND_ARGUMENT', `signal must be an AbortSignal, got ${show(signal)}`);
     }
     signal?.throwIfAborted();

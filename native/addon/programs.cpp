@@ -11,35 +11,56 @@
 namespace stridewise {
 namespace {
 
+// A small program's buffers fit on the stack; two allocations would show in its time.
+class BufferList {
+ public:
+  explicit BufferList(size_t count) : many_(count > kFew ? count : 0), count_(count) {}
+
+  std::span<Buffer> all() { return {many_.empty() ? few_ : many_.data(), count_}; }
+
+ private:
+  static constexpr size_t kFew = 16;
+
+  Buffer few_[kFew];
+  std::vector<Buffer> many_;
+  size_t count_;
+};
+
 // `places` holds a count, then for each buffer an index into `handles` and a byte offset.
-std::vector<Buffer> locateBuffers(Napi::Env env, Napi::Value places, Napi::Array handles) {
-  std::vector<Buffer> whole(handles.Length());
-  for (uint32_t index = 0; index < whole.size(); ++index) {
-    whole[index] = bufferOf(env, handles.Get(index));
+BufferList locateBuffers(napi_env env, napi_value places, napi_value handles) {
+  uint32_t handleCount = 0;
+  require(napi_get_array_length(env, handles, &handleCount) == napi_ok);
+  BufferList wholeList(handleCount);
+  const std::span<Buffer> whole = wholeList.all();
+  for (uint32_t index = 0; index < handleCount; ++index) {
+    napi_value handle = nullptr;
+    require(napi_get_element(env, handles, index, &handle) == napi_ok);
+    whole[index] = bufferOf(env, handle);
   }
   const std::span<const double> words = wordsOf(env, places);
   require(!words.empty());
-  std::vector<Buffer> buffers(integerIn(words[0], 0, (std::ssize(words) - 1) / 2));
+  BufferList list(integerIn(words[0], 0, (std::ssize(words) - 1) / 2));
+  const std::span<Buffer> buffers = list.all();
   for (size_t index = 0; index < buffers.size(); ++index) {
     const Buffer buffer = whole[integerIn(words[2 * index + 1], 0, std::ssize(whole) - 1)];
     // An empty view may start beyond its buffer. Any other then fails its own bounds check.
     const double offset = std::min(words[2 * index + 2], static_cast<double>(buffer.size()));
     buffers[index] = buffer.subspan(integerIn(offset, 0, std::ssize(buffer)));
   }
-  return buffers;
+  return list;
 }
 
-Napi::Value toValue(Napi::Env env, const std::optional<Fault>& fault) {
-  return fault ? Napi::Value(env, describe(env, *fault)) : env.Undefined();
-}
-
-Napi::Value runNow(const Napi::CallbackInfo& info) {
-  const Napi::Env env = info.Env();
+// Every call of a compiled function comes through here, so it uses the C interface.
+napi_value runNow(napi_env env, napi_callback_info info) {
+  napi_value arguments[3];
+  size_t count = std::size(arguments);
+  napi_get_cb_info(env, info, &count, arguments, nullptr, nullptr);
   try {
-    const std::vector<Buffer> buffers = locateBuffers(env, info[1], info[2].As<Napi::Array>());
-    return toValue(env, runProgram(wordsOf(env, info[0]), buffers));
+    BufferList buffers = locateBuffers(env, arguments[1], arguments[2]);
+    const std::optional<Fault> fault = runProgram(wordsOf(env, arguments[0]), buffers.all());
+    return fault ? describe(env, *fault) : nullptr;
   } catch (...) {
-    return toValue(env, currentFault());
+    return describe(env, currentFault());
   }
 }
 
@@ -83,7 +104,8 @@ Napi::Value startJob(const Napi::CallbackInfo& info) {
     connect(env, info[3], job);
     const std::span<const double> words = wordsOf(env, info[0]);
     job->words.assign(words.begin(), words.end());
-    job->buffers = locateBuffers(env, info[1], info[2].As<Napi::Array>());
+    BufferList buffers = locateBuffers(env, info[1], info[2]);
+    job->buffers.assign(buffers.all().begin(), buffers.all().end());
     submitJob(job);
   } catch (...) {
     job->fault = currentFault();
@@ -101,7 +123,9 @@ Napi::Value startJob(const Napi::CallbackInfo& info) {
 }  // namespace
 
 void exportPrograms(Napi::Env env, Napi::Object exports) {
-  exports["runProgram"] = Napi::Function::New<runNow>(env);
+  napi_value run = nullptr;
+  napi_create_function(env, nullptr, 0, runNow, nullptr, &run);
+  exports["runProgram"] = run;
   exports["startJob"] = Napi::Function::New<startJob>(env);
 }
 

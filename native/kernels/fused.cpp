@@ -1,8 +1,9 @@
-// Chains of elementwise ops in one pass. The parameters list the steps, each as
+// Chains of elementwise ops in one pass. A chain is the value that each output gets, then the
+// steps, each as
 //
 //   op code (-1 to only cast), the result's dtype, argument count, arguments
 //
-// An argument numbers an input or, after those, an earlier step. The last step is the result.
+// Values are numbered: the inputs first, then the steps. The last step has the chain's dtype.
 
 #include <algorithm>
 #include <vector>
@@ -16,12 +17,14 @@ namespace stridewise {
 namespace {
 
 // Returns the dtype of the last step.
-DType addSteps(Pipeline& pipeline, int64_t inputCount, std::span<const double> words) {
+DType addChain(Pipeline& pipeline, int outputCount, int64_t inputCount,
+               std::span<const double> chain) {
+  require(std::ssize(chain) > outputCount);
+  std::span<const double> words = chain.subspan(outputCount);
   Pipeline::Value values[Pipeline::kMaxValues];
   int64_t count = 0;
   for (; count < inputCount; ++count) values[count] = pipeline.input(static_cast<int>(count));
   DType dtype{};
-  require(!words.empty());
   while (!words.empty()) {
     require(words.size() >= 4 && count < Pipeline::kMaxValues);
     dtype = static_cast<DType>(integerIn(words[1], 0, kDTypeCount - 1));
@@ -37,26 +40,29 @@ DType addSteps(Pipeline& pipeline, int64_t inputCount, std::span<const double> w
     values[count++] = pipeline.cast(result, dtype);
     words = words.subspan(3 + arity);
   }
-  pipeline.store(0, values[count - 1]);
+  for (int output = 0; output < outputCount; ++output) {
+    pipeline.store(output, values[integerIn(chain[output], 0, count - 1)]);
+  }
   return dtype;
 }
 
-// A pipeline from `inputs` to `output`, whose views may be changed between runs.
+// A pipeline from `inputs` to `outputs`, whose views may be changed between runs.
 class Chain {
  public:
-  Chain(const View& output, std::span<const View> inputs, std::span<const double> steps)
-      : pipeline_(list(output, inputs), 1),
-        dtype_(addSteps(pipeline_, std::ssize(inputs), steps)) {}
+  Chain(std::span<const View> outputs, std::span<const View> inputs, std::span<const double> words)
+      : pipeline_(list(outputs, inputs), static_cast<int>(outputs.size())),
+        dtype_(addChain(pipeline_, static_cast<int>(outputs.size()), std::ssize(inputs), words)) {}
 
   const Pipeline& pipeline() const { return pipeline_; }
   DType dtype() const { return dtype_; }
 
  private:
-  std::span<const View* const> list(const View& output, std::span<const View> inputs) {
-    require(inputs.size() < kMaxOperands);
-    operands_[0] = &output;
-    for (size_t index = 0; index < inputs.size(); ++index) operands_[1 + index] = &inputs[index];
-    return {operands_, 1 + inputs.size()};
+  std::span<const View* const> list(std::span<const View> outputs, std::span<const View> inputs) {
+    require(outputs.size() + inputs.size() <= kMaxOperands);
+    size_t count = 0;
+    for (const View& output : outputs) operands_[count++] = &output;
+    for (const View& input : inputs) operands_[count++] = &input;
+    return {operands_, count};
   }
 
   const View* operands_[kMaxOperands];
@@ -64,66 +70,89 @@ class Chain {
   DType dtype_;
 };
 
+// Parameters: the chain.
 void fused(const Instruction& instruction) {
-  Chain(instruction.output(), instruction.inputs, instruction.params).pipeline().run();
+  Chain(instruction.outputs, instruction.inputs, instruction.params).pipeline().run();
 }
 
-// A chunk of the chain's result stays in the L2 cache until it is reduced.
-constexpr int64_t kChunkBytes = int64_t{128} << 10;
 // Where a reduced axis has to be cut, this bounds the partial results to a small share of the
 // input.
 constexpr int64_t kMinReducedPerChunk = 64;
+constexpr int64_t kMaxChunkBytes = int64_t{1} << 24;
+constexpr double kNanosPerReducedElement = 0.1;
 
 // The extents of a chunk of `space`, whose axes of size 1 in `output` are reduced.
-View chooseChunk(const View& space, const View& output, int64_t elements) {
+View chooseChunk(const View& space, const View& output, int64_t elements, bool mayCut) {
   View chunk = space;
-  int64_t keptRoom = elements / std::min(space.size() / output.size(), kMinReducedPerChunk);
+  const int64_t reduced = space.size() / output.size();
+  int64_t keptRoom = elements / (mayCut ? std::min(reduced, kMinReducedPerChunk) : reduced);
   for (int axis = space.rank - 1; axis >= 0; --axis) {
     const bool isKept = output.shape[axis] != 1;
     const int64_t room = std::max<int64_t>(isKept ? std::min(keptRoom, elements) : elements, 1);
-    chunk.shape[axis] = std::min(space.shape[axis], room);
+    if (isKept || mayCut) chunk.shape[axis] = std::min(space.shape[axis], room);
     elements /= chunk.shape[axis];
     if (isKept) keptRoom /= chunk.shape[axis];
   }
   return chunk;
 }
 
-void reduce(const Op& reduction, const View& output, const View& input) {
-  reduction.run({std::span(&output, 1), std::span(&input, 1), {}});
-}
+// The parameters of `fusedReduction`, in order.
+struct Reduction {
+  explicit Reduction(const Instruction& instruction)
+      : op(opTable().at(instruction.param(0))),
+        combiner(instruction.param(1) < 0 ? nullptr : &opTable().at(instruction.param(1))),
+        partialDType(static_cast<DType>(instruction.integerParam(2, 0, kDTypeCount - 1))),
+        chunkBytes(instruction.integerParam(3, 1, kMaxChunkBytes)),
+        params(instruction.params.subspan(
+            5, instruction.integerParam(4, 0, std::ssize(instruction.params) - 5))),
+        chain(instruction.params.subspan(5 + params.size())) {}
 
-// Parameters: the code of an associative reduction, then the steps. The inputs have one shape, and
-// the output has size 1 on the reduced axes. Chunks are fixed, so threads do not change the result.
+  const Op& op;
+  // Reduces the results of several chunks, which have `partialDType`. Null if no op can.
+  const Op* combiner;
+  DType partialDType;
+  int64_t chunkBytes;
+  // The op's own, after their count.
+  std::span<const double> params;
+  std::span<const double> chain;
+};
+
+// The inputs have one shape, and the output has size 1 on the reduced axes. Chunks are fixed, so
+// threads do not change the result.
 void fusedReduction(const Instruction& instruction) {
+  const Reduction reduction(instruction);
   const View& output = instruction.output();
   const View& space = instruction.input();
-  const Op& reduction = opTable().at(instruction.param(0));
-  const auto steps = instruction.params.subspan(1);
   require(output.rank == space.rank && space.size() > 0);
   for (const View& input : instruction.inputs) require(input.hasShapeOf(space));
   for (int axis = 0; axis < space.rank; ++axis) {
     require(output.shape[axis] == 1 || output.shape[axis] == space.shape[axis]);
   }
 
-  const Chain probe(output, instruction.inputs, steps);
+  const Chain probe({&output, 1}, instruction.inputs, reduction.chain);
   const DType dtype = probe.dtype();
-  const View chunk = chooseChunk(space, output, kChunkBytes / itemSize(dtype));
+  const View chunk = chooseChunk(space, output, reduction.chunkBytes / itemSize(dtype),
+                                 reduction.combiner != nullptr);
   View grid = space;
   View partials = output;
   for (int axis = 0; axis < space.rank; ++axis) {
     grid.shape[axis] = ceilDiv(space.shape[axis], chunk.shape[axis]);
     if (output.shape[axis] == 1) partials.shape[axis] = grid.shape[axis];
   }
-  const bool isCut = !partials.hasShapeOf(output);
-  const Scratch partialMemory(isCut ? partials.bytes() : 0);
-  if (isCut) partials = partials.denseAt(partialMemory.data(), output.dtype);
+  const bool isCut = reduction.combiner != nullptr && !partials.hasShapeOf(output);
+  Scratch partialMemory;
+  if (isCut) {
+    partialMemory = Scratch(partials.size() * itemSize(reduction.partialDType));
+    partials = partials.denseAt(partialMemory.data(), reduction.partialDType);
+  }
 
-  const double nanosEach = static_cast<double>(chunk.size()) * (probe.pipeline().cost() + 0.1);
+  const double nanosEach =
+      static_cast<double>(chunk.size()) * (probe.pipeline().cost() + kNanosPerReducedElement);
   parallelFor(grid.size(), nanosEach, [&](int64_t begin, int64_t end) {
-    const Scratch memory(kChunkBytes);
+    const Scratch memory(chunk.size() * itemSize(dtype));
     std::vector<View> inputs(instruction.inputs.begin(), instruction.inputs.end());
     View values = chunk.denseAt(memory.data(), dtype);
-    const Chain chain(values, inputs, steps);
+    const Chain chain({&values, 1}, inputs, reduction.chain);
     for (int64_t position = begin; position < end; ++position) {
       std::ranges::copy(instruction.inputs, inputs.begin());
       View target = partials;
@@ -139,14 +168,14 @@ void fusedReduction(const Instruction& instruction) {
       }
       values = inputs[0].denseAt(memory.data(), dtype);
       chain.pipeline().run();
-      reduce(reduction, target, values);
+      reduction.op.run({{&target, 1}, {&values, 1}, reduction.params});
     }
   });
-  if (isCut) reduce(reduction, output, partials);
+  if (isCut) reduction.combiner->run({{&output, 1}, {&partials, 1}, {}});
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("fused", fused);
+  ops.define("fused", fused, Aliasing::kInPlace);
   ops.define("fusedReduction", fusedReduction);
 });
 

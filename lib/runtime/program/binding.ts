@@ -20,75 +20,104 @@ export function placementOf(slot: Slot, args: readonly Placement[]): Placement |
   return slot.captured && { storage: slot.captured, shift: 0 };
 }
 
+/** How many of the latest handles a new one is compared with. */
+const RECENT_HANDLES = 4;
+
+let places = new Float64Array(64);
+let placesBuffer = places.buffer;
+
 /** The memory for one run of a program. */
 export class Binding {
   readonly handles: BufferHandle[] = [];
-  /** For each of the program's buffers: an index into `handles`, and a byte offset. */
-  readonly places: number[] = [];
   readonly #program: Program;
-  /** By buffer, the blocks to return after the run. */
-  readonly #blocks: (Block | undefined)[] = [];
-  readonly #results: (Storage | undefined)[] = [];
+  /** By buffer: a block to return after the run, or the result that has taken it. */
+  readonly #held: (Block | BufferStorage | undefined)[];
 
   /** A job outlasts the call, so it must be `isolated` from what the caller does next. */
   constructor(program: Program, args: readonly Placement[], isolated: boolean) {
+    const { buffers } = program;
+    // First, since the user's buffer may have a getter, which could run another program.
+    for (const { slot } of buffers) if (slot) placementOf(slot, args)?.storage.check();
     this.#program = program;
+    this.#held = new Array(buffers.length);
+    if (places.length <= 2 * buffers.length) {
+      places = new Float64Array(4 * buffers.length);
+      placesBuffer = places.buffer;
+    }
+    places[0] = buffers.length;
     try {
-      program.buffers.forEach((plan, index) => {
+      for (let index = 0; index < buffers.length; index++) {
+        const plan = buffers[index];
         const input = plan.slot && placementOf(plan.slot, args);
-        if (input === undefined) this.#place(this.#take(index, plan.end), 0);
+        if (input === undefined) this.#place(index, this.#take(index, plan.end), 0);
         else this.#bindInput(index, plan, input, isolated);
-      });
+      }
     } catch (error) {
       this.release();
       throw error;
     }
   }
 
+  /**
+   * A count, then for each buffer an index into `handles` and a byte offset. The next binding
+   * overwrites it, since making an ArrayBuffer costs more than a small program.
+   */
+  get places(): ArrayBuffer {
+    return placesBuffer;
+  }
+
   /** A result's storage, which lasts beyond `release` only if the caller retains it. */
   resultOf(slot: Slot): Storage {
     const index = this.#program.bufferIndexOf(slot);
-    this.#results[index] ??= new BufferStorage(this.#blocks[index] as Block, slot.byteLength, true);
-    this.#blocks[index] = undefined;
-    return this.#results[index];
+    const held = this.#held[index];
+    if (held instanceof BufferStorage) return held;
+    const storage = new BufferStorage(held as Block, slot.byteLength, true);
+    this.#held[index] = storage;
+    return storage;
   }
 
+  /** To be called once. */
   release(): void {
-    for (const block of this.#blocks.splice(0)) if (block !== undefined) returnBlock(block);
-    for (const storage of this.#results.splice(0)) storage?.dispose();
+    for (const held of this.#held) {
+      if (held instanceof BufferStorage) held.dispose();
+      else if (held !== undefined) returnBlock(held);
+    }
   }
 
   #take(index: number, byteLength: number): Block {
     const block = takeBlock(byteLength);
-    this.#blocks[index] = block;
+    this.#held[index] = block;
     return block;
   }
 
   #bindInput(index: number, plan: BufferPlan, input: Placement, isolated: boolean): void {
     const { storage, shift } = input;
-    storage.check();
     const region = storage.forReading();
     const start = shift + plan.begin;
     if (!isolated || types.isSharedArrayBuffer(region.bytes.buffer)) {
-      this.#place(region, start);
+      this.#place(index, region, start);
     } else if (storage.isPrivate) {
       // While it has another user, the storage moves to a copy before it is written or exposed.
       const block = region as Block;
       block.users++;
-      this.#blocks[index] = block;
-      this.#place(block, start);
+      this.#held[index] = block;
+      this.#place(index, block, start);
     } else {
       // The user could transfer this buffer away, which would free it under the job.
       const byteLength = plan.end - plan.begin;
       const copy = this.#take(index, byteLength);
-      bytesOf(copy, byteLength).set(bytesOf(region, byteLength, start));
-      this.#place(copy, 0);
+      if (byteLength > 0) bytesOf(copy, byteLength).set(bytesOf(region, byteLength, start));
+      this.#place(index, copy, 0);
     }
   }
 
-  #place({ handle, byteOffset }: Region, skip: number): void {
-    // Constants mostly share a slab, and each handle costs Node-API calls.
-    if (this.handles.at(-1) !== handle) this.handles.push(handle);
-    this.places.push(this.handles.length - 1, byteOffset + skip);
+  #place(index: number, { handle, byteOffset }: Region, skip: number): void {
+    // Small arrays mostly share a slab, and each handle costs Node-API calls.
+    const { handles } = this;
+    let at = Math.max(handles.length - RECENT_HANDLES, 0);
+    while (at < handles.length && handles[at] !== handle) at++;
+    handles[at] = handle;
+    places[2 * index + 1] = at;
+    places[2 * index + 2] = byteOffset + skip;
   }
 }

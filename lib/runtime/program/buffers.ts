@@ -16,15 +16,23 @@ const ALIGNMENT = 8;
 const slotsOf = ({ outputs, inputs }: Instruction): Set<Slot> =>
   new Set([...outputs, ...inputs].map(({ slot }) => slot));
 
-/** The smallest that is large enough or, failing that, the largest, which then grows. */
-function takeSpare(spare: BufferPlan[], byteLength: number): BufferPlan | undefined {
-  spare.sort((a, b) => a.end - b.end);
-  return spare
-    .splice(
-      spare.findIndex(({ end }) => end >= byteLength),
-      1,
-    )
-    .at(0);
+const binOf = (byteLength: number): number => Math.ceil(Math.log2(byteLength + 1)) + 1;
+
+/** Free buffers, by size to within a factor of two. */
+class Spares {
+  readonly #bins: BufferPlan[][] = [];
+
+  add(plan: BufferPlan): void {
+    const bin = binOf(plan.end);
+    this.#bins[bin] ??= [];
+    this.#bins[bin].push(plan);
+  }
+
+  /** One of about this size, so that a small temporary does not hold a large buffer. */
+  take(byteLength: number): BufferPlan | undefined {
+    const bin = binOf(byteLength);
+    return this.#bins[bin]?.pop() ?? this.#bins[bin + 1]?.pop() ?? this.#bins[bin - 1]?.pop();
+  }
 }
 
 export function planBuffers(
@@ -38,7 +46,7 @@ export function planBuffers(
     for (const slot of slotsOf(instruction)) lastUse.set(slot, instruction);
   }
 
-  const spare: BufferPlan[] = [];
+  const spares = new Spares();
   for (const instruction of instructions) {
     for (const { slot, view } of [...instruction.outputs, ...instruction.inputs]) {
       let plan = plans.get(slot);
@@ -48,14 +56,14 @@ export function planBuffers(
         plan.begin = Math.min(plan.begin, begin - (begin % ALIGNMENT));
         plan.end = Math.max(plan.end, end);
       } else {
-        plan ??= takeSpare(spare, slot.byteLength) ?? { slot: undefined, begin: 0, end: 0 };
+        plan ??= spares.take(slot.byteLength) ?? { slot: undefined, begin: 0, end: 0 };
         plan.end = Math.max(plan.end, slot.byteLength);
       }
       plans.set(slot, plan);
     }
     for (const slot of slotsOf(instruction)) {
       const plan = plans.get(slot) as BufferPlan;
-      if (plan.slot === undefined && lastUse.get(slot) === instruction) spare.push(plan);
+      if (plan.slot === undefined && lastUse.get(slot) === instruction) spares.add(plan);
     }
   }
   return plans;

@@ -50,15 +50,22 @@ export function coversStorage(view: View): boolean {
   return isWhole && view.size > 0 && view.permute(axesByStride(view)).isDense();
 }
 
+/** The first byte that a view touches. */
+export function lowestByteOf({ shape, strides, offset, size, dtype }: View): number {
+  let lowest = offset;
+  for (let axis = 0; size > 0 && axis < shape.length; axis++) {
+    if (strides[axis] < 0) lowest += (shape[axis] - 1) * strides[axis] * dtype.itemSize;
+  }
+  return lowest;
+}
+
 /** The first byte that a view touches, and the one after its last. */
 export function extentOf(view: View): [begin: number, end: number] {
-  if (view.size === 0) return [view.offset, view.offset];
-  let begin = view.offset;
-  let end = view.offset + view.dtype.itemSize;
+  const begin = lowestByteOf(view);
+  if (view.size === 0) return [begin, begin];
+  let span = 1;
   for (let axis = 0; axis < view.rank; axis++) {
-    const reach = (view.shape[axis] - 1) * view.strides[axis] * view.dtype.itemSize;
-    if (reach < 0) begin += reach;
-    else end += reach;
+    span += (view.shape[axis] - 1) * Math.abs(view.strides[axis]);
   }
-  return [begin, end];
+  return [begin, begin + span * view.dtype.itemSize];
 }

@@ -2,30 +2,48 @@ import { addon } from '../../core/addon.js';
 import { sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { kernel } from '../kernel.js';
-import { axesByStride, type Instruction, isElementwise, type Operand, type Slot } from './graph.js';
+import {
+  coversStorage,
+  type Instruction,
+  isElementwise,
+  type Operand,
+  type Slot,
+} from './graph.js';
 import { viewsBehind } from './index-map.js';
 
 const FUSED = kernel('fused');
-const FUSED_REDUCTION = kernel('fusedReduction');
 
 /** In place of an op code: the step only casts. */
 const CAST = -1;
 
+/** More streams of writes than this cost more than the reads that they save. */
+const MAX_RESULTS = 6;
+
 /** A value in the expression: an operand, until the instruction that computes it is absorbed. */
 interface Term {
-  operand: Operand;
-  source?: { readonly instruction: Instruction; readonly terms: readonly Term[] };
+  readonly operand: Operand;
 }
 
-function sameGeometry(a: View, b: View): boolean {
-  const sameSteps = a.strides.every(
-    (stride, axis) => a.shape[axis] === 1 || stride === b.strides[axis],
+interface Step {
+  readonly term: Term;
+  readonly instruction: Instruction;
+  readonly inputs: readonly Term[];
+}
+
+function sameLayout(a: View, b: View): boolean {
+  return (
+    sameShape(a.shape, b.shape) &&
+    a.strides.every((stride, axis) => a.shape[axis] === 1 || stride === b.strides[axis])
   );
-  return a.dtype === b.dtype && a.offset === b.offset && sameShape(a.shape, b.shape) && sameSteps;
+}
+
+function sameOperand({ slot, view }: Operand, other: Operand): boolean {
+  if (slot !== other.slot || view.dtype !== other.view.dtype) return false;
+  return view.offset === other.view.offset && sameLayout(view, other.view);
 }
 
 /** The most native steps that an instruction can take, with the casts around its kernel. */
-function stepsOf(instruction: Instruction): number {
+function nativeStepsOf(instruction: Instruction): number {
   return 2 * instruction.inputs.length + 3;
 }
 
@@ -34,101 +52,114 @@ export class Group {
   readonly #root: Instruction;
   /** Every term has this view's shape. */
   readonly #space: View;
-  readonly #result: Term;
+  /** The terms that are written out or, if the root is a reduction, the one that it reads. */
+  readonly #results: Term[] = [];
   /** Each comes before those that use it. */
-  readonly #computed: Term[] = [];
+  readonly #steps: Step[] = [];
   #leaves: Term[] = [];
-  #steps = 0;
+  #nativeSteps = 0;
 
   constructor(root: Instruction) {
     this.#root = root;
-    const operand = isElementwise(root.kernel) ? root.outputs[0] : root.inputs[0];
-    this.#space = operand.view;
-    this.#result = { operand };
     if (isElementwise(root.kernel)) {
-      this.#expand(
-        this.#result,
-        root,
-        root.inputs.map(({ view }) => view.broadcastTo(operand.view.shape)),
-      );
+      this.#space = root.outputs[0].view;
+      this.#addResult(root);
     } else {
-      this.#leaves.push(this.#result);
+      this.#space = root.inputs[0].view;
+      this.#results.push(this.#leafFor(root.inputs[0]));
     }
+  }
+
+  get inputs(): Operand[] {
+    return this.#leaves.map((leaf) => leaf.operand);
   }
 
   get slots(): Slot[] {
     return this.#leaves.map((leaf) => leaf.operand.slot);
   }
 
+  /** The recorded instructions, in the order that they run. */
+  get parts(): Instruction[] {
+    const parts = this.#steps.map((step) => step.instruction);
+    return isElementwise(this.#root.kernel) ? parts : [...parts, this.#root];
+  }
+
   /** Computes `producer`'s result inside the group, if that is possible and adds no work. */
-  absorb(producer: Instruction): boolean {
+  absorb(producer: Instruction, isNeededLater: boolean): boolean {
     const { slot, view: written } = producer.outputs[0];
     const [leaf, another] = this.#leaves.filter(({ operand }) => operand.slot === slot);
-    const isRepeated = another !== undefined || this.#space.size > written.size;
-    const isFull =
-      this.#leaves.length + producer.inputs.length > addon.maxOperands ||
-      this.#steps + stepsOf(producer) > addon.maxFusedSteps;
-    if (isRepeated || isFull || this.#space.size === 0) return false;
-    const views = viewsBehind(
-      leaf.operand.view,
-      written,
-      producer.inputs.map(({ view }) => view),
-    );
-    if (views !== undefined) this.#expand(leaf, producer, views);
-    return views !== undefined;
+    const read = leaf.operand.view;
+    const isRepeated = another !== undefined || read.size > written.size;
+    if (isRepeated || !this.#hasRoomFor(producer)) return false;
+    if (isNeededLater && !(this.#takesResults() && coversStorage(read))) return false;
+    const sources = producer.inputs.map(({ view }) => view);
+    const views = viewsBehind(read, written, sources);
+    if (views === undefined) return false;
+    this.#leaves = this.#leaves.filter((other) => other !== leaf);
+    this.#addStep(leaf, producer, views);
+    if (isNeededLater) this.#results.push(leaf);
+    return true;
   }
 
-  #expand(term: Term, instruction: Instruction, views: readonly View[]): void {
-    this.#leaves = this.#leaves.filter((leaf) => leaf !== term);
-    const terms = views.map((view, index) => this.#leafFor({ ...instruction.inputs[index], view }));
-    term.source = { instruction, terms };
-    this.#computed.unshift(term);
-    this.#steps += stepsOf(instruction);
-  }
-
-  #leafFor(operand: Operand): Term {
-    const known = this.#leaves.find(
-      (leaf) => leaf.operand.slot === operand.slot && sameGeometry(leaf.operand.view, operand.view),
-    );
-    return known ?? this.#leaves[this.#leaves.push({ operand }) - 1];
+  /** Computes `neighbour` too, whose result the group does not use. */
+  adopt(neighbour: Instruction): boolean {
+    const { slot, view } = neighbour.outputs[0];
+    // Its chain should not be cut short for want of room.
+    const isHalfFull =
+      2 * this.#leaves.length > addon.maxOperands || 2 * this.#nativeSteps > addon.maxFusedSteps;
+    if (isHalfFull || !this.#hasRoomFor(neighbour) || !this.#takesResults()) return false;
+    if (!sameLayout(view, this.#space) || this.slots.includes(slot)) return false;
+    this.#addResult(neighbour);
+    return true;
   }
 
   /** In the format that native/kernels/fused.cpp describes. */
-  #encodeSteps(): number[] {
-    const order = [...this.#leaves, ...this.#computed];
-    return this.#computed.flatMap(({ operand, source }) => {
-      const { instruction, terms } = source as NonNullable<Term['source']>;
+  encodeChain(): number[] {
+    const terms = [...this.#leaves, ...this.#steps.map((step) => step.term)];
+    const numberOf = (term: Term): number => terms.indexOf(term);
+    const words = this.#results.map(numberOf);
+    for (const { term, instruction, inputs } of this.#steps) {
       const code = instruction.kernel.output === undefined ? CAST : instruction.kernel.code;
-      return [
-        code,
-        operand.view.dtype.code,
-        terms.length,
-        ...terms.map((term) => order.indexOf(term)),
-      ];
-    });
+      words.push(code, term.operand.view.dtype.code, inputs.length, ...inputs.map(numberOf));
+    }
+    return words;
   }
 
+  /** For an elementwise root. */
   toInstruction(): Instruction {
-    const root = this.#root;
-    const parts = this.#computed.map((term) => term.source?.instruction as Instruction);
-    if (!isElementwise(root.kernel)) parts.push(root);
-    if (parts.length === 1) return root;
-    const inputs = this.#leaves.map((leaf) => leaf.operand);
-    const steps = this.#encodeSteps();
-    if (isElementwise(root.kernel)) return { ...root, kernel: FUSED, inputs, params: steps, parts };
+    const { inputs, parts } = this;
+    const outputs = this.#results.map((term) => term.operand);
+    return { op: this.#root.op, kernel: FUSED, outputs, inputs, params: this.encodeChain(), parts };
+  }
 
-    // The reduction takes chunks in C order, so the axes follow the largest input's memory.
-    const spread = (view: View): number => view.strides.filter((stride) => stride !== 0).length;
-    const lead = inputs.reduce((a, b) => (spread(b.view) > spread(a.view) ? b : a)).view;
-    const order = axesByStride(lead);
-    const permute = ({ slot, view }: Operand): Operand => ({ slot, view: view.permute(order) });
-    return {
-      ...root,
-      kernel: FUSED_REDUCTION,
-      outputs: root.outputs.map(permute),
-      inputs: inputs.map(permute),
-      params: [root.kernel.code, ...steps],
-      parts,
-    };
+  #takesResults(): boolean {
+    return isElementwise(this.#root.kernel) && this.#results.length < MAX_RESULTS;
+  }
+
+  /** The instruction may bring new inputs, and one more result. */
+  #hasRoomFor(instruction: Instruction): boolean {
+    const operands = this.#results.length + this.#leaves.length + instruction.inputs.length + 1;
+    const steps = this.#nativeSteps + nativeStepsOf(instruction);
+    return this.#space.size > 0 && operands <= addon.maxOperands && steps <= addon.maxFusedSteps;
+  }
+
+  #addResult(instruction: Instruction): void {
+    const term = { operand: instruction.outputs[0] };
+    const views = instruction.inputs.map(({ view }) => view.broadcastTo(this.#space.shape));
+    this.#addStep(term, instruction, views);
+    this.#results.push(term);
+  }
+
+  #addStep(term: Term, instruction: Instruction, views: readonly View[]): void {
+    const inputs = views.map((view, index) =>
+      this.#leafFor({ slot: instruction.inputs[index].slot, view }),
+    );
+    this.#steps.unshift({ term, instruction, inputs });
+    this.#nativeSteps += nativeStepsOf(instruction);
+  }
+
+  #leafFor(operand: Operand): Term {
+    const known = this.#leaves.find((leaf) => sameOperand(leaf.operand, operand));
+    return known ?? this.#leaves[this.#leaves.push({ operand }) - 1];
   }
 }

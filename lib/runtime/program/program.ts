@@ -1,9 +1,17 @@
 import type { Fault } from '../../../types/addon.js';
 import { type ErrorCode, errorIn } from '../../core/errors.js';
+import { checkByteLength } from '../../memory/block.js';
 import { encodeHeader, encodeOperand, HEADER_WORDS, operandWords } from '../encoder.js';
+import { callUser, namingErrors } from '../op.js';
 import { type BufferPlan, planBuffers } from './buffers.js';
 import { fuse } from './fusion.js';
 import type { Instruction, Slot } from './graph.js';
+
+/** After fusion, since a temporary that is never stored may have any size. */
+function checkSizes({ op = 'stridewise', outputs }: Instruction): void {
+  for (const { slot } of outputs)
+    callUser(() => namingErrors(op, () => checkByteLength(slot.byteLength)));
+}
 
 /** A recording, fused and encoded, that can run any number of times. */
 export class Program {
@@ -15,6 +23,7 @@ export class Program {
   /** `kept` are the slots that hold its results. */
   constructor(recorded: readonly Instruction[], kept: ReadonlySet<Slot>) {
     this.instructions = fuse(recorded, kept);
+    this.instructions.forEach(checkSizes);
     const plans = planBuffers(this.instructions, kept);
     const indices = new Map([...new Set(plans.values())].map((plan, index) => [plan, index]));
     this.buffers = [...indices.keys()];

@@ -1,11 +1,18 @@
 import { running } from '../../core/errors.js';
-import { isNDArray, viewOf } from '../../core/ndarray.js';
+import { isNDArray, peekView, viewOf } from '../../core/ndarray.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
 import { closeScope, openScope, track, wrap } from '../../memory/scope.js';
 import type { Recorder } from '../emit.js';
 import { type Binding, type Placement, placementOf } from './binding.js';
-import { extentOf, type Instruction, isInput, type Operand, type Slot } from './graph.js';
+import {
+  extentOf,
+  type Instruction,
+  isInput,
+  lowestByteOf,
+  type Operand,
+  type Slot,
+} from './graph.js';
 import { Program } from './program.js';
 import { runLater, runNow } from './run.js';
 import type { Signature } from './signature.js';
@@ -26,7 +33,7 @@ function placed({ dtype, shape, strides, offset, isWritable }: View, at: Placeme
 
 /** An argument's slot starts at its lowest address, so its offset is no part of the signature. */
 function placementsOf(views: readonly View[]): Placement[] {
-  return views.map((view) => ({ storage: view.storage, shift: extentOf(view)[0] }));
+  return views.map((view) => ({ storage: view.storage, shift: lowestByteOf(view) }));
 }
 
 /** A function traced for one signature. */
@@ -48,15 +55,18 @@ export class Recording {
         placed(view, { storage: track(trace.placeholder(index, end - begin)), shift: -begin }),
       );
     };
-    trace.run(
-      'compile',
-      () => fn(...signature.rebuild(placeholder)),
-      (result) => {
-        this.#template = mapTree(result, (leaf) =>
-          isNDArray(leaf) ? this.#mark(viewOf(leaf)) : leaf,
-        );
+    const copies = new Map<Storage, Slot>();
+    const mark = (leaf: unknown): unknown =>
+      isNDArray(leaf) ? this.#mark(viewOf(leaf), copies) : leaf;
+    trace.run({
+      op: 'compile',
+      fn: () => fn(...signature.rebuild(placeholder)),
+      finish: (result) => {
+        this.#template = mapTree(result, mark);
       },
-    );
+      // The function may have cached a constant, or a view of a captured array, for later traces.
+      spares: (x) => peekView(x)?.storage.isIntact() === true,
+    });
   }
 
   get program(): Program {
@@ -114,14 +124,15 @@ export class Recording {
     }
   }
 
-  #mark(view: View): Returned {
+  /** Each call must get its own copy of a constant, since the caller may write to it. */
+  #mark(view: View, copies: Map<Storage, Slot>): Returned {
     const { storage } = view;
-    // Each call must get a constant of its own, since the caller may write to it.
-    if (this.#trace.owns(storage) && storage.backing) this.#trace.writableSlot(storage, false);
-    const operand = this.#trace.operand(view);
-    if (isInput(operand.slot)) this.#returnedInputs.push(operand.slot);
-    else this.#kept.add(operand.slot);
-    return new Returned(operand);
+    const isConstant = this.#trace.owns(storage) && storage.backing !== undefined;
+    if (isConstant && !copies.has(storage)) copies.set(storage, this.#trace.copySlot(storage));
+    const slot = copies.get(storage) ?? this.#trace.operand(view).slot;
+    if (isInput(slot)) this.#returnedInputs.push(slot);
+    else this.#kept.add(slot);
+    return new Returned({ slot, view });
   }
 
   #collect(binding: Binding, args: readonly Placement[]): unknown {

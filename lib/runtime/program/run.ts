@@ -2,19 +2,9 @@
 
 import type { Fault, StopJob } from '../../../types/addon.js';
 import { addon } from '../../core/addon.js';
+import { watchAbort } from './abort.js';
 import { Binding, type Placement } from './binding.js';
 import type { Program } from './program.js';
-
-let places = new Float64Array(64);
-
-/** In a reused array, since making a buffer costs more than a small program. */
-function placesOf(binding: Binding): ArrayBuffer {
-  const { length } = binding.places;
-  if (places.length <= length) places = new Float64Array(2 * length);
-  places[0] = length / 2;
-  for (let index = 0; index < length; index++) places[index + 1] = binding.places[index];
-  return places.buffer;
-}
 
 /** `collect` takes the results from the binding. */
 export function runNow<T>(
@@ -24,7 +14,7 @@ export function runNow<T>(
 ): T {
   const binding = new Binding(program, args, false);
   try {
-    const fault = addon.runProgram(program.words, placesOf(binding), binding.handles);
+    const fault = addon.runProgram(program.words, binding.places, binding.handles);
     if (fault !== undefined) throw program.errorFor(fault);
     return collect(binding);
   } finally {
@@ -68,24 +58,9 @@ export function runLater<T>(
         binding.release();
       }
     };
-    const stop = addon.startJob(program.words, placesOf(binding), binding.handles, finish);
+    const stop = addon.startJob(program.words, binding.places, binding.handles, finish);
     if (pending.size === 0) process.on('exit', stopJobs);
     pending.add(stop);
-    const unwatch = signal && watch(signal, abort);
+    const unwatch = signal && watchAbort(signal, abort);
   });
-}
-
-const watchers = new WeakMap<AbortSignal, Set<() => void>>();
-
-/** One listener serves all of a signal's jobs; Node warns of a leak beyond ten. */
-function watch(signal: AbortSignal, abort: () => void): () => void {
-  const aborts = watchers.get(signal) ?? new Set();
-  if (!watchers.has(signal)) {
-    watchers.set(signal, aborts);
-    signal.addEventListener('abort', () => {
-      for (const each of aborts) each();
-    });
-  }
-  aborts.add(abort);
-  return () => aborts.delete(abort);
 }

@@ -35,8 +35,9 @@ export class Signature {
       if (part !== ARRAY && part !== LIST && part !== OBJECT) return part;
       const length = this.parts[at++] as number;
       if (part === LIST) return Array.from({ length }, next);
-      if (part === OBJECT)
+      if (part === OBJECT) {
         return Object.fromEntries(Array.from({ length }, () => [next(), next()]));
+      }
       at += length;
       return replace(this.views[arrays], arrays++);
     };

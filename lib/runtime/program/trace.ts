@@ -1,11 +1,13 @@
 import { dtypes } from '../../core/dtype.js';
 import { errorIn, fail, running } from '../../core/errors.js';
+import type { NDArray } from '../../core/ndarray.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
-import { closeScope, openScope } from '../../memory/scope.js';
+import { arraysSince, closeScope, openScope } from '../../memory/scope.js';
 import { type Recorder, seam } from '../emit.js';
 import { type Kernel, kernel } from '../kernel.js';
 import { callUser, silenceIfPromise } from '../op.js';
+import { ExposedInputs } from './exposed-inputs.js';
 import {
   coversStorage,
   type Instruction,
@@ -14,21 +16,32 @@ import {
   type Operand,
   type Slot,
 } from './graph.js';
-import { TracedStorage } from './traced-storage.js';
+import { TracedStorage, type TraceStatus } from './traced-storage.js';
 
 const COPY = kernel('copy');
 
+export interface Tracing<T> {
+  /** For errors. */
+  readonly op: string;
+  readonly fn: () => T;
+  /** Sees the result while its arrays are still alive, and returns those to leave alive. */
+  finish(result: T): unknown;
+  /** Whether an array stays alive anyway, even if `fn` throws. */
+  spares?(x: NDArray): boolean;
+}
+
 /** Records the instructions that a function emits. */
 export class Trace implements Recorder {
-  isOpen = true;
   readonly instructions: Instruction[] = [];
+  readonly #status: TraceStatus = { isOpen: true };
   /** What each storage stands for at this point of the recording. */
   readonly #slots = new Map<Storage, Slot>();
   /** Retained until `release`, so they outlive their arrays and any scope. */
   readonly #captured: Storage[] = [];
+  readonly #exposed = new ExposedInputs();
 
-  /** Calls `fn` in a scope of its own. `finish` sees its result while its arrays are still alive. */
-  run<T>(name: string, fn: () => T, finish: (result: T) => unknown): T {
+  /** Calls the function in a scope of its own. */
+  run<T>({ op, fn, finish, spares }: Tracing<T>): T {
     const outer = seam.recorder;
     const mark = openScope();
     let kept: unknown;
@@ -36,12 +49,9 @@ export class Trace implements Recorder {
     try {
       const result = callUser(fn);
       if (silenceIfPromise(result)) {
-        throw errorIn(
-          name,
-          'ERR_ND_ARGUMENT',
-          'the function must not be async or return a promise',
-        );
+        throw errorIn(op, 'ERR_ND_ARGUMENT', 'the function must not be async or return a promise');
       }
+      this.#exposed.finish(op);
       kept = finish(result);
       return result;
     } catch (error) {
@@ -49,8 +59,8 @@ export class Trace implements Recorder {
       throw error;
     } finally {
       seam.recorder = outer;
-      this.isOpen = false;
-      closeScope(mark, kept, 'escape');
+      this.#status.isOpen = false;
+      closeScope(mark, spares ? [kept, arraysSince(mark).filter(spares)] : kept, 'escape');
     }
   }
 
@@ -59,7 +69,10 @@ export class Trace implements Recorder {
   }
 
   allocate(byteLength: number, values?: Storage): Storage {
-    return new TracedStorage(this, byteLength, values);
+    const storage = new TracedStorage(this.#status, byteLength, values);
+    // Now, since an op need not emit anything for an empty result.
+    if (values === undefined) this.#slots.set(storage, { byteLength });
+    return storage;
   }
 
   /** Stands for the `index`th array given to a compiled function. */
@@ -70,7 +83,7 @@ export class Trace implements Recorder {
   }
 
   owns(storage: Storage): storage is TracedStorage {
-    return storage instanceof TracedStorage && storage.trace === this;
+    return storage instanceof TracedStorage && storage.trace === this.#status;
   }
 
   record(
@@ -83,7 +96,7 @@ export class Trace implements Recorder {
     const written = outputs.map((view) => {
       this.#checkWritable(view.storage);
       const replacesAll = isElementwise(kernel) && coversStorage(view);
-      return { slot: this.writableSlot(view.storage as TracedStorage, replacesAll), view };
+      return { slot: this.#writableSlot(view.storage as TracedStorage, replacesAll), view };
     });
     const op = running.op;
     this.instructions.push({ op, kernel, outputs: written, inputs: read, params: [...params] });
@@ -97,25 +110,28 @@ export class Trace implements Recorder {
   survivors(): Map<TracedStorage, Slot> {
     const survivors = new Map<TracedStorage, Slot>();
     for (const [storage, slot] of this.#slots) {
-      if (this.owns(storage) && storage.isReferenced && !isInput(slot))
-        survivors.set(storage, slot);
+      if (!this.owns(storage) || isInput(slot)) continue;
+      if (storage.isReferenced) survivors.set(storage, slot);
     }
     return survivors;
+  }
+
+  /** A new slot, which gets a copy of the storage's bytes. */
+  copySlot(storage: Storage): Slot {
+    const slot: Slot = { byteLength: storage.byteLength };
+    const view = new View(storage, dtypes.uint8, [storage.byteLength], [1], 0, true);
+    const [outputs, inputs] = [[{ slot, view }], [this.operand(view)]];
+    this.instructions.push({ op: running.op, kernel: COPY, outputs, inputs, params: [] });
+    return slot;
   }
 
   /**
    * Replacing every byte starts a new slot, so that an op with `out` fuses like any other. Writing
    * part of a constant starts from a copy, since the program may run again.
    */
-  writableSlot(storage: TracedStorage, replacesAll: boolean): Slot {
-    const before = this.#slotOf(storage);
-    if (!replacesAll && !isInput(before)) return before;
-    const slot: Slot = { byteLength: storage.byteLength };
-    if (!replacesAll) {
-      const view = new View(storage, dtypes.uint8, [storage.byteLength], [1], 0, true);
-      const [outputs, inputs] = [[{ slot, view }], [{ slot: before, view }]];
-      this.instructions.push({ op: running.op, kernel: COPY, outputs, inputs, params: [] });
-    }
+  #writableSlot(storage: TracedStorage, replacesAll: boolean): Slot {
+    if (!replacesAll && storage.backing === undefined) return this.#slotOf(storage);
+    const slot = replacesAll ? { byteLength: storage.byteLength } : this.copySlot(storage);
     storage.setBacking(undefined);
     this.#slots.set(storage, slot);
     return slot;
@@ -123,19 +139,19 @@ export class Trace implements Recorder {
 
   #checkWritable(storage: Storage): void {
     if (this.owns(storage) && this.#slots.get(storage)?.argument === undefined) return;
-    const detail = 'inside compile or offload, only arrays made there can be written';
+    const detail = 'compile and offload cannot write to an argument or an array made outside';
     fail('ERR_ND_TRACE', `${detail}; write to a copy() and return it`);
   }
 
   #slotOf(storage: Storage): Slot {
-    let slot = this.#slots.get(storage);
-    if (slot === undefined) {
-      const captured = this.owns(storage) ? storage.backing : storage;
-      captured?.retain();
-      if (captured !== undefined) this.#captured.push(captured);
-      slot = { byteLength: storage.byteLength, captured };
-      this.#slots.set(storage, slot);
-    }
+    const known = this.#slots.get(storage);
+    if (known !== undefined) return known;
+    const captured = this.owns(storage) ? (storage.backing as Storage) : storage;
+    captured.retain();
+    this.#captured.push(captured);
+    this.#exposed.watch(captured);
+    const slot = { byteLength: storage.byteLength, captured };
+    this.#slots.set(storage, slot);
     return slot;
   }
 }

@@ -1,14 +1,19 @@
 import { fail } from '../../core/errors.js';
 import type { Region, Storage } from '../../core/storage.js';
 
+/** Not the trace itself, or each result would keep every input of its job from the collector. */
+export interface TraceStatus {
+  isOpen: boolean;
+}
+
 /** The storage of an array made during a trace. It has values only if it is backed. */
 export class TracedStorage implements Storage {
   readonly byteLength: number;
-  readonly trace: { readonly isOpen: boolean };
+  readonly trace: TraceStatus;
   #backing: Storage | undefined;
   #references = 1;
 
-  constructor(trace: { readonly isOpen: boolean }, byteLength: number, backing?: Storage) {
+  constructor(trace: TraceStatus, byteLength: number, backing?: Storage) {
     this.byteLength = byteLength;
     this.trace = trace;
     this.#backing = backing;
@@ -37,8 +42,8 @@ export class TracedStorage implements Storage {
   #values(): Storage {
     if (this.#backing !== undefined) return this.#backing;
     const detail = this.trace.isOpen
-      ? 'an array has no values yet inside compile or offload; return it and read it afterwards'
-      : 'this array was made inside compile or offload and has no values; use the returned result';
+      ? 'it reads values that compile or offload does not have yet; return the array and read it afterwards, or pass plain numbers'
+      : 'this array escaped from compile or offload, and has no values; return it and use the result';
     return fail('ERR_ND_TRACE', detail);
   }
 
