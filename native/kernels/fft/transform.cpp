@@ -21,10 +21,11 @@ void transformAs(const Job& job, const Loop& signals, bool hasGaps) {
   const int64_t longest = 2 * signals.size <= kLanes<T> ? kMaxLoneLaneLength
                           : hasGaps                     ? kMaxStridedBatchLength
                                                         : kMaxBatchLength;
-  const auto plan =
+  const auto held =
       planFor<T>({job.length, job.isPacked, job.complexLength() > longest, kLanes<T>});
-  if (plan->inLanes) transformBatch(job, *plan, *plan->inLanes, signals);
-  if (plan->split) transformSingly(job, *plan, *plan->split, signals);
+  const Plan<T>& plan = *held;
+  if (plan.inLanes) transformBatch(job, plan, *plan.inLanes, signals);
+  if (plan.split) transformSingly(job, plan, *plan.split, signals);
 }
 
 void transformSignals(const View& output, const View& input, const Transform& how) {
