@@ -22,6 +22,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS native/*.cpp)
 add_library(stridewise MODULE ${sources})
 target_include_directories(stridewise PRIVATE native)
 
+include(cmake/blas.cmake)
 include(cmake/ccache.cmake)
 include(cmake/flags.cmake)
 include(cmake/highway.cmake)

@@ -43,6 +43,8 @@ export interface Addon {
   readonly maxFusedSteps: number;
   /** Names, by code. */
   readonly dtypes: readonly string[];
+  /** The name and version of the BLAS library. */
+  readonly blas: string;
   readonly simd: SimdLevel;
   readonly simdLevels: readonly SimdLevel[];
 }

@@ -12,8 +12,8 @@ export interface Info {
   /** Those that this machine could use, lowest first. */
   simdLevels: SimdLevel[];
   threads: number;
-  /** The BLAS library that is linked in, if any. */
-  blas: string | null;
+  /** The BLAS library that is linked in, with its version. */
+  blas: string;
 }
 
 /**
@@ -50,6 +50,6 @@ export const info = op(
     simd: addon.simd,
     simdLevels: [...addon.simdLevels],
     threads: addon.getThreads(),
-    blas: null,
+    blas: addon.blas,
   }),
 );

@@ -6,6 +6,7 @@
 
 #include "addon/buffers.h"
 #include "addon/programs.h"
+#include "kernels/linalg/blas.h"
 #include "runtime/decoder.h"
 #include "runtime/op_table.h"
 #include "runtime/pipeline.h"
@@ -107,6 +108,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["maxFusedSteps"] = Pipeline::kMaxSteps;
   exportPrograms(env, exports);
   exports["dtypes"] = toStrings(env, kDTypeNames);
+  exports["blas"] = toString(env, blasName());
   exports["simd"] = toString(env, simdLevel());
   exports["simdLevels"] = toStrings(env, simdLevels());
   return exports;

@@ -1,1 +1,1 @@
-export {};
+export { matmul } from './matmul.js';

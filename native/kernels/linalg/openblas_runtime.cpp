@@ -1,0 +1,148 @@
+// Stands in for memory.o of the pinned OpenBLAS, which the linker then leaves out. That file does
+// not suit a process with workers: it reserves 128 MB for each core as it loads, retries for ever
+// when memory runs out, and frees buffers that other threads are using at every fork and at exit.
+
+#include "kernels/linalg/openblas_runtime.h"
+
+#ifdef STRIDEWISE_PINNED_OPENBLAS
+
+#include <algorithm>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "runtime/scratch.h"
+
+namespace stridewise {
+namespace {
+
+// OpenBLAS's BUFFER_SIZE and a page; only the part that is used takes up memory.
+constexpr int64_t kBufferBytes = (int64_t{128} << 20) + 4096;
+// Its MAX_CPU_NUMBER.
+constexpr int kMaxBlasThreads = 128;
+
+class BufferPool {
+ public:
+  void reserve(size_t count) {
+    const std::lock_guard lock(mutex_);
+    growTo(count);
+  }
+
+  void* take() {
+    const std::lock_guard lock(mutex_);
+    growTo(1);
+    void* buffer = spare_.back();
+    spare_.pop_back();
+    return buffer;
+  }
+
+  void give(void* buffer) {
+    const std::lock_guard lock(mutex_);
+    spare_.push_back(buffer);
+  }
+
+ private:
+  void growTo(size_t count) {
+    while (spare_.size() < count) {
+      spare_.reserve(all_.size() + 1);
+      spare_.push_back(all_.emplace_back(kBufferBytes).data());
+    }
+  }
+
+  std::mutex mutex_;
+  std::vector<Scratch> all_;
+  std::vector<void*> spare_;
+};
+
+BufferPool& pool() {
+  // Never destroyed: other threads may still be running ops while the process exits.
+  static auto* const buffers = new BufferPool();
+  return *buffers;
+}
+
+// The session's buffer, taken beforehand since no exception can pass through OpenBLAS.
+thread_local void* ownBuffer = nullptr;
+thread_local bool isOwnBufferFree = false;
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" {
+
+void gotoblas_dynamic_init();
+void openblas_read_env();
+int blas_thread_init();
+void goto_set_num_threads(int threads);
+extern int blas_omp_number_max;
+
+void* gotoblas = nullptr;
+int blas_cpu_number = 1;
+int blas_num_threads = 1;
+
+int blas_get_cpu_number() { return blas_num_threads; }
+
+void* blas_memory_alloc(int) {
+  if (isOwnBufferFree) {
+    isOwnBufferFree = false;
+    return ownBuffer;
+  }
+  while (true) {
+    try {
+      return pool().take();
+    } catch (const std::bad_alloc&) {
+      // Another session took the buffer reserved for this call, and will give it back.
+      std::this_thread::yield();
+    }
+  }
+}
+
+void blas_memory_free(void* buffer) {
+  if (buffer == ownBuffer) {
+    isOwnBufferFree = true;
+  } else {
+    pool().give(buffer);
+  }
+}
+}
+// NOLINTEND(readability-identifier-naming)
+
+void enterOpenBlas(int threads) {
+  [[maybe_unused]] static const bool isStarted = [] {
+    openblas_read_env();
+    gotoblas_dynamic_init();
+    return true;
+  }();
+  if (threads > 1) {
+    // The team keeps a buffer for each thread, and a routine may take one more beside the
+    // session's.
+    static bool hasTeam = false;
+    const int size = std::min(threads, kMaxBlasThreads);
+    pool().reserve(2 + std::max(size - (hasTeam ? blas_cpu_number : 0), 0));
+    if (!hasTeam) blas_thread_init();
+    hasTeam = true;
+    blas_omp_number_max = kMaxBlasThreads;
+    if (size != blas_cpu_number) goto_set_num_threads(size);
+  }
+  ownBuffer = pool().take();
+  isOwnBufferFree = true;
+}
+
+void leaveOpenBlas() {
+  pool().give(ownBuffer);
+  ownBuffer = nullptr;
+  isOwnBufferFree = false;
+}
+
+}  // namespace stridewise
+
+#else
+
+namespace stridewise {
+
+void enterOpenBlas(int) {}
+
+void leaveOpenBlas() {}
+
+}  // namespace stridewise
+
+#endif

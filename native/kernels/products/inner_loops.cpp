@@ -1,0 +1,203 @@
+#include "kernels/products/inner_loops.h"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/products/inner_loops.cpp"
+#include <hwy/cache_control.h>
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace stridewise::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr int kTileRows = 4;
+// The hardware's own prefetching stops at each page.
+constexpr int64_t kPrefetchBytes = 2048;
+
+// Sums of products of T. For bools, minimum is `and` and maximum is `or`, whatever the bytes.
+template <class T>
+struct Arithmetic {
+  static constexpr bool kIsBool = std::is_same_v<T, Bool>;
+  using Sum = std::conditional_t<kIsHalf<T>, float, std::conditional_t<kIsBool, uint8_t, T>>;
+  using D = hn::ScalableTag<Sum>;
+  using V = hn::Vec<D>;
+
+  // With kIsPartial, the lanes from `count` on are zero.
+  template <bool kIsPartial = false>
+  static HWY_INLINE V load(const std::byte* source, size_t count = 0) {
+    using Stored = std::conditional_t<kIsHalf<T>, uint16_t, Sum>;
+    const hn::Rebind<Stored, D> stored;
+    const auto* lanes = reinterpret_cast<const Stored*>(source);
+    const auto bits = kIsPartial ? hn::LoadN(stored, lanes, count) : hn::LoadU(stored, lanes);
+    if constexpr (std::is_same_v<T, BFloat16>) {
+      return hn::BitCast(D(), hn::ShiftLeft<16>(hn::PromoteTo(hn::RebindToUnsigned<D>(), bits)));
+    } else if constexpr (std::is_same_v<T, Float16>) {
+      return hn::PromoteTo(D(), hn::BitCast(hn::Rebind<hwy::float16_t, D>(), bits));
+    } else {
+      return bits;
+    }
+  }
+
+  static HWY_INLINE V add(V a, V b) { return kIsBool ? hn::Max(a, b) : hn::Add(a, b); }
+
+  static HWY_INLINE V mulAdd(V a, V b, V sum) {
+    return kIsBool ? hn::Max(hn::Min(a, b), sum) : hn::MulAdd(a, b, sum);
+  }
+
+  static HWY_INLINE V finish(V sum) { return kIsBool ? hn::Min(sum, hn::Set(D(), 1)) : sum; }
+
+  static HWY_INLINE Sum reduce(V sum) {
+    if constexpr (kIsBool) {
+      return hn::AllTrue(D(), hn::Eq(sum, hn::Zero(D()))) ? 0 : 1;
+    } else {
+      return hn::ReduceSum(D(), sum);
+    }
+  }
+};
+
+template <class T>
+void dots(std::byte* sums, const Plane& a, const Plane& b, int64_t rows, int64_t depth) {
+  using A = Arithmetic<T>;
+  const typename A::D d;
+  const auto step = static_cast<int64_t>(hn::Lanes(d) * sizeof(T));
+  const auto bytes = static_cast<int64_t>(depth * sizeof(T));
+  for (int64_t row = 0; row < rows; ++row) {
+    const std::byte* x = a.data + row * a.rowStride;
+    const std::byte* y = b.data + row * b.rowStride;
+    auto sum = hn::Zero(d);
+    int64_t at = 0;
+    if (bytes >= 4 * step) {
+      auto second = sum;
+      auto third = sum;
+      auto fourth = sum;
+      for (; at + 4 * step <= bytes; at += 4 * step) {
+        for (int64_t line = 0; line < 4 * step; line += 64) {
+          hwy::Prefetch(x + at + line + kPrefetchBytes);
+        }
+        sum = A::mulAdd(A::load(x + at), A::load(y + at), sum);
+        second = A::mulAdd(A::load(x + at + step), A::load(y + at + step), second);
+        third = A::mulAdd(A::load(x + at + 2 * step), A::load(y + at + 2 * step), third);
+        fourth = A::mulAdd(A::load(x + at + 3 * step), A::load(y + at + 3 * step), fourth);
+      }
+      sum = A::add(A::add(sum, second), A::add(third, fourth));
+    }
+    for (; at + step <= bytes; at += step) sum = A::mulAdd(A::load(x + at), A::load(y + at), sum);
+    if (at < bytes) {
+      const size_t rest = (bytes - at) / sizeof(T);
+      sum = A::mulAdd(A::template load<true>(x + at, rest), A::template load<true>(y + at, rest),
+                      sum);
+    }
+    reinterpret_cast<typename A::Sum*>(sums)[row] = A::reduce(sum);
+  }
+}
+
+// kRows rows of sums, two vectors wide, or `count` lanes of one with kIsPartial.
+template <class T, int kRows, bool kIsPartial>
+HWY_INLINE void tile(const Plane& sums, const Plane& left, const Plane& right, int64_t depth,
+                     size_t count, bool isAdded) {
+  using A = Arithmetic<T>;
+  using Sum = typename A::Sum;
+  constexpr int kVectors = kIsPartial ? 1 : 2;
+  const typename A::D d;
+  const size_t lanes = hn::Lanes(d);
+  typename A::V partial[kRows][kVectors];
+  for (auto& row : partial) std::fill_n(row, kVectors, hn::Zero(d));
+  for (int64_t k = 0; k < depth; ++k) {
+    for (int vector = 0; vector < kVectors; ++vector) {
+      const auto values =
+          A::template load<kIsPartial>(right.at(k, 0) + vector * lanes * sizeof(T), count);
+      for (int row = 0; row < kRows; ++row) {
+        const auto factor = hn::Set(d, *reinterpret_cast<const Sum*>(left.at(row, k)));
+        partial[row][vector] = A::mulAdd(factor, values, partial[row][vector]);
+      }
+    }
+  }
+  for (int row = 0; row < kRows; ++row) {
+    for (int vector = 0; vector < kVectors; ++vector) {
+      Sum* target = reinterpret_cast<Sum*>(sums.at(row, 0)) + vector * lanes;
+      auto sum = A::finish(partial[row][vector]);
+      if constexpr (kIsPartial) {
+        if (isAdded) sum = A::add(sum, hn::LoadN(d, target, count));
+        hn::StoreN(sum, d, target, count);
+      } else {
+        if (isAdded) sum = A::add(sum, hn::LoadU(d, target));
+        hn::StoreU(sum, d, target);
+      }
+    }
+  }
+}
+
+template <class T, int kRows>
+HWY_INLINE void strip(const Plane& sums, const Plane& left, const Plane& right, int64_t columns,
+                      int64_t depth, bool isAdded) {
+  const auto lanes = static_cast<int64_t>(hn::Lanes(typename Arithmetic<T>::D()));
+  int64_t column = 0;
+  for (; column + 2 * lanes <= columns; column += 2 * lanes) {
+    tile<T, kRows, false>(sums.from(0, column), left, right.from(0, column), depth, 0, isAdded);
+  }
+  for (; column < columns; column += lanes) {
+    tile<T, kRows, true>(sums.from(0, column), left, right.from(0, column), depth,
+                         std::min(lanes, columns - column), isAdded);
+  }
+}
+
+template <class T>
+void panel(const Plane& sums, const Plane& left, const Plane& right, int64_t rows, int64_t columns,
+           int64_t depth, bool isAdded) {
+  int64_t row = 0;
+  // The half types come here only as a vector times a matrix.
+  if constexpr (!kIsHalf<T>) {
+    for (; row + kTileRows <= rows; row += kTileRows) {
+      strip<T, kTileRows>(sums.from(row, 0), left.from(row, 0), right, columns, depth, isAdded);
+    }
+  }
+  for (; row < rows; ++row) {
+    strip<T, 1>(sums.from(row, 0), left.from(row, 0), right, columns, depth, isAdded);
+  }
+}
+
+template <class T>
+void total(std::byte* memory, int64_t parts, int64_t count) {
+  using Sum = typename Arithmetic<T>::Sum;
+  using Wide = std::conditional_t<std::is_integral_v<Sum>, uint64_t, double>;
+  Sum* sums = reinterpret_cast<Sum*>(memory);
+  for (int64_t index = 0; index < count; ++index) {
+    Wide sum = 0;
+    for (int64_t part = 0; part < parts; ++part) sum += sums[part * count + index];
+    sums[index] = static_cast<Sum>(Arithmetic<T>::kIsBool ? sum != 0 : sum);
+  }
+}
+
+template <class T>
+constexpr InnerLoops kLoops{kIsHalf<T> ? DType::kFloat32 : kDTypeOf<T>, dots<T>, panel<T>,
+                            total<T>};
+
+// By dtype code. Signed integers share the loops of the unsigned.
+constexpr InnerLoops kLoopsByDType[] = {
+    kLoops<Bool>,     kLoops<uint8_t>,  kLoops<uint16_t>, kLoops<uint32_t>, kLoops<uint64_t>,
+    kLoops<uint8_t>,  kLoops<uint16_t>, kLoops<uint32_t>, kLoops<uint64_t>, kLoops<Float16>,
+    kLoops<BFloat16>, kLoops<float>,    kLoops<double>};
+
+const InnerLoops* loopsByDType() { return kLoopsByDType; }
+
+}  // namespace
+}  // namespace stridewise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace stridewise {
+
+HWY_EXPORT(loopsByDType);
+
+const InnerLoops& innerLoops(DType dtype) {
+  require(!isComplex(dtype));
+  static const InnerLoops* const loops = HWY_DYNAMIC_DISPATCH(loopsByDType)();
+  return loops[static_cast<int>(dtype)];
+}
+
+}  // namespace stridewise
+#endif

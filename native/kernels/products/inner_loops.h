@@ -1,0 +1,28 @@
+#pragma once
+
+#include "runtime/copy_tile.h"
+#include "runtime/dtype.h"
+
+namespace stridewise {
+
+// The SIMD loops of products, for one dtype. Integers wrap, and bools give the `or` of `and`s.
+struct InnerLoops {
+  // The dtype of the sums: float32 for the half types, and otherwise their own.
+  DType sumType;
+
+  // sums[i] is row i of `a` times row i of `b`. Rows are packed.
+  void (*dots)(std::byte* sums, const Plane& a, const Plane& b, int64_t rows, int64_t depth);
+
+  // Sets `sums` to `left` times `right`, or adds that. The rows of `sums` and `right` are packed,
+  // and `left` has the dtype of the sums.
+  void (*panel)(const Plane& sums, const Plane& left, const Plane& right, int64_t rows,
+                int64_t columns, int64_t depth, bool isAdded);
+
+  // Adds the rows of a packed [parts, count] matrix into the first; float32 is added in float64.
+  void (*total)(std::byte* sums, int64_t parts, int64_t count);
+};
+
+// For any dtype but complex.
+const InnerLoops& innerLoops(DType dtype);
+
+}  // namespace stridewise

@@ -1,0 +1,65 @@
+// The ways to multiply matrices, among which matmul.cpp chooses.
+
+#pragma once
+
+#include "runtime/copy_tile.h"
+#include "runtime/threads.h"
+#include "runtime/view.h"
+
+namespace stridewise {
+
+// `count` evenly spaced products of [rows, depth] by [depth, columns], none of them empty.
+struct Products {
+  DType dtype;
+  int64_t count;
+  int64_t rows;
+  int64_t columns;
+  int64_t depth;
+  Plane left;
+  Plane right;
+  // Bytes from each operand to the next.
+  int64_t leftStep;
+  int64_t rightStep;
+  // Packed, as [count, rows, columns].
+  std::byte* out;
+
+  double multipliesEach() const {
+    return static_cast<double>(rows) * static_cast<double>(columns) * static_cast<double>(depth);
+  }
+
+  Products at(int64_t index) const {
+    Products one = *this;
+    one.count = 1;
+    one.left.data += index * leftStep;
+    one.right.data += index * rightStep;
+    one.out += index * rows * columns * itemSize(dtype);
+    return one;
+  }
+};
+
+inline constexpr int64_t kMaxTinySide = 4;
+
+// float32 and float64, with no more than kMaxTinySide columns and depth.
+void multiplyTiny(const Products& products);
+
+// Any dtype but complex, with one row or one column.
+void multiplyVectors(const Products& products);
+
+// Any dtype but complex and the half types.
+void multiplyInBlocks(const Products& products);
+
+// float32, float64 and complex.
+void multiplyWithBlas(const Products& products);
+
+// Copies a matrix between any strides.
+void copyMatrix(DType dtype, const Plane& to, const Plane& from, int64_t rows, int64_t columns);
+
+// Like parallelFor, for items that can use the team themselves: a few large ones go in turn.
+template <class Body>
+void parallelOverBatch(int64_t count, double nanosEach, const Body& body) {
+  const int64_t threads = threadLimit();
+  const bool isUneven = threads > 1 && count < 4 * threads && count % threads != 0;
+  parallelFor(count, isUneven && nanosEach > 500e3 ? 0 : nanosEach, body);
+}
+
+}  // namespace stridewise

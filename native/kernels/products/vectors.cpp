@@ -1,0 +1,135 @@
+// Products with a vector, which read each element once and so run at the speed of memory. Long sums
+// are cut into parts of a fixed length, so the thread count never changes a result.
+
+#include <algorithm>
+
+#include "kernels/products/inner_loops.h"
+#include "kernels/products/product.h"
+#include "runtime/cast.h"
+#include "runtime/scratch.h"
+
+namespace stridewise {
+namespace {
+
+constexpr int64_t kTaskElements = 8192;
+constexpr int64_t kPartAlongRows = 4096;
+constexpr int64_t kPartAcrossRows = 256;
+// Sums that stay in the L1 cache while a few columns at a time are added to them.
+constexpr int64_t kSumsPerTask = 2048;
+constexpr int64_t kMinColumnsPerPass = 8;
+
+// out[i] is row i of `a` times row i of `b`, whose rows may all be the same vector.
+struct RowDots {
+  DType dtype;
+  int64_t rows;
+  int64_t depth;
+  Plane a;
+  Plane b;
+  std::byte* out;
+};
+
+// Calls `body(sums, block)` on blocks that cover the matrices, and adds up the parts of each row.
+template <class Body>
+void sumInParts(const RowDots& dots, int64_t blockRows, int64_t blockDepth, const Body& body) {
+  const InnerLoops& loops = innerLoops(dots.dtype);
+  const int64_t sumSize = itemSize(loops.sumType);
+  const int64_t parts = ceilDiv(dots.depth, blockDepth);
+  const bool isDirect = parts == 1 && !isHalf(dots.dtype);
+  const Scratch memory = isDirect ? Scratch() : Scratch(parts * dots.rows * sumSize);
+  std::byte* sums = isDirect ? dots.out : memory.data();
+
+  const int64_t elements = std::min(blockRows, dots.rows) * std::min(blockDepth, dots.depth);
+  const double nanos = kNanosPerByte * static_cast<double>(elements * sumSize);
+  parallelFor(ceilDiv(dots.rows, blockRows) * parts, nanos, [&](int64_t begin, int64_t end) {
+    Scratch buffer;
+    for (int64_t task = begin; task < end; ++task) {
+      const int64_t row = task / parts * blockRows;
+      const int64_t part = task % parts;
+      const int64_t k = part * blockDepth;
+      body(RowDots{dots.dtype, std::min(blockRows, dots.rows - row),
+                   std::min(blockDepth, dots.depth - k), dots.a.from(row, k), dots.b.from(row, k),
+                   sums + (part * dots.rows + row) * sumSize},
+           buffer);
+    }
+  });
+  if (isDirect) return;
+  if (parts > 1) loops.total(sums, parts, dots.rows);
+  if (isHalf(dots.dtype)) return castBlock(loops.sumType, dots.dtype, sums, dots.out, dots.rows);
+  std::copy_n(sums, dots.rows * sumSize, dots.out);
+}
+
+// For a matrix whose columns are packed: adds up multiples of them.
+void addColumns(const RowDots& dots) {
+  const InnerLoops& loops = innerLoops(dots.dtype);
+  const int64_t width = itemSize(dots.dtype);
+  sumInParts(dots, kSumsPerTask, kPartAcrossRows, [&](const RowDots& block, Scratch&) {
+    Plane factors = block.b;
+    uint16_t halves[kPartAcrossRows];
+    float widened[kPartAcrossRows];
+    if (isHalf(block.dtype)) {
+      tileCopier(width)({reinterpret_cast<std::byte*>(halves), 0, width}, factors, 1, block.depth);
+      castBlock(block.dtype, DType::kFloat32, halves, widened, block.depth);
+      factors = {reinterpret_cast<std::byte*>(widened), 0, sizeof(float)};
+    }
+    const Plane sums{block.out, 0, itemSize(loops.sumType)};
+    const int64_t pass = std::max(kMinColumnsPerPass, kSumsPerTask / block.rows);
+    for (int64_t k = 0; k < block.depth; k += pass) {
+      loops.panel(sums, factors.from(0, k), block.a.transposed().from(k, 0), 1, block.rows,
+                  std::min(pass, block.depth - k), k > 0);
+    }
+  });
+}
+
+void dotRows(const RowDots& dots) {
+  const int64_t width = itemSize(dots.dtype);
+  const auto isPacked = [&](const Plane& x) { return x.columnStride == width || dots.depth == 1; };
+  const auto isCrossed = [&](const Plane& x) { return !isPacked(x) && x.rowStride != 0; };
+  const bool hasRows = dots.rows > 1;
+  if (hasRows && dots.b.rowStride == 0 && dots.a.rowStride == width && !isPacked(dots.a)) {
+    return addColumns(dots);
+  }
+  const bool gathersRows = hasRows && (isCrossed(dots.a) || isCrossed(dots.b));
+  const int64_t blockDepth = std::min(gathersRows ? kPartAcrossRows : kPartAlongRows, dots.depth);
+  const int64_t blockRows = std::min(kTaskElements / blockDepth, dots.rows);
+  const int64_t blockBytes = blockRows * blockDepth * width;
+  const InnerLoops& loops = innerLoops(dots.dtype);
+  sumInParts(dots, blockRows, blockDepth, [&](const RowDots& block, Scratch& buffer) {
+    const auto packed = [&](const Plane& x, int64_t slot) {
+      if (isPacked(x)) return x;
+      if (buffer.data() == nullptr) buffer = Scratch(2 * blockBytes);
+      const bool isVector = x.rowStride == 0;
+      const Plane copy{buffer.data() + slot * blockBytes, isVector ? 0 : block.depth * width,
+                       width};
+      tileCopier(width)(copy, x, isVector ? 1 : block.rows, block.depth);
+      return copy;
+    };
+    loops.dots(block.out, packed(block.a, 0), packed(block.b, 1), block.rows, block.depth);
+  });
+}
+
+}  // namespace
+
+void multiplyVectors(const Products& products) {
+  const DType dtype = products.dtype;
+  const int64_t depth = products.depth;
+  const int64_t length = products.rows * products.columns;
+  if (length == 1) {
+    return dotRows({dtype,
+                    products.count,
+                    depth,
+                    {products.left.data, products.leftStep, products.left.columnStride},
+                    {products.right.data, products.rightStep, products.right.rowStride},
+                    products.out});
+  }
+  const double bytes = products.multipliesEach() * static_cast<double>(itemSize(dtype));
+  parallelOverBatch(products.count, 30 + kNanosPerByte * bytes, [&](int64_t begin, int64_t end) {
+    for (int64_t index = begin; index < end; ++index) {
+      const Products one = products.at(index);
+      const Plane matrix = one.columns == 1 ? one.left : one.right.transposed();
+      const Plane vector = one.columns == 1 ? one.right.transposed() : one.left;
+      dotRows({dtype, length, depth, matrix, {vector.data, 0, vector.columnStride}, one.out});
+    }
+  });
+}
+
+}  // namespace stridewise

@@ -1,0 +1,208 @@
+// Every path of the native product, on either side of each of its thresholds. The values are small
+// integers, so the right answer is exact whatever the order of the sums.
+
+import * as nd from 'stridewise';
+import {
+  cycle,
+  expectArray,
+  expectCode,
+  expectValues,
+  LAYOUTS,
+  place,
+  randomInts,
+  toDense,
+} from '../../support';
+
+type Sizes = [batch: number, rows: number, depth: number, columns: number];
+
+function integers(shape: number[], seed: number, dtype: nd.DType): nd.NDArray {
+  const size = shape.reduce((a, b) => a * b);
+  if (dtype === 'bool') return nd.asarray(randomInts(size, 9, seed), { shape }).equal(0);
+  const real = nd.asarray(randomInts(size, 7, seed), { shape }).subtract(3);
+  if (!dtype.startsWith('complex')) return real.astype(dtype);
+  const imaginary = integers(shape, seed + 9, 'int32').multiply({ re: 0, im: 1 });
+  return imaginary.add(real).astype(dtype);
+}
+
+/** Every term, through elementwise ops, and then their sums. */
+function reference(a: nd.NDArray, b: nd.NDArray): nd.NDArray {
+  const wide = a.dtype.includes('float') ? 'float32' : a.dtype;
+  const terms = a.astype(wide).expandDims(-1).multiply(b.astype(wide).expandDims(-3));
+  return (wide === 'bool' ? terms.any(-2) : terms.sum(-2)).astype(a.dtype);
+}
+
+function check(a: nd.NDArray, b: nd.NDArray, turn: number): void {
+  const expected = toDense(reference(a, b));
+  const [left, right] = [toDense(a), toDense(b)];
+  const pairs = [
+    ['C', 'C'],
+    ['F', 'F'],
+    [cycle(LAYOUTS, turn), cycle(LAYOUTS, 3 * turn + (turn >> 3) + 1)],
+  ] as const;
+  for (const [first, second] of pairs) {
+    // BLAS must not read what the output held.
+    const out = nd.full(expected.shape, /float|complex/.test(a.dtype) ? NaN : 1, {
+      dtype: a.dtype,
+    });
+    nd.matmul(place(left, first).array, place(right, second).array, { out });
+    const context = `${left} as ${first} by ${right} as ${second}`;
+    expectArray(out, expected, { context, anyZero: true });
+  }
+}
+
+function checkAll(dtype: nd.DType, all: readonly Sizes[]): void {
+  for (const [turn, [batch, rows, depth, columns]] of all.entries()) {
+    nd.scope(() => {
+      const a = integers(batch === 1 ? [rows, depth] : [batch, rows, depth], turn, dtype);
+      const b = integers([batch, depth, columns], turn + 1, dtype);
+      check(a, batch === 1 ? b.get(0) : b, turn);
+      if (batch === 1) return;
+      check(a, b.get(0), turn + 1);
+      check(a.get(0), b, turn + 2);
+    });
+  }
+}
+
+const SMALL: Sizes[] = [
+  [1, 1, 1, 1],
+  [5, 4, 4, 4],
+  [3, 2, 5, 4],
+  [3, 5, 4, 5],
+  [2, 7, 16, 16],
+  [2, 3, 17, 16],
+  [2, 6, 16, 17],
+  [9, 1, 7, 1],
+  [3, 1, 70, 9],
+  [3, 9, 70, 1],
+  [1, 9, 1, 35],
+  [1, 1, 300, 131],
+  [1, 35, 300, 1],
+  [40, 1, 270, 1],
+];
+
+const LARGE: Sizes[] = [
+  [1, 1, 4096, 1],
+  [1, 1, 20_001, 1],
+  [1, 3, 4097, 1],
+  [1, 2049, 9, 1],
+  [1, 1, 257, 2],
+  [1, 1025, 3, 3],
+  [1, 129, 97, 33],
+  [1, 5, 96, 257],
+];
+
+const KERNEL_DTYPES = [
+  ...['bool', 'int8', 'uint16', 'int32', 'uint64'],
+  ...['float16', 'bfloat16', 'float32', 'float64', 'complex64', 'complex128'],
+] as nd.DType[];
+
+test.each(KERNEL_DTYPES)('%s is right at every size and layout', (dtype) => {
+  checkAll(dtype, [...SMALL, ...LARGE]);
+});
+
+test.each(['float32', 'float64'] as const)('%s is right for every tiny shape', (dtype) => {
+  const sides = [1, 2, 3, 4];
+  checkAll(
+    dtype,
+    sides.flatMap((depth) => sides.map((columns): Sizes => [2, 3, depth, columns])),
+  );
+});
+
+describe.each([1, 2, 3, 4])('with %d threads', (threads) => {
+  const before = nd.getNumThreads();
+  beforeAll(() => nd.setNumThreads(threads));
+  afterAll(() => nd.setNumThreads(before));
+
+  test.each(['float32', 'complex128'] as const)('the pieces of a %s product fit', (dtype) => {
+    const shapes = [
+      [190, 150, 170],
+      [20, 200, 900],
+      [21, 9000, 19],
+      [900, 300, 1],
+      [1, 300, 900],
+    ];
+    for (const [rows, depth, columns] of shapes) {
+      nd.scope(() => {
+        const [a, b] = [integers([rows, depth], 1, dtype), integers([depth, columns], 2, dtype)];
+        // Freivalds' check, since all the terms would take too long.
+        const probe = integers([columns, 1], 3, dtype);
+        const expected = toDense(reference(a, reference(b, probe)));
+        expectArray(reference(a.matmul(b), probe), expected, { anyZero: true });
+      });
+    }
+  });
+
+  test.each([
+    [31, 40],
+    [32, 40],
+    [170, 200],
+    [40, 5000],
+  ])('[%d, %d] times its transpose is exactly symmetric', (rows, depth) => {
+    for (const order of ['C', 'F'] as const) {
+      const whole = integers([rows, depth], 4, 'float64').copy({ order });
+      expectArray(whole.matmul(whole.T), toDense(whole.matmul(whole.T.copy())), { anyZero: true });
+      const inexact = whole.divide(7).copy({ order });
+      const gram = inexact.matmul(inexact.T);
+      expectArray(gram.T, toDense(gram));
+    }
+  });
+});
+
+test('the thread count does not change a product with a vector', () => {
+  const before = nd.getNumThreads();
+  const matrix = integers([700, 5000], 5, 'float32').divide(7);
+  const run = (threads: number) => {
+    nd.setNumThreads(threads);
+    return [matrix.matmul(matrix.get(0)), matrix.get(':', 0).matmul(matrix)].map(toDense);
+  };
+  const [alone, together] = [run(1), run(3)];
+  nd.setNumThreads(before);
+  expect(together).toEqual(alone);
+});
+
+test('a long float32 sum does not stall', () => {
+  const ones = nd.broadcastTo(nd.ones(1, { dtype: 'float32' }), [2 ** 24 + 1000]);
+  expect(ones.matmul(ones).item()).toBe(2 ** 24 + 1000);
+});
+
+test('any non-zero byte is true, and many trues do not wrap', () => {
+  const flags = nd.frombuffer(new Uint8Array(2 * 256).fill(16), { dtype: 'bool', shape: [2, 256] });
+  expect([...flags.matmul(flags.T).data]).toEqual([1, 1, 1, 1]);
+  expect([...flags.matmul(flags.get(0)).data]).toEqual([1, 1]);
+});
+
+test.each([3, 9, 40])('zero times NaN is NaN, at size %d', (size) => {
+  for (const dtype of ['float32', 'complex128'] as const) {
+    const [nans, zeros] = [
+      nd.full([size, size], NaN, { dtype }),
+      nd.zeros([size, size], { dtype }),
+    ];
+    for (const result of [
+      nans.matmul(zeros),
+      nans.matmul(zeros.get(0)),
+      zeros.get(0).matmul(nans),
+    ]) {
+      expect(result.equal(result).any().item()).toBe(false);
+    }
+  }
+});
+
+test('out may be an input', () => {
+  const x = nd.array([
+    [1, 2],
+    [3, 4],
+  ]);
+  expectValues(x.matmul(x, { out: x }), 'float64', [
+    [7, 10],
+    [15, 22],
+  ]);
+});
+
+test("a size beyond BLAS's integers is refused", () => {
+  const long = nd.broadcastTo(nd.ones(1), [2, 2 ** 31]);
+  expectCode(() => long.matmul(long.T), 'ERR_ND_TOO_LARGE');
+});
+
+test('info names the BLAS library', () => {
+  expect(nd.info().blas).toMatch(/^OpenBLAS \d+\.\d+\.\d+/);
+});
