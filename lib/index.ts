@@ -19,6 +19,7 @@ export { type ArrayLike, type Integers, isNDArray, NDArray } from './core/ndarra
 export type { Order } from './core/shape.js';
 export * as fft from './fft/index.js';
 export * from './io/index.js';
+export * as linalg from './linalg/index.js';
 export type { MemoryInfo } from './memory/pool.js';
 export {
   type BinaryOpName,

@@ -1,1 +1,5 @@
+export { corrcoef, cov } from './covariance.js';
+export { dot, inner, tensordot, vdot, vecdot } from './dot.js';
+export { einsum } from './einsum.js';
 export { matmul } from './matmul.js';
+export { kron, outer } from './outer.js';

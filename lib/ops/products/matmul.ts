@@ -1,6 +1,6 @@
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf, Promote } from '../../../types/promotion.js';
-import { type DTypeInfo, dtypes } from '../../core/dtype.js';
+import type { DTypeInfo } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote } from '../../core/promotion.js';
@@ -13,6 +13,7 @@ import { readOptions } from '../arguments.js';
 import { toView } from '../convert.js';
 import { castTo, copyInto } from '../copy.js';
 import { type OutOptions, produce } from '../output.js';
+import { widenHalf } from '../reductions/accumulator.js';
 
 /** The dtype of a product of two arrays. */
 export type ProductOf<A, B> = Promote<DTypeOf<A>, DTypeOf<B>>;
@@ -29,11 +30,6 @@ export type ProductOp = <
 ) => NDArray<NoInfer<O>>;
 
 const MATMUL = kernel('matmul');
-
-/** @internal The half types are summed in float32. */
-export function sumTypeOf(dtype: DTypeInfo): DTypeInfo {
-  return dtype.kind === 'float' && dtype.itemSize === 2 ? dtypes.float32 : dtype;
-}
 
 /** @internal */
 export function transposed(x: View): View {
@@ -52,7 +48,7 @@ export function multiplyInto(target: View, a: View, b: View): View {
   const { dtype, shape } = target;
   // The kernels widen half types as they read them only beside a vector.
   const hasVector = shape[shape.length - 2] === 1 || shape[shape.length - 1] === 1;
-  const working = hasVector ? dtype : sumTypeOf(dtype);
+  const working = hasVector ? dtype : widenHalf(dtype);
   const written = working === dtype ? target : allocate(shape, working);
   emit(MATMUL, [written], [castTo(a, working), castTo(b, working)]);
   return written === target ? target : copyInto(target, written);

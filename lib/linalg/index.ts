@@ -1,0 +1,11 @@
+export { matrixTranspose } from '../ops/axes.js';
+export { tensordot, vecdot } from '../ops/products/dot.js';
+export { matmul } from '../ops/products/matmul.js';
+export { diagonal, trace } from './diagonal.js';
+export { eig, eigh, eigvals, eigvalsh } from './eigen.js';
+export { cholesky, qr } from './factor.js';
+export { lstsq } from './lstsq.js';
+export { cond, matrixNorm, norm, vectorNorm } from './norm.js';
+export { cross, matrixPower, outer } from './products.js';
+export { det, inv, slogdet, solve } from './solve.js';
+export { matrixRank, pinv, svd, svdvals } from './svd.js';

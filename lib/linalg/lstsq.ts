@@ -1,0 +1,72 @@
+import type { DType } from '../../types/dtype.js';
+import type { RealOf } from '../../types/promotion.js';
+import { dtypes } from '../core/dtype.js';
+import { fail } from '../core/errors.js';
+import { type ArrayLike, type NDArray, viewOf } from '../core/ndarray.js';
+import { realOf } from '../core/promotion.js';
+import { wrap } from '../memory/scope.js';
+import { readOptions, toNumber } from '../ops/arguments.js';
+import { subtract } from '../ops/arithmetic.js';
+import { toMatrices } from '../ops/axes.js';
+import { copyOf } from '../ops/copy.js';
+import { real } from '../ops/math/complex.js';
+import { vecdot } from '../ops/products/dot.js';
+import { multiplied } from '../ops/products/matmul.js';
+import { allocate, emit } from '../runtime/emit.js';
+import { kernel } from '../runtime/kernel.js';
+import { op } from '../runtime/op.js';
+import { defaultCutoff, type SolutionOf, sidesOf, toSystem, withSides } from './operands.js';
+
+export interface LstsqOptions {
+  /**
+   * Singular values up to this share of the largest count as zero. It must be below 1. The default
+   * is the longer side times the dtype's epsilon; 0 or less means epsilon.
+   */
+  rcond?: number;
+}
+
+export interface LstsqResult<D extends DType> {
+  x: NDArray<D>;
+  /** The sum of the squared errors for each column of `b`, whatever the rank. */
+  residuals: NDArray<RealOf<D>>;
+  rank: NDArray<'int64'>;
+  /** The singular values of `a`. */
+  s: NDArray<RealOf<D>>;
+}
+
+const LSTSQ = kernel('lstsq');
+
+/**
+ * The shortest `x` that brings `matmul(a, x)` nearest to `b`, which is one vector or a stack of
+ * matrices.
+ * @example nd.linalg.lstsq([[0, 1], [1, 1], [2, 1]], [1, 3, 5]).x // => [2.000…, 1.000…]
+ */
+export const lstsq = op(
+  'linalg.lstsq',
+  <A extends ArrayLike, B extends ArrayLike>(
+    a: A,
+    b: B,
+    options?: LstsqOptions,
+  ): LstsqResult<SolutionOf<A, B>> => {
+    const { rcond } = readOptions(options, ['rcond']);
+    const system = toSystem(toMatrices(a), b);
+    const cutoff = rcond === undefined ? defaultCutoff(system.a) : toNumber(rcond, 'rcond');
+    // LAPACK would take 1 or more to mean epsilon.
+    if (rcond !== undefined && !(cutoff < 1)) {
+      fail('ERR_ND_VALUE', `rcond must be below 1, got ${cutoff}`);
+    }
+    const { dtype } = system.a;
+    const [[rows, columns], [, sides]] = [sidesOf(system.a), sidesOf(system.b)];
+    const x = allocate(withSides(system.a, columns, sides), dtype);
+    const rank = allocate(withSides(system.a), dtypes.int64);
+    const s = allocate(withSides(system.a, Math.min(rows, columns)), realOf(dtype));
+    emit(LSTSQ, [x, rank, s], [system.a, system.b], [cutoff]);
+    const errors = subtract(wrap(multiplied(system.a, x)), wrap(system.b));
+    return {
+      x: wrap(system.isVector ? x.withoutAxes([x.rank - 1]) : x),
+      residuals: wrap(copyOf(viewOf(real(vecdot(errors, errors, { axis: -2 }))))),
+      rank: wrap(rank),
+      s: wrap(s),
+    };
+  },
+);

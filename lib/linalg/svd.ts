@@ -1,0 +1,156 @@
+// The singular value decomposition, and what follows from it.
+
+import type { DType } from '../../types/dtype.js';
+import type { RealOf } from '../../types/promotion.js';
+import { fail, showShape } from '../core/errors.js';
+import { type ArrayLike, type NDArray, viewOf } from '../core/ndarray.js';
+import { realOf } from '../core/promotion.js';
+import { broadcastsTo } from '../core/shape.js';
+import type { View } from '../core/view.js';
+import { wrap } from '../memory/scope.js';
+import { readOptions, toBoolean } from '../ops/arguments.js';
+import { multiply } from '../ops/arithmetic.js';
+import { greater } from '../ops/comparison.js';
+import { toView } from '../ops/convert.js';
+import { divide } from '../ops/division.js';
+import { conjugated } from '../ops/products/contract.js';
+import { multiplied, transposed } from '../ops/products/matmul.js';
+import { countNonzero } from '../ops/reductions/truth.js';
+import { where } from '../ops/where.js';
+import { allocate, emit } from '../runtime/emit.js';
+import { kernel } from '../runtime/kernel.js';
+import { op } from '../runtime/op.js';
+import {
+  defaultCutoff,
+  type FactorOf,
+  type RealFactorOf,
+  sidesOf,
+  toFactorable,
+  withSides,
+} from './operands.js';
+
+export interface SvdOptions {
+  /** Whether `U` and `Vh` are square, as by default, or have a vector for each singular value. */
+  fullMatrices?: boolean;
+}
+
+export interface SvdResult<D extends DType> {
+  U: NDArray<D>;
+  /** Largest first. */
+  S: NDArray<RealOf<D>>;
+  Vh: NDArray<D>;
+}
+
+export interface CutoffOptions {
+  /**
+   * Singular values up to this share of the largest count as zero; one number, or one for each
+   * matrix. The default is the longer side times the dtype's epsilon.
+   */
+  rtol?: ArrayLike;
+}
+
+export interface PinvOptions extends CutoffOptions {
+  /** NumPy's older name for `rtol`. */
+  rcond?: ArrayLike;
+}
+
+export interface MatrixRankOptions extends CutoffOptions {
+  /** Singular values up to this count as zero, in place of `rtol`. */
+  tol?: ArrayLike;
+}
+
+const SVD = kernel('svd');
+
+/** S, and unless `vectors` is 'none', U and Vh. */
+function decompose(a: View, vectors: 'none' | 'thin' | 'full'): View[] {
+  const [rows, columns] = sidesOf(a);
+  const side = Math.min(rows, columns);
+  const isFull = vectors === 'full';
+  const outputs = [allocate(withSides(a, side), realOf(a.dtype))];
+  if (vectors !== 'none') {
+    outputs.push(allocate(withSides(a, rows, isFull ? rows : side), a.dtype));
+    outputs.push(allocate(withSides(a, isFull ? columns : side, columns), a.dtype));
+  }
+  emit(SVD, outputs, [a], [Number(isFull)]);
+  return outputs;
+}
+
+/** One number for each matrix, to broadcast against its singular values. */
+function toTolerances(value: unknown, what: string, a: View): NDArray {
+  const view = toView(value);
+  if (view.dtype.kind === 'complex') fail('ERR_ND_DTYPE', `${what} cannot be complex`);
+  if (!broadcastsTo(view.shape, withSides(a))) {
+    const shapes = `${showShape(view.shape)} does not fit a batch of ${showShape(withSides(a))}`;
+    fail('ERR_ND_SHAPE', `${what} of shape ${shapes}`);
+  }
+  return wrap(view.withNewAxes([view.rank]));
+}
+
+function isAboveCutoff(values: View, a: View, rtol: unknown = defaultCutoff(a)): NDArray {
+  const largest = values.slice(values.rank - 1, 0, Math.min(...sidesOf(a), 1));
+  return greater(wrap(values), multiply(wrap(largest), toTolerances(rtol, 'rtol', a)));
+}
+
+/**
+ * The singular value decomposition: `x` is `U diag(S) Vh`. For a long matrix, pass
+ * `fullMatrices: false`.
+ * @example nd.linalg.svd([[0, 2], [3, 0], [0, 0]], { fullMatrices: false }).S // => [3, 2]
+ */
+export const svd = op(
+  'linalg.svd',
+  <X extends ArrayLike>(x: X, options?: SvdOptions): SvdResult<FactorOf<X>> => {
+    const { fullMatrices } = readOptions(options, ['fullMatrices']);
+    const vectors = toBoolean(fullMatrices, 'fullMatrices', true) ? 'full' : 'thin';
+    const [s, u, vh] = decompose(toFactorable(x), vectors);
+    return { U: wrap(u), S: wrap(s), Vh: wrap(vh) };
+  },
+);
+
+/**
+ * The singular values, largest first.
+ * @example nd.linalg.svdvals([[0, 2], [3, 0]]) // => [3, 2]
+ */
+export const svdvals = op(
+  'linalg.svdvals',
+  <X extends ArrayLike>(x: X): NDArray<RealFactorOf<X>> =>
+    wrap(decompose(toFactorable(x), 'none')[0]),
+);
+
+/**
+ * The Moore–Penrose pseudo-inverse.
+ * @example nd.linalg.pinv([[2], [0]]) // => [[0.5, 0]]
+ */
+export const pinv = op(
+  'linalg.pinv',
+  <X extends ArrayLike>(x: X, options?: PinvOptions): NDArray<FactorOf<X>> => {
+    const { rtol, rcond } = readOptions(options, ['rtol', 'rcond']);
+    if (rtol !== undefined && rcond !== undefined) {
+      fail('ERR_ND_ARGUMENT', 'takes rtol or rcond, not both');
+    }
+    const a = toFactorable(x);
+    const [s, u, vh] = decompose(conjugated(a), 'thin');
+    const divisors = viewOf(where(isAboveCutoff(s, a, rtol ?? rcond), wrap(s), Infinity));
+    const scaled = divide(wrap(vh), wrap(divisors.withNewAxes([s.rank])));
+    return wrap(multiplied(transposed(viewOf(scaled)), transposed(u)));
+  },
+);
+
+/**
+ * The number of singular values that stand out from rounding. A vector is one row.
+ * @example nd.linalg.matrixRank([[1, 2], [2, 4]]) // => 1n
+ */
+export const matrixRank = op(
+  'linalg.matrixRank',
+  (x: ArrayLike, options?: MatrixRankOptions): NDArray<'int64'> => {
+    const { tol, rtol } = readOptions(options, ['tol', 'rtol']);
+    if (tol !== undefined && rtol !== undefined) {
+      fail('ERR_ND_ARGUMENT', 'takes tol or rtol, not both');
+    }
+    const view = toView(x);
+    const a = toFactorable(wrap(view.withNewAxes([0, 1].slice(0, Math.max(2 - view.rank, 0)))));
+    const [s] = decompose(a, 'none');
+    const counts =
+      tol === undefined ? isAboveCutoff(s, a, rtol) : greater(wrap(s), toTolerances(tol, 'tol', a));
+    return countNonzero(counts, -1);
+  },
+);

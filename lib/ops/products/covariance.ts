@@ -1,0 +1,173 @@
+import type { DType } from '../../../types/dtype.js';
+import type { DTypeOf, Promote } from '../../../types/promotion.js';
+import { type DTypeInfo, dtypes } from '../../core/dtype.js';
+import { fail, showShape } from '../../core/errors.js';
+import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
+import { promoteAll, realOf } from '../../core/promotion.js';
+import type { View } from '../../core/view.js';
+import { wrap } from '../../memory/scope.js';
+import { allocate, emit } from '../../runtime/emit.js';
+import { kernel } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { readOptions, toBoolean, toInteger } from '../arguments.js';
+import { multiply, subtract } from '../arithmetic.js';
+import { squeeze } from '../axes.js';
+import { toView } from '../convert.js';
+import { castTo, densify } from '../copy.js';
+import { diagonal } from '../diagonal.js';
+import { divide } from '../division.js';
+import { requestedDType } from '../elementwise.js';
+import { maximum } from '../extrema.js';
+import { sqrt } from '../math/basic.js';
+import { clip } from '../math/clip.js';
+import { imag, real } from '../math/complex.js';
+import { type InexactDType, requireInexact, widenHalf } from '../reductions/accumulator.js';
+import { mean } from '../reductions/mean.js';
+import { sum } from '../reductions/totals.js';
+import { concatenate } from '../shape/join.js';
+import { conjugated } from './contract.js';
+import { dot } from './dot.js';
+import { multiplied, transposed } from './matmul.js';
+import { outer } from './outer.js';
+
+export interface CorrcoefOptions<Y extends ArrayLike = ArrayLike, T extends DType = DType> {
+  /** More variables, with as many observations. */
+  y?: Y;
+  /** Whether each row is a variable, as by default, or each column. */
+  rowvar?: boolean;
+  /** The dtype to compute in, and of the result; by default float64 or complex128. */
+  dtype?: T;
+}
+
+export interface CovOptions<Y extends ArrayLike = ArrayLike, T extends DType = DType>
+  extends CorrcoefOptions<Y, T> {
+  /** Whether to divide by the number of observations, and not by one less. */
+  bias?: boolean;
+  /** What to take from the number of observations, in place of `bias`. */
+  ddof?: number;
+  /** How many times each observation occurred. */
+  fweights?: ArrayLike;
+  /** The relative weight of each observation. */
+  aweights?: ArrayLike;
+}
+
+type CovarianceOf<X, Y> = Promote<'float64', Promote<DTypeOf<X>, DTypeOf<Y>>> & InexactDType;
+
+const CHECK_WEIGHTS = kernel('cov.checkWeights');
+
+/** The observations, in the orientation given, so that they are never transposed in memory. */
+interface Observations {
+  readonly values: NDArray;
+  /** The axis along which the observations of a variable lie. */
+  readonly axis: number;
+  readonly count: number;
+  readonly dtype: DTypeInfo;
+}
+
+function readObservations(x: unknown, { y, rowvar, dtype }: CorrcoefOptions): Observations {
+  const axis = toBoolean(rowvar, 'rowvar', true) ? 1 : 0;
+  const tables = (y === undefined ? [x] : [x, y]).map((each) => {
+    const view = toView(each);
+    if (view.rank > 2) fail('ERR_ND_SHAPE', `takes up to 2 axes, got ${showShape(view.shape)}`);
+    return view.rank === 2 ? view : view.withNewAxes(view.rank === 1 ? [1 - axis] : [0, 1]);
+  });
+  const [count, other = count] = tables.map((table) => table.shape[axis]);
+  if (other !== count) fail('ERR_ND_SHAPE', `x has ${count} observations, but y has ${other}`);
+  const arrays = tables.map((table) => wrap(table));
+  return {
+    values: arrays.length === 1 ? arrays[0] : concatenate(arrays, { axis: 1 - axis }),
+    axis,
+    count,
+    dtype:
+      dtype === undefined
+        ? promoteAll([dtypes.float64, ...tables.map((table) => table.dtype)])
+        : requireInexact(requestedDType(dtype, tables)),
+  };
+}
+
+function readWeights(weights: unknown, name: string, count: number): NDArray | undefined {
+  if (weights === undefined) return undefined;
+  const view = toView(weights);
+  if (view.dtype.kind === 'complex') fail('ERR_ND_DTYPE', `${name} cannot be complex`);
+  if (view.rank !== 1 || view.size !== count) {
+    fail('ERR_ND_SHAPE', `${name} must have shape [${count}], got ${showShape(view.shape)}`);
+  }
+  const checked = allocate(view.shape, dtypes.float64);
+  emit(CHECK_WEIGHTS, [checked], [densify(view, dtypes.float64)], [Number(name === 'fweights')]);
+  return wrap(checked);
+}
+
+/** The sums of the products of each pair of variables, over `divisor`. */
+function productsOf(deviations: NDArray, axis: number, divisor: NDArray | number): NDArray {
+  const rows = axis === 1 ? viewOf(deviations) : transposed(viewOf(deviations));
+  const products = wrap(multiplied(rows, transposed(conjugated(rows))));
+  return divide(products, divisor, { out: products });
+}
+
+function covarianceOf(observations: Observations, options: CovOptions): NDArray {
+  const { values, axis, count } = observations;
+  const working = widenHalf(observations.dtype);
+  const dtype = working.name as InexactDType;
+  const isBiased = toBoolean(options.bias, 'bias', false);
+  const ddof = options.ddof === undefined ? Number(!isBiased) : toInteger(options.ddof, 'ddof');
+  const counts = readWeights(options.fweights, 'fweights', count);
+  const shares = readWeights(options.aweights, 'aweights', count);
+  const weights = counts && shares ? multiply(counts, shares) : (counts ?? shares);
+  if (weights === undefined) {
+    const centre = mean(values, { axis, keepdims: true, dtype });
+    return productsOf(subtract(values, centre, { dtype }), axis, Math.max(count - ddof, 0));
+  }
+
+  const total = sum(weights);
+  const along = wrap(castTo(viewOf(weights), realOf(working)).withNewAxes([1 - axis]));
+  const weighted = sum(multiply(values, along, { dtype }), { axis, keepdims: true });
+  const deviations = subtract(values, divide(weighted, total), { dtype });
+  // The root goes on both sides, which keeps the result exactly symmetric.
+  multiply(deviations, sqrt(along), { out: deviations });
+  const lost = shares === undefined ? ddof : multiply(divide(dot(weights, shares), total), ddof);
+  return productsOf(deviations, axis, maximum(subtract(total, lost), 0));
+}
+
+function finish<T extends DType>(matrix: NDArray, dtype: DTypeInfo): NDArray<T> {
+  const view: View = castTo(viewOf(matrix), dtype);
+  return squeeze(wrap(view)) as NDArray<T>;
+}
+
+/**
+ * The covariance matrix of the rows, or with `rowvar: false` of the columns. One variable gives
+ * rank 0.
+ * @example nd.cov([[0, 1, 2], [2, 1, 0]]) // => [[1, -1], [-1, 1]]
+ */
+export const cov = op(
+  'cov',
+  <X extends ArrayLike, Y extends ArrayLike = X, T extends InexactDType = CovarianceOf<X, Y>>(
+    x: X,
+    options?: CovOptions<Y, T>,
+  ): NDArray<NoInfer<T>> => {
+    const known = ['y', 'rowvar', 'dtype', 'bias', 'ddof', 'fweights', 'aweights'] as const;
+    const given = readOptions(options, known);
+    const observations = readObservations(x, given);
+    return finish(covarianceOf(observations, given), observations.dtype);
+  },
+);
+
+/**
+ * Pearson's correlation coefficients of the rows, or with `rowvar: false` of the columns.
+ * @example nd.corrcoef([0, 1, 2], { y: [4, 2, 0] }) // => [[1, -1], [-1, 1]]
+ */
+export const corrcoef = op(
+  'corrcoef',
+  <X extends ArrayLike, Y extends ArrayLike = X, T extends InexactDType = CovarianceOf<X, Y>>(
+    x: X,
+    options?: CorrcoefOptions<Y, T>,
+  ): NDArray<NoInfer<T>> => {
+    const observations = readObservations(x, readOptions(options, ['y', 'rowvar', 'dtype']));
+    const matrix = covarianceOf(observations, {});
+    const deviations = sqrt(real(diagonal(matrix)));
+    divide(matrix, outer(deviations, deviations), { out: matrix });
+    // Rounding can carry a coefficient past 1.
+    const parts = observations.dtype.kind === 'complex' ? [real(matrix), imag(matrix)] : [matrix];
+    for (const part of parts) clip(part, -1, 1, { out: part });
+    return finish(matrix, observations.dtype);
+  },
+);

@@ -1,0 +1,168 @@
+// Products that sum over axes of the caller's choosing.
+
+import type { DType } from '../../../types/dtype.js';
+import { fail, show } from '../../core/errors.js';
+import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
+import { promote } from '../../core/promotion.js';
+import { broadcastPair, range } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { op } from '../../runtime/op.js';
+import { readOptions, toAxes, toAxis, toCount } from '../arguments.js';
+import { toView } from '../convert.js';
+import { reshaped } from '../copy.js';
+import { type OutOptions, produce } from '../output.js';
+import {
+  conjugated,
+  contractedShape,
+  contractInto,
+  multiplyElementsInto,
+  otherAxes,
+  withAxesLast,
+} from './contract.js';
+import { failMismatch, matmulOf, multiplyInto, type ProductOf, type ProductOp } from './matmul.js';
+
+export interface TensordotOptions {
+  /**
+   * A count of axes at the end of `a` and the start of `b`, 2 by default; or the axes of `a` and
+   * those of `b`.
+   */
+  axes?: number | readonly [Integers, Integers];
+}
+
+export interface VecdotOptions<O extends DType = DType> extends OutOptions<O> {
+  /** The axis of each array that holds the vectors; the last by default. */
+  axis?: number;
+}
+
+function sumOver<D extends DType>(
+  a: View,
+  b: View,
+  axesA: readonly number[],
+  axesB: readonly number[],
+  out?: unknown,
+): NDArray<D> {
+  axesA.forEach((axis, index) => {
+    const [sizeA, sizeB] = [a.shape[axis], b.shape[axesB[index]]];
+    if (sizeA !== sizeB) failMismatch(a, b, sizeA, sizeB);
+  });
+  const contraction = {
+    a: withAxesLast(a, axesA),
+    b: b.permute([...axesB, ...otherAxes(b, axesB)]),
+    batchRank: 0,
+    summedRank: axesA.length,
+  };
+  const dtype = promote(a.dtype, b.dtype);
+  return produce(out, contractedShape(contraction), dtype, 'dense', (target) => {
+    if (axesA.length > 0) contractInto(target, contraction);
+    else {
+      const newAxes = range(b.rank).map((axis) => a.rank + axis);
+      multiplyElementsInto(target, dtype, a.withNewAxes(newAxes), b);
+    }
+  });
+}
+
+/** Over the last axis of `a` and the axis of `b` that is `back` from its end. */
+function sumOverEnds<D extends DType>(a: View, b: View, back: number, out?: unknown): NDArray<D> {
+  if (a.rank === 0 || b.rank === 0) return sumOver(a, b, [], [], out);
+  return sumOver(a, b, [a.rank - 1], [Math.max(b.rank - back, 0)], out);
+}
+
+/**
+ * Sums products over the last axis of `a` and the one before last of `b`: `matmul` for vectors and
+ * matrices, but pairing every matrix of one stack with every matrix of the other.
+ * @example nd.dot([1, 2, 3], [4, 5, 6]) // => 32
+ */
+export const dot: ProductOp = op('dot', (a, b, options) => {
+  const { out } = readOptions(options, ['out']);
+  const [left, right] = [toView(a), toView(b)];
+  const isMatmul = left.rank > 0 && right.rank > 0 && right.rank <= 2;
+  return isMatmul ? matmulOf(left, right, out) : sumOverEnds(left, right, 2, out);
+});
+
+/**
+ * Sums products over the last axis of each array, without conjugating.
+ * @example nd.inner([[1, 2], [3, 4]], [[1, 0], [1, 1]]) // => [[1, 3], [3, 7]]
+ */
+export const inner = op(
+  'inner',
+  <A extends ArrayLike, B extends ArrayLike>(a: A, b: B): NDArray<ProductOf<A, B>> =>
+    sumOverEnds(toView(a), toView(b), 1),
+);
+
+/**
+ * The dot product of two arrays' elements in C order, with the first conjugated.
+ * @example nd.vdot([[1, 2], [3, 4]], [1, 1, 1, 1]) // => 10
+ */
+export const vdot = op(
+  'vdot',
+  <A extends ArrayLike, B extends ArrayLike>(a: A, b: B): NDArray<ProductOf<A, B>> => {
+    const [left, right] = [toView(a), toView(b)];
+    if (left.size !== right.size) failMismatch(left, right, left.size, right.size);
+    return matmulOf(reshaped(conjugated(left), [left.size]), reshaped(right, [left.size]));
+  },
+);
+
+/** @internal The dot products along the last axes, without conjugating. */
+export function dotsOf<D extends DType>(a: View, b: View, out?: unknown): NDArray<D> {
+  const shape = broadcastPair(a.shape.slice(0, -1), b.shape.slice(0, -1));
+  return produce(out, shape, promote(a.dtype, b.dtype), 'dense', (target) => {
+    const [rows, columns] = [a.withNewAxes([a.rank - 1]), b.withNewAxes([b.rank])];
+    multiplyInto(reshaped(target, [...shape, 1, 1]), rows, columns);
+  });
+}
+
+/**
+ * The dot products of vectors along an axis, broadcast over the others. `a` is conjugated.
+ * @example nd.vecdot([[1, 2], [3, 4]], [[1, 1], [2, 0]]) // => [3, 6]
+ */
+export const vecdot = op(
+  'vecdot',
+  <A extends ArrayLike, B extends ArrayLike, O extends DType = ProductOf<A, B>>(
+    a: A,
+    b: B,
+    options?: VecdotOptions<O>,
+  ): NDArray<NoInfer<O>> => {
+    const { axis = -1, out } = readOptions(options, ['axis', 'out']);
+    const [left, right] = [toView(a), toView(b)];
+    const [axisA, axisB] = [toAxis(axis, left.rank), toAxis(axis, right.rank)];
+    const [sizeA, sizeB] = [left.shape[axisA], right.shape[axisB]];
+    if (sizeA !== sizeB) failMismatch(left, right, sizeA, sizeB);
+    return dotsOf(withAxesLast(conjugated(left), [axisA]), withAxesLast(right, [axisB]), out);
+  },
+);
+
+function pairedAxes(axes: unknown, a: View, b: View): [number[], number[]] {
+  if (!Array.isArray(axes)) {
+    const count = toCount(axes, 'axes');
+    if (count > Math.min(a.rank, b.rank)) {
+      fail('ERR_ND_AXIS', `cannot sum over ${count} axes of ranks ${a.rank} and ${b.rank}`);
+    }
+    return [range(count).map((axis) => a.rank - count + axis), range(count)];
+  }
+  if (axes.length !== 2) {
+    fail('ERR_ND_ARGUMENT', `axes must be a count or a pair of lists, got ${show(axes)}`);
+  }
+  const [axesA, axesB] = [toAxes(axes[0], a.rank, 'axes'), toAxes(axes[1], b.rank, 'axes')];
+  if (axesA.length !== axesB.length) {
+    fail('ERR_ND_AXIS', `${axesA.length} axes of a cannot pair with ${axesB.length} of b`);
+  }
+  return [axesA, axesB];
+}
+
+/**
+ * Sums products over pairs of axes. The result has the other axes of `a`, then those of `b`.
+ * @example nd.tensordot([[1, 2], [3, 4]], [[1, 0], [0, 1]]) // => 5
+ * nd.tensordot([[1, 2], [3, 4]], [1, 1], { axes: [[0], [0]] }) // => [4, 6]
+ */
+export const tensordot = op(
+  'tensordot',
+  <A extends ArrayLike, B extends ArrayLike>(
+    a: A,
+    b: B,
+    options?: TensordotOptions,
+  ): NDArray<ProductOf<A, B>> => {
+    const { axes = 2 } = readOptions(options, ['axes']);
+    const [left, right] = [toView(a), toView(b)];
+    return sumOver(left, right, ...pairedAxes(axes, left, right));
+  },
+);
