@@ -1,0 +1,15 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { loadFixture } from '../support';
+
+const EXAMPLE = join(__dirname, '..', '..', 'examples', 'pca-kmeans.mjs');
+const { tables } = loadFixture<{ lines: Record<string, number[]> }>('pca_kmeans');
+
+test('the components and the clusters agree with NumPy', () => {
+  const output = execFileSync(process.execPath, [EXAMPLE], { encoding: 'utf8' });
+  for (const [name, values] of Object.entries(tables.lines)) {
+    const printed = new RegExp(`^${name}: (.*)$`, 'm').exec(output)?.[1].split(',').map(Number);
+    const digits = name === 'Inertia' ? 3 : 7;
+    expect(printed).toEqual(values.map((value) => expect.closeTo(value, digits)));
+  }
+});
