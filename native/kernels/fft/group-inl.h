@@ -7,11 +7,13 @@
 #define STRIDEWISE_KERNELS_FFT_GROUP_INL_H_
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <cstddef>
 
 #include "kernels/fft/complex-inl.h"
+#include "runtime/scratch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridewise::fft::HWY_NAMESPACE {
@@ -43,6 +45,33 @@ struct Group {
 // The scalars in a 16-byte block, inside which shuffles are cheap on every target.
 template <class T>
 inline constexpr int64_t kSide = 16 / sizeof(T);
+
+// Rows read side by side are too short for the processor to prefetch. So while one group of packed
+// rows is moved, the memory of the next is fetched in order, at the same pace.
+template <class T>
+class Lookahead {
+ public:
+  HWY_INLINE Lookahead(const Group<T>& group, int64_t scalars) {
+    constexpr int64_t kMaxBytes = int64_t{128} << 10;
+    const int64_t bytes = kLanes<T> * scalars * int64_t{sizeof(T)};
+    const bool isPacked =
+        group.starts[kLanes<T> - 1] - group.starts[0] == (kLanes<T> - 1) * scalars;
+    if (isPacked && bytes <= kMaxBytes) {
+      next_ = reinterpret_cast<const std::byte*>(group.starts[0]) + bytes;
+    }
+  }
+
+  // Once for each block of every row. A prefetch beyond the array is harmless.
+  HWY_INLINE void step() {
+    if (next_ == nullptr) return;
+    constexpr int64_t kBytes = 16 * kLanes<T>;
+    for (int64_t line = 0; line < kBytes; line += kCacheLine) hwy::Prefetch(next_ + line);
+    next_ += kBytes;
+  }
+
+ private:
+  const std::byte* next_ = nullptr;
+};
 
 // A block from each of the rows 0, kSide, 2 kSide…
 template <class D, class T>
@@ -97,7 +126,9 @@ HWY_NOINLINE void gather(T* buffer, const uint32_t* places, int64_t step, const 
   const int64_t scalars = length * from.parts;
   const Vector<T> signs = hn::Set(d, sign);
   if (from.stride == from.parts && scalars >= kSide<T>) {
+    Lookahead<T> lookahead(from, scalars);
     for (int64_t next = 0; next < scalars; next += kSide<T>) {
+      lookahead.step();
       const int64_t at = HWY_MIN(next, scalars - kSide<T>);
       Vector<T> lines[kSide<T>];
       HWY_UNROLL(4)
@@ -142,7 +173,9 @@ HWY_NOINLINE void scatter(const Group<T>& group, const T* buffer, int64_t step, 
   const int64_t scalars = length * to.parts;
   const int64_t pitch = step * kLanes<T>;
   if (to.stride == to.parts && scalars >= kSide<T>) {
+    Lookahead<T> lookahead(to, scalars);
     for (int64_t next = 0; next < scalars; next += kSide<T>) {
+      lookahead.step();
       const int64_t at = HWY_MIN(next, scalars - kSide<T>);
       Vector<T> lines[kSide<T>];
       HWY_UNROLL(4)

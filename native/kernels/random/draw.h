@@ -28,7 +28,8 @@ struct Parameter {
 
 // Its copies of the stream and the sampler stay in registers.
 template <class Out, class Sampler>
-HWY_FLATTEN void drawMany(Stream& saved, const Sampler& sampler, Out* values, int64_t count) {
+HWY_NOINLINE HWY_FLATTEN void drawMany(Stream& saved, const Sampler& sampler, Out* values,
+                                       int64_t count) {
   Stream stream = saved;
   const Sampler own = sampler;
   for (int64_t at = 0; at < count; ++at) values[at] = own(stream);
