@@ -45,14 +45,14 @@ function fromTypedArray(values: TypedArray): View {
   return denseView(storage, [length], dtype);
 }
 
-/** The shape that the first element at each depth implies. */
-function shapeOfLists(lists: readonly unknown[]): Shape {
+/** The shape that the first element at each depth implies, and the innermost of them. */
+function followFirsts(lists: readonly unknown[]): [Shape, unknown] {
   const shape: number[] = [];
   let first: unknown = lists;
   for (; Array.isArray(first); first = first[0]) checkRank(shape.push(first.length));
   if (isNDArray(first) || types.isTypedArray(first)) shape.push(...toView(first).shape);
   checkRank(shape.length);
-  return shape;
+  return [shape, first];
 }
 
 interface Visitor {
@@ -62,6 +62,7 @@ interface Visitor {
 }
 
 function visitLists(lists: readonly unknown[], shape: Shape, visitor: Visitor): void {
+  const isEmpty = shape.includes(0);
   let position = 0;
   const visit = (value: unknown, axis: number): void => {
     if (Array.isArray(value)) {
@@ -71,7 +72,7 @@ function visitLists(lists: readonly unknown[], shape: Shape, visitor: Visitor): 
       for (let index = 0; index < length; index++) {
         const element: unknown = value[index];
         if (isLast && isScalar(element)) visitor.scalar(element, position++);
-        else visit(element, axis + 1);
+        else if (!isEmpty || index === 0 || element !== value[index - 1]) visit(element, axis + 1);
       }
     } else {
       const view = toView(value);
@@ -105,9 +106,11 @@ function dtypeOfLists(lists: readonly unknown[], shape: Shape): DTypeInfo {
 }
 
 function fromLists(lists: readonly unknown[], requested: DTypeInfo | undefined): View {
-  const shape = shapeOfLists(lists);
-  // Lists that repeat one row can describe far more elements than could be visited.
-  checkByteLength(sizeOf(shape.filter((size) => size > 0)));
+  const [shape, first] = followFirsts(lists);
+  // Lists that repeat one row can describe more elements than could be visited in minutes. The
+  // dtype is at least as wide as the first element's.
+  const leastSize = isScalar(first) ? (requested ?? dtypeOfScalar(first)).itemSize : 1;
+  checkByteLength(sizeOf(shape) * leastSize);
   const dtype = requested ?? dtypeOfLists(lists, shape);
   const whole = allocateConstant(shape, dtype);
   const { bytes, byteOffset } = whole.storage.forWriting();
