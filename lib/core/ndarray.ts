@@ -9,6 +9,15 @@ export type ArrayLike = NDArray | TypedArray | Scalar | readonly ArrayLike[];
 /** One integer or several: a shape, axes, shifts or repeats. */
 export type Integers = number | bigint | readonly (number | bigint)[] | TypedArray | NDArray;
 
+const IDENTITY = Symbol('identity');
+let lastIdentity = 0;
+
+/** Wraps around, to stay a small integer. */
+function nextIdentity(): number {
+  lastIdentity = (lastIdentity + 1) & 0x3fffffff;
+  return lastIdentity;
+}
+
 let hasBrand: (value: object) => boolean;
 let liveViewOf: (x: NDArray) => View | undefined;
 let lastViewOf: (x: NDArray) => View;
@@ -22,6 +31,8 @@ export class NDArray<out D extends DType = DType> {
   readonly #view: View;
   #isDisposed = false;
   #shape: readonly number[] | undefined;
+  /** @internal With only private fields, assert.deepStrictEqual would find any two arrays equal. */
+  readonly [IDENTITY] = nextIdentity();
 
   static {
     hasBrand = (value) => #view in value;

@@ -12,7 +12,7 @@ import { wrap } from '../memory/scope.js';
 import { BufferStorage } from '../memory/storage.js';
 import { denseView } from '../runtime/emit.js';
 import { op } from '../runtime/op.js';
-import { readOptions, toOrder } from './arguments.js';
+import { readOptions, toBoolean, toOrder } from './arguments.js';
 import { toView } from './convert.js';
 import { castTo, copyOf, reshaped } from './copy.js';
 import { inferShape } from './reshape.js';
@@ -29,6 +29,11 @@ export interface OrderOptions {
 export interface ShapeOptions {
   /** A shape for the values, which are read in C order. One size may be -1. */
   shape?: Integers;
+}
+
+export interface CastOptions extends OrderOptions {
+  /** False gives a view of `x` where it already has that dtype and order. */
+  copy?: boolean;
 }
 
 function withShape(view: View, shape: unknown): View {
@@ -119,9 +124,12 @@ export const frombuffer = op(
  */
 export const astype = op(
   'astype',
-  <D extends DType>(x: ArrayLike, dtype: D, options?: OrderOptions): NDArray<D> => {
-    const { order } = readOptions(options, ['order']);
-    return wrap(copyOf(toView(x), toDType(dtype), toOrder(order)));
+  <D extends DType>(x: ArrayLike, dtype: D, options?: CastOptions): NDArray<D> => {
+    const given = readOptions(options, ['order', 'copy']);
+    const [source, target, order] = [toView(x), toDType(dtype), toOrder(given.order)];
+    const isReady = source.dtype === target && (given.order === undefined || source.isDense(order));
+    const mustCopy = toBoolean(given.copy, 'copy', true) || !isReady;
+    return wrap(mustCopy ? copyOf(source, target, order) : source);
   },
 );
 

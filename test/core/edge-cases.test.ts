@@ -1,0 +1,27 @@
+import assert from 'node:assert';
+import * as nd from 'stridewise';
+import { expectCode } from '../support';
+
+test('assert.deepStrictEqual does not take different arrays for equal', () => {
+  const x = nd.ones([2]);
+  expect(() => assert.deepStrictEqual(x, nd.zeros([2]))).toThrow();
+  assert.deepStrictEqual({ x }, { x });
+});
+
+test('lists that repeat one row are measured before they are walked', () => {
+  const repeat = (value: nd.ArrayLike, length: number) => new Array(length).fill(value);
+  expectCode(
+    () => nd.array(repeat(repeat(repeat(repeat(0, 1e4), 1e4), 1e4), 2e3)),
+    'ERR_ND_TOO_LARGE',
+  );
+  expect(nd.array(repeat(repeat([], 3e4), 3e4)).shape).toEqual([3e4, 3e4, 0]);
+});
+
+test('astype with copy: false copies only where it must', () => {
+  const x = nd.ones([2, 3]);
+  const shares = (y: nd.NDArray) => nd.sharesMemory(x, y);
+  expect(shares(x.astype('float64'))).toBe(false);
+  expect(shares(x.T.astype('float64', { copy: false }))).toBe(true);
+  expect(shares(x.astype('float64', { copy: false, order: 'F' }))).toBe(false);
+  expect(x.astype('int8', { copy: false }).dtype).toBe('int8');
+});
