@@ -36,6 +36,7 @@ export function fail(code: ErrorCode, detail: string): never {
 
 /** @internal A short rendering of any value, for messages. */
 export function show(value: unknown): string {
+  if (Object.prototype.toString.call(value) === '[object NDArray]') return 'an NDArray';
   const limits = { depth: 0, maxArrayLength: 8, maxStringLength: 60, breakLength: Infinity };
   return inspect(value, { ...limits, compact: true });
 }

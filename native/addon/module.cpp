@@ -95,6 +95,11 @@ napi_value toFunction(napi_env env, napi_callback callback) {
 
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   restoreEnvironment();
+  try {
+    opTable();
+  } catch (const std::exception& error) {
+    throw Napi::Error::New(env, error.what());
+  }
   exports["run"] = toFunction(env, run<runInstruction>);
   exports["runPacked"] = toFunction(env, run<runPacked>);
   exports["findOp"] = Napi::Function::New<findOp>(env);

@@ -1,6 +1,8 @@
 #include "runtime/op_table.h"
 
 #include <algorithm>
+#include <stdexcept>
+#include <string>
 
 #include "runtime/elementwise.h"
 
@@ -38,6 +40,10 @@ OpTable::OpTable() {
 }
 
 void OpTable::define(std::string_view name, Kernel kernel, Aliasing aliasing) {
+  // The linker cannot tell when two files choose one name.
+  const auto isTwin = [&](const Op& op) { return op.kernel != nullptr && op.name == name; };
+  if (std::ranges::any_of(ops_, isTwin))
+    throw std::logic_error("two ops are named " + std::string(name));
   ops_.push_back({name, aliasing, kernel, {}});
 }
 

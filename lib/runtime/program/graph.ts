@@ -17,6 +17,11 @@ export interface Operand {
   readonly view: View;
 }
 
+/** A value in a fused expression: an operand, until the instruction that computes it is absorbed. */
+export interface Term {
+  readonly operand: Operand;
+}
+
 export interface Instruction {
   /** The public op that emitted it, for errors. */
   readonly op: string | undefined;

@@ -8,8 +8,10 @@ import {
   isElementwise,
   type Operand,
   type Slot,
+  type Term,
 } from './graph.js';
 import { viewsBehind } from './index-map.js';
+import { joinPairs } from './pairs.js';
 
 const FUSED = kernel('fused');
 
@@ -18,11 +20,6 @@ const CAST = -1;
 
 /** More streams of writes than this cost more than the reads that they save. */
 const MAX_RESULTS = 6;
-
-/** A value in the expression: an operand, until the instruction that computes it is absorbed. */
-interface Term {
-  readonly operand: Operand;
-}
 
 interface Step {
   readonly term: Term;
@@ -115,11 +112,15 @@ export class Group {
 
   /** In the format that native/kernels/fused.cpp describes. */
   encodeChain(): number[] {
-    const terms = [...this.#leaves, ...this.#steps.map((step) => step.term)];
+    const steps = joinPairs(
+      this.#steps.map(({ term, instruction: { kernel }, inputs }) => ({ term, kernel, inputs })),
+      this.#results,
+    );
+    const terms = [...this.#leaves, ...steps.map((step) => step.term)];
     const numberOf = (term: Term): number => terms.indexOf(term);
     const words = this.#results.map(numberOf);
-    for (const { term, instruction, inputs } of this.#steps) {
-      const code = instruction.kernel.output === undefined ? CAST : instruction.kernel.code;
+    for (const { term, kernel, inputs } of steps) {
+      const code = kernel.output === undefined ? CAST : kernel.code;
       words.push(code, term.operand.view.dtype.code, inputs.length, ...inputs.map(numberOf));
     }
     return words;

@@ -1,14 +1,13 @@
 // Joins two arithmetic steps of a chain into one kernel, which saves storing and loading the value
 // between them. The kernels are in native/kernels/arithmetic_pairs.cpp.
 
-import { type DTypeInfo, dtypes } from '../../core/dtype.js';
+import { dtypes } from '../../core/dtype.js';
 import { type Kernel, KernelFamily } from '../kernel.js';
+import type { Term } from './graph.js';
 
-export interface ChainStep<Term> {
+export interface ChainStep {
   readonly term: Term;
   readonly kernel: Kernel;
-  /** Of the term, which the kernel's result is cast to. */
-  readonly dtype: DTypeInfo;
   readonly inputs: readonly Term[];
 }
 
@@ -27,8 +26,8 @@ const MIRRORED: Readonly<Record<string, string | undefined>> = {
   subtract: 'subtractFrom',
 };
 
-function join<Term>(first: ChainStep<Term>, second: ChainStep<Term>): ChainStep<Term> | undefined {
-  const { dtype } = first;
+function join(first: ChainStep, second: ChainStep): ChainStep | undefined {
+  const { dtype } = first.term.operand.view;
   const isPlainFloat = dtype === dtypes.float32 || dtype === dtypes.float64;
   if (!isPlainFloat || first.kernel.output !== dtype || second.kernel.output !== dtype)
     return undefined;
@@ -41,15 +40,12 @@ function join<Term>(first: ChainStep<Term>, second: ChainStep<Term>): ChainStep<
 }
 
 /** `results` are the terms needed outside the chain. */
-export function joinPairs<Term>(
-  steps: readonly ChainStep<Term>[],
-  results: readonly Term[],
-): ChainStep<Term>[] {
+export function joinPairs(steps: readonly ChainStep[], results: readonly Term[]): ChainStep[] {
   const readers = new Map<Term, number>(results.map((term) => [term, 1]));
   for (const { inputs } of steps) {
     for (const input of new Set(inputs)) readers.set(input, (readers.get(input) ?? 0) + 1);
   }
-  const joined: ChainStep<Term>[] = [];
+  const joined: ChainStep[] = [];
   for (const step of steps) {
     let next = step;
     for (const input of step.inputs) {
