@@ -94,7 +94,7 @@ function isAboveCutoff(values: View, a: View, rtol: unknown = defaultCutoff(a)):
 /**
  * The singular value decomposition: `x` is `U diag(S) Vh`. For a long matrix, pass
  * `fullMatrices: false`.
- * @example nd.linalg.svd([[0, 2], [3, 0], [0, 0]], { fullMatrices: false }).S // => [3, 2]
+ * @example nd.linalg.svd([[0, 2], [3, 0], [0, 0]], { fullMatrices: false }).S // => [3.000…, 2.000…]
  */
 export const svd = op(
   'linalg.svd',
@@ -108,7 +108,7 @@ export const svd = op(
 
 /**
  * The singular values, largest first.
- * @example nd.linalg.svdvals([[0, 2], [3, 0]]) // => [3, 2]
+ * @example nd.linalg.svdvals([[0, 2], [3, 0]]) // => [3.000…, 2.000…]
  */
 export const svdvals = op(
   'linalg.svdvals',
@@ -118,7 +118,7 @@ export const svdvals = op(
 
 /**
  * The Moore–Penrose pseudo-inverse.
- * @example nd.linalg.pinv([[2], [0]]) // => [[0.5, 0]]
+ * @example nd.linalg.pinv([[2], [0]]) // => [[0.500…, 0.000…]]
  */
 export const pinv = op(
   'linalg.pinv',

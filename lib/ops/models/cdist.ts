@@ -42,7 +42,7 @@ const FROM_PRODUCTS = kernel('cdist.fromProducts');
 /** In the order of that kernel's parameter. */
 const PRODUCT_METRICS: readonly Metric[] = ['euclidean', 'sqeuclidean', 'cosine'];
 /** With fewer points or coordinates, the passes around a matrix product cost more than it saves. */
-const MIN_PRODUCT_POINTS = 128;
+const MIN_PRODUCT_POINTS = 256;
 const MIN_PRODUCT_COORDINATES = 64;
 
 function distancesShape(a: Shape, b: Shape): Shape {

@@ -56,7 +56,8 @@ struct Share::Failure {
 };
 
 bool Share::next() {
-  return ++index_ < end_ && index_ < failure_.index.load(std::memory_order_relaxed);
+  ++index_;
+  return index_ < end_ && index_ < failure_.index.load(std::memory_order_relaxed);
 }
 
 void Share::report(Problem problem) {

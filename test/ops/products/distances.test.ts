@@ -1,4 +1,4 @@
-// cdist through the matrix product, against its direct kernel, which fewer than 128 points get.
+// cdist through the matrix product, against its direct kernel, which fewer than 256 points get.
 
 import * as nd from 'stridewise';
 import { expectArray, randomDense, toDense, toNd } from '../../support';
@@ -6,7 +6,7 @@ import { expectArray, randomDense, toDense, toNd } from '../../support';
 type Metric = 'euclidean' | 'sqeuclidean' | 'cosine';
 
 function directly(a: nd.NDArray, b: nd.NDArray, metric: Metric): nd.NDArray {
-  const halves = [':100', '100:'].map((rows) => a.astype('float64').get('...', rows, ':'));
+  const halves = [':255', '255:'].map((rows) => a.astype('float64').get('...', rows, ':'));
   const parts = halves.map((half) => nd.cdist(half, b.astype('float64'), { metric }));
   return nd.concatenate(parts, { axis: -2 }).astype(a.dtype);
 }
@@ -15,13 +15,13 @@ describe.each(['euclidean', 'sqeuclidean', 'cosine'] as const)('%s', (metric) =>
   test.each(['float32', 'float64'] as const)('keeps its digits in %s', (dtype) => {
     const epsilon = dtype === 'float32' ? 2 ** -23 : 2 ** -52;
     const tolerance = { rtol: 64 * epsilon, atol: metric === 'cosine' ? 16 * epsilon : 0 };
-    const spread = toNd(randomDense(dtype, [130, 71]));
-    const clusters = spread.divide(1000).add(nd.arange(130, { dtype }).remainder(3).expandDims(1));
+    const spread = toNd(randomDense(dtype, [258, 71]));
+    const clusters = spread.divide(1000).add(nd.arange(258, { dtype }).remainder(3).expandDims(1));
     const special = spread.copy();
     special.set(3, 0, NaN);
     special.set(4, ':', 0);
     const pairs = [
-      [spread, toNd(randomDense(dtype, [2, 128, 71], 1))],
+      [spread, toNd(randomDense(dtype, [2, 256, 71], 1))],
       [spread.add(1e5), spread.add(1e5 + 1)],
       [clusters, clusters.get('::-1')],
       [special, spread],
@@ -38,7 +38,7 @@ describe.each(['euclidean', 'sqeuclidean', 'cosine'] as const)('%s', (metric) =>
   });
 
   test('can be compiled, and written over its input', () => {
-    const x = toNd(randomDense('float64', [128, 128]));
+    const x = toNd(randomDense('float64', [256, 256]));
     const expected = toDense(directly(x, x, metric));
     const tolerance = { rtol: 1e-13, atol: 1e-14 };
     expectArray(nd.compile((a: nd.NDArray) => nd.cdist(a, a, { metric }))(x), expected, tolerance);
