@@ -1,3 +1,5 @@
+#include <omp.h>
+
 #include <algorithm>
 
 #include "kernels/linalg/batch.h"
@@ -12,6 +14,21 @@ namespace {
 
 // As LAPACK spells them.
 enum class Vectors : char { kNone = 'N', kThin = 'S', kFull = 'A' };
+
+// Below this, LAPACK's many short steps lose more to starting threads than they gain.
+constexpr int64_t kMinTeamElements = 100'000;
+
+// Keeps part of a BlasSession on one thread.
+class OneThread {
+ public:
+  OneThread() : threads_(omp_get_max_threads()) { omp_set_num_threads(1); }
+  ~OneThread() { omp_set_num_threads(threads_); }
+  OneThread(const OneThread&) = delete;
+  OneThread& operator=(const OneThread&) = delete;
+
+ private:
+  int threads_;
+};
 
 // Divide and conquer, by LAPACK.
 class Svd {
@@ -48,6 +65,8 @@ class Svd {
       vh.setIdentity();
       return true;
     }
+    std::optional<OneThread> alone;
+    if (rows_ * columns_ < kMinTeamElements) alone.emplace();
     return work_.run([&](void* work, int64_t size) {
       const auto call = [&](auto... arrays) {
         return kGesdd.succeeds(dtype_, static_cast<char>(vectors_), rows_, columns_, matrix.data(),
