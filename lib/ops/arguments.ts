@@ -17,7 +17,9 @@ export function readOptions<O extends object>(
   known: readonly (keyof O & string)[],
 ): Partial<O> {
   if (options === undefined) return NO_OPTIONS;
-  if (typeof options !== 'object' || options === null || Symbol.iterator in options) {
+  const isPlain = isPlainObject(options);
+  // An instance of the user's class may serve, but not a list, a Date or the like.
+  if (!isPlain && Object.prototype.toString.call(options) !== '[object Object]') {
     fail('ERR_ND_ARGUMENT', `expected options { ${known.join(', ')} }, got ${show(options)}`);
   }
   for (const key in options) {
@@ -25,7 +27,7 @@ export function readOptions<O extends object>(
       fail('ERR_ND_ARGUMENT', `unknown option ${show(key)}; it takes { ${known.join(', ')} }`);
     }
   }
-  return isPlainObject(options) ? snapshot(options) : options;
+  return isPlain ? snapshot(options) : options;
 }
 
 /** Splits off the options of an op whose last positional arguments are optional. */
@@ -43,6 +45,10 @@ export function toBoolean(value: unknown, what: string, fallback: boolean): bool
   if (value === undefined) return fallback;
   if (typeof value === 'boolean') return value;
   return fail('ERR_ND_ARGUMENT', `${what} must be true or false, got ${show(value)}`);
+}
+
+export function toOptionalBoolean(value: unknown, what: string): boolean | undefined {
+  return value === undefined ? undefined : toBoolean(value, what, false);
 }
 
 /** Without a fallback, the value is required. */

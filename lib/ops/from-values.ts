@@ -12,7 +12,7 @@ import { wrap } from '../memory/scope.js';
 import { BufferStorage } from '../memory/storage.js';
 import { denseView } from '../runtime/emit.js';
 import { op } from '../runtime/op.js';
-import { readOptions, toBoolean, toOrder } from './arguments.js';
+import { readOptions, toBoolean, toOptionalBoolean, toOrder } from './arguments.js';
 import { toView } from './convert.js';
 import { castTo, copyOf, reshaped } from './copy.js';
 import { inferShape } from './reshape.js';
@@ -36,6 +36,15 @@ export interface CastOptions extends OrderOptions {
   copy?: boolean;
 }
 
+export interface CopyOptions {
+  /** True always copies; false throws where a copy is needed. */
+  copy?: boolean;
+}
+
+function hasMemory(values: unknown): boolean {
+  return isNDArray(values) || types.isTypedArray(values);
+}
+
 function withShape(view: View, shape: unknown): View {
   return shape === undefined ? view : reshaped(view, inferShape(shape, view));
 }
@@ -54,7 +63,7 @@ export const array = op(
     const dtype = toOptionalDType(given.dtype);
     const order = toOrder(given.order);
     const view = withShape(toView(values, dtype), given.shape);
-    const needsCopy = isNDArray(values) || types.isTypedArray(values) || order === 'F';
+    const needsCopy = hasMemory(values) || order === 'F';
     return wrap(needsCopy ? copyOf(view, dtype, order) : view);
   },
 );
@@ -71,12 +80,18 @@ export const asarray = op(
   'asarray',
   <X extends ArrayLike, D extends DType = DTypeOf<X>>(
     values: X,
-    options?: DTypeOptions<D> & ShapeOptions,
+    options?: DTypeOptions<D> & ShapeOptions & CopyOptions,
   ): NDArray<NoInfer<D>> => {
-    const given = readOptions(options, ['dtype', 'shape']);
+    const given = readOptions(options, ['dtype', 'shape', 'copy']);
     const dtype = toOptionalDType(given.dtype);
-    const view = withShape(toView(values, dtype), given.shape);
-    return wrap(castTo(view, dtype ?? view.dtype));
+    const copy = toOptionalBoolean(given.copy, 'copy');
+    const source = toView(values, dtype);
+    const view = castTo(withShape(source, given.shape), dtype ?? source.dtype);
+    const isShared = hasMemory(values) && view.storage === source.storage;
+    if (copy === false && !isShared) {
+      fail('ERR_ND_LAYOUT', 'these values cannot be shared in that form; leave out copy: false');
+    }
+    return wrap(copy === true && isShared ? copyOf(view) : view);
   },
 );
 

@@ -6,7 +6,7 @@ import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import { allocate } from '../runtime/emit.js';
 import { op } from '../runtime/op.js';
-import { readOptions, toBoolean, toIntegers, toOrder } from './arguments.js';
+import { readOptions, toIntegers, toOptionalBoolean, toOrder } from './arguments.js';
 import { toView } from './convert.js';
 import { copyInto, copyOf, densify, reshaped } from './copy.js';
 
@@ -76,7 +76,7 @@ export const reshape = op(
   <X extends ArrayLike>(x: X, shape: Integers, options?: ReshapeOptions): NDArray<DTypeOf<X>> => {
     const given = readOptions(options, ['order', 'layout', 'copy']);
     const layout = given.layout === undefined ? undefined : toOrder(given.layout, 'layout');
-    const copy = given.copy === undefined ? undefined : toBoolean(given.copy, 'copy', false);
+    const copy = toOptionalBoolean(given.copy, 'copy');
     const source = toView(x);
     const sizes = inferShape(shape, source);
     if (toOrder(given.order) === 'C') return wrap(reshapeView(source, sizes, layout, copy));
