@@ -34,6 +34,18 @@ struct PointTile {
   std::byte* panel;
 };
 
+// Adds the terms of up to a vector of coordinates, of points that are `stride` apart.
+template <class Metric, class D, class T, class V, int kRows, int kColumns>
+HWY_INLINE void addCoordinates(D d, const T* a, const T* b, int64_t stride, int64_t count,
+                               V (&partial)[kRows][kColumns]) {
+  V ofA[kRows];
+  for (int i = 0; i < kRows; ++i) ofA[i] = loadPadded(d, a + i * stride, count, hn::Zero(d));
+  for (int j = 0; j < kColumns; ++j) {
+    const V ofB = loadPadded(d, b + j * stride, count, hn::Zero(d));
+    for (int i = 0; i < kRows; ++i) partial[i][j] = Metric::add(d, partial[i][j], ofA[i], ofB);
+  }
+}
+
 // The sums between kRows points at `a` and kColumns at `b`; `sums` has rows of kTileAlong.
 template <class Metric, int kRows, int kColumns, class T>
 HWY_NOINLINE void sumAlong(const T* a, const T* b, int64_t coordinates, T* sums) {
@@ -46,15 +58,11 @@ HWY_NOINLINE void sumAlong(const T* a, const T* b, int64_t coordinates, T* sums)
     for (auto& row : partial) {
       for (V& sum : row) sum = hn::Zero(d);
     }
-    for (int64_t k = start; k < end; k += lanesOf(d)) {
-      V ofA[kRows];
-      for (int i = 0; i < kRows; ++i)
-        ofA[i] = loadPadded(d, a + i * coordinates + k, end - k, hn::Zero(d));
-      for (int j = 0; j < kColumns; ++j) {
-        const V ofB = loadPadded(d, b + j * coordinates + k, end - k, hn::Zero(d));
-        for (int i = 0; i < kRows; ++i) partial[i][j] = Metric::add(d, partial[i][j], ofA[i], ofB);
-      }
+    int64_t k = start;
+    for (; k + lanesOf(d) <= end; k += lanesOf(d)) {
+      addCoordinates<Metric>(d, a + k, b + k, coordinates, lanesOf(d), partial);
     }
+    if (k < end) addCoordinates<Metric>(d, a + k, b + k, coordinates, end - k, partial);
     for (int i = 0; i < kRows; ++i) {
       for (int j = 0; j < kColumns; ++j) totals[i][j] += hn::ReduceSum(d, partial[i][j]);
     }

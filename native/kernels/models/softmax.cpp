@@ -12,6 +12,7 @@
 #include "kernels/math/exp_log-inl.h"
 #include "kernels/models/segments-inl.h"
 #include "kernels/vector_op-inl.h"
+#include "runtime/copy_tile.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridewise::HWY_NAMESPACE {
@@ -86,16 +87,21 @@ struct ExpSum {
   ExpSum operator+(const ExpSum& other) const { return {ones + other.ones, rest + other.rest}; }
 };
 
+template <class D, class V>
+HWY_INLINE void addExponential(D d, V x, V& ones, V& rest) {
+  const auto isOne = hn::Eq(x, hn::Zero(d));
+  ones = ones + hn::IfThenElseZero(isOne, constant(d, 1));
+  rest = rest + hn::IfThenZeroElse(isOne, exp(d, x));
+}
+
 template <class T>
 ExpSum sumExponentials(const T* x, int64_t count, T shift) {
   const TagOf<T> d;
   auto ones = hn::Zero(d);
   auto rest = hn::Zero(d);
   for (int64_t i = 0; i < count; i += lanesOf(d)) {
-    const auto shifted = loadPadded(d, x + i, count - i, hn::Neg(infinity(d))) - hn::Set(d, shift);
-    const auto isOne = hn::Eq(shifted, hn::Zero(d));
-    ones = ones + hn::IfThenElseZero(isOne, constant(d, 1));
-    rest = rest + hn::IfThenZeroElse(isOne, exp(d, shifted));
+    const auto value = loadPadded(d, x + i, count - i, hn::Neg(infinity(d)));
+    addExponential(d, value - hn::Set(d, shift), ones, rest);
   }
   return {hn::ReduceSum(d, ones), hn::ReduceSum(d, rest)};
 }
@@ -137,33 +143,85 @@ void logsumexpOfRow(const T* x, int64_t length, T* out) {
   *out = static_cast<T>(sum.shift + sum.excess);
 }
 
-template <class T>
-using RowKernel = void (*)(const T* x, int64_t length, T* out);
+enum class Output : uint8_t { kSoftmax, kLogSoftmax, kLogSum };
 
-template <RowKernel<float> kForFloat, RowKernel<double> kForDouble, bool kReduces>
+// Rows up to this long would waste most of a vector, so a vector holds one element of several.
+constexpr int64_t kShortRow = 32;
+constexpr int64_t kPanelRows = 64;
+
+// `x` holds the first elements of a vector of rows; the next ones are kPanelRows further on.
+template <Output kOutput, class T>
+void applyAcrossRows(T* x, int64_t length) {
+  const TagOf<T> d;
+  T* const end = x + length * kPanelRows;
+  auto shift = hn::Neg(infinity(d));
+  for (T* at = x; at < end; at += kPanelRows) shift = hn::Max(shift, hn::Load(d, at));
+  auto sum = hn::Zero(d);
+  if constexpr (kOutput == Output::kSoftmax) {
+    for (T* at = x; at < end; at += kPanelRows) {
+      const auto term = exp(d, hn::Load(d, at) - shift);
+      hn::Store(term, d, at);
+      sum = sum + term;
+    }
+    const auto factor = constant(d, 1) / sum;
+    for (T* at = x; at < end; at += kPanelRows) hn::Store(hn::Load(d, at) * factor, d, at);
+  } else {
+    shift = hn::IfThenElseZero(hn::IsFinite(shift), shift);
+    auto ones = hn::Zero(d);
+    for (T* at = x; at < end; at += kPanelRows)
+      addExponential(d, hn::Load(d, at) - shift, ones, sum);
+    const auto excess = log1p(d, ones - constant(d, 1) + sum);
+    if constexpr (kOutput == Output::kLogSum) return hn::Store(shift + excess, d, x);
+    for (T* at = x; at < end; at += kPanelRows) hn::Store(hn::Load(d, at) - shift - excess, d, at);
+  }
+}
+
+template <Output kOutput, class T>
+void applyToShortRows(const Rows& input, const Rows& output, int64_t begin, int64_t end) {
+  constexpr int64_t kWidth = sizeof(T);
+  const TagOf<T> d;
+  const TileCopier copy = tileCopier(kWidth);
+  alignas(kMaxVectorBytes) T panel[(kShortRow + 1) * kPanelRows];
+  std::fill_n(panel, input.length * kPanelRows, T{0});
+  const Plane columns{reinterpret_cast<std::byte*>(panel), kPanelRows * kWidth, kWidth};
+  for (int64_t row = begin; row < end; row += kPanelRows) {
+    const int64_t rows = std::min(kPanelRows, end - row);
+    copy(columns, {input.at(row), kWidth, input.length * kWidth}, input.length, rows);
+    for (int64_t i = 0; i < rows; i += lanesOf(d))
+      applyAcrossRows<kOutput>(panel + i, input.length);
+    copy({output.at(row), output.length * kWidth, kWidth}, columns.transposed(), rows,
+         output.length);
+  }
+}
+
+template <Output kOutput, class T>
+void applyToRange(const Rows& input, const Rows& output, int64_t begin, int64_t end) {
+  if (input.length <= kShortRow) return applyToShortRows<kOutput, T>(input, output, begin, end);
+  constexpr auto kOfRow = kOutput == Output::kSoftmax      ? softmaxOfRow<T>
+                          : kOutput == Output::kLogSoftmax ? logSoftmaxOfRow<T>
+                                                           : logsumexpOfRow<T>;
+  for (int64_t row = begin; row < end; ++row)
+    kOfRow(input.at<T>(row), input.length, output.at<T>(row));
+}
+
+template <Output kOutput>
 void applyToRows(const Instruction& instruction) {
   const Rows input(instruction.input());
-  const Rows output(instruction.output(), input.dtype, input.count, kReduces ? 1 : input.length);
-  require(input.dtype == DType::kFloat32 || input.dtype == DType::kFloat64);
+  const int64_t length = kOutput == Output::kLogSum ? 1 : input.length;
+  const Rows output(instruction.output(), input.dtype, input.count, length);
   if (output.isEmpty()) return;
   require(input.length > 0);
-  forRowRanges(input, kNanosPerExp + 2 * kNanosPerPass, [&](int64_t begin, int64_t end) {
-    for (int64_t row = begin; row < end; ++row) {
-      if (input.dtype == DType::kFloat32) {
-        kForFloat(input.at<float>(row), input.length, output.at<float>(row));
-      } else {
-        kForDouble(input.at<double>(row), input.length, output.at<double>(row));
-      }
-    }
+  visit(input.dtype, kFloats, [&]<class T>() {
+    forRowRanges(input, kNanosPerExp + 2 * kNanosPerPass, [&](int64_t begin, int64_t end) {
+      applyToRange<kOutput, T>(input, output, begin, end);
+    });
   });
 }
 
 void defineOps(OpTable& ops) {
-  ops.define("softmax", applyToRows<softmaxOfRow<float>, softmaxOfRow<double>, false>,
-             Aliasing::kInPlace);
-  ops.define("logSoftmax", applyToRows<logSoftmaxOfRow<float>, logSoftmaxOfRow<double>, false>,
-             Aliasing::kInPlace);
-  ops.define("logsumexp", applyToRows<logsumexpOfRow<float>, logsumexpOfRow<double>, true>);
+  ops.define("softmax", applyToRows<Output::kSoftmax>, Aliasing::kInPlace);
+  ops.define("logSoftmax", applyToRows<Output::kLogSoftmax>, Aliasing::kInPlace);
+  ops.define("logsumexp", applyToRows<Output::kLogSum>);
 }
 
 }  // namespace
