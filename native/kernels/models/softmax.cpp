@@ -1,6 +1,8 @@
 // softmax, logSoftmax and logsumexp of rows. Each subtracts the row's largest value, so that exp
 // cannot overflow. What a NaN does to that value does not matter: it reaches the sum in any case.
 
+#include <hwy/cache_control.h>
+
 #include <cmath>
 #include <functional>
 
@@ -45,14 +47,23 @@ T largestOfRow(const T* x, int64_t length) {
       [](T a, T b) { return std::max(a, b); });
 }
 
-// Writes exp(x - shift), and returns its sum.
+// exp for x up to 0. The power of two is raised into the normal range, and one product undoes that.
+template <class D, class V>
+HWY_INLINE V expOfNonPositive(D d, V x) {
+  const Exponential<D> e = exponential(d, atLeast(x, hn::Neg(expLimit(d))));
+  const V raised = powerOfTwo(d, e.exponent + constant(d, 64, 256));
+  return hn::MulAdd(raised, e.fraction, raised) * constant(d, 0x1p-64, 0x1p-256);
+}
+
+// Writes exp(x - shift), and returns its sum. Meanwhile it fetches the elements at `upcoming`.
 template <class T>
-double exponentiate(const T* x, int64_t count, T shift, T* out) {
+double exponentiate(const T* x, int64_t count, T shift, T* out, const T* upcoming) {
   const TagOf<T> d;
   auto sum = hn::Zero(d);
   for (int64_t i = 0; i < count; i += lanesOf(d)) {
     const auto value = loadPadded(d, x + i, count - i, hn::Neg(infinity(d)));
-    const auto term = exp(d, value - hn::Set(d, shift));
+    hwy::Prefetch(upcoming + i);
+    const auto term = expOfNonPositive(d, value - hn::Set(d, shift));
     storeUpTo(term, d, out + i, count - i);
     sum = sum + term;
   }
@@ -65,12 +76,12 @@ void scale(T* x, int64_t count, T factor) {
 }
 
 template <class T>
-void softmaxOfRow(const T* x, int64_t length, T* out) {
+void softmaxOfRow(const T* x, int64_t length, T* out, const T* nextRow) {
   const T shift = largestOfRow(x, length);
   const double sum = foldSegments(
       length, kNanosPerExp,
       [=](int64_t start, int64_t count) {
-        return exponentiate(x + start, count, shift, out + start);
+        return exponentiate(x + start, count, shift, out + start, nextRow + start);
       },
       std::plus());
   const auto factor = static_cast<T>(1 / sum);
@@ -159,7 +170,7 @@ void applyAcrossRows(T* x, int64_t length) {
   auto sum = hn::Zero(d);
   if constexpr (kOutput == Output::kSoftmax) {
     for (T* at = x; at < end; at += kPanelRows) {
-      const auto term = exp(d, hn::Load(d, at) - shift);
+      const auto term = expOfNonPositive(d, hn::Load(d, at) - shift);
       hn::Store(term, d, at);
       sum = sum + term;
     }
@@ -197,11 +208,17 @@ void applyToShortRows(const Rows& input, const Rows& output, int64_t begin, int6
 template <Output kOutput, class T>
 void applyToRange(const Rows& input, const Rows& output, int64_t begin, int64_t end) {
   if (input.length <= kShortRow) return applyToShortRows<kOutput, T>(input, output, begin, end);
-  constexpr auto kOfRow = kOutput == Output::kSoftmax      ? softmaxOfRow<T>
-                          : kOutput == Output::kLogSoftmax ? logSoftmaxOfRow<T>
-                                                           : logsumexpOfRow<T>;
-  for (int64_t row = begin; row < end; ++row)
-    kOfRow(input.at<T>(row), input.length, output.at<T>(row));
+  for (int64_t row = begin; row < end; ++row) {
+    const T* x = input.at<T>(row);
+    T* out = output.at<T>(row);
+    if constexpr (kOutput == Output::kSoftmax) {
+      softmaxOfRow(x, input.length, out, input.at<T>(std::min(row + 1, end - 1)));
+    } else if constexpr (kOutput == Output::kLogSoftmax) {
+      logSoftmaxOfRow(x, input.length, out);
+    } else {
+      logsumexpOfRow(x, input.length, out);
+    }
+  }
 }
 
 template <Output kOutput>
