@@ -88,8 +88,7 @@ function findUnique(x: unknown, options: UniqueOptions): Found {
 }
 
 /**
- * The distinct elements, sorted. With a `return…` option the result is an object, and they are its
- * `values`.
+ * The distinct elements, sorted. With a `return…` option they are the `values` of an object.
  * @example nd.unique([3, 1, 3, NaN, NaN]) // => [1, 3, NaN]
  * nd.unique([3, 1, 3], { returnCounts: true }).counts // => [1n, 2n]
  * nd.unique([[1, 2], [0, 5], [1, 2]], { axis: 0 }) // => [[0, 5], [1, 2]]
