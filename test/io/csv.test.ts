@@ -69,6 +69,12 @@ const AMBIGUOUS: [string | Buffer, RegExp, nd.LoadCsvOptions<'float64'>, unknown
       [3, 4],
     ],
   ],
+  [
+    'k,n\nx,1\ny,2\nTotal,3\n',
+    /line 4, column 1.*totals/,
+    { columns: ['n'], totals: 'skip' },
+    [[1], [2]],
+  ],
   ['a\n1\n\n3\n', /line 3, column 1.*emptyRows/, { emptyRows: 'nan' }, [[1], [NaN], [3]]],
   ['a,b\n"x\ny",1\nz,2\n', /line 2, column 1.*columns/, { columns: ['B'] }, [[1], [2]]],
   [
@@ -98,6 +104,8 @@ test.each([
   ['a,b\n1\n2,3\n4,5\n', {}, /line 2, column/],
   ['a,b\n1,"2\n3,4\n', {}, /line 2: a quote/],
   ['a,b\n"x\ny",1\nz,0x10\nw,2\n', { columns: [1] }, /line 4, column 2/],
+  ['k,n\nx,1\nTotal,1\n', { columns: ['n'] }, /line 3, column 1.*totals/],
+  ['k,n,m\nx,#DIV/0!,1\ny,2,3\nz,4,5\n', { columns: ['n'] }, /line 2, column 2/],
   ['a\n1\n256\n', { dtype: 'uint8' }, /line 3, column 1: uint8/],
   ['a\n1.5\n', { dtype: 'int64' }, /line 2, column 1: int64/],
   ['a\nNA\n', { dtype: 'int64' }, /line 2, column 1: int64/],

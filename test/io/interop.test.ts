@@ -83,11 +83,15 @@ test('ONNX Runtime takes and gives arrays', () => {
     'uint8',
     'int64',
     'bool',
-    'float16',
     'float64',
   ]);
   for (const { result, expected, isShared } of results)
     expect([result, isShared]).toEqual([expected, true]);
+  expectValues(
+    nd.fromOnnx({ type: 'float16', dims: [1], data: Uint16Array.of(0x3e00) }),
+    'float16',
+    [1.5],
+  );
   expectCode(() => nd.fromOnnx({ type: 'string', dims: [1], data: ['a'] }), 'ERR_ND_DTYPE');
   expectCode(
     () => nd.fromOnnx({ type: 'int8', dims: [3], data: new Int8Array(2) }),

@@ -3,7 +3,7 @@
 import ort from 'onnxruntime-node';
 import * as nd from 'stridewise';
 
-const ELEMENT_TYPES = { float32: 1, uint8: 2, int64: 7, bool: 9, float16: 10, float64: 11 };
+const ELEMENT_TYPES = { float32: 1, uint8: 2, int64: 7, bool: 9, float64: 11 };
 
 /** @type {(number: number, ...parts: (string | number[])[]) => number[]} A short protobuf field. */
 function field(number, ...parts) {

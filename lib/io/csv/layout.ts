@@ -154,7 +154,10 @@ function findHeader(
   for (const [at, row] of above.slice(0, index).entries()) {
     const isSetApart = above[at + 1].line > row.line + 1 && !header.kinds.includes('number');
     if (row.filled >= header.filled && !isSetApart) {
-      const column = Math.max(header.kinds.indexOf('text'), 0);
+      const column = Math.max(
+        header.kinds.findIndex((kind, at) => kind === 'text' && isNumeric[at]),
+        0,
+      );
       failUnclear(
         header,
         column,
@@ -192,7 +195,7 @@ export function findLayout(
 ): Layout {
   const lines = sample.split(newline, 2 * SAMPLE_ROWS);
   const text = lines.join(newline);
-  if (text.includes('\0'))
+  if (lines[0].includes('\0'))
     failAt(firstLine, 0, "the file is not text in this encoding; set encoding, such as 'utf-16le'");
   /** Whether the row is written as `saveCsv` writes names, which are never numbers. */
   const isQuotedWith = (delimiter: string, { cells, line }: Row): boolean => {

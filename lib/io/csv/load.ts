@@ -39,6 +39,8 @@ export interface LoadCsvOptions<D extends DType = DType> extends ProgressOptions
   missing?: readonly string[];
   /** What a row of only empty cells is. By default, one between rows of data throws. */
   emptyRows?: 'skip' | 'nan';
+  /** What to do with a row labelled Total. By default it throws. */
+  totals?: 'skip' | 'keep';
   /** A label for TextDecoder; UTF-8 by default. */
   encoding?: string;
 }
@@ -60,6 +62,7 @@ const OPTIONS = [
   'header',
   'missing',
   'emptyRows',
+  'totals',
   'encoding',
   'signal',
   'onProgress',
@@ -161,6 +164,8 @@ export const loadCsv = asyncOp('loadCsv', function* (location: unknown, options?
     given.emptyRows === undefined
       ? undefined
       : toChoice(given.emptyRows, 'emptyRows', ['skip', 'nan']);
+  const totals =
+    given.totals === undefined ? undefined : toChoice(given.totals, 'totals', ['skip', 'keep']);
   const decoder = toDecoder(given.encoding);
   const progress = new Progress(given);
 
@@ -173,7 +178,7 @@ export const loadCsv = asyncOp('loadCsv', function* (location: unknown, options?
       layout,
       columns,
       new CellParser(style),
-      emptyRows,
+      { emptyRows, totals },
       wanted ? [] : [...layout.unused],
     );
     while (!reader.isAtEnd) table.add(yield* reader.next(layout.delimiter));

@@ -8,6 +8,12 @@ import { isEmpty, type Layout } from './layout.js';
 import type { Row } from './rows.js';
 
 const PARTS_PER_TURN = 128;
+const TOTAL = /^\s*(?:grand |sub)?totals?:?\s*$/i;
+
+export interface RowRules {
+  readonly emptyRows: 'skip' | 'nan' | undefined;
+  readonly totals: 'skip' | 'keep' | undefined;
+}
 
 function nextTurn(): Promise<void> {
   return new Promise((resolve) => setImmediate(resolve));
@@ -25,20 +31,26 @@ export class TableBuilder {
     private readonly layout: Layout,
     private readonly columns: readonly number[],
     private readonly parser: CellParser,
-    private readonly emptyRows: 'skip' | 'nan' | undefined,
+    private readonly rules: RowRules,
     /** Columns that were left out for being empty, and must stay so. */
     private readonly guarded: readonly number[],
   ) {}
 
   #isData({ cells, line }: Row): boolean {
     const { width, headerLine } = this.layout;
+    const { emptyRows, totals } = this.rules;
     if (line <= headerLine) return false;
+    const label = totals === 'keep' ? -1 : cells.findIndex((cell) => TOTAL.test(cell));
+    if (label >= 0) {
+      if (totals === 'skip') return false;
+      failAt(line, label, "the row may be a total of the others; set totals to 'skip' or 'keep'");
+    }
     if (cells.every(isEmpty)) {
       // With several columns, a blank line cannot be a row of missing values.
-      if (cells.length !== width || this.emptyRows === 'skip') return false;
-      if (this.emptyRows === undefined && (headerLine > 0 || width > 1 || this.#hasData))
+      if (cells.length !== width || emptyRows === 'skip') return false;
+      if (emptyRows === undefined && (headerLine > 0 || width > 1 || this.#hasData))
         this.#emptyLine ??= line;
-      return this.emptyRows === 'nan';
+      return emptyRows === 'nan';
     }
     if (this.#emptyLine !== undefined) {
       failAt(
