@@ -8,7 +8,7 @@ import { seam } from '../runtime/emit.js';
 import { namingErrors, op } from '../runtime/op.js';
 import { explain } from '../runtime/program/explain.js';
 import { Recording } from '../runtime/program/recording.js';
-import { Signature } from '../runtime/program/signature.js';
+import { Signature, viewsMatching } from '../runtime/program/signature.js';
 import { toView } from './convert.js';
 import { startingJob } from './offload.js';
 
@@ -46,10 +46,14 @@ class Recordings {
     this.#fn = fn;
   }
 
+  get latest(): Recording | undefined {
+    return this.#recent[0];
+  }
+
   find(signature: Signature): Recording {
     const recent = this.#recent;
-    if (recent.length > 0 && signature.matches(recent[0].parts)) return recent[0];
     const index = recent.findIndex(({ parts }) => signature.matches(parts));
+    if (index === 0) return recent[0];
     const recording = index > 0 ? recent.splice(index, 1)[0] : new Recording(this.#fn, signature);
     if (recent.unshift(recording) > MAX_SIGNATURES) recent.pop()?.release();
     return recording;
@@ -75,6 +79,9 @@ export const compile = op(
       <T>(use: (recording: Recording, views: readonly View[]) => T) =>
       (...args: unknown[]): T =>
         namingErrors('compile', () => {
+          const { latest } = recordings;
+          const views = latest && viewsMatching(latest.parts, args);
+          if (latest && views) return use(latest, views);
           const signature = new Signature(args, viewIfArray);
           return use(recordings.find(signature), signature.views);
         });

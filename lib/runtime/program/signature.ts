@@ -1,4 +1,5 @@
 import { errorIn, show } from '../../core/errors.js';
+import { peekView } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
 import { isPlainObject } from '../../memory/scope.js';
 import { checkDepth } from './tree.js';
@@ -57,7 +58,8 @@ export class Signature {
     if (view !== undefined) {
       this.views.push(view);
       parts.push(ARRAY, 2 + 2 * view.rank, view.dtype, view.isWritable);
-      for (let axis = 0; axis < view.rank; axis++) parts.push(view.shape[axis], view.strides[axis]);
+      for (let axis = 0; axis < view.rank; axis++)
+        parts.push(view.shape[axis], view.strides[axis] + 0);
     } else if (Array.isArray(value)) {
       const { length } = value;
       checkLength(parts.push(LIST, length) + length);
@@ -74,6 +76,27 @@ export class Signature {
       throw errorIn('compile', 'ERR_ND_ARGUMENT', `the argument ${show(value)} ${detail}`);
     }
   }
+}
+
+/** The arguments' views, if all are arrays and have this signature. It is quicker than building one. */
+export function viewsMatching(
+  parts: readonly unknown[],
+  args: readonly unknown[],
+): View[] | undefined {
+  const views: View[] = new Array(args.length);
+  let at = 0;
+  for (let index = 0; index < args.length; index++) {
+    const view = peekView(args[index]);
+    if (view === undefined || !view.storage.isIntact()) return undefined;
+    const { shape, strides } = view;
+    if (parts[at++] !== ARRAY || parts[at++] !== 2 + 2 * shape.length) return undefined;
+    if (parts[at++] !== view.dtype || parts[at++] !== view.isWritable) return undefined;
+    for (let axis = 0; axis < shape.length; axis++) {
+      if (parts[at++] !== shape[axis] || parts[at++] !== strides[axis]) return undefined;
+    }
+    views[index] = view;
+  }
+  return at === parts.length ? views : undefined;
 }
 
 const MAX_PARTS = 2 ** 22;

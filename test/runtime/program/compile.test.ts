@@ -61,6 +61,13 @@ describe('signatures', () => {
     expectValues(f(x, Float32Array.of(1, 2)), 'float32', [4, 5]);
   });
 
+  test('so is another count of arguments, or a read-only array', () => {
+    const f = nd.compile((...xs: nd.NDArray[]) => xs.at(-1)?.get('...') as nd.NDArray);
+    const [x, y] = [nd.array([1]), nd.array([2])];
+    expect([f(x), f(x, y), f(x)].map((result) => result.item())).toEqual([1, 2, 1]);
+    expectCode(() => f(nd.broadcastTo(x, [1])).fill(0), 'ERR_ND_READONLY');
+  });
+
   test('the cache keeps the 32 signatures used last', () => {
     const { f, traces } = counted((k: number) => nd.full([], k));
     for (let k = 1; k <= 100; k++) expect([f(0).item(), f(k).item()]).toEqual([0, k]);

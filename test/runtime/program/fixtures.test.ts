@@ -83,6 +83,10 @@ async function outcomeOf(run: () => unknown): Promise<Outcome> {
 const refusal = (outcome: Outcome): string | undefined =>
   'code' in outcome && outcome.code === 'ERR_ND_TRACE' ? outcome.message : undefined;
 
+/** The code and the op. The rest of a message may show values, which a traced array lacks. */
+const kindOfError = (outcome: Outcome): string | undefined =>
+  'code' in outcome ? `${outcome.code} in ${outcome.message.split(':')[0]}` : undefined;
+
 async function checkCase(c: Case, runner: (typeof RUNNERS)[string]): Promise<void> {
   let body: Body = (operands) => unlazy(invoke(c, operands));
   let eager = await outcomeOf(() => body(operandsOf(c)));
@@ -100,7 +104,7 @@ async function checkCase(c: Case, runner: (typeof RUNNERS)[string]): Promise<voi
   if (refusal(traced)?.includes('reads values') && hasArrays([c.args.slice(1), c.options])) {
     // Arrays that give shapes, axes or counts must be literals instead.
     const literal = (x: Dense): unknown =>
-      x !== c.args[0] && x.dtype.includes('int') && x.bytes.length > 0 ? toNd(x).toJSON() : toNd(x);
+      x === c.args[0] || x.bytes.length === 0 ? toNd(x) : toNd(x).toJSON();
     eager = await outcomeOf(() => body(operandsOf(c, literal)));
     traced = await outcomeOf(() => runner(body, operandsOf(c, literal)));
   }
@@ -110,7 +114,7 @@ async function checkCase(c: Case, runner: (typeof RUNNERS)[string]): Promise<voi
   if (refused !== undefined && (!givesArrays || /depends? on/.test(refused))) return;
   if ('value' in eager && 'value' in traced) {
     expectResult(traced.value, settle(eager.value), c.tolerance);
-  } else if (show(traced) !== show(eager)) {
+  } else if (kindOfError(traced) !== kindOfError(eager)) {
     throw new Error(`expected ${show(eager)}, got ${show(traced)}`.slice(-400));
   }
 }

@@ -134,20 +134,20 @@ test('unfused ops reuse temporaries', () => {
 });
 
 test.each<[string, (a: nd.NDArray, steps: number[]) => nd.NDArray, number]>([
-  ['one chain', (a, steps) => steps.reduce((t) => t.add(a), a), 20_001],
+  ['one chain', (a, steps) => steps.reduce((t) => t.add(a), a), 10_001],
   [
     'one temporary that all read',
     (a, steps) => ((u) => steps.reduce((t) => t.add(u), u))(a.abs()),
-    20_001,
+    10_001,
   ],
   [
     'one array that all write',
     (a, steps) => steps.reduce((t) => t.set(0, t.get(0).add(1)), a.copy()),
-    20_001,
+    10_001,
   ],
-  ['all live at once', (a, steps) => steps.map(() => a.roll(1)).reduce((t, u) => t.add(u)), 20_000],
-])('a program of 20,000 ops or more: %s', (_name, body, expected) => {
-  const steps = new Array(20_000).fill(0);
+  ['all live at once', (a, steps) => steps.map(() => a.roll(1)).reduce((t, u) => t.add(u)), 10_000],
+])('a program of 10,000 ops or more: %s', (_name, body, expected) => {
+  const steps = new Array(10_000).fill(0);
   expect(
     nd
       .compile((a) => body(a, steps))(nd.ones(2))

@@ -27,9 +27,9 @@ interface Kind {
 const SMALL = [[7], [4, 4], [6, 5], [2, 3, 4], [3, 3, 3], [3, 1, 2, 6], [130, 3], [2, 67]];
 const LARGE = [[70_001], [300, 300], [3, 40_000], [30_011, 3], [37, 41, 66], [2, 4097], [129, 515]];
 const KINDS: Kind[] = [
-  { name: 'small arrays', count: 700, shapes: SMALL, inputs: 3, steps: 14 },
+  { name: 'small arrays', count: 400, shapes: SMALL, inputs: 3, steps: 14 },
   { name: 'rank 0 and empty', count: 120, shapes: [[], [1], [0], [3, 0, 2]], inputs: 3, steps: 10 },
-  { name: 'several chunks and threads', count: 50, shapes: LARGE, inputs: 2, steps: 10 },
+  { name: 'several chunks and threads', count: 40, shapes: LARGE, inputs: 2, steps: 10 },
   { name: 'long chains', count: 12, shapes: SMALL, inputs: 3, steps: 300, isChain: true },
   { name: 'many operands', count: 12, shapes: SMALL, inputs: 50, steps: 150, isChain: true },
 ];

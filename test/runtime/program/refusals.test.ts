@@ -1,5 +1,6 @@
 // What cannot be recorded throws ERR_ND_TRACE, and says what to do instead.
 
+import { inspect } from 'node:util';
 import * as nd from 'stridewise';
 import { expectCode } from '../../support';
 
@@ -23,6 +24,11 @@ const CASES: [string, (x: nd.NDArray) => unknown, RegExp][] = [
   ['JSON', (x) => JSON.stringify(x), READ],
   ['data', () => outside.data, READ],
   ['an array as a shape', (x) => nd.zeros(x.astype('int32')), READ],
+  ['a mask', (x) => x.get(x.greater(4)), /use where/],
+  ['nonzero', (x) => nd.nonzero(x), /use where/],
+  ['unique', (x) => nd.unique(x), /call it outside/],
+  ['a random draw', () => nd.random.defaultRng(1).random([2]), /draw outside/],
+  ['sharesMemory', (x) => nd.sharesMemory(x, outside), /call it outside/],
   ['set on an input', (x) => x.set(0, 1), WRITE],
   ['fill on a view of an input', (x) => x.get('1:').fill(0), WRITE],
   ['out on a captured array', (x) => x.add(1, { out: outside }), WRITE],
@@ -48,7 +54,7 @@ test('an array that escapes from compile never has values', () => {
     for (const use of [() => x.item(0), () => x.add(1), () => nd.compile(() => x.add(1))()]) {
       expect(expectCode(use, 'ERR_ND_TRACE')).toMatch(/return it and use the result/);
     }
-    expect(() => require('node:util').inspect(x)).not.toThrow();
+    expect(inspect(x)).toContain('shape=[3]');
   }
 });
 

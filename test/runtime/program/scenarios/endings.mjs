@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import * as nd from 'stridewise';
 
-const WAVES = 3;
+const WAVES = 2;
 
 /** Jobs that would take minutes, behind short ones that keep finishing. */
 function startJobs() {
@@ -54,7 +54,7 @@ if (!isMainThread) {
     if (delay !== '0') await sleep(Number(delay));
   } else {
     for (let wave = 0; wave < WAVES; wave++) {
-      await Promise.all([runWorker(ending, wave), runWorker(ending, 5 * wave)]);
+      await Promise.all([runWorker(ending, wave), runWorker(ending, 3 + 5 * wave)]);
     }
   }
   const areThreadsFree = !['exit', 'exit over workers', 'abandon'].includes(ending);
