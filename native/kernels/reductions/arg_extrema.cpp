@@ -28,7 +28,7 @@ struct Leader {
     if (beats<kGoal>(later.value, value)) *this = later;
   }
   int64_t result(const Finishing&) const {
-    if (kGoal.skipsNaN && value != value) fail("ERR_ND_VALUE", "a slice holds only NaN");
+    if (kGoal.skipsNaN && isMissing(value)) fail("ERR_ND_VALUE", "a slice holds only NaN");
     return position;
   }
 };
@@ -43,7 +43,7 @@ struct Search {
   static HWY_INLINE int64_t find(const T* run, int64_t count, T value) {
     const ColumnTag<T> d;
     constexpr int64_t kLanes = kLanesOf<decltype(d)>;
-    const bool isNaN = value != value;
+    const bool isNaN = isMissing(value);
     int64_t at = 0;
     HWY_UNROLL(1)
     for (; at + kLanes <= count; at += kLanes) {
@@ -55,7 +55,7 @@ struct Search {
     }
     HWY_UNROLL(1)
     for (; at < count; ++at) {
-      if (isNaN ? run[at] != run[at] : run[at] == value) return at;
+      if (isNaN ? isMissing(run[at]) : run[at] == value) return at;
     }
     return 0;
   }

@@ -1,6 +1,7 @@
 // Running sums and products. Floats run in float64, and integers modulo 2^64.
 
 #include "kernels/complex_math.h"
+#include "kernels/reductions/nan.h"
 #include "kernels/reductions/reducer.h"
 #include "kernels/reductions/scanner.h"
 #include "runtime/op_table.h"
@@ -35,7 +36,7 @@ struct Running {
   using State = std::conditional_t<std::is_same_v<T, float>, double, T>;
 
   static HWY_INLINE State admit(T value) {
-    return kSkipsNaN && value != value ? State(kIsProduct ? 1 : 0) : State(value);
+    return kSkipsNaN && isMissing(value) ? State(kIsProduct ? 1 : 0) : State(value);
   }
 
   static HWY_INLINE T step(State& total, T value) {

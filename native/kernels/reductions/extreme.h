@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "kernels/complex_math.h"
+#include "kernels/reductions/nan.h"
 #include "runtime/dtype.h"
 
 namespace stridewise {
@@ -43,8 +44,8 @@ constexpr T worstValue() {
 // Strictly: of two equal values, or two NaNs, neither wins.
 template <Goal kGoal, class T>
 bool beats(T challenger, T holder) {
-  if (challenger != challenger || holder != holder) {
-    return kGoal.skipsNaN ? challenger == challenger : holder == holder;
+  if (isMissing(challenger) || isMissing(holder)) {
+    return kGoal.skipsNaN ? !isMissing(challenger) : !isMissing(holder);
   }
   const T low = kGoal.isLargest ? holder : challenger;
   const T high = kGoal.isLargest ? challenger : holder;

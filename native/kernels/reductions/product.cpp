@@ -29,7 +29,7 @@ struct RealProduct {
   static double admit(double value) {
     const double size = std::abs(value);
     const bool isSafe = (size < 0x1p60) & ((size > 0x1p-60) | (size == 0));
-    return isSafe ? value : kSkipsNaN && value != value ? 1 : std::nan("");
+    return isSafe ? value : kSkipsNaN && isMissing(value) ? 1 : std::nan("");
   }
 
   // Takes each column, of at most kGroup rows, into a state; the states are `stateStep` apart.
@@ -42,7 +42,7 @@ struct RealProduct {
     }
     for (int64_t i = 0; i < groups.columns; ++i) {
       State& state = states[i * stateStep];
-      if (products[i] == products[i]) {
+      if (!isMissing(products[i])) {
         state.add(products[i], 0);
       } else {
         for (int64_t row = 0; row < groups.rows; ++row) state.add(groups.row<double>(row)[i], 0);

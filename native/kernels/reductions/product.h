@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "kernels/complex_math.h"
+#include "kernels/reductions/nan.h"
 #include "kernels/reductions/reducer.h"
 
 namespace stridewise::products {
@@ -43,7 +44,7 @@ struct ScaledProduct {
   int64_t exponent = 0;
 
   void add(T value, int64_t) {
-    if (kSkipsNaN && value != value) return;
+    if (kSkipsNaN && isMissing(value)) return;
     multiply(value);
   }
 
