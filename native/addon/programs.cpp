@@ -1,6 +1,7 @@
 #include "addon/programs.h"
 
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include "addon/buffers.h"
@@ -89,7 +90,7 @@ void connect(Napi::Env env, Napi::Value callback, const JobHandle& job) {
   require(napi_create_threadsafe_function(
               env, callback, nullptr, Napi::String::New(env, "stridewise.job"), 0, 1, context.get(),
               retire, context.get(), deliver, &channel) == napi_ok);
-  static_cast<void>(context.release());
+  std::ignore = context.release();  // `retire` frees it.
   job->onFinish = [channel] {
     if (napi_call_threadsafe_function(channel, nullptr, napi_tsfn_nonblocking) != napi_closing) {
       napi_release_threadsafe_function(channel, napi_tsfn_release);
