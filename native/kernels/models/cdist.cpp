@@ -6,6 +6,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/models/extreme_distances.h"
 #include "kernels/models/metrics-inl.h"
 #include "kernels/models/segments-inl.h"
 #include "kernels/vector_op-inl.h"
@@ -166,6 +167,10 @@ void measureTile(const PointTile& shared) {
       T* out = reinterpret_cast<T*>(tile.out) + i * tile.outStride;
       for (int64_t j = 0; j < tile.columns; ++j) {
         out[j] = Metric::finish(sums[row * kTileAlong + j], {normA, normsB[j], length});
+      }
+      if constexpr (std::is_same_v<Metric, Euclidean> && std::is_same_v<T, float>) {
+        repairExtremeDistances(out, a + row * length, reinterpret_cast<const T*>(tile.b),
+                               tile.columns, length);
       }
     }
   }

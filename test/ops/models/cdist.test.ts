@@ -57,3 +57,16 @@ test.each([3, 40, 100])('points of %d coordinates are at no distance from themse
     expect(first.matrixDiagPart().max().item()).toBeLessThan(1e-15);
   }
 });
+
+// Across points, and along coordinates.
+test.each([
+  [5, 3],
+  [5, 100],
+])('float32 distances whose squares leave the range, %d points of %d', (count, length) => {
+  const x = nd.array(points(count, length, 0), { dtype: 'float32' });
+  for (const scale of [2 ** -90, 2 ** -70, 2 ** 80]) {
+    const scaled = x.multiply(scale);
+    const got = nd.cdist(scaled, scaled).divide(scale);
+    expect(worstError(got, doubles(nd.cdist(x, x)), 1)).toBeLessThan(1e-6);
+  }
+});
