@@ -17,7 +17,7 @@ export function dtypeNamedBy(value: unknown): DTypeInfo {
   return toDType(isNDArray(value) ? value.dtype : value);
 }
 
-const CASTINGS = ['no', 'equiv', 'safe', 'same_kind', 'unsafe'] as const;
+const CASTINGS = ['no', 'equiv', 'safe', 'sameKind', 'same_kind', 'unsafe'] as const;
 
 export interface CanCastOptions {
   /** NumPy's rule; `'safe'` by default. */
@@ -27,7 +27,7 @@ export interface CanCastOptions {
 /**
  * Whether `to` holds every value of `from`. As in NumPy, float64 counts as holding int64.
  * @example nd.canCast('uint8', 'int16') // => true
- * nd.canCast('float64', 'float32', { casting: 'same_kind' }) // => true
+ * nd.canCast('float64', 'float32', { casting: 'sameKind' }) // => true
  */
 export const canCast = op(
   'canCast',
@@ -40,7 +40,7 @@ export const canCast = op(
     );
     const [source, target] = [dtypeNamedBy(from), toDType(to)];
     if (casting === 'safe') return canCastSafely(source, target);
-    if (casting === 'same_kind') return canCastSameKind(source, target);
+    if (casting === 'sameKind' || casting === 'same_kind') return canCastSameKind(source, target);
     return casting === 'unsafe' || source === target;
   },
 );

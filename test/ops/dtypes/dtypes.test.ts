@@ -12,3 +12,8 @@ test('the constants work as operands and indices', () => {
   ]);
   expect(nd.zeros(3).get(nd.newaxis).shape).toEqual([1, 3]);
 });
+
+test('a casting rule may be spelled in camelCase, like other option values', () => {
+  expect(nd.canCast('float64', 'float32', { casting: 'sameKind' })).toBe(true);
+  expect(nd.canCast('float64', 'int64', { casting: 'sameKind' })).toBe(false);
+});
