@@ -6,7 +6,7 @@ import { type DTypeInfo, dtypes, isInexact } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote, quotientOf } from '../../core/promotion.js';
-import { sameShape } from '../../core/shape.js';
+import { sameShape, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit, requireEager } from '../../runtime/emit.js';
 import { type Kernel, KernelFamily } from '../../runtime/kernel.js';
@@ -51,7 +51,7 @@ const DIVIDE = new KernelFamily('divide', 2);
 
 function toSegments(ids: View, numSegments: unknown): Segments {
   if (numSegments !== undefined) {
-    const count = toCount(numSegments, 'numSegments');
+    const count = sizeOf([toCount(numSegments, 'numSegments')]);
     return { ids: resolveIndices(ids, count, 'nonNegative'), count };
   }
   requireEager('the number of segments depends on the ids', 'pass numSegments');

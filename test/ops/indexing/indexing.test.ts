@@ -161,3 +161,7 @@ test('sums of narrow floats do not stall', () => {
   const half = nd.zeros(1, { dtype: 'float16' });
   expectValues(nd.scatter(half, ids.get(':3000'), 1, { op: 'add', out: half }), 'float16', [3000]);
 });
+
+test('a number of segments that no array could have is too large', () => {
+  expectCode(() => nd.segmentSum([1], [0], { numSegments: 2 ** 53 }), 'ERR_ND_TOO_LARGE');
+});
