@@ -84,6 +84,7 @@ function writeDifferences(target: View, source: View, axis: number, times: numbe
 
 /**
  * The differences between neighbours. Integers wrap; for bools it is whether they differ.
+ * Unlike in NumPy, a scalar end is weak: with `prepend: 0`, uint8 stays uint8 and wraps.
  * @example nd.diff([1, 4, 9, 16]) // => [3, 5, 7]
  * nd.diff([1, 4, 9, 16], { n: 2, prepend: 0 }) // => [2, 2, 2]
  */
