@@ -1,4 +1,5 @@
 import { types } from 'node:util';
+import type { Path } from '../../types/platform.js';
 import { fail, show } from '../core/errors.js';
 import type { NDArray } from '../core/ndarray.js';
 import type { View } from '../core/view.js';
@@ -121,7 +122,7 @@ function* loadFile(location: unknown, options: LoadOptions & ProgressOptions): T
  */
 export const load = asyncOp('load', (path: unknown, options?: LoadOptions & ProgressOptions) =>
   loadFile(path, readOptions(options, ['format', 'names', 'signal', 'onProgress'])),
-) as <P extends string | URL, F extends FileFormat = FormatOfPath<P>, N extends string = string>(
+) as <P extends Path, F extends FileFormat = FormatOfPath<P>, N extends string = string>(
   path: P,
   options?: LoadOptions<F, N> & ProgressOptions,
 ) => Promise<Loaded<NoInfer<F>, NoInfer<N>>>;
@@ -133,7 +134,7 @@ export const load = asyncOp('load', (path: unknown, options?: LoadOptions & Prog
  */
 export const loadSync = blockingOp('loadSync', (path: unknown, options?: LoadOptions) =>
   loadFile(path, readOptions(options, ['format', 'names'])),
-) as <P extends string | URL, F extends FileFormat = FormatOfPath<P>, N extends string = string>(
+) as <P extends Path, F extends FileFormat = FormatOfPath<P>, N extends string = string>(
   path: P,
   options?: LoadOptions<F, N>,
 ) => Loaded<NoInfer<F>, NoInfer<N>>;
@@ -180,7 +181,7 @@ export const decode = blockingOp(
  * metadata.epoch // => '7'
  */
 export const inspectFile: (
-  path: string | URL,
+  path: Path,
   options?: Pick<LoadOptions & ProgressOptions, 'format' | 'signal'>,
 ) => Promise<FileInfo> = asyncOp('inspectFile', (location, options) => {
   const given = readOptions(options, ['format', 'signal']);

@@ -1,12 +1,13 @@
 // The public types that the file functions have in common.
 
 import type { DType } from '../../types/dtype.js';
+import type { Signal } from '../../types/platform.js';
 
 export type FileFormat = 'npy' | 'npz' | 'safetensors';
 
 export interface ProgressOptions {
   /** Aborting rejects with the signal's reason. */
-  signal?: AbortSignal;
+  signal?: Signal;
   /** Called after each piece of work, with counts of bytes. */
   onProgress?: (progress: { done: number; total: number }) => void;
 }

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { Path } from '../../types/platform.js';
 import { fail, show } from '../core/errors.js';
 import type { ArrayLike } from '../core/ndarray.js';
 import type { View } from '../core/view.js';
@@ -89,7 +90,7 @@ function planFile(value: unknown, format: FileFormat, options: EncodeOptions): P
  * await nd.load('data.npz') // => { x: [0, 1, 2], y: [true] }
  */
 export const save: (
-  path: string | URL,
+  path: Path,
   value: Saved,
   options?: SaveOptions & ProgressOptions,
 ) => Promise<void> = asyncOp('save', function* (location, value, options) {
@@ -115,14 +116,16 @@ export const save: (
  * @example nd.saveSync('x.npy', nd.eye(2));
  * nd.loadSync('x.npy') // => [[1, 0], [0, 1]]
  */
-export const saveSync: (path: string | URL, value: Saved, options?: SaveOptions) => void =
-  blockingOp('saveSync', (location, value, options) => {
+export const saveSync: (path: Path, value: Saved, options?: SaveOptions) => void = blockingOp(
+  'saveSync',
+  (location, value, options) => {
     const given = readOptions(options, ['format', 'metadata', 'compress']);
     const path = toPath(location);
     const { write } = planFile(value, formatOf(path, given.format), given);
     const progress = new Progress();
     return replaceFile(path, progress, (sink) => write(sink, progress));
-  });
+  },
+);
 
 /** Enough for the headers of an array of ordinary rank and name. */
 const HEADER_ALLOWANCE = 1024;

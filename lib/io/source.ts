@@ -2,6 +2,7 @@
 
 import * as fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { fail, show } from '../core/errors.js';
 import { step, type Task } from './task.js';
 
@@ -57,6 +58,24 @@ export function bufferSource(bytes: Uint8Array): Source {
   };
 }
 
+const readAsync = promisify(fs.read);
+const MIN_HALF_BYTES = 2 ** 20;
+
+/** Copying from the page cache is bound by the CPU, so two threads share it. Returns the count. */
+async function readInHalves(fd: number, target: Uint8Array, position: number): Promise<number> {
+  const half = target.length >> 1;
+  if (half < MIN_HALF_BYTES)
+    return (await readAsync(fd, target, 0, target.length, position)).bytesRead;
+  const reads = [
+    readAsync(fd, target, 0, half, position),
+    readAsync(fd, target, half, target.length - half, position + half),
+  ];
+  // Neither may still be writing when a failure releases the memory.
+  await Promise.allSettled(reads);
+  const [first, second] = await Promise.all(reads);
+  return first.bytesRead < half ? first.bytesRead : half + second.bytesRead;
+}
+
 export function* withFile<T>(path: string, use: (source: Source) => Task<T>): Task<T> {
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   const fd = yield* fsCall<number>('open', path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
@@ -68,13 +87,10 @@ export function* withFile<T>(path: string, use: (source: Source) => Task<T>): Ta
       *readInto(target, position) {
         if (position + target.length > stats.size) failEnded();
         for (let at = 0; at < target.length; ) {
-          const count = yield* fsCall<number>(
-            'read',
-            fd,
-            target,
-            at,
-            target.length - at,
-            position + at,
+          const [rest, from] = [target.subarray(at), position + at];
+          const count = yield* step(
+            () => fs.readSync(fd, rest, 0, rest.length, from),
+            () => readInHalves(fd, rest, from),
           );
           at += count || failEnded();
         }

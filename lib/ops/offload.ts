@@ -1,3 +1,4 @@
+import type { Signal } from '../../types/platform.js';
 import { fail, show } from '../core/errors.js';
 import { requireEager } from '../runtime/emit.js';
 import { namingErrors } from '../runtime/op.js';
@@ -6,9 +7,6 @@ import { Program } from '../runtime/program/program.js';
 import { runLater } from '../runtime/program/run.js';
 import { Trace } from '../runtime/program/trace.js';
 import { readOptions } from './arguments.js';
-
-/** `AbortSignal`, named so that the declarations compile without Node's or the DOM's. */
-type Signal = typeof globalThis extends { AbortSignal: { prototype: infer S } } ? S : never;
 
 export interface OffloadOptions {
   /** Aborting rejects with the signal's reason, and stops the work. */

@@ -1,4 +1,5 @@
 import type { ComplexDType, DType } from '../../../types/dtype.js';
+import type { Path } from '../../../types/platform.js';
 import { toOptionalDType } from '../../core/dtype.js';
 import { fail, show } from '../../core/errors.js';
 import type { NDArray } from '../../core/ndarray.js';
@@ -191,6 +192,6 @@ export const loadCsv = asyncOp('loadCsv', function* (location: unknown, options?
   view.storage.dispose();
   return { values, columns: names };
 }) as <D extends Exclude<DType, ComplexDType> = 'float64'>(
-  path: string | URL,
+  path: Path,
   options?: LoadCsvOptions<D>,
 ) => Promise<CsvTable<NoInfer<D>>>;

@@ -1,5 +1,6 @@
 import { extname, resolve } from 'node:path';
 import type { Scalar } from '../../../types/dtype.js';
+import type { Path } from '../../../types/platform.js';
 import { type DTypeInfo, dtypes } from '../../core/dtype.js';
 import { fail, show, showShape } from '../../core/errors.js';
 import type { ArrayLike } from '../../core/ndarray.js';
@@ -78,41 +79,38 @@ function headerOf(columns: unknown, width: number, delimiter: string): string {
  * @example await nd.saveCsv('points.csv', [[1, 2.5]], { columns: ['x', 'y'] });
  * require('node:fs').readFileSync('points.csv', 'utf8') // => '"x","y"\n1,2.5\n'
  */
-export const saveCsv: (
-  path: string | URL,
-  x: ArrayLike,
-  options?: SaveCsvOptions,
-) => Promise<void> = asyncOp('saveCsv', function* (location, x, options) {
-  const given = readOptions(options, ['columns', 'delimiter', 'decimal', 'signal', 'onProgress']);
-  const path = resolve(toPath(location));
-  const decimal = toChoice(given.decimal, 'decimal', ['.', ','], '.');
-  const usual = extname(path).toLowerCase() === '.tsv' ? '\t' : decimal === ',' ? ';' : ',';
-  const delimiter = toDelimiter(given.delimiter) ?? usual;
-  if (delimiter === decimal) fail('ERR_ND_ARGUMENT', 'delimiter and decimal must differ');
-  const progress = new Progress(given);
-  const input = toTable(x);
-  const {
-    dtype,
-    size,
-    shape: [, width],
-  } = input;
-  const header = headerOf(given.columns ?? [], width, delimiter);
-  progress.total = size * dtype.itemSize;
-  const table = borrow(input);
-  try {
-    yield* replaceFile(path, progress, function* (sink) {
-      yield* sink.write(Buffer.from(header));
-      let written = 0;
-      for (const slice of slicesOf(table, CELLS_PER_PIECE)) {
-        let text = '';
-        for (const value of readValues(slice)) {
-          text += formatCell(value, dtype) + (++written % width === 0 ? '\n' : delimiter);
+export const saveCsv: (path: Path, x: ArrayLike, options?: SaveCsvOptions) => Promise<void> =
+  asyncOp('saveCsv', function* (location, x, options) {
+    const given = readOptions(options, ['columns', 'delimiter', 'decimal', 'signal', 'onProgress']);
+    const path = resolve(toPath(location));
+    const decimal = toChoice(given.decimal, 'decimal', ['.', ','], '.');
+    const usual = extname(path).toLowerCase() === '.tsv' ? '\t' : decimal === ',' ? ';' : ',';
+    const delimiter = toDelimiter(given.delimiter) ?? usual;
+    if (delimiter === decimal) fail('ERR_ND_ARGUMENT', 'delimiter and decimal must differ');
+    const progress = new Progress(given);
+    const input = toTable(x);
+    const {
+      dtype,
+      size,
+      shape: [, width],
+    } = input;
+    const header = headerOf(given.columns ?? [], width, delimiter);
+    progress.total = size * dtype.itemSize;
+    const table = borrow(input);
+    try {
+      yield* replaceFile(path, progress, function* (sink) {
+        yield* sink.write(Buffer.from(header));
+        let written = 0;
+        for (const slice of slicesOf(table, CELLS_PER_PIECE)) {
+          let text = '';
+          for (const value of readValues(slice)) {
+            text += formatCell(value, dtype) + (++written % width === 0 ? '\n' : delimiter);
+          }
+          yield* sink.write(Buffer.from(decimal === '.' ? text : text.replaceAll('.', decimal)));
+          yield* progress.advance(slice.size * dtype.itemSize);
         }
-        yield* sink.write(Buffer.from(decimal === '.' ? text : text.replaceAll('.', decimal)));
-        yield* progress.advance(slice.size * dtype.itemSize);
-      }
-    });
-  } finally {
-    table.storage.dispose();
-  }
-});
+      });
+    } finally {
+      table.storage.dispose();
+    }
+  });

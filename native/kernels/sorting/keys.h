@@ -62,7 +62,7 @@ bool isNan(T value) {
   if constexpr (kIsHalf<T>) {
     return rankKey(value) == FloatBits<T>::kMagnitude;
   } else if constexpr (kIsFloat<T> || kIsComplex<T>) {
-    return value != value;
+    return value != value;  // NOLINT(misc-redundant-expression)
   } else {
     return false;
   }
