@@ -9,5 +9,7 @@ if (!simdLevels.includes(simd)) throw new Error(`${simd} is not among [${simdLev
 for (const level of process.env.STRIDEWISE_SIMD ? [simd] : simdLevels) {
   console.log(`\nSIMD level: ${level}`);
   const env = { ...process.env, STRIDEWISE_SIMD: level };
-  runTool('jest/bin/jest', process.argv.slice(2), { env });
+  // The type checker is slow, and gives the same answer at every level.
+  const skipped = level === simd ? [] : ['--testPathIgnorePatterns=test/types/', '--passWithNoTests'];
+  runTool('jest/bin/jest', [...process.argv.slice(2), ...skipped], { env });
 }
