@@ -10,6 +10,7 @@ for (const level of process.env.STRIDEWISE_SIMD ? [simd] : simdLevels) {
   console.log(`\nSIMD level: ${level}`);
   const env = { ...process.env, STRIDEWISE_SIMD: level };
   // The type checker is slow, and gives the same answer at every level.
-  const skipped = level === simd ? [] : ['--testPathIgnorePatterns=test/types/', '--passWithNoTests'];
+  const skipped =
+    level === simd ? [] : ['--testPathIgnorePatterns=test/types/', '--passWithNoTests'];
   runTool('jest/bin/jest', [...process.argv.slice(2), ...skipped], { env });
 }

@@ -77,8 +77,8 @@ type DTypeOfScalar<X> = X extends number
       ? 'bool'
       : 'complex128';
 
-/** The dtype of the array that a value stands for. `Depth` ends the search in recursive types. */
-export type DTypeOf<X, Depth extends 0[] = []> =
+/** `Depth` ends the search in recursive types. */
+type FindDType<X, Depth extends 0[] = []> =
   X extends HasDType<infer D extends DType>
     ? D
     : X extends Scalar
@@ -90,7 +90,7 @@ export type DTypeOf<X, Depth extends 0[] = []> =
           : X extends readonly (infer Element)[]
             ? Depth['length'] extends 8
               ? never
-              : DTypeOf<Element, [...Depth, 0]>
+              : FindDType<Element, [...Depth, 0]>
             : never;
 
 type WithInteger<D extends DType> = D extends 'bool' ? 'int64' : D;
@@ -117,8 +117,7 @@ type WithScalar<D extends DType, S> = S extends number
 
 type Weak = number | bigint | Complex;
 
-/** The dtype that two operands have in common; beside an array, a scalar is weak. */
-export type Common<A, B> = A extends Weak
+type FindCommon<A, B> = A extends Weak
   ? B extends Weak | boolean
     ? Promote<DTypeOf<A>, DTypeOf<B>>
     : WithScalar<DTypeOf<B>, A>
@@ -157,6 +156,20 @@ type CommonFloat<A extends DType, B extends DType> = A extends IntegerDType
     : FloatOf<Promote<A, B>>
   : FloatOf<Promote<A, B>>;
 
-export type BinaryResult<R extends Rule, A, B> = [R, Extract<A | B, Weak>] extends ['float', never]
+type FindResult<R extends Rule, A, B> = [R, Extract<A | B, Weak>] extends ['float', never]
   ? CommonFloat<DTypeOf<A>, DTypeOf<B>>
   : Results<Common<A, B>>[R];
+
+/**
+ * Shows at a glance that a computed type is a dtype. Otherwise the checker proves it for every
+ * declaration, by trying each pair of operand types, which takes it most of a minute.
+ */
+type Settled<T> = [T] extends [infer D extends DType] ? D : never;
+
+/** The dtype of the array that a value stands for. */
+export type DTypeOf<X> = Settled<FindDType<X>>;
+
+/** The dtype that two operands have in common; beside an array, a scalar is weak. */
+export type Common<A, B> = Settled<FindCommon<A, B>>;
+
+export type BinaryResult<R extends Rule, A, B> = Settled<FindResult<R, A, B>>;

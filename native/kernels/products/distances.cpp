@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "kernels/models/extreme_distances.h"
 #include "runtime/loop.h"
 #include "runtime/op_table.h"
 
@@ -65,6 +66,9 @@ void finishEuclidean(const Row<T> row, bool isSquared) {
     const double squared = sumOf(row.point, row.others + j * row.length, row.length,
                                  [](T x, T y) { return (x - y) * (x - y); });
     row.out[j] = static_cast<T>(isSquared ? squared : std::sqrt(squared));
+  }
+  if constexpr (std::is_same_v<T, float>) {
+    if (!isSquared) repairExtremeDistances(row.out, row.point, row.others, row.count, row.length);
   }
 }
 

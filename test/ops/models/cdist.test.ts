@@ -58,15 +58,16 @@ test.each([3, 40, 100])('points of %d coordinates are at no distance from themse
   }
 });
 
-// Across points, and along coordinates.
+// Across points, along coordinates, and by a matrix product.
 test.each([
-  [5, 3],
-  [5, 100],
-])('float32 distances whose squares leave the range, %d points of %d', (count, length) => {
+  [5, 3, 1e-6],
+  [5, 100, 1e-6],
+  [256, 64, 1e-5],
+])('float32 distances whose squares leave the range, %d points of %d', (count, length, bound) => {
   const x = nd.array(points(count, length, 0), { dtype: 'float32' });
   for (const scale of [2 ** -90, 2 ** -70, 2 ** 80]) {
     const scaled = x.multiply(scale);
     const got = nd.cdist(scaled, scaled).divide(scale);
-    expect(worstError(got, doubles(nd.cdist(x, x)), 1)).toBeLessThan(1e-6);
+    expect(worstError(got, doubles(nd.cdist(x, x)), 1)).toBeLessThan(bound);
   }
 });
