@@ -119,9 +119,11 @@ export function peekView(value: unknown): View | undefined {
 
 /** @internal */
 export function viewOf(x: NDArray): View {
-  // First, since an array that escaped from a trace is disposed too, and needs the other message.
-  lastViewOf(x).storage.check();
-  return liveViewOf(x) ?? failDisposed();
+  const view = liveViewOf(x);
+  const { storage } = view ?? lastViewOf(x);
+  // An array that escaped from a trace is disposed too, but its storage has the better message.
+  if (view !== undefined || storage.isPrivate) storage.check();
+  return view ?? failDisposed();
 }
 
 /** @internal */

@@ -8,7 +8,7 @@ const required = createRequire(import.meta.url)('stridewise');
 const names = new Set([...Object.keys(imported), ...Object.keys(required)]);
 names.delete('default');
 const different = [...names].filter(
-  (name) => Reflect.get(imported, name) !== Reflect.get(required, name),
+  (name) => !Object.is(Reflect.get(imported, name), Reflect.get(required, name)),
 );
 
 let made = required.ones([1]);
