@@ -20,12 +20,16 @@ export function untrack(item: NDArray | Storage): void {
   if (index >= 0) made[index] = undefined;
 }
 
-/** A copy of the user's object. Arrays that its getters make are the user's, and not the op's. */
-export function snapshot<T extends object>(value: T): T {
+/** Reads the user's objects. Arrays that their getters make are the user's, and not the op's. */
+export function readingUserValues<T, R>(read: (value: T) => R, value: T): R {
   const mark = stack.top;
-  const copy = { ...value };
-  while (stack.top > mark) made[--stack.top] = undefined;
-  return copy;
+  try {
+    return read(value);
+  } finally {
+    for (let index = mark; index < stack.top; index++) {
+      if (isNDArray(made[index])) made[index] = undefined;
+    }
+  }
 }
 
 /** The handle that the user gets for a view. */

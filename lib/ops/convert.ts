@@ -10,6 +10,7 @@ import { dtypeOfScalar, isScalar, writeElement } from '../core/scalar.js';
 import { checkRank, type Shape, sameShape, sizeOf } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { checkByteLength } from '../memory/block.js';
+import { readingUserValues } from '../memory/scope.js';
 import { BufferStorage } from '../memory/storage.js';
 import { allocateConstant, denseView } from '../runtime/emit.js';
 import { copyInto } from './copy.js';
@@ -19,7 +20,7 @@ const RANK_0: Shape = [];
 /** Shares the memory of an NDArray or a typed array. Anything else is read as `dtype`, if given. */
 export function toView(value: unknown, dtype?: DTypeInfo): View {
   if (isNDArray(value)) return viewOf(value);
-  if (Array.isArray(value)) return fromLists(value, dtype);
+  if (Array.isArray(value)) return readingUserValues((lists) => fromLists(lists, dtype), value);
   if (types.isTypedArray(value)) return fromTypedArray(value as TypedArray);
   if (isScalar(value)) return scalarView(value, dtype ?? dtypeOfScalar(value));
   return failNotArray(value);
