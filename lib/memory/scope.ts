@@ -32,6 +32,13 @@ export function readingUserValues<T, R>(read: (value: T) => R, value: T): R {
   }
 }
 
+const shallowCopy = <T extends object>(value: T): T => ({ ...value });
+
+/** A copy of the user's object, with each getter read once. */
+export function snapshot<T extends object>(value: T): T {
+  return readingUserValues(shallowCopy, value);
+}
+
 /** The handle that the user gets for a view. */
 export function wrap<D extends DType>(view: View): NDArray<D> {
   return track(createHandle<D>(view));

@@ -4,15 +4,13 @@ import { types } from 'node:util';
 import { fail, show, showShape } from '../core/errors.js';
 import { isNDArray, viewOf } from '../core/ndarray.js';
 import { checkRank, type Order, type Shape } from '../core/shape.js';
-import { isPlainObject, readingUserValues } from '../memory/scope.js';
+import { isPlainObject, snapshot } from '../memory/scope.js';
 import { readValues } from './read.js';
 
 const NO_OPTIONS = Object.freeze({});
 
 /** Lists of integers describe axes, so none is long; this bounds the work done on a wrong one. */
 const MAX_LIST = 2 ** 20;
-
-const snapshot = <T extends object>(value: T): T => ({ ...value });
 
 export function readOptions<O extends object>(
   options: O | undefined,
@@ -29,7 +27,7 @@ export function readOptions<O extends object>(
       fail('ERR_ND_ARGUMENT', `unknown option ${show(key)}; it takes { ${known.join(', ')} }`);
     }
   }
-  return isPlain ? readingUserValues(snapshot, options) : options;
+  return isPlain ? snapshot(options) : options;
 }
 
 /** Splits off the options of an op whose last positional arguments are optional. */
