@@ -1,9 +1,9 @@
 #include "kernels/roll.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "runtime/copy.h"
+#include "runtime/copy_tile.h"
 #include "runtime/loop.h"
 #include "runtime/op_table.h"
 
@@ -25,9 +25,10 @@ bool rollPackedRows(View to, View from, int axis, int64_t shift) {
   const int64_t rowBytes = packedRowBytes(to, axis);
   if (rowBytes == 0 || packedRowBytes(from, axis) == 0) return false;
   const int64_t shiftBytes = rowBytes / to.shape[axis] * shift;
-  const auto rollRow = [=](std::byte* target, const std::byte* source) {
-    std::memcpy(target, source + rowBytes - shiftBytes, shiftBytes);
-    std::memcpy(target + shiftBytes, source, rowBytes - shiftBytes);
+  const TileCopier copyBytes = tileCopier(1);
+  const auto rollRow = [=](std::byte* target, std::byte* source) {
+    copyBytes({target, 0, 1}, {source + rowBytes - shiftBytes, 0, 1}, 1, shiftBytes);
+    copyBytes({target + shiftBytes, 0, 1}, {source, 0, 1}, 1, rowBytes - shiftBytes);
   };
   const double nanosPerRow = 2 * kNanosPerByte * static_cast<double>(rowBytes);
 

@@ -63,11 +63,7 @@ HWY_NOINLINE void copyRows(Plane to, Plane from, int64_t rows, int64_t bytes) {
     }
     return;
   }
-  // The library aligns its stores, which repays the call on a long row.
-  if (bytes >= 1024) {
-    for (int64_t row = 0; row < rows; ++row) std::memcpy(to.at(row, 0), from.at(row, 0), bytes);
-    return;
-  }
+  // Not memcpy, whose `rep movsb` crawls on Zen 3 when the page offsets are a few bytes apart.
   if (bytes >= 32) return copyRowsBy<32>(to, from, rows, bytes);
   if (bytes >= 16) return copyRowsBy<16>(to, from, rows, bytes);
   if (bytes >= 8) return copyRowsBy<8>(to, from, rows, bytes);
