@@ -3,6 +3,7 @@
 import '../harness/environment.mjs';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
+import { reportBusy } from './busy.mjs';
 import { loadCells } from './cells.mjs';
 import { measure, SLOW, speedOf } from './measure.mjs';
 import { startPeers } from './peer.mjs';
@@ -21,6 +22,7 @@ const USAGE = `Usage: npm run bench:sweep -- [options]
       --seconds N     stop after about this long; --new goes on from there
       --below SPEED   list the cells under this speed (default ${SLOW}; Infinity for all)
       --saved         print the last measurements, and time nothing
+      --busy          instead, compare threads with one thread beside a busy process
   -l, --list          list the cells
 
 STRIDEWISE_PYTHON is as for npm run bench.`;
@@ -40,6 +42,7 @@ const { values: flags } = parseArgs({
     seconds: { type: 'string', default: 'Infinity' },
     below: { type: 'string', default: String(SLOW) },
     saved: { type: 'boolean' },
+    busy: { type: 'boolean' },
     list: { type: 'boolean', short: 'l' },
     help: { type: 'boolean', short: 'h' },
   },
@@ -86,6 +89,7 @@ async function sweep(cells) {
 /** @returns {Promise<void>} */
 async function main() {
   if (flags.help) return console.log(USAGE);
+  if (flags.busy) return reportBusy(whole(flags.op));
   const cells = (await loadCells(whole(flags.family))).filter(isChosen);
   if (cells.length === 0) return console.log('No cell matches.');
   if (flags.list) return console.log(cells.map(({ id }) => id).join('\n'));
