@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import type { Addon } from '../../types/addon.js';
+import { loadBinary } from './binary.js';
 import { fail, show } from './errors.js';
 
 const SIMD_LEVELS = ['sse2', 'avx2', 'avx512', 'neon'];
@@ -9,5 +9,4 @@ if (cap && !SIMD_LEVELS.includes(cap)) {
   fail('ERR_ND_ARGUMENT', `STRIDEWISE_SIMD is ${show(cap)}; use one of ${SIMD_LEVELS.join(', ')}`);
 }
 
-// This code runs from the bundle in dist/.
-export const addon: Addon = require('node-gyp-build')(join(__dirname, '..'));
+export const addon = loadBinary() as Addon;

@@ -1,0 +1,89 @@
+// Finds and loads the native binary, whether this code runs from the package or from a bundle.
+
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, dirname, join, resolve } from 'node:path';
+import { loadError } from './load-error.js';
+
+/** The paths that were tried, each with what became of it. */
+type Attempts = Map<string, string>;
+
+// A bundle that is an ES module has a `require` but no `__dirname`.
+const here = typeof __dirname === 'string' ? __dirname : (require.resolve.paths('.')?.[0] ?? '.');
+
+// Bundlers rewrite `require` itself.
+const requireAtRunTime = createRequire(resolve(here, 'index.js'));
+
+function installedPackage(): string | undefined {
+  try {
+    return dirname(requireAtRunTime.resolve('stridewise/package.json'));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The folders that may hold `build` or `prebuilds`. Only a bundle has more than one. */
+function* roots(attempts: Attempts): Generator<string> {
+  const chosen = process.env.STRIDEWISE_PREBUILD;
+  const first = chosen ? resolve(chosen) : resolve(here, '..');
+  yield first;
+  const installed = installedPackage();
+  if (chosen || installed === first) return;
+
+  yield here;
+  if (installed === undefined) return;
+  const { version } = requireAtRunTime(join(installed, 'package.json'));
+  if (version === STRIDEWISE_VERSION) yield installed;
+  else attempts.set(installed, `is version ${version}, but ${STRIDEWISE_VERSION} was bundled`);
+}
+
+/** The C library of this process, where Linux tells. */
+function runningLibc(): string | undefined {
+  try {
+    return readFileSync('/proc/self/maps', 'utf8').includes('/ld-musl-') ? 'musl' : 'glibc';
+  } catch {
+    return undefined;
+  }
+}
+
+function choiceOfNodeGypBuild(root: string): string | undefined {
+  try {
+    // Its main file loses `path` in a runtime that has `require.addon`.
+    return require('node-gyp-build/node-gyp-build.js').path(root);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * node-gyp-build takes a binary of any name, believes `npm_config_arch` over the process, and takes
+ * Alpine to mean musl. So its choice is checked, and followed by the files that this process needs.
+ */
+function* candidates(root: string, libc: string | undefined): Generator<string> {
+  const choice = choiceOfNodeGypBuild(root) ?? '';
+  const [isOurs, tag] = /^stridewise\.(?:(glibc|musl)\.)?node$/.exec(basename(choice)) ?? [];
+  // Loading a second C library into a process can crash it.
+  if (isOurs && (!tag || !libc || tag === libc)) yield choice;
+
+  if (!process.env.PREBUILDS_ONLY) yield join(root, 'build', 'Release', 'stridewise.node');
+  const name = libc ? `stridewise.${libc}.node` : 'stridewise.node';
+  yield join(root, 'prebuilds', `${process.platform}-${process.arch}`, name);
+}
+
+/** The exports of the first binary that loads. */
+export function loadBinary(): unknown {
+  const libc = process.platform === 'linux' ? runningLibc() : undefined;
+  const attempts: Attempts = new Map();
+  for (const root of roots(attempts)) {
+    for (const file of candidates(root, libc)) {
+      if (attempts.has(file)) continue;
+      try {
+        return requireAtRunTime(file);
+      } catch (error) {
+        const { code, message } = error as NodeJS.ErrnoException;
+        attempts.set(file, code === 'MODULE_NOT_FOUND' ? 'not found' : message);
+      }
+    }
+  }
+  throw loadError(attempts, { libc, isBundled: installedPackage() !== resolve(here, '..') });
+}

@@ -1,0 +1,36 @@
+// What a user is told when no native binary loads.
+
+function describePlatform(libc: string | undefined): string {
+  const platform = `${process.platform}-${process.arch}`;
+  if (libc !== 'glibc') return libc ? `${platform} with ${libc}` : platform;
+  const { header } = process.report.getReport() as { header: { glibcVersionRuntime?: string } };
+  return `${platform} with glibc ${header.glibcVersionRuntime ?? ''}`.trimEnd();
+}
+
+function describeRuntime(): string {
+  const name = ['electron', 'bun', 'deno'].find((key) => process.versions[key]) ?? 'node';
+  return `${name} ${process.versions[name]}`;
+}
+
+/** `attempts` has each path that was tried, with what became of it. */
+export function loadError(
+  attempts: ReadonlyMap<string, string>,
+  { libc, isBundled }: { libc: string | undefined; isBundled: boolean },
+): Error {
+  const lines = [
+    `stridewise: no native binary loads on ${describePlatform(libc)} (${describeRuntime()}). Tried:`,
+  ];
+  for (const [path, outcome] of attempts) {
+    lines.push(`  ${path}`, `    ${outcome.replace(`${path}: `, '').trim()}`);
+  }
+  if (process.env.STRIDEWISE_PREBUILD) {
+    lines.push('STRIDEWISE_PREBUILD is set, so no other folder was searched.');
+  } else if (isBundled) {
+    lines.push('Mark stridewise as external, or copy its prebuilds folder beside the bundle.');
+  }
+  if ([...attempts.keys()].some((path) => /\.asar[\\/]/.test(path))) {
+    lines.push('The whole prebuilds folder must be unpacked from the asar archive.');
+  }
+  lines.push('To build from source, run:', '  npm explore stridewise -- npm run build:source');
+  return Object.assign(new Error(lines.join('\n')), { code: 'ERR_ND_LOAD' });
+}
