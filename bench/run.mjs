@@ -4,20 +4,22 @@ import './harness/environment.mjs';
 import { parseArgs } from 'node:util';
 import { startCopier } from './harness/copy.mjs';
 import { loadGroups } from './harness/groups.mjs';
+import { measureImport } from './harness/import-time.mjs';
 import { FULL, measure, QUICK } from './harness/measure.mjs';
 import { startPeer } from './harness/peer.mjs';
 import { findPython } from './harness/python.mjs';
 import { createReport } from './harness/report.mjs';
 import { measureResident } from './harness/resident.mjs';
 
-/** Chosen like a group, though it times nothing. */
+/** Chosen like groups, though they have no workloads and no peers. */
 const MEMORY = 'memory';
+const IMPORT = 'import';
 
 const USAGE = `Usage: npm run bench -- [options]
 
-  -g, --group NAME    run this group: a file name in bench/groups, or "${MEMORY}"; may be repeated
+  -g, --group NAME    run a file in bench/groups, "${MEMORY}" or "${IMPORT}"; may be repeated
   -f, --filter REGEX  run only the workloads whose names match
-  -q, --quick         fewer and shorter rounds, and no "${MEMORY}" unless it is named
+  -q, --quick         fewer and shorter rounds, and "${MEMORY}" and "${IMPORT}" only if named
       --odd           use each workload's other, odd sizes
       --markdown      print Markdown tables
   -l, --list          list the groups and their workloads
@@ -41,7 +43,7 @@ async function main() {
   if (flags.help) return console.log(USAGE);
 
   const all = await loadGroups(flags.odd ?? false);
-  const names = [...all.map(({ name }) => name), MEMORY];
+  const names = [...all.map(({ name }) => name), MEMORY, IMPORT];
   const chosen = flags.group?.flatMap((list) => list.split(','));
   const unknown = chosen?.find((name) => !names.includes(name));
   if (unknown !== undefined) throw new Error(`no group "${unknown}" among ${names.join(', ')}`);
@@ -51,8 +53,10 @@ async function main() {
     .filter(({ name }) => chosen?.includes(name) ?? true)
     .map((group) => ({ ...group, workloads: group.workloads.filter((w) => filter.test(w.name)) }))
     .filter(({ workloads }) => workloads.length > 0);
-  const withMemory = chosen?.includes(MEMORY) ?? !(flags.quick || flags.filter);
-  if (groups.length === 0 && !withMemory) throw new Error(`no workload matches ${filter}`);
+  const extras = [MEMORY, IMPORT].filter(
+    (name) => chosen?.includes(name) ?? !(flags.quick || flags.filter),
+  );
+  if (groups.length + extras.length === 0) throw new Error(`no workload matches ${filter}`);
 
   if (flags.list) {
     for (const { name, workloads } of groups) {
@@ -63,7 +67,8 @@ async function main() {
 
   const report = createReport(flags.markdown ?? false);
   if (groups.length > 0) await runGroups(groups, flags.quick ? QUICK : FULL, report);
-  if (withMemory) report.resident(measureResident());
+  if (extras.includes(MEMORY)) report.resident(measureResident());
+  if (extras.includes(IMPORT)) report.importTime(measureImport());
 }
 
 /**

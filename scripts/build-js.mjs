@@ -52,11 +52,44 @@ function restoreClassNames(code) {
 }
 
 /**
+ * esbuild declares a namespace, such as `linalg`, ahead of its members, as an object of getters. A
+ * literal, placed ahead of the first module that uses it, is quicker to make and to read.
+ * @param {string} code
+ */
+function flattenNamespaces(code) {
+  const declarations = /^var (\w+) = \{\};\n__export\(\1, \{\n([^}]*)\}\);\n/gm;
+  let flattened = code.replace(declarations, '');
+  for (const [, name, getters = ''] of code.matchAll(declarations)) {
+    const firstUse = flattened.search(new RegExp(`\\b${name}\\b`));
+    const start = flattened.lastIndexOf('\n\n// ', firstUse);
+    const literal = `\nvar ${name} = {\n${getters.replaceAll('() => ', '')}};`;
+    flattened = flattened.slice(0, start) + literal + flattened.slice(start);
+  }
+  return flattened;
+}
+
+/**
+ * One other character would make V8 hold the whole source at two bytes a character. esbuild leaves
+ * them only in comments and regular expressions.
+ * @param {string} code
+ */
+const toAscii = (code) =>
+  code.replace(/[\u0080-\uffff]/g, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+// Node scans a CommonJS file that is imported for its exports, which takes longer than running it.
+// It does not follow a variable, so it scans only this.
+const relay = `'use strict';
+const nd = require('./index.js');
+module.exports = { nd };
+`;
+
+/**
  * The prefix lets a reserved word, such as `var`, be exported.
  * @param {string[]} names
  */
-const esModule = (names) => `import nd from './index.js';
+const esModule = (names) => `import relay from './relay.js';
 
+const { nd } = relay;
 ${names.map((name) => `const $${name} = nd.${name};`).join('\n')}
 
 export {
@@ -91,5 +124,6 @@ if (bundle.includes('__commonJS(')) {
 }
 
 mkdirSync(fromRoot('dist'), { recursive: true });
-writeDist('index.js', restoreClassNames(bundle));
+writeDist('index.js', toAscii(flattenNamespaces(restoreClassNames(bundle))));
+writeDist('relay.js', relay);
 writeDist('index.mjs', esModule(names));

@@ -1,9 +1,7 @@
 // Checks native/ with clang-format and clang-tidy, or only the files named. --format rewrites them.
 import { readdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { fromRoot, run } from './support/project.mjs';
-import { configure } from './targets/compile.mjs';
-import { host } from './targets/targets.mjs';
+import { fromRoot, run, runTool } from './support/project.mjs';
 
 const { values, positionals } = parseArgs({
   options: { format: { type: 'boolean' } },
@@ -21,7 +19,7 @@ if (values.format) {
 } else {
   run('clang-format-19', ['--dry-run', '--Werror', ...files]);
   // For an up-to-date compile_commands.json.
-  configure(host);
+  runTool('cmake-js/bin/cmake-js', ['configure', '--log-level=error']);
   // Each Highway target would parse and check every kernel again.
   const oneTarget = '-extra-arg=-DHWY_COMPILE_ONLY_STATIC';
   const tidy = ['-clang-tidy-binary=clang-tidy-19', '-p=build', '-quiet', oneTarget];

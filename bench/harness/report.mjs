@@ -11,6 +11,7 @@ import * as nd from 'stridewise';
  * @property {(...peers: string[]) => void} machine
  * @property {(group: import('./groups.mjs').LoadedGroup) => Table} group
  * @property {(resident: import('./resident.mjs').Resident) => void} resident
+ * @property {(times: import('./import-time.mjs').ImportTimes) => void} importTime
  */
 
 /** @typedef {{ add: (workload: Workload, timings: Timings) => void, end: () => void }} Table */
@@ -82,6 +83,15 @@ export function createReport(markdown) {
       console.log(
         `A synchronous loop that drops ${results.toLocaleString('en')} results of ${megabytesEach} MB ` +
           `peaks at ${Math.round(peak)} MB resident (goal under ${goal} MB: ${verdict(peak < goal)}).`,
+      );
+    },
+
+    importTime({ required, imported, processes, goal }) {
+      heading('Import');
+      const isMet = Math.max(required, imported) < goal;
+      console.log(
+        `\`require\` takes ${formatTime(required)} and \`import\` ${formatTime(imported)}, as medians of ` +
+          `${processes} new processes each (goal under ${formatTime(goal)}: ${verdict(isMet)}).`,
       );
     },
   };

@@ -1,10 +1,13 @@
 // Bytes to read: a file or a buffer.
 
-import * as fs from 'node:fs';
+import type { Stats } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { fail, show } from '../core/errors.js';
 import { step, type Task } from './task.js';
+
+// `import *` would make a getter for each of its functions, which shows in the time to import.
+const fs: typeof import('node:fs') = require('node:fs');
 
 export interface Source {
   readonly size: number;
@@ -80,7 +83,7 @@ export function* withFile<T>(path: string, use: (source: Source) => Task<T>): Ta
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   const fd = yield* fsCall<number>('open', path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   try {
-    const stats = yield* fsCall<fs.Stats>('fstat', fd);
+    const stats = yield* fsCall<Stats>('fstat', fd);
     if (!stats.isFile()) fail('ERR_ND_ARGUMENT', `${show(path)} is not a regular file`);
     return yield* use({
       size: stats.size,

@@ -14,7 +14,8 @@ export function method<X, Rest extends unknown[], Result>(
 /** Adds methods and getters to every NDArray. As in a class, they are not enumerable. */
 export function addMembers(members: object): void {
   for (const key of Reflect.ownKeys(members)) {
-    const descriptor = Object.getOwnPropertyDescriptor(members, key);
-    Object.defineProperty(NDArray.prototype, key, { ...descriptor, enumerable: false });
+    const descriptor = Object.getOwnPropertyDescriptor(members, key) as PropertyDescriptor;
+    descriptor.enumerable = false;
+    Object.defineProperty(NDArray.prototype, key, descriptor);
   }
 }

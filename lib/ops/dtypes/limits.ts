@@ -8,7 +8,6 @@ import type {
 import type { RealOf } from '../../../types/promotion.js';
 import { isInexact, isInteger } from '../../core/dtype.js';
 import { fail } from '../../core/errors.js';
-import { floatLimitsOf } from '../../core/floats.js';
 import type { NDArray } from '../../core/ndarray.js';
 import { realOf } from '../../core/promotion.js';
 import { op } from '../../runtime/op.js';
@@ -34,6 +33,13 @@ export interface IntegerInfo<D extends IntegerDType = IntegerDType> {
   dtype: D;
 }
 
+const FRACTION_BITS: Readonly<Record<FloatDType, number>> = {
+  float16: 10,
+  bfloat16: 7,
+  float32: 23,
+  float64: 52,
+};
+
 /**
  * The limits of a float dtype, or of a complex dtype's parts.
  * @example nd.finfo('float16').max // => 65504
@@ -44,7 +50,11 @@ export const finfo = op(
     const dtype = realOf(dtypeNamedBy(type));
     if (!isInexact(dtype)) fail('ERR_ND_DTYPE', `${dtype.name} is not a float or complex dtype`);
     const bits = 8 * dtype.itemSize;
-    const { eps, max, smallestNormal } = floatLimitsOf(dtype);
+    const fractionBits = FRACTION_BITS[dtype.name as FloatDType];
+    const eps = 2 ** -fractionBits;
+    const maxExponent = 2 ** (bits - fractionBits - 2) - 1;
+    const max = (2 - eps) * 2 ** maxExponent;
+    const smallestNormal = 2 ** (1 - maxExponent);
     const smallestSubnormal = smallestNormal * eps;
     const name = dtype.name as RealOf<D>;
     return { bits, eps, max, min: -max, smallestNormal, smallestSubnormal, dtype: name };
