@@ -32,7 +32,12 @@ export interface Addon {
   /** The dtype code of an elementwise op's result. */
   outputOf(op: number): number;
   /** Readies a fresh buffer for `used` bytes, and returns the aligned offset to put them at. */
-  prepare(buffer: ArrayBuffer, used: number): number;
+  prepare(buffer: ArrayBuffer, used: number, isZeroed: boolean): number;
+  /** For the whole process; see native/runtime/memory_limit.h. */
+  setMemoryLimit(byteLength: number): void;
+  hasRoomFor(byteLength: number): boolean;
+  /** Frees the FFT plans. */
+  emptyCaches(): void;
   /** 0 until the first `setThreads` in the process. */
   getThreads(): number;
   setThreads(count: number): void;

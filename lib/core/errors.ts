@@ -34,6 +34,12 @@ export function fail(code: ErrorCode, detail: string): never {
   throw errorIn(running.op, code, detail);
 }
 
+/** @internal */
+export function failReceiver(expected: string, self: unknown): never {
+  // Not shown, since showing a proxy for an array would call its members again.
+  return fail('ERR_ND_ARGUMENT', `a member of ${expected} was used on another ${typeof self}`);
+}
+
 /** @internal A short rendering of any value, for messages. */
 export function show(value: unknown): string {
   if (Object.prototype.toString.call(value) === '[object NDArray]') return 'an NDArray';

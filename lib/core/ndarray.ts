@@ -1,5 +1,5 @@
 import type { DType, Scalar, TypedArray } from '../../types/dtype.js';
-import { fail } from './errors.js';
+import { fail, failReceiver } from './errors.js';
 import { checkRank } from './shape.js';
 import { View } from './view.js';
 
@@ -50,44 +50,45 @@ export class NDArray<out D extends DType = DType> {
   /** The size of each axis. */
   get shape(): readonly number[] {
     // Views share their shape, so the user gets a copy.
-    this.#shape ??= Object.freeze(this.#view.shape.slice());
-    return this.#shape;
+    const self = own(this);
+    self.#shape ??= Object.freeze(self.#view.shape.slice());
+    return self.#shape;
   }
 
   /** The distance between neighbours on each axis, in elements. */
   get strides(): readonly number[] {
-    return Object.freeze(this.#view.strides.map((stride) => stride + 0));
+    return Object.freeze(own(this).#view.strides.map((stride) => stride + 0));
   }
 
   /** The number of axes. */
   get ndim(): number {
-    return this.#view.shape.length;
+    return own(this).#view.shape.length;
   }
 
   /** The number of elements. */
   get size(): number {
-    return this.#view.size;
+    return own(this).#view.size;
   }
 
   /** The type of the elements. */
   get dtype(): D {
-    return this.#view.dtype.name as D;
+    return own(this).#view.dtype.name as D;
   }
 
   /** False once user code can reach the buffer, through `asarray`, `frombuffer` or `data`. */
   get isPrivate(): boolean {
-    return this.#view.storage.isPrivate;
+    return own(this).#view.storage.isPrivate;
   }
 
   /** Lets the memory be reused now, once no view needs it. The array cannot be used afterwards. */
   dispose(): void {
-    if (this.#isDisposed) return;
+    if (own(this).#isDisposed) return;
     this.#isDisposed = true;
     this.#view.storage.dispose();
   }
 
   [Symbol.dispose](): void {
-    this.dispose();
+    own(this).dispose();
   }
 
   get [Symbol.toStringTag](): 'NDArray' {
@@ -101,6 +102,11 @@ export class NDArray<out D extends DType = DType> {
  */
 export function isNDArray(value: unknown): value is NDArray {
   return typeof value === 'object' && value !== null && hasBrand(value);
+}
+
+/** @internal A member's `this`, which may be anything, such as a proxy for an array. */
+export function own<X>(self: X): X {
+  return isNDArray(self) ? self : failReceiver('an NDArray', self);
 }
 
 /** @internal */

@@ -4,7 +4,7 @@ import { fail, show } from '../core/errors.js';
 import type { NDArray } from '../core/ndarray.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
-import { readOptions } from '../ops/arguments.js';
+import { readOptions, toStrings } from '../ops/arguments.js';
 import { formatOf, toFormat } from './format.js';
 import { openNpy } from './npy.js';
 import { openNpz } from './npz.js';
@@ -44,10 +44,7 @@ function toNames(names: unknown, format: FileFormat): Set<string> | undefined {
   if (names === undefined) return undefined;
   if (format === 'npy')
     fail('ERR_ND_ARGUMENT', 'a .npy file holds one array, so it takes no names');
-  if (!Array.isArray(names) || names.findIndex((name) => typeof name !== 'string') >= 0) {
-    fail('ERR_ND_ARGUMENT', `names must be a list of strings, got ${show(names)}`);
-  }
-  return new Set(names);
+  return new Set(toStrings(names, 'names'));
 }
 
 function* readArrays(

@@ -3,25 +3,19 @@
 import { types } from 'node:util';
 import { dtypes } from '../core/dtype.js';
 import { View } from '../core/view.js';
-import type { Block } from '../memory/block.js';
-import { BufferStorage, bytesOf } from '../memory/storage.js';
+import { BufferStorage, borrowBlock, bytesOf } from '../memory/storage.js';
 import { copyInto, copyOf } from '../ops/copy.js';
 import { PIECE_BYTES, unscopedView } from './stored.js';
 import type { Task } from './task.js';
 
-/**
- * The values as they are now, whatever the caller does next; dispose its storage when done. While
- * a private block has this second user, its array moves to a copy before it is written or exposed.
- */
+/** The values as they are now, whatever the caller does next; dispose its storage when done. */
 export function borrow(input: View): View {
   input.storage.check();
   const isColumnMajor = input.isDense('F') && !input.isDense();
   const view = input.storage.isPrivate
     ? input
     : copyOf(input, undefined, isColumnMajor ? 'F' : 'C');
-  const block = view.storage.forReading() as Block;
-  block.users++;
-  const storage = new BufferStorage(block, view.storage.byteLength, true);
+  const storage = new BufferStorage(borrowBlock(view.storage), view.storage.byteLength, true);
   return new View(storage, view.dtype, view.shape, view.strides, view.offset, false);
 }
 

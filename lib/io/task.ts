@@ -2,8 +2,10 @@
 // the blocking and the asynchronous form of every file function.
 
 import { fail, show } from '../core/errors.js';
+import { toSignal } from '../ops/arguments.js';
+import { type Refusal, startingAsync } from '../runtime/async-op.js';
 import { requireEager } from '../runtime/emit.js';
-import { callUser, namingErrors, op } from '../runtime/op.js';
+import { callUser, op } from '../runtime/op.js';
 
 interface Step<T> {
   now(): T;
@@ -55,31 +57,26 @@ async function runLater<T>(name: string, start: () => Task<T>): Promise<T> {
   return state.value;
 }
 
-function refuseRecording(): void {
-  requireEager('it reads or writes a file', 'call it before or after');
-}
+const USES_A_FILE: Refusal = ['it reads or writes a file', 'call it before or after'];
 
 export function blockingOp<A extends unknown[], T>(
   name: string,
   body: (...args: A) => Task<T>,
 ): (...args: A) => T {
   const run = (...args: A): T => {
-    refuseRecording();
+    requireEager(...USES_A_FILE);
     return runNow(body(...args));
   };
   return op(name, run, body.length);
 }
 
-/** Errors become rejections, except inside a trace, where nothing could await them. */
 export function asyncOp<A extends unknown[], T>(
   name: string,
   body: (...args: A) => Task<T>,
 ): (...args: A) => Promise<T> {
   const start = op(name, body);
-  const call = (...args: A): Promise<T> => {
-    namingErrors(name, refuseRecording);
-    return runLater(name, () => start(...args));
-  };
+  const call = (...args: A): Promise<T> =>
+    startingAsync(name, USES_A_FILE, () => runLater(name, () => start(...args)));
   return Object.defineProperty(call, 'name', { value: name });
 }
 
@@ -91,13 +88,10 @@ export class Progress {
   total = 0;
 
   constructor({ signal, onProgress }: { signal?: AbortSignal; onProgress?: unknown } = {}) {
-    if (signal !== undefined && typeof signal?.throwIfAborted !== 'function') {
-      fail('ERR_ND_ARGUMENT', `signal must be an AbortSignal, got ${show(signal)}`);
-    }
+    this.#signal = toSignal(signal);
     if (onProgress !== undefined && typeof onProgress !== 'function') {
       fail('ERR_ND_ARGUMENT', `onProgress must be a function, got ${show(onProgress)}`);
     }
-    this.#signal = signal;
     this.#onProgress = onProgress as (() => void) | undefined;
     this.throwIfAborted();
   }

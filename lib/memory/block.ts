@@ -2,6 +2,7 @@ import { constants } from 'node:buffer';
 import { addon } from '../core/addon.js';
 import { fail } from '../core/errors.js';
 import type { Region } from '../core/storage.js';
+import { requireRoom } from './limit.js';
 
 /** A region that the library allocated, and can use again. */
 export interface Block extends Region {
@@ -40,6 +41,7 @@ export function checkByteLength(byteLength: number): void {
 }
 
 export function newBuffer(byteLength: number, zeroed: boolean): ArrayBuffer {
+  requireRoom(byteLength);
   try {
     return zeroed ? new ArrayBuffer(byteLength) : Buffer.allocUnsafeSlow(byteLength).buffer;
   } catch {
@@ -47,10 +49,19 @@ export function newBuffer(byteLength: number, zeroed: boolean): ArrayBuffer {
   }
 }
 
+export function newSharedBuffer(byteLength: number): SharedArrayBuffer {
+  requireRoom(byteLength);
+  try {
+    return new SharedArrayBuffer(byteLength);
+  } catch {
+    return fail('ERR_ND_MEMORY', `could not allocate ${byteLength} shared bytes`);
+  }
+}
+
 /** A block with a buffer of its own, aligned to a cache line or, if large, to a huge page. */
 export function newBlock(capacity: number, zeroed: boolean): Block {
   const padded = capacity + (capacity >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE);
   const handle = newBuffer(Math.min(padded, constants.MAX_LENGTH), zeroed);
-  const byteOffset = addon.prepare(handle, capacity);
+  const byteOffset = addon.prepare(handle, capacity, zeroed);
   return { bytes: new DataView(handle), handle, byteOffset, capacity, users: 1 };
 }

@@ -1,9 +1,12 @@
 // Keeps released blocks for the next result of about their size. Fresh memory costs a page fault
 // per page, several times the op that fills it.
 
+import type { Fault } from '../../types/addon.js';
+import { addon } from '../core/addon.js';
 import { type Block, checkByteLength, cutFromSlab, MAX_SLAB_BLOCK, newBlock } from './block.js';
+import { collectGarbage, MEMORY_LIMIT } from './limit.js';
 
-const MAX_POOLED_BYTES = Math.min(2 ** 28, (process.constrainedMemory() || Infinity) / 8);
+const MAX_POOLED_BYTES = Math.min(2 ** 28, MEMORY_LIMIT / 8);
 const MAX_POOLED_SLAB_BLOCKS = 4096;
 const SLAB_STEP = 32;
 
@@ -36,10 +39,9 @@ function allocateBlock(capacity: number, zeroed: boolean): Block {
   checkByteLength(capacity);
   try {
     return newBlock(capacity, zeroed);
-  } catch (error) {
-    if (pooled.bytes === 0) throw error;
-    // The runtime collects garbage before it gives up, which now includes the pool.
-    emptyPool();
+  } catch {
+    // The runtime collects garbage before it gives up, which then includes the pool.
+    emptyCaches();
     return newBlock(capacity, zeroed);
   }
 }
@@ -89,10 +91,19 @@ export function returnBlock(block: Block): void {
   }
 }
 
-export function emptyPool(): void {
+/** The pool, and what the native code keeps for reuse. */
+export function emptyCaches(): void {
+  addon.emptyCaches();
   for (const bin of slabBins) bin.length = 0;
   bins.clear();
   pooled.slabBlocks = pooled.slabBytes = pooled.bytes = 0;
+}
+
+/** Native code cannot ask for garbage to be collected, so its next attempt gets that done for it. */
+export function reclaimAfter(fault: Fault): void {
+  if (fault.code !== 'ERR_ND_MEMORY') return;
+  emptyCaches();
+  collectGarbage();
 }
 
 export interface MemoryInfo {

@@ -39,6 +39,12 @@ export function snapshot<T extends object>(value: T): T {
   return readingUserValues(shallowCopy, value);
 }
 
+/** Some fields of the user's object, each read once. Any other value has none. */
+export function fieldsOf<T, K extends keyof T>(value: T, keys: readonly K[]): Partial<Pick<T, K>> {
+  const read = (source: T): object => Object.fromEntries(keys.map((key) => [key, source?.[key]]));
+  return readingUserValues(read, value);
+}
+
 /** The handle that the user gets for a view. */
 export function wrap<D extends DType>(view: View): NDArray<D> {
   return track(createHandle<D>(view));

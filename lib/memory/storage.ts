@@ -9,6 +9,13 @@ export function bytesOf(region: Region, byteLength: number, skip = 0): Uint8Arra
   return new Uint8Array(region.bytes.buffer, region.byteOffset + skip, byteLength);
 }
 
+/** The real length, whatever properties the user has given the buffer. */
+const byteLengthOf = Object.getOwnPropertyDescriptor(ArrayBuffer.prototype, 'byteLength')?.get as (
+  this: unknown,
+) => number;
+
+const isCount = (value: number): boolean => Number.isSafeInteger(value) && value >= 0;
+
 function failDetached(): never {
   return fail('ERR_ND_DETACHED', "an array's buffer was detached or shrunk");
 }
@@ -21,6 +28,22 @@ function regionIn(buffer: ArrayBufferLike, byteOffset: number): Region {
     failDetached();
   }
   return { bytes, handle: types.isSharedArrayBuffer(buffer) ? bytes : buffer, byteOffset };
+}
+
+/**
+ * A private storage's block, with its bytes as they are now, until `returnBlock`. While the block
+ * has this second user, the storage moves to a copy before it is written or exposed.
+ */
+export function borrowBlock(storage: Storage): Block {
+  const block = storage.forReading() as Block;
+  block.users++;
+  return block;
+}
+
+/** Whether a private storage could give its buffer away without copying. */
+export function hasBufferToItself(storage: Storage): boolean {
+  const block = storage.forReading() as Block;
+  return block.users === 1 && block.capacity > MAX_SLAB_BLOCK;
 }
 
 /** Memory that holds values now: a block of the library's, or a buffer that the user can reach. */
@@ -40,13 +63,22 @@ export class BufferStorage implements Storage {
   }
 
   static adopt(buffer: ArrayBufferLike, byteOffset: number, byteLength: number): BufferStorage {
-    return new BufferStorage(regionIn(buffer, byteOffset), byteLength, false);
+    const region = regionIn(buffer, byteOffset);
+    if (
+      !isCount(byteOffset) ||
+      !isCount(byteLength) ||
+      byteOffset + byteLength > region.bytes.byteLength
+    ) {
+      fail('ERR_ND_ARGUMENT', 'the offset and length reach outside the buffer');
+    }
+    return new BufferStorage(region, byteLength, false);
   }
 
   isIntact(): boolean {
     if (this.isPrivate) return true;
-    const { bytes, byteOffset } = this.region as Region;
-    return bytes.buffer.byteLength >= byteOffset + this.byteLength;
+    const { bytes, handle, byteOffset } = this.region as Region;
+    // A shared buffer can only grow.
+    return handle === bytes || byteLengthOf.call(handle) >= byteOffset + this.byteLength;
   }
 
   check(): void {

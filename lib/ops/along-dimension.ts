@@ -2,7 +2,7 @@
 
 import type { DType } from '../../types/dtype.js';
 import type { BinaryResult, DTypeOf } from '../../types/promotion.js';
-import { fail, show, showShape } from '../core/errors.js';
+import { fail, failReceiver, show, showShape } from '../core/errors.js';
 import { type ArrayLike, type Integers, isNDArray, type NDArray, viewOf } from '../core/ndarray.js';
 import { type Shape, sameShape, sizeOf } from '../core/shape.js';
 import { View } from '../core/view.js';
@@ -51,6 +51,11 @@ class Tensors<D extends DType> implements TensorsAlongDimension<D> {
     wrap(tensorAt(viewOf(tensors.#source), tensors.#kept, index)),
   );
 
+  static #own(self: unknown): Tensors<DType> {
+    if (typeof self === 'object' && self !== null && #source in self) return self;
+    return failReceiver('a list of tensors', self);
+  }
+
   readonly length: number;
   readonly #source: NDArray;
   readonly #kept: readonly number[];
@@ -62,11 +67,11 @@ class Tensors<D extends DType> implements TensorsAlongDimension<D> {
   }
 
   at(index: number | bigint): NDArray<D> {
-    return Tensors.#at(this, index) as NDArray<D>;
+    return Tensors.#at(Tensors.#own(this), index) as NDArray<D>;
   }
 
   *[Symbol.iterator](): Iterator<NDArray<D>> {
-    for (let index = 0; index < this.length; index++) yield this.at(index);
+    for (let index = 0; index < Tensors.#own(this).length; index++) yield this.at(index);
   }
 }
 

@@ -4,7 +4,7 @@ import { types } from 'node:util';
 import { fail, show, showShape } from '../core/errors.js';
 import { isNDArray, viewOf } from '../core/ndarray.js';
 import { checkRank, type Order, type Shape } from '../core/shape.js';
-import { isPlainObject, snapshot } from '../memory/scope.js';
+import { isPlainObject, readingUserValues } from '../memory/scope.js';
 import { readValues } from './read.js';
 
 const NO_OPTIONS = Object.freeze({});
@@ -12,22 +12,29 @@ const NO_OPTIONS = Object.freeze({});
 /** Lists of integers describe axes, so none is long; this bounds the work done on a wrong one. */
 const MAX_LIST = 2 ** 20;
 
-export function readOptions<O extends object>(
-  options: O | undefined,
-  known: readonly (keyof O & string)[],
-): Partial<O> {
-  if (options === undefined) return NO_OPTIONS;
+function copyOptions(options: object, known: readonly string[]): object {
   const isPlain = isPlainObject(options);
   // An instance of the user's class may serve, but not a list, a Date or the like.
   if (!isPlain && Object.prototype.toString.call(options) !== '[object Object]') {
     fail('ERR_ND_ARGUMENT', `expected options { ${known.join(', ')} }, got ${show(options)}`);
   }
   for (const key in options) {
-    if (!(known as readonly string[]).includes(key)) {
+    if (!known.includes(key)) {
       fail('ERR_ND_ARGUMENT', `unknown option ${show(key)}; it takes { ${known.join(', ')} }`);
     }
   }
-  return isPlain ? snapshot(options) : options;
+  if (isPlain) return { ...options };
+  const given = known.filter((key) => key in options);
+  return Object.fromEntries(given.map((key) => [key, Reflect.get(options, key)]));
+}
+
+/** A copy, with each getter read once. */
+export function readOptions<O extends object>(
+  options: O | undefined,
+  known: readonly (keyof O & string)[],
+): Partial<O> {
+  if (options === undefined) return NO_OPTIONS;
+  return readingUserValues((given) => copyOptions(given, known), options);
 }
 
 /** Splits off the options of an op whose last positional arguments are optional. */
@@ -66,6 +73,15 @@ export function toChoice<const T extends string>(
 
 export function toOrder(value: unknown, what = 'order'): Order {
   return value === undefined ? 'C' : toChoice(value, what, ['C', 'F']);
+}
+
+export function toSignal(value: unknown): AbortSignal | undefined {
+  if (value === undefined) return undefined;
+  const signal = value as AbortSignal | null;
+  // Not `instanceof`, which fails across realms.
+  const methods = [signal?.throwIfAborted, signal?.addEventListener, signal?.removeEventListener];
+  if (methods.every((method) => typeof method === 'function')) return signal as AbortSignal;
+  return fail('ERR_ND_ARGUMENT', `signal must be an AbortSignal, got ${show(value)}`);
 }
 
 /** A rank-0 array, such as the result of a reduction, stands for its element. */
@@ -113,11 +129,21 @@ export function toList<T>(
     }
     elements = value.size > MAX_LIST ? { length: value.size } : readValues(viewOf(value));
   }
-  const { length } = elements;
-  if (length > MAX_LIST) fail('ERR_ND_SHAPE', `${what} has too many entries: ${length}`);
-  const list: T[] = [];
-  for (let index = 0; index < length; index++) list.push(convert(elements[index], what));
-  return list;
+  return readingUserValues((given) => {
+    const { length } = given;
+    if (length > MAX_LIST) fail('ERR_ND_SHAPE', `${what} has too many entries: ${length}`);
+    const list: T[] = [];
+    for (let index = 0; index < length; index++) list.push(convert(given[index], what));
+    return list;
+  }, elements);
+}
+
+/** A copy, since the list may change once it has been checked. */
+export function toStrings(value: unknown, what: string): string[] {
+  const refuse = (): never =>
+    fail('ERR_ND_ARGUMENT', `${what} must be a list of strings, got ${show(value)}`);
+  if (!Array.isArray(value)) refuse();
+  return toList(value, what, (text) => (typeof text === 'string' ? text : refuse()));
 }
 
 export function toIntegers(value: unknown, what: string): number[] {

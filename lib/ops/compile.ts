@@ -4,13 +4,13 @@ import type { DTypeOf } from '../../types/promotion.js';
 import { fail, show } from '../core/errors.js';
 import { isNDArray, type NDArray } from '../core/ndarray.js';
 import type { View } from '../core/view.js';
+import { STARTS_A_JOB, startingAsync } from '../runtime/async-op.js';
 import { seam } from '../runtime/emit.js';
 import { namingErrors, op } from '../runtime/op.js';
 import { explain } from '../runtime/program/explain.js';
 import { Recording } from '../runtime/program/recording.js';
 import { Signature, viewsMatching } from '../runtime/program/signature.js';
 import { toView } from './convert.js';
-import { startingJob } from './offload.js';
 
 type TypedArrayFor<D extends DType, T = TypedArray> = T extends unknown
   ? DTypeOf<T> extends D
@@ -91,7 +91,7 @@ export const compile = op(
     );
     return Object.assign(compiled, {
       async: (...args: unknown[]): Promise<unknown> =>
-        startingJob('compile', () => startJob(...args)),
+        startingAsync('compile', STARTS_A_JOB, () => startJob(...args)),
       explain: entry((recording) => explain(recording.program)),
     }) as Compiled<Args, Result>;
   },

@@ -2,7 +2,7 @@
 
 import { errorIn, fail, show } from '../core/errors.js';
 import { isNDArray, type NDArray, viewOf } from '../core/ndarray.js';
-import { emptyPool, type MemoryInfo, poolInfo } from '../memory/pool.js';
+import { emptyCaches, type MemoryInfo, poolInfo } from '../memory/pool.js';
 import { closeScope, openScope, untrack } from '../memory/scope.js';
 import { op, silenceIfPromise } from '../runtime/op.js';
 
@@ -52,9 +52,9 @@ export const keep = op('keep', <X extends NDArray>(x: X): X => {
 export const memory = op('memory', (): MemoryInfo => poolInfo());
 
 /**
- * Empties the pool, leaving its memory to the garbage collector.
+ * Empties the pool, leaving its memory to the garbage collector, and frees the FFT plans.
  * @example nd.zeros(1000).dispose();
  * nd.trim();
  * nd.memory().pooledBytes // => 0
  */
-export const trim = op('trim', (): void => emptyPool());
+export const trim = op('trim', (): void => emptyCaches());

@@ -2,7 +2,7 @@
 
 import type { DType, ElementOf, Nested, TypedArrayOf } from '../../types/dtype.js';
 import { errorIn, showShape } from '../core/errors.js';
-import { type ArrayLike, isDisposed, type NDArray } from '../core/ndarray.js';
+import { type ArrayLike, isDisposed, type NDArray, own } from '../core/ndarray.js';
 import { matrixTranspose, transpose } from './axes.js';
 import { fill, get, type Index, set } from './indexing/get-set.js';
 import { addMembers, method } from './method.js';
@@ -59,7 +59,7 @@ function inspectArray(x: NDArray): string {
   try {
     return formatArray(x);
   } catch (error) {
-    const reason = isDisposed(x) ? 'disposed' : (error as { code?: string }).code;
+    const reason = isDisposed(own(x)) ? 'disposed' : (error as { code?: string }).code;
     return `array(<${reason}>, shape=${showShape(x.shape)}, dtype=${x.dtype})`;
   }
 }
@@ -84,12 +84,13 @@ addMembers({
   toTypedArray: method(toTypedArray),
   toString: method(formatValues),
   [Symbol.iterator](this: NDArray): Iterator<NDArray> {
-    if (this.ndim === 0) throw errorIn('iterate', 'ERR_ND_SHAPE', 'a rank-0 array has no axis');
+    if (own(this).ndim === 0)
+      throw errorIn('iterate', 'ERR_ND_SHAPE', 'a rank-0 array has no axis');
     return rowsOf(this);
   },
   [Symbol.toPrimitive](this: NDArray, hint: string): number | string {
     if (hint !== 'string') return toNumber(this);
-    const element = this.size === 1 ? item(this) : undefined;
+    const element = own(this).size === 1 ? item(this) : undefined;
     return element === undefined || typeof element === 'object' ? formatValues(this) : `${element}`;
   },
   [Symbol.for('nodejs.util.inspect.custom')]: method(inspectArray),

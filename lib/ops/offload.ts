@@ -1,39 +1,20 @@
 import type { Signal } from '../../types/platform.js';
 import { fail, show } from '../core/errors.js';
-import { requireEager } from '../runtime/emit.js';
-import { namingErrors } from '../runtime/op.js';
+import { STARTS_A_JOB, startingAsync } from '../runtime/async-op.js';
 import type { Binding } from '../runtime/program/binding.js';
 import { Program } from '../runtime/program/program.js';
 import { runLater } from '../runtime/program/run.js';
 import { Trace } from '../runtime/program/trace.js';
-import { readOptions } from './arguments.js';
+import { readOptions, toSignal } from './arguments.js';
 
 export interface OffloadOptions {
   /** Aborting rejects with the signal's reason, and stops the work. */
   signal?: Signal | undefined;
 }
 
-/** @internal Errors become rejections, except inside a trace, where nothing could await them. */
-export function startingJob<T>(name: string, start: () => Promise<T>): Promise<T> {
-  return namingErrors(name, () => {
-    requireEager('it starts a job', 'call the function directly, and it joins this one');
-    try {
-      return start();
-    } catch (error) {
-      return Promise.reject(error);
-    }
-  });
-}
-
-/** Not `instanceof`, which fails across realms. */
-function isSignal(value: Partial<AbortSignal> | null): boolean {
-  const methods = [value?.throwIfAborted, value?.addEventListener, value?.removeEventListener];
-  return methods.every((method) => typeof method === 'function');
-}
-
 function startOffload<T>(fn: () => T, signal: AbortSignal | undefined): Promise<T> {
-  const trace = new Trace();
-  const result = trace.run({ op: 'offload', fn, finish: (returned) => returned });
+  const trace = new Trace('offload');
+  const result = trace.run({ fn, finish: (returned) => returned });
   try {
     // `fn` itself may have aborted it.
     signal?.throwIfAborted();
@@ -59,13 +40,10 @@ function startOffload<T>(fn: () => T, signal: AbortSignal | undefined): Promise<
  * @example await nd.offload(() => nd.arange(3).multiply(2)) // => [0, 2, 4]
  */
 export function offload<T>(fn: () => T, options?: OffloadOptions, ...surplus: []): Promise<T> {
-  return startingJob('offload', () => {
-    const { signal } = readOptions(options, ['signal']);
+  return startingAsync('offload', STARTS_A_JOB, () => {
+    const signal = toSignal(readOptions(options, ['signal']).signal);
     if (typeof fn !== 'function' || surplus.length > 0) {
       fail('ERR_ND_ARGUMENT', `takes a function and options, got ${show([fn, ...surplus])}`);
-    }
-    if (signal !== undefined && !isSignal(signal)) {
-      fail('ERR_ND_ARGUMENT', `signal must be an AbortSignal, got ${show(signal)}`);
     }
     signal?.throwIfAborted();
     return startOffload(fn, signal);

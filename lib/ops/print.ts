@@ -1,6 +1,6 @@
 /** Arrays as text, laid out as NumPy does. Only the elements that are shown are read. */
 
-import type { NDArray } from '../core/ndarray.js';
+import { type NDArray, own } from '../core/ndarray.js';
 import { type Element, formatElements, formatScalar } from './print-elements.js';
 
 const LINE_WIDTH = 75;
@@ -21,7 +21,7 @@ const GAP = -1;
  * formatValues(nd.array([[1, 2], [3, 4]])); // '[[1. 2.]\n [3. 4.]]'
  */
 export function formatValues(x: NDArray): string {
-  if (x.shape.length === 0) return formatScalar(x.item(), x.dtype);
+  if (own(x).shape.length === 0) return formatScalar(x.item(), x.dtype);
   return formatNested(x, '', 0, LINE_WIDTH);
 }
 

@@ -1,5 +1,5 @@
 import type { IntegerDType, TypedArray } from '../../types/dtype.js';
-import { fail } from '../core/errors.js';
+import { fail, failReceiver } from '../core/errors.js';
 import type { ArrayLike, Integers, NDArray } from '../core/ndarray.js';
 import { op } from '../runtime/op.js';
 import * as distributions from './distributions.js';
@@ -31,6 +31,11 @@ export class Generator {
     this.#stream = stream;
   }
 
+  static #streamOf(self: unknown): Stream {
+    if (typeof self === 'object' && self !== null && #stream in self) return self.#stream;
+    return failReceiver('a Generator', self);
+  }
+
   /**
    * Uniform on [0, 1).
    * @example nd.random.defaultRng(42).random(2) // => [0.7739…, 0.4388…]
@@ -38,7 +43,7 @@ export class Generator {
   random<D extends Precision = 'float64'>(
     ...args: ShapeAnd<StandardOptions<D>>
   ): NDArray<NoInfer<D>> {
-    return distributions.random(this.#stream, ...args) as NDArray<D>;
+    return distributions.random(Generator.#streamOf(this), ...args) as NDArray<D>;
   }
 
   /**
@@ -46,7 +51,7 @@ export class Generator {
    * @example nd.random.defaultRng(42).uniform(0, [10, 100]) // => [7.739…, 43.88…]
    */
   uniform(...args: [low: ArrayLike, high: ArrayLike, shape?: Integers]): NDArray<'float64'> {
-    return distributions.uniform(this.#stream, ...args) as NDArray<'float64'>;
+    return distributions.uniform(Generator.#streamOf(this), ...args) as NDArray<'float64'>;
   }
 
   /**
@@ -58,7 +63,7 @@ export class Generator {
     high: ArrayLike,
     ...rest: ShapeAnd<IntegersOptions<D>>
   ): NDArray<NoInfer<D>> {
-    return distributions.integers(this.#stream, low, high, ...rest) as NDArray<D>;
+    return distributions.integers(Generator.#streamOf(this), low, high, ...rest) as NDArray<D>;
   }
 
   /**
@@ -68,7 +73,7 @@ export class Generator {
   standardNormal<D extends Precision = 'float64'>(
     ...args: ShapeAnd<StandardOptions<D>>
   ): NDArray<NoInfer<D>> {
-    return distributions.standardNormal(this.#stream, ...args) as NDArray<D>;
+    return distributions.standardNormal(Generator.#streamOf(this), ...args) as NDArray<D>;
   }
 
   /**
@@ -76,7 +81,7 @@ export class Generator {
    * @example nd.random.defaultRng(42).normal(100, 10, 2) // => [103.04…, 89.60…]
    */
   normal(...args: [loc: ArrayLike, scale: ArrayLike, shape?: Integers]): NDArray<'float64'> {
-    return distributions.normal(this.#stream, ...args) as NDArray<'float64'>;
+    return distributions.normal(Generator.#streamOf(this), ...args) as NDArray<'float64'>;
   }
 
   /**
@@ -86,7 +91,7 @@ export class Generator {
   standardExponential<D extends Precision = 'float64'>(
     ...args: ShapeAnd<StandardExponentialOptions<D>>
   ): NDArray<NoInfer<D>> {
-    return distributions.standardExponential(this.#stream, ...args) as NDArray<D>;
+    return distributions.standardExponential(Generator.#streamOf(this), ...args) as NDArray<D>;
   }
 
   /**
@@ -94,7 +99,7 @@ export class Generator {
    * @example nd.random.defaultRng(42).exponential(10, 2) // => [24.04…, 23.36…]
    */
   exponential(...args: [scale: ArrayLike, shape?: Integers]): NDArray<'float64'> {
-    return distributions.exponential(this.#stream, ...args) as NDArray<'float64'>;
+    return distributions.exponential(Generator.#streamOf(this), ...args) as NDArray<'float64'>;
   }
 
   /**
@@ -102,7 +107,7 @@ export class Generator {
    * @example nd.random.defaultRng(42).gamma(1, 10, 2) // => [24.04…, 23.36…]
    */
   gamma(...args: [k: ArrayLike, scale: ArrayLike, shape?: Integers]): NDArray<'float64'> {
-    return distributions.gamma(this.#stream, ...args) as NDArray<'float64'>;
+    return distributions.gamma(Generator.#streamOf(this), ...args) as NDArray<'float64'>;
   }
 
   /**
@@ -110,7 +115,7 @@ export class Generator {
    * @example nd.random.defaultRng(42).beta(2, 5, [3, 4]).shape // => [3, 4]
    */
   beta(...args: [a: ArrayLike, b: ArrayLike, shape?: Integers]): NDArray<'float64'> {
-    return distributions.beta(this.#stream, ...args) as NDArray<'float64'>;
+    return distributions.beta(Generator.#streamOf(this), ...args) as NDArray<'float64'>;
   }
 
   /**
@@ -118,7 +123,7 @@ export class Generator {
    * @example nd.random.defaultRng(42).binomial(10, [0, 0.5, 1]) // => [0n, 6n, 10n]
    */
   binomial(...args: [n: ArrayLike, p: ArrayLike, shape?: Integers]): NDArray<'int64'> {
-    return distributions.binomial(this.#stream, ...args) as NDArray<'int64'>;
+    return distributions.binomial(Generator.#streamOf(this), ...args) as NDArray<'int64'>;
   }
 
   /**
@@ -126,7 +131,7 @@ export class Generator {
    * @example nd.random.defaultRng(42).poisson(3, 2) // => [4n, 4n]
    */
   poisson(...args: [lam: ArrayLike, shape?: Integers]): NDArray<'int64'> {
-    return distributions.poisson(this.#stream, ...args) as NDArray<'int64'>;
+    return distributions.poisson(Generator.#streamOf(this), ...args) as NDArray<'int64'>;
   }
 
   /**
@@ -134,7 +139,7 @@ export class Generator {
    * @example nd.random.defaultRng(42).permutation(5) // => [4n, 2n, 3n, 1n, 0n]
    */
   permutation<X extends ArrayLike>(...args: [x: X, options?: ShuffleOptions]): NDArray<Sampled<X>> {
-    return sampling.permutation(this.#stream, ...args) as NDArray<Sampled<X>>;
+    return sampling.permutation(Generator.#streamOf(this), ...args) as NDArray<Sampled<X>>;
   }
 
   /**
@@ -144,7 +149,7 @@ export class Generator {
    * x // => [4, 2, 3, 1, 0]
    */
   shuffle(...args: [x: NDArray | TypedArray, options?: ShuffleOptions]): void {
-    sampling.shuffle(this.#stream, ...args);
+    sampling.shuffle(Generator.#streamOf(this), ...args);
   }
 
   /**
@@ -153,7 +158,7 @@ export class Generator {
    * @example nd.random.defaultRng(42).choice([10, 20, 30], 3, { p: [0.5, 0, 0.5] }) // => [30, 10, 30]
    */
   choice<X extends ArrayLike>(a: X, ...rest: ShapeAnd<ChoiceOptions>): NDArray<Sampled<X>> {
-    return sampling.choice(this.#stream, a, ...rest) as NDArray<Sampled<X>>;
+    return sampling.choice(Generator.#streamOf(this), a, ...rest) as NDArray<Sampled<X>>;
   }
 }
 

@@ -3,6 +3,7 @@ import { addon } from '../core/addon.js';
 import { type ErrorCode, fail } from '../core/errors.js';
 import { MAX_RANK } from '../core/shape.js';
 import type { View } from '../core/view.js';
+import { reclaimAfter } from '../memory/pool.js';
 import { encodeHeader, encodeOperand } from './encoder.js';
 
 /** Room for the most operands of the highest rank, and for parameters. */
@@ -33,7 +34,9 @@ export function runEagerly(
     at = encodeOperand(words, at, view, distinct - 1, byteOffset);
   }
   const fault = runWith(handles, distinct);
-  if (fault !== undefined) fail(fault.code as ErrorCode, fault.detail);
+  if (fault === undefined) return;
+  reclaimAfter(fault);
+  fail(fault.code as ErrorCode, fault.detail);
 }
 
 /** A call with a fixed number of arguments is faster than a spread. */

@@ -6,8 +6,10 @@
 
 #include "addon/buffers.h"
 #include "addon/programs.h"
+#include "kernels/fft/plan_cache.h"
 #include "kernels/linalg/blas.h"
 #include "runtime/decoder.h"
+#include "runtime/memory_limit.h"
 #include "runtime/op_table.h"
 #include "runtime/pipeline.h"
 #include "runtime/scratch.h"
@@ -66,8 +68,19 @@ Napi::Value prepare(const Napi::CallbackInfo& info) {
   const auto capacity = std::ssize(buffer);
   const auto used = std::clamp<int64_t>(info[1].As<Napi::Number>().Int64Value(), 0, capacity);
   const std::byte* start = prepareMemory(buffer.data(), capacity, used);
+  if (!info[2].ToBoolean()) occupy(buffer.data(), capacity);
   return Napi::Number::New(info.Env(), static_cast<double>(start - buffer.data()));
 }
+
+void limitMemory(const Napi::CallbackInfo& info) {
+  setMemoryLimit(info[0].As<Napi::Number>().Int64Value());
+}
+
+Napi::Value hasRoom(const Napi::CallbackInfo& info) {
+  return Napi::Boolean::New(info.Env(), hasRoomFor(info[0].As<Napi::Number>().Int64Value()));
+}
+
+void emptyCaches(const Napi::CallbackInfo&) { fft::emptyPlanCache(); }
 
 Napi::Value getThreads(const Napi::CallbackInfo& info) {
   return Napi::Number::New(info.Env(), threadLimit());
@@ -105,6 +118,9 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["findOp"] = Napi::Function::New<findOp>(env);
   exports["outputOf"] = Napi::Function::New<outputOf>(env);
   exports["prepare"] = Napi::Function::New<prepare>(env);
+  exports["setMemoryLimit"] = Napi::Function::New<limitMemory>(env);
+  exports["hasRoomFor"] = Napi::Function::New<hasRoom>(env);
+  exports["emptyCaches"] = Napi::Function::New<emptyCaches>(env);
   exports["getThreads"] = Napi::Function::New<getThreads>(env);
   exports["setThreads"] = Napi::Function::New<setThreads>(env);
   exports["cpus"] = cpuCount();

@@ -3,24 +3,33 @@ import { runScenario, testOnLinux } from '../runtime/child';
 
 const scenario = (name: string) => join(__dirname, 'scenarios', `${name}.mjs`);
 
-testOnLinux('a failed allocation throws ERR_ND_MEMORY, and the library goes on working', () => {
-  const { failures, after } = runScenario<{ failures: Record<string, string>; after: number }>(
-    scenario('exhaust'),
-    { launcher: ['sh', '-c', 'ulimit -v 3000000 && exec "$@"', 'sh'] },
-  );
-  const error = 'RangeError ERR_ND_MEMORY';
-  expect(failures).toEqual({
-    zeros: error,
-    empty: error,
-    full: error,
-    add: error,
-    tile: error,
-    copy: error,
-    astype: error,
-    toTypedArray: error,
-    overlap: error,
+const GIB = 2 ** 30;
+const REFUSED = 'RangeError ERR_ND_MEMORY';
+
+type Outcomes = Record<string, number | string>;
+type Report = { cramped: Outcomes; tooLarge: Outcomes; afterwards: Outcomes; peak: number };
+
+function expectRefusalsThenRecovery({ tooLarge, afterwards }: Report): void {
+  expect(Object.keys(tooLarge)).toHaveLength(20);
+  expect(Object.entries(tooLarge).filter(([, outcome]) => outcome !== REFUSED)).toEqual([]);
+  expect(afterwards).toEqual({ large: 15e6, job: 5, blasBuffer: 80 });
+}
+
+describe('a request too large throws ERR_ND_MEMORY, and the library goes on working', () => {
+  testOnLinux('under a cap on address space', () => {
+    const run = <T>(limits: string, ...args: string[]) =>
+      runScenario<T>(scenario('capped'), {
+        args,
+        launcher: ['sh', '-c', `ulimit -s 32768 ${limits} && exec "$@"`, 'sh'],
+        // By default glibc reserves 64 MB for each thread, whenever that thread first allocates.
+        env: { MALLOC_ARENA_MAX: '1' },
+      });
+    // Some versions of Node, and emulators, reserve most of a gigabyte for themselves.
+    const cap = Math.max(GIB, run<number>('', 'measure') + GIB / 4);
+    const report = run<Report>(`&& ulimit -v ${cap / 1024}`, 'address', `${cap}`);
+    expect(report.cramped).toEqual({ job: REFUSED, team: 5, blasBuffer: REFUSED });
+    expectRefusalsThenRecovery(report);
   });
-  expect(after).toBe(3);
 });
 
 // Each loop makes at least twice the bound.
@@ -32,4 +41,10 @@ test.each([
 ])('%s results of %i bytes keep a synchronous loop under 400 MB', (mode, bytes, count) => {
   const peak = runScenario<number>(scenario('loop'), { args: [mode, `${bytes}`, `${count}`] });
   expect(peak).toBeLessThan(400e6);
+});
+
+testOnLinux('trim frees the FFT plans', () => {
+  // Otherwise glibc may keep what is freed.
+  const env = { MALLOC_MMAP_THRESHOLD_: '1000000' };
+  expect(runScenario<number>(scenario('plans'), { env })).toBeGreaterThan(40e6);
 });

@@ -5,7 +5,7 @@ import { type DTypeInfo, dtypes } from '../../core/dtype.js';
 import { fail, show, showShape } from '../../core/errors.js';
 import type { ArrayLike } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
-import { readOptions, toChoice } from '../../ops/arguments.js';
+import { readOptions, toChoice, toStrings } from '../../ops/arguments.js';
 import { toView } from '../../ops/convert.js';
 import { FLOAT_FORMATS, roundTo } from '../../ops/print-digits.js';
 import { readValues } from '../../ops/read.js';
@@ -57,10 +57,7 @@ function toTable(x: unknown): View {
   );
 }
 
-function headerOf(columns: unknown, width: number, delimiter: string): string {
-  if (!Array.isArray(columns) || columns.findIndex((name) => typeof name !== 'string') >= 0) {
-    fail('ERR_ND_ARGUMENT', `columns must be a list of strings, got ${show(columns)}`);
-  }
+function headerOf(columns: string[], width: number, delimiter: string): string {
   if (columns.length === 0) return '';
   if (columns.length !== width)
     fail('ERR_ND_SHAPE', `${columns.length} names for ${width} columns`);
@@ -94,7 +91,7 @@ export const saveCsv: (path: Path, x: ArrayLike, options?: SaveCsvOptions) => Pr
       size,
       shape: [, width],
     } = input;
-    const header = headerOf(given.columns ?? [], width, delimiter);
+    const header = headerOf(toStrings(given.columns ?? [], 'columns'), width, delimiter);
     progress.total = size * dtype.itemSize;
     const table = borrow(input);
     try {

@@ -9,9 +9,9 @@ import type { NDArray } from '../../core/ndarray.js';
 import { fitsInteger } from '../../core/scalar.js';
 import { checkRank, type Shape, sizeOf } from '../../core/shape.js';
 import { View } from '../../core/view.js';
-import { wrap } from '../../memory/scope.js';
+import { fieldsOf, readingUserValues, wrap } from '../../memory/scope.js';
 import { bytesOf } from '../../memory/storage.js';
-import { readOptions, toCount } from '../../ops/arguments.js';
+import { readOptions, toCount, toList } from '../../ops/arguments.js';
 import { scalarView, toView } from '../../ops/convert.js';
 import { castTo, copyInto, reshaped } from '../../ops/copy.js';
 import { allocate, requireEager } from '../../runtime/emit.js';
@@ -37,6 +37,11 @@ interface Chunk {
   readonly nullBitmap: Uint8Array;
   readonly values: TypedArray;
   readonly children: readonly Chunk[];
+}
+
+interface Vector {
+  readonly type: ArrowType;
+  readonly data: readonly unknown[];
 }
 
 type ArrowDType<T> = 0 extends 1 & T
@@ -66,9 +71,9 @@ function describe(outer: ArrowType): { dtype: DTypeInfo; rowShape: Shape } {
   }
   let dtype: DTypeInfo | undefined;
   if (type?.typeId === TYPE_IDS.bool) dtype = dtypes.bool;
-  else if (type?.typeId === TYPE_IDS.float) dtype = FLOATS[type.precision as number];
+  else if (type?.typeId === TYPE_IDS.float) dtype = FLOATS[toCount(type.precision, 'precision')];
   else if (type?.typeId === TYPE_IDS.int)
-    dtype = dtypes[`${type.isSigned ? '' : 'u'}int${type.bitWidth}` as DType];
+    dtype = dtypes[`${type.isSigned ? '' : 'u'}int${toCount(type.bitWidth, 'bitWidth')}` as DType];
   const supported = 'integers, floats, booleans and fixed-size lists of them are read';
   return {
     dtype: dtype ?? fail('ERR_ND_DTYPE', `the vector holds ${outer}; only ${supported}`),
@@ -80,6 +85,22 @@ function failMalformed(): never {
   return fail('ERR_ND_ARGUMENT', "the vector's buffers do not match its type and length");
 }
 
+/** A copy of `depth` levels, since its numbers must not change once they have been checked. */
+function copyOfChunk(chunk: Chunk | undefined, length: number, depth: number): Chunk {
+  const { offset, nullCount, nullBitmap, values, children } = chunk ?? failMalformed();
+  const inner = depth > 0 ? [copyOfChunk(children?.[0], length, depth - 1)] : [];
+  const start = typeof offset === 'number' ? offset : Number.NaN;
+  return { length, offset: start, nullCount, nullBitmap, values, children: inner };
+}
+
+/** Those that are not empty. */
+function chunksOf(data: readonly unknown[], depth: number): Chunk[] {
+  return toList(data, 'data', (chunk) => {
+    const length = toCount((chunk as Chunk | undefined)?.length, 'length');
+    return length > 0 ? [copyOfChunk(chunk as Chunk, length, depth)] : [];
+  }).flat();
+}
+
 function bitsOf(bitmap: unknown, offset: number, count: number): (index: number) => number {
   if (!types.isUint8Array(bitmap) || !(offset >= 0 && offset + count <= bitmap.length * 8))
     failMalformed();
@@ -87,7 +108,7 @@ function bitsOf(bitmap: unknown, offset: number, count: number): (index: number)
 }
 
 function valuesOf(chunk: Chunk, shape: Shape, dtype: DTypeInfo): View {
-  const leaf = shape.slice(1).reduce((parent) => parent.children?.[0] ?? failMalformed(), chunk);
+  const leaf = shape.slice(1).reduce((parent) => parent.children[0], chunk);
   const size = sizeOf(shape);
   if (dtype === dtypes.bool) {
     const bitAt = bitsOf(leaf.values, leaf.offset, size);
@@ -105,7 +126,7 @@ function valuesOf(chunk: Chunk, shape: Shape, dtype: DTypeInfo): View {
 /** Each run of elements that is null, at any depth of the lists, as a start and a length. */
 function* nullRuns(chunk: Chunk, shape: Shape): Generator<[number, number]> {
   let level = chunk;
-  for (let depth = 1; depth <= shape.length; level = level.children?.[0], depth++) {
+  for (let depth = 1; depth <= shape.length; level = level.children[0], depth++) {
     if (level.nullCount === 0) continue;
     const count = sizeOf(shape.slice(0, depth));
     const width = sizeOf(shape.slice(depth));
@@ -156,6 +177,26 @@ function join(
   return result;
 }
 
+function readVector(vector: Vector, given: FromArrowOptions): View {
+  const { type, data } = fieldsOf(vector, ['type', 'data']);
+  if (typeof type?.typeId !== 'number' || !Array.isArray(data)) {
+    fail(
+      'ERR_ND_ARGUMENT',
+      `expected an Arrow vector, such as table.getChild(name), got ${show(vector)}`,
+    );
+  }
+  const { dtype: stored, rowShape } = describe(type);
+  const dtype = toOptionalDType(given.dtype) ?? stored;
+  const filler = given.nulls === undefined ? undefined : toFiller(given.nulls, dtype);
+  const chunks = chunksOf(data, rowShape.length);
+  const parts = chunks.map((chunk) => valuesOf(chunk, [chunk.length, ...rowShape], stored));
+  if (parts.length === 1 && nullRuns(chunks[0], parts[0].shape).next().done) {
+    return castTo(parts[0], dtype);
+  }
+  const rows = parts.reduce((sum, part) => sum + part.shape[0], 0);
+  return join(chunks, parts, allocate([rows, ...rowShape], dtype), filler);
+}
+
 /**
  * An apache-arrow vector of numbers, booleans or fixed-size lists of them, as an array. It shares
  * the memory of a numeric vector that has one chunk and no nulls. A null throws unless `nulls` is set.
@@ -170,22 +211,6 @@ export const fromArrow = op(
   ): NDArray<NoInfer<D>> => {
     requireEager('it reads values', 'call it first and pass the array in');
     const given = readOptions(options, ['nulls', 'dtype']);
-    const type = vector?.type as ArrowType | undefined;
-    if (typeof type?.typeId !== 'number' || !Array.isArray(vector.data)) {
-      fail(
-        'ERR_ND_ARGUMENT',
-        `expected an Arrow vector, such as table.getChild(name), got ${show(vector)}`,
-      );
-    }
-    const { dtype: stored, rowShape } = describe(type);
-    const dtype = toOptionalDType(given.dtype) ?? stored;
-    const filler = given.nulls === undefined ? undefined : toFiller(given.nulls, dtype);
-    const chunks = (vector.data as Chunk[]).filter((chunk) => toCount(chunk?.length, 'length') > 0);
-    const parts = chunks.map((chunk) => valuesOf(chunk, [chunk.length, ...rowShape], stored));
-    if (parts.length === 1 && nullRuns(chunks[0], parts[0].shape).next().done) {
-      return wrap(castTo(parts[0], dtype));
-    }
-    const rows = parts.reduce((sum, part) => sum + part.shape[0], 0);
-    return wrap(join(chunks, parts, allocate([rows, ...rowShape], dtype), filler));
+    return wrap(readingUserValues((each) => readVector(each as Vector, given), vector));
   },
 );

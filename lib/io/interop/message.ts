@@ -7,9 +7,9 @@ import { toDType } from '../../core/dtype.js';
 import { fail, show } from '../../core/errors.js';
 import { type ArrayLike, isNDArray, type NDArray } from '../../core/ndarray.js';
 import { View } from '../../core/view.js';
-import { type Block, checkByteLength, MAX_SLAB_BLOCK, newBuffer } from '../../memory/block.js';
-import { wrap } from '../../memory/scope.js';
-import { BufferStorage } from '../../memory/storage.js';
+import { checkByteLength, newBuffer, newSharedBuffer } from '../../memory/block.js';
+import { fieldsOf, wrap } from '../../memory/scope.js';
+import { BufferStorage, hasBufferToItself } from '../../memory/storage.js';
 import { readOptions, toBoolean, toCount, toIntegers, toShape } from '../../ops/arguments.js';
 import { toView } from '../../ops/convert.js';
 import { copyInto } from '../../ops/copy.js';
@@ -30,6 +30,8 @@ export interface ArrayMessage<D extends DType = DType> {
   readonly isWritable: boolean;
 }
 
+const FIELDS = ['buffer', 'dtype', 'shape', 'strides', 'byteOffset', 'isWritable'] as const;
+
 function copyToBuffer(source: View, create: (byteLength: number) => ArrayBufferLike): View {
   const byteLength = source.size * source.dtype.itemSize;
   checkByteLength(byteLength);
@@ -46,10 +48,8 @@ function takeBuffer(x: NDArray, view: View): View {
   const held = borrow(view);
   try {
     x.dispose();
-    const block = held.storage.forReading() as Block;
     const isWhole = held.isDense() && held.size * held.dtype.itemSize === held.storage.byteLength;
-    if (block.users > 1 || block.capacity <= MAX_SLAB_BLOCK || !isWhole)
-      return copyToTransfer(held);
+    if (!isWhole || !hasBufferToItself(held.storage)) return copyToTransfer(held);
     held.storage.expose();
     return new View(held.storage, held.dtype, held.shape, held.strides, held.offset, true);
   } finally {
@@ -97,7 +97,14 @@ export const toMessage = op(
 export const fromMessage = op(
   'fromMessage',
   <D extends DType>(message: ArrayMessage<D>): NDArray<D> => {
-    const { buffer, dtype: name, shape, strides, byteOffset, isWritable } = message ?? {};
+    const {
+      buffer,
+      dtype: name,
+      shape,
+      strides,
+      byteOffset,
+      isWritable,
+    } = fieldsOf(message, FIELDS);
     if (!types.isAnyArrayBuffer(buffer)) {
       fail('ERR_ND_ARGUMENT', `expected the message from toMessage, got ${show(message)}`);
     }
@@ -119,14 +126,6 @@ export const fromMessage = op(
     return wrap(toBoolean(isWritable, 'isWritable', true) ? view : view.readOnly());
   },
 );
-
-function newSharedBuffer(byteLength: number): SharedArrayBuffer {
-  try {
-    return new SharedArrayBuffer(byteLength);
-  } catch {
-    return fail('ERR_ND_MEMORY', `could not allocate ${byteLength} shared bytes`);
-  }
-}
 
 /**
  * A copy on a SharedArrayBuffer. `toMessage` sends it, or any view of it, without copying, and

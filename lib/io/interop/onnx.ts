@@ -5,7 +5,7 @@ import { fail, show, showShape } from '../../core/errors.js';
 import type { NDArray } from '../../core/ndarray.js';
 import { denseStrides, sizeOf } from '../../core/shape.js';
 import { View } from '../../core/view.js';
-import { wrap } from '../../memory/scope.js';
+import { fieldsOf, wrap } from '../../memory/scope.js';
 import { toShape } from '../../ops/arguments.js';
 import { toView } from '../../ops/convert.js';
 import { op } from '../../runtime/op.js';
@@ -23,7 +23,7 @@ export const fromOnnx = op(
     readonly dims: readonly number[];
     readonly data: unknown;
   }): NDArray<string extends T ? DType : Extract<T, DType>> => {
-    const { type, dims, data } = tensor ?? {};
+    const { type, dims, data } = fieldsOf(tensor, ['type', 'dims', 'data']);
     if (typeof type !== 'string') fail('ERR_ND_ARGUMENT', `expected a tensor, got ${show(tensor)}`);
     if (!Object.hasOwn(dtypes, type)) fail('ERR_ND_DTYPE', `no dtype holds a ${show(type)} tensor`);
     const dtype = dtypes[type as DType];

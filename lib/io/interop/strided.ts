@@ -6,7 +6,7 @@ import type { DTypeOf } from '../../../types/promotion.js';
 import { fail, show } from '../../core/errors.js';
 import type { NDArray } from '../../core/ndarray.js';
 import { denseStrides } from '../../core/shape.js';
-import { wrap } from '../../memory/scope.js';
+import { fieldsOf, wrap } from '../../memory/scope.js';
 import { toInteger, toIntegers, toShape } from '../../ops/arguments.js';
 import { toView } from '../../ops/convert.js';
 import { typedArrayOver } from '../../ops/read.js';
@@ -36,7 +36,12 @@ export const fromStrided = op(
     readonly stride?: readonly number[];
     readonly offset?: number;
   }): NDArray<DTypeOf<Data>> => {
-    const { data, shape: sizes, stride, offset } = source ?? {};
+    const {
+      data,
+      shape: sizes,
+      stride,
+      offset,
+    } = fieldsOf(source, ['data', 'shape', 'stride', 'offset']);
     if (!types.isTypedArray(data) && !Array.isArray(data)) {
       fail('ERR_ND_ARGUMENT', `data must be a typed array or a list, got ${show(data)}`);
     }

@@ -8,7 +8,7 @@ import { type ArrayLike, isNDArray, type NDArray } from '../../core/ndarray.js';
 import { canCastSafely, canCastSameKind, promoteAll, promoteWeakly } from '../../core/promotion.js';
 import { dtypeOfScalar, isScalar } from '../../core/scalar.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toChoice } from '../arguments.js';
+import { readOptions, toChoice, toList } from '../arguments.js';
 import { toView } from '../convert.js';
 import type { Joined } from '../shape/join.js';
 
@@ -73,9 +73,8 @@ export const isdtype = op(
   'isdtype',
   (dtype: DType, kind: DTypeKind | readonly DTypeKind[]): boolean => {
     const info = toDType(dtype);
-    let isAny = false;
-    for (const each of Array.isArray(kind) ? kind : [kind]) isAny = isOfKind(info, each) || isAny;
-    return isAny;
+    const kinds = Array.isArray(kind) ? kind : [kind];
+    return toList(kinds, 'kind', (each) => isOfKind(info, each)).includes(true);
   },
 );
 

@@ -7,7 +7,7 @@ import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { denseStrides, type Order, range, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { wrap } from '../../memory/scope.js';
+import { readingUserValues, wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toChoice, toOrder, toShape } from '../arguments.js';
 import { broadcastAll } from '../broadcast.js';
@@ -91,7 +91,9 @@ function toCoordinates(value: unknown, rank: number): View[] {
     fail('ERR_ND_SHAPE', `needs coordinates for ${rank} axes, got ${count ?? 'a scalar'}`);
   }
   if (stacked !== undefined) return slicesAlong(stacked, 0);
-  return range(rank).map((axis) => toIndexArray((value as unknown[])[axis], 'coordinates'));
+  const read = (given: unknown[]): View[] =>
+    range(rank).map((axis) => toIndexArray(given[axis], 'coordinates'));
+  return readingUserValues(read, value as unknown[]);
 }
 
 function toModes(value: unknown, rank: number): IndexMode[] {
@@ -100,7 +102,7 @@ function toModes(value: unknown, rank: number): IndexMode[] {
   }
   return range(rank).map((axis) => {
     const mode = toChoice(
-      Array.isArray(value) ? value[axis] : value,
+      Array.isArray(value) ? readingUserValues((modes) => modes[axis], value) : value,
       'mode',
       PUBLIC_MODES,
       'raise',

@@ -8,7 +8,7 @@ import { wrap } from '../../memory/scope.js';
 import { allocate, emit, seam } from '../../runtime/emit.js';
 import { KernelFamily, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toInteger, toIntegers, wrapIndex } from '../arguments.js';
+import { readOptions, toInteger, toList, unwrapScalar, wrapIndex } from '../arguments.js';
 import { scalarView, toView } from '../convert.js';
 import { copyInto, densify } from '../copy.js';
 import { parseIndex, resolveSlice } from '../indexing/basic-index.js';
@@ -101,13 +101,21 @@ export const insert = op(
   },
 );
 
+/** Accepts and refuses what an index array does. */
+function toPlace(value: unknown, size: number): number {
+  const index = Number(unwrapScalar(value));
+  if (!Number.isInteger(index)) fail('ERR_ND_INDEX', `index ${index} is not a whole number`);
+  return wrapIndex(index, size);
+}
+
 /** How many slices go, where the argument tells without a look at an array's values. */
 function countDeleted(indices: unknown, places: View, size: number): number | undefined {
   if (typeof indices === 'string') return places.size;
   if (places.dtype === dtypes.bool) return undefined;
   if (places.size <= 1) return Math.min(places.size, size);
   if (seam.recorder === undefined || !Array.isArray(indices)) return undefined;
-  return new Set(toIntegers(indices, 'indices').map((index) => wrapIndex(index, size))).size;
+  return new Set(toList(indices.flat(places.rank), 'indices', (index) => toPlace(index, size)))
+    .size;
 }
 
 function flagsToKeep(places: View, size: number): View {

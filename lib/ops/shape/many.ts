@@ -2,6 +2,7 @@
 
 import { fail, show } from '../../core/errors.js';
 import type { View } from '../../core/view.js';
+import { readingUserValues } from '../../memory/scope.js';
 import { toView } from '../convert.js';
 
 const ALWAYS_FITS = 2 ** 12;
@@ -18,8 +19,7 @@ export function checkArrayCount(count: number, rank: number): void {
   }
 }
 
-/** A list of at least one array. */
-export function toViews(arrays: unknown): View[] {
+function readViews(arrays: unknown): View[] {
   if (!Array.isArray(arrays)) {
     fail('ERR_ND_ARGUMENT', `expected a list of arrays, got ${show(arrays)}`);
   }
@@ -29,4 +29,9 @@ export function toViews(arrays: unknown): View[] {
   checkArrayCount(length, views[0].rank);
   for (let index = 1; index < length; index++) views.push(toView(arrays[index]));
   return views;
+}
+
+/** A list of at least one array. */
+export function toViews(arrays: unknown): View[] {
+  return readingUserValues(readViews, arrays);
 }

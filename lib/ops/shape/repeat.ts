@@ -8,7 +8,7 @@ import type { View } from '../../core/view.js';
 import { allocate, emit, requireEager, seam } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toAxis, toCount, toList } from '../arguments.js';
+import { readOptions, toAxis, toCount, toList, unwrapScalar } from '../arguments.js';
 import { toView } from '../convert.js';
 import { copyInto, densify, reshaped } from '../copy.js';
 import { selectSlices } from '../indexing/selection.js';
@@ -41,9 +41,16 @@ function repeatEvenly(source: View, axis: number, count: number, out: unknown): 
   return resultOf(out, target);
 }
 
+/** Accepts and refuses what SUM_REPEATS does. */
+function toRepeat(value: unknown): number {
+  const count = Number(unwrapScalar(value));
+  if (Number.isInteger(count) && count >= 0) return count;
+  return fail('ERR_ND_VALUE', `repeats must be whole and not negative, got ${count}`);
+}
+
 function totalOf(counts: View, given: unknown): number {
   if (seam.recorder !== undefined && Array.isArray(given)) {
-    const list = toList(given, 'repeats', toCount);
+    const list = toList(given, 'repeats', toRepeat);
     return list.length === 1 ? list[0] * counts.size : list.reduce((sum, count) => sum + count, 0);
   }
   requireEager("the result's size depends on the repeats", 'pass them as a number or a list');

@@ -3,7 +3,7 @@ import type { BufferHandle } from '../../../types/addon.js';
 import type { Region, Storage } from '../../core/storage.js';
 import type { Block } from '../../memory/block.js';
 import { returnBlock, takeBlock } from '../../memory/pool.js';
-import { BufferStorage, bytesOf } from '../../memory/storage.js';
+import { BufferStorage, borrowBlock, bytesOf } from '../../memory/storage.js';
 import type { BufferPlan } from './buffers.js';
 import type { Slot } from './graph.js';
 import type { Program } from './program.js';
@@ -36,7 +36,6 @@ export class Binding {
   /** A job outlasts the call, so it must be `isolated` from what the caller does next. */
   constructor(program: Program, args: readonly Placement[], isolated: boolean) {
     const { buffers } = program;
-    // First, since the user's buffer may have a getter, which could run another program.
     for (const { slot } of buffers) if (slot) placementOf(slot, args)?.storage.check();
     this.#program = program;
     this.#held = new Array(buffers.length);
@@ -97,9 +96,7 @@ export class Binding {
     if (!isolated || types.isSharedArrayBuffer(region.bytes.buffer)) {
       this.#place(index, region, start);
     } else if (storage.isPrivate) {
-      // While it has another user, the storage moves to a copy before it is written or exposed.
-      const block = region as Block;
-      block.users++;
+      const block = borrowBlock(storage);
       this.#held[index] = block;
       this.#place(index, block, start);
     } else {

@@ -39,7 +39,7 @@ function placementsOf(views: readonly View[]): Placement[] {
 /** A function traced for one signature. */
 export class Recording {
   readonly parts: readonly unknown[];
-  readonly #trace = new Trace();
+  readonly #trace = new Trace('compile');
   readonly #kept = new Set<Slot>();
   /** The inputs that the result has views of. */
   readonly #returnedInputs: Slot[] = [];
@@ -59,7 +59,6 @@ export class Recording {
     const mark = (leaf: unknown): unknown =>
       isNDArray(leaf) ? this.#mark(viewOf(leaf), copies) : leaf;
     trace.run({
-      op: 'compile',
       fn: () => fn(...signature.rebuild(placeholder)),
       finish: (result) => {
         this.#template = mapTree(result, mark);

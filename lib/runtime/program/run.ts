@@ -2,9 +2,15 @@
 
 import type { Fault, StopJob } from '../../../types/addon.js';
 import { addon } from '../../core/addon.js';
+import { reclaimAfter } from '../../memory/pool.js';
 import { watchAbort } from './abort.js';
 import { Binding, type Placement } from './binding.js';
 import type { Program } from './program.js';
+
+function failure(program: Program, fault: Fault): Error {
+  reclaimAfter(fault);
+  return program.errorFor(fault);
+}
 
 /** `collect` takes the results from the binding. */
 export function runNow<T>(
@@ -15,7 +21,7 @@ export function runNow<T>(
   const binding = new Binding(program, args, false);
   try {
     const fault = addon.runProgram(program.words, binding.places, binding.handles);
-    if (fault !== undefined) throw program.errorFor(fault);
+    if (fault !== undefined) throw failure(program, fault);
     return collect(binding);
   } finally {
     binding.release();
@@ -50,7 +56,7 @@ export function runLater<T>(
       unwatch?.();
       try {
         if (signal?.aborted) reject(signal.reason);
-        else if (fault !== undefined) reject(program.errorFor(fault));
+        else if (fault !== undefined) reject(failure(program, fault));
         else resolve(collect(binding));
       } catch (error) {
         reject(error);

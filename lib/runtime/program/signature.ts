@@ -2,7 +2,7 @@ import { errorIn, show } from '../../core/errors.js';
 import { peekView } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
 import { isPlainObject } from '../../memory/scope.js';
-import { checkDepth } from './tree.js';
+import { checkDepth, checkLength } from './tree.js';
 
 const [ARRAY, LIST, OBJECT] = [Symbol('array'), Symbol('list'), Symbol('object')];
 
@@ -97,12 +97,4 @@ export function viewsMatching(
     views[index] = view;
   }
   return at === parts.length ? views : undefined;
-}
-
-const MAX_PARTS = 2 ** 22;
-
-function checkLength(parts: number): void {
-  if (parts <= MAX_PARTS) return;
-  const detail = 'lists are compared by value, and these are too long; pass an NDArray';
-  throw errorIn('compile', 'ERR_ND_TOO_LARGE', detail);
 }

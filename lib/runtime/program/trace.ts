@@ -20,9 +20,10 @@ import { TracedStorage, type TraceStatus } from './traced-storage.js';
 
 const COPY = kernel('copy');
 
+const CHANGED =
+  'the function changed a typed array that an earlier op reads, but ops run later; give each op a typed array of its own';
+
 export interface Tracing<T> {
-  /** For errors. */
-  readonly op: string;
   readonly fn: () => T;
   /** Sees the result while its arrays are still alive, and returns those to leave alive. */
   finish(result: T): unknown;
@@ -39,9 +40,15 @@ export class Trace implements Recorder {
   /** Retained until `release`, so they outlive their arrays and any scope. */
   readonly #captured: Storage[] = [];
   readonly #exposed = new ExposedInputs();
+  readonly #op: 'compile' | 'offload';
+
+  constructor(op: 'compile' | 'offload') {
+    this.#op = op;
+  }
 
   /** Calls the function in a scope of its own. */
-  run<T>({ op, fn, finish, spares }: Tracing<T>): T {
+  run<T>({ fn, finish, spares }: Tracing<T>): T {
+    const op = this.#op;
     const outer = seam.recorder;
     const mark = openScope();
     let kept: unknown;
@@ -51,7 +58,7 @@ export class Trace implements Recorder {
       if (silenceIfPromise(result)) {
         throw errorIn(op, 'ERR_ND_ARGUMENT', 'the function must not be async or return a promise');
       }
-      this.#exposed.finish(op);
+      if (op === 'compile' && this.#exposed.hasChanged) throw errorIn(op, 'ERR_ND_TRACE', CHANGED);
       kept = finish(result);
       return result;
     } catch (error) {
@@ -60,6 +67,7 @@ export class Trace implements Recorder {
     } finally {
       seam.recorder = outer;
       this.#status.isOpen = false;
+      this.#exposed.release();
       closeScope(mark, spares ? [kept, arraysSince(mark).filter(spares)] : kept, 'escape');
     }
   }
@@ -92,7 +100,11 @@ export class Trace implements Recorder {
     inputs: readonly View[],
     params: readonly number[],
   ): void {
-    const read = inputs.map((view) => this.operand(view));
+    const read = inputs.map((view) => {
+      const frozen = this.#exposed.freeze(view);
+      // A compiled function reads what it has captured afresh at each call.
+      return this.operand(this.#op === 'compile' ? view : frozen);
+    });
     const written = outputs.map((view) => {
       this.#checkWritable(view.storage);
       const replacesAll = isElementwise(kernel) && coversStorage(view);
@@ -149,7 +161,6 @@ export class Trace implements Recorder {
     const captured = this.owns(storage) ? (storage.backing as Storage) : storage;
     captured.retain();
     this.#captured.push(captured);
-    this.#exposed.watch(captured);
     const slot = { byteLength: storage.byteLength, captured };
     this.#slots.set(storage, slot);
     return slot;

@@ -4,6 +4,7 @@ import { errorIn } from '../../core/errors.js';
 import { isPlainObject } from '../../memory/scope.js';
 
 const MAX_DEPTH = 64;
+const MAX_PARTS = 2 ** 22;
 
 export function checkDepth(depth: number): void {
   if (depth <= MAX_DEPTH) return;
@@ -11,10 +12,20 @@ export function checkDepth(depth: number): void {
   throw errorIn('compile', 'ERR_ND_ARGUMENT', detail);
 }
 
+export function checkLength(parts: number): void {
+  if (parts <= MAX_PARTS) return;
+  const detail = 'lists are compared and copied by value, and these are too long; use an NDArray';
+  throw errorIn('compile', 'ERR_ND_TOO_LARGE', detail);
+}
+
 /** A copy of the lists and plain objects, with every other value passed through `convert`. */
 export function mapTree(value: unknown, convert: (leaf: unknown) => unknown, depth = 0): unknown {
   checkDepth(depth);
-  if (Array.isArray(value)) return Array.from(value, (each) => mapTree(each, convert, depth + 1));
+  if (Array.isArray(value)) {
+    const { length } = value;
+    checkLength(length);
+    return Array.from({ length }, (_, index) => mapTree(value[index], convert, depth + 1));
+  }
   if (!isPlainObject(value)) return convert(value);
   return Object.fromEntries(
     Object.entries(value).map(([key, each]) => [key, mapTree(each, convert, depth + 1)]),

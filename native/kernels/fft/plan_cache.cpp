@@ -1,3 +1,5 @@
+#include "kernels/fft/plan_cache.h"
+
 #include <list>
 #include <mutex>
 
@@ -35,6 +37,12 @@ class PlanCache {
     }
   }
 
+  void clear() {
+    const std::scoped_lock lock(mutex_);
+    entries_.clear();
+    bytes_ = 0;
+  }
+
  private:
   bool moveToFront(const PlanKey& key, size_t precision) {
     for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
@@ -57,6 +65,8 @@ PlanCache& planCache() {
 }
 
 }  // namespace
+
+void emptyPlanCache() { planCache().clear(); }
 
 template <class T>
 std::shared_ptr<const Plan<T>> planFor(const PlanKey& key) {

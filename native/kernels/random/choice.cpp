@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "kernels/random/draw.h"
+#include "runtime/memory_limit.h"
 #include "runtime/op_table.h"
 
 namespace stridewise::random {
@@ -30,7 +31,9 @@ void shuffleTail(Stream& stream, std::span<int64_t> values, int64_t first) {
 // Floyd's method, whose memory follows the sample and not the population.
 void pickSparsely(Stream& stream, std::span<int64_t> picks, int64_t population) {
   constexpr int64_t kVacant = -1;
-  std::vector<int64_t> seen(std::bit_ceil(2 * picks.size() + 2), kVacant);
+  const auto slots = static_cast<int64_t>(std::bit_ceil(2 * picks.size() + 2));
+  requireRoomFor<int64_t>(slots);
+  std::vector<int64_t> seen(slots, kVacant);
   const int shift = std::countl_zero(uint64_t{seen.size() - 1});
   const auto insert = [&](int64_t value) {
     // Fibonacci hashing, since runs of neighbours would make long probes.
@@ -59,6 +62,7 @@ void distinct(const Instruction& instruction) {
   const bool shuffles = instruction.flagParam(0);
   withStream(instruction, [&](Stream& stream) {
     if (population > 10000 && count > population / (shuffles ? 50 : 20)) {
+      requireRoomFor<int64_t>(population);
       std::vector<int64_t> all(population);
       std::iota(all.begin(), all.end(), 0);
       shuffleTail(stream, all, population - count);
@@ -73,6 +77,8 @@ void distinct(const Instruction& instruction) {
 // A checked copy, which cannot change afterwards.
 std::vector<double> readChances(const View& view, double tolerance) {
   require(view.dtype == DType::kFloat64 && view.rank == 1);
+  // For the running totals too.
+  requireRoomFor<double>(2 * view.shape[0]);
   std::vector<double> chances(view.shape[0]);
   double total = 0;
   double lost = 0;

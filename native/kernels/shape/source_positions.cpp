@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/memory_limit.h"
 #include "runtime/op_table.h"
 
 namespace stridewise {
@@ -72,6 +73,7 @@ void insertPositions(const Instruction& instruction) {
   const auto indices = packed<double>(instruction.input());
   const int64_t size = std::ssize(positions) - std::ssize(indices);
   require(size >= 0);
+  requireRoomFor<int64_t>(std::ssize(positions));
   std::vector<int64_t> slots;
   slots.reserve(indices.size());
   for (const double index : indices) slots.push_back(toSlot(index, size));

@@ -8,11 +8,6 @@ const outside = nd.array([1, 2, 3]);
 const READ = /return the array and read it afterwards/;
 const WRITE = /write to a copy\(\)/;
 
-function refill(x: nd.NDArray): nd.NDArray {
-  const scratch = new Float64Array(3);
-  return [1, 2].reduce((sum, value) => sum.add(scratch.fill(value)), x);
-}
-
 const CASES: [string, (x: nd.NDArray) => unknown, RegExp][] = [
   ['item', (x) => x.sum().item(), READ],
   ['item of an input', (x) => x.item(0), READ],
@@ -34,7 +29,6 @@ const CASES: [string, (x: nd.NDArray) => unknown, RegExp][] = [
   ['out on a captured array', (x) => x.add(1, { out: outside }), WRITE],
   ['out on a typed array', (x) => x.add(1, { out: nd.asarray(new Float64Array(3)) }), WRITE],
   ['a write in a nested function', (x) => nd.compile((y) => y.fill(0))(x.copy()), WRITE],
-  ['refilling a typed array', refill, /a typed array of its own/],
   ['offload', (x) => nd.offload(() => x), /call the function directly/],
   ['async', (x) => nd.compile((y) => y).async(x), /call the function directly/],
 ];

@@ -1,0 +1,26 @@
+import { requireEager } from './emit.js';
+import { namingErrors } from './op.js';
+
+/** Why a function cannot be recorded, and what to do instead. */
+export type Refusal = readonly [reason: string, instead: string];
+
+export const STARTS_A_JOB: Refusal = [
+  'it starts a job',
+  'call the function directly, and it joins this one',
+];
+
+/** Errors become rejections, except inside a trace, where nothing could await them. */
+export function startingAsync<T>(
+  name: string,
+  refusal: Refusal,
+  start: () => Promise<T>,
+): Promise<T> {
+  return namingErrors(name, () => {
+    requireEager(...refusal);
+    try {
+      return start();
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  });
+}

@@ -1,0 +1,55 @@
+#include "runtime/memory_limit.h"
+
+#include <atomic>
+#include <limits>
+#include <new>
+
+#ifdef __linux__
+#include <unistd.h>
+
+#include <fstream>
+#endif
+
+namespace stridewise {
+namespace {
+
+// A request is large from this fraction of the limit.
+constexpr int64_t kLargeFraction = 64;
+constexpr int64_t kSmallestPage = 4096;
+
+std::atomic<int64_t> limit{std::numeric_limits<int64_t>::max()};
+
+bool isLarge(int64_t bytes) { return bytes >= limit / kLargeFraction; }
+
+// Without the pages of files, which the kernel can drop.
+int64_t residentBytes() {
+#ifdef __linux__
+  int64_t mapped = 0;
+  int64_t resident = 0;
+  int64_t ofFiles = 0;
+  if (std::ifstream("/proc/self/statm") >> mapped >> resident >> ofFiles) {
+    return (resident - ofFiles) * sysconf(_SC_PAGESIZE);
+  }
+#endif
+  return 0;
+}
+
+}  // namespace
+
+void setMemoryLimit(int64_t bytes) { limit = bytes; }
+
+bool hasRoomFor(int64_t bytes) {
+  // The margin is for the small requests that follow, which are not weighed.
+  return !isLarge(bytes) || bytes <= limit - 4 * (limit / kLargeFraction) - residentBytes();
+}
+
+void requireRoom(int64_t bytes) {
+  if (!hasRoomFor(bytes)) throw std::bad_alloc();
+}
+
+void occupy(std::byte* memory, int64_t bytes) {
+  if (!isLarge(bytes)) return;
+  for (int64_t at = 0; at < bytes; at += kSmallestPage) memory[at] = std::byte{};
+}
+
+}  // namespace stridewise
