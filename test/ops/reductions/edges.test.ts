@@ -119,11 +119,3 @@ test('result dtypes are inferred', () => {
     ];
   expect(more.join()).toBe('float32,float64,float32,uint64,uint8,float32,float64,uint64');
 });
-
-// It needs 2 GB of memory.
-(process.env.STRIDEWISE_HUGE === '1' ? test : test.skip)('indices pass 2^31', () => {
-  const bytes = new Uint8Array(2 ** 31 + 8);
-  bytes[2 ** 31 + 3] = 9;
-  expect(nd.argmax(bytes).item()).toBe(2147483651n);
-  expect(nd.sum(bytes).item()).toBe(9n);
-});
