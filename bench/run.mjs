@@ -1,31 +1,35 @@
-/** `npm run bench`: times stridewise beside NumPy and PyTorch. See `--help`. */
+/** `npm run bench`: times stridewise beside its peers. See `--help`. */
 
 import './harness/environment.mjs';
 import { parseArgs } from 'node:util';
 import { startCopier } from './harness/copy.mjs';
+import { EXTRAS } from './harness/extras.mjs';
+import { describeInputs } from './harness/figures.mjs';
 import { loadGroups } from './harness/groups.mjs';
-import { measureImport } from './harness/import-time.mjs';
+import { startJsPeers } from './harness/js-peers.mjs';
 import { FULL, measure, QUICK } from './harness/measure.mjs';
 import { startPeer } from './harness/peer.mjs';
 import { findPython } from './harness/python.mjs';
-import { createReport } from './harness/report.mjs';
-import { measureResident } from './harness/resident.mjs';
-
-/** Chosen like groups, though they have no workloads and no peers. */
-const MEMORY = 'memory';
-const IMPORT = 'import';
+import { describeMachine, startTable } from './harness/report.mjs';
+import { keepExtra, keepRow } from './harness/results.mjs';
+import { publish } from './publish/index.mjs';
 
 const USAGE = `Usage: npm run bench -- [options]
 
-  -g, --group NAME    run a file in bench/groups, "${MEMORY}" or "${IMPORT}"; may be repeated
+  -g, --group NAME    run a file in bench/groups, "memory" or "import"; may be repeated
   -f, --filter REGEX  run only the workloads whose names match
-  -q, --quick         fewer and shorter rounds, and "${MEMORY}" and "${IMPORT}" only if named
+  -q, --quick         fewer and shorter rounds, and "memory" and "import" only if named
       --odd           use each workload's other, odd sizes
-      --markdown      print Markdown tables
+      --no-js         leave out the JavaScript peers
+      --publish       afterwards, rewrite the figures and the chart in the README and the docs
+      --publish-only  do that from the kept results, and run nothing
   -l, --list          list the groups and their workloads
 
+The latest result of each workload is kept in bench/.results.json, except under --odd or --no-js.
+
 STRIDEWISE_PYTHON names a Python that has NumPy, SciPy and PyTorch. Without it, the first run
-creates one from conda-forge with micromamba, mamba or conda.`;
+creates one from conda-forge with micromamba, mamba or conda. The JavaScript peers are installed
+into bench/js-peers, with the newer Node that they run on.`;
 
 /** @returns {Promise<void>} */
 async function main() {
@@ -35,15 +39,20 @@ async function main() {
       filter: { type: 'string', short: 'f' },
       quick: { type: 'boolean', short: 'q' },
       odd: { type: 'boolean' },
-      markdown: { type: 'boolean' },
+      'no-js': { type: 'boolean' },
+      publish: { type: 'boolean' },
+      'publish-only': { type: 'boolean' },
       list: { type: 'boolean', short: 'l' },
       help: { type: 'boolean', short: 'h' },
     },
   });
   if (flags.help) return console.log(USAGE);
+  if (flags['publish-only']) return publish();
+  const keep = !(flags.odd || flags['no-js']);
+  if (flags.publish && !keep) throw new Error('--publish does not go with --odd or --no-js');
 
   const all = await loadGroups(flags.odd ?? false);
-  const names = [...all.map(({ name }) => name), MEMORY, IMPORT];
+  const names = [...all, ...EXTRAS].map(({ name }) => name);
   const chosen = flags.group?.flatMap((list) => list.split(','));
   const unknown = chosen?.find((name) => !names.includes(name));
   if (unknown !== undefined) throw new Error(`no group "${unknown}" among ${names.join(', ')}`);
@@ -53,8 +62,8 @@ async function main() {
     .filter(({ name }) => chosen?.includes(name) ?? true)
     .map((group) => ({ ...group, workloads: group.workloads.filter((w) => filter.test(w.name)) }))
     .filter(({ workloads }) => workloads.length > 0);
-  const extras = [MEMORY, IMPORT].filter(
-    (name) => chosen?.includes(name) ?? !(flags.quick || flags.filter),
+  const extras = EXTRAS.filter(
+    ({ name }) => chosen?.includes(name) ?? !(flags.quick || flags.filter),
   );
   if (groups.length + extras.length === 0) throw new Error(`no workload matches ${filter}`);
 
@@ -65,36 +74,46 @@ async function main() {
     return;
   }
 
-  const report = createReport(flags.markdown ?? false);
-  if (groups.length > 0) await runGroups(groups, flags.quick ? QUICK : FULL, report);
-  if (extras.includes(MEMORY)) report.resident(measureResident());
-  if (extras.includes(IMPORT)) report.importTime(measureImport());
+  if (groups.length > 0) {
+    await runGroups(groups, flags.quick ? QUICK : FULL, { withJs: !flags['no-js'], keep });
+  }
+  for (const { name, title, run } of extras) {
+    const sentence = run();
+    console.log(`\n${title}\n${sentence}`);
+    keepExtra(name, sentence);
+  }
+  if (flags.publish) await publish();
 }
 
 /**
  * @param {import('./harness/groups.mjs').LoadedGroup[]} groups
  * @param {import('./harness/measure.mjs').Schedule} schedule
- * @param {import('./harness/report.mjs').Report} report
+ * @param {{ withJs: boolean, keep: boolean }} options
  * @returns {Promise<void>}
  */
-async function runGroups(groups, schedule, report) {
+async function runGroups(groups, schedule, { withJs, keep }) {
   const python = findPython();
-  const [numpy, torch] = await Promise.all([
+  const [numpy, torch, js] = await Promise.all([
     startPeer(python, 'numpy'),
     startPeer(python, 'torch'),
+    withJs ? startJsPeers() : undefined,
   ]);
-  const copier = startCopier();
+  const sides = { numpy, torch, copier: startCopier(), js: js?.peers ?? [] };
+  const machine = describeMachine(numpy.version, torch.version, ...(js ? [js.versions] : []));
+  console.log(machine);
   try {
-    report.machine(numpy.version, torch.version);
     for (const group of groups) {
-      const table = report.group(group);
+      const table = startTable(group);
       for (const workload of group.workloads) {
-        table.add(workload, await measure(group, workload, schedule, { numpy, torch, copier }));
+        const timings = await measure(group, workload, schedule, sides);
+        table.add(workload, timings);
+        const row = { inputs: describeInputs(workload), machine, rounds: schedule.rounds, timings };
+        if (keep) keepRow(group.name, workload.name, row);
       }
       table.end();
     }
   } finally {
-    for (const side of [numpy, torch, copier]) side.stop();
+    for (const side of Object.values(sides).flat()) side.stop();
   }
 }
 

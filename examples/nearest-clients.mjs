@@ -17,7 +17,9 @@ const deadline = performance.now() + seconds * 1000;
  */
 function ask(query) {
   return new Promise((resolve, reject) => {
-    request({ host: '127.0.0.1', port, method: 'POST', agent }, (reply) => resolve(json(reply)))
+    request({ host: '127.0.0.1', port, method: 'POST', agent }, (reply) =>
+      resolve(/** @type {Promise<{ indices: number[] }>} */ (json(reply))),
+    )
       .on('error', reject)
       .end(new Uint8Array(query.buffer));
   });

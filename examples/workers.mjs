@@ -6,7 +6,7 @@
  */
 
 import { isMainThread } from 'node:worker_threads';
-import { Piscina } from 'piscina';
+import { Piscina, transferableSymbol, valueSymbol } from 'piscina';
 import * as nd from 'stridewise';
 
 const ROWS = 20_000;
@@ -20,7 +20,7 @@ export default function nearestRow(query) {
   const table = nd.fromMessage(Piscina.workerData);
   const row = nd.scope(() => table.subtract(nd.fromMessage(query)).abs().sum(1).argmin());
   const { message, transfer } = nd.toMessage(row, { move: true });
-  return Piscina.move({ [Piscina.transferableSymbol]: transfer, [Piscina.valueSymbol]: message });
+  return Piscina.move({ [transferableSymbol]: transfer, [valueSymbol]: message });
 }
 
 if (isMainThread) {

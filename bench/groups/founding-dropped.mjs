@@ -4,7 +4,8 @@ import founding from './founding.mjs';
 
 /** @type {import('../harness/groups.mjs').Group} */
 export default {
-  title: 'Founding, results dropped',
+  title: 'The same, with results left to the collector',
+  order: 2,
   goal: { mean: 0.5, worst: 0.05 },
   dropResults: true,
   workloads: founding.workloads,

@@ -1,10 +1,12 @@
 /** Broadcasting, roll, tile, reshape and diagonals, on arrays large enough for layout to matter. */
 
 import * as nd from 'stridewise';
+import { tfjsRoll } from '../js-peers/expressions.mjs';
 
 /** @type {import('../harness/groups.mjs').Group} */
 export default {
-  title: 'Founding',
+  title: 'Broadcasting, roll, tile, reshape and diagonals',
+  order: 1,
   goal: { mean: 2, worst: 0.9 },
   workloads(pick) {
     const [rows, columns] = pick([2048, 1536], [1999, 1621]);
@@ -18,6 +20,9 @@ export default {
         ours: ({ a, b }) => nd.add(a, b),
         numpy: 'a + b',
         torch: 'a + b',
+        numpyTs: 'np.add(a, b)',
+        tfjs: 'tf.add(a, b)',
+        jax: 'a.add(b)',
       },
       {
         name: 'add a transposed operand',
@@ -25,6 +30,9 @@ export default {
         ours: ({ a, b }) => nd.add(a, b.T),
         numpy: 'a + b.T',
         torch: 'a + b.T',
+        numpyTs: 'np.add(a, tmp(b.T))',
+        tfjs: 'tf.add(a, tf.transpose(b))',
+        jax: 'a.add(b.transpose())',
       },
       {
         name: 'add a column',
@@ -32,6 +40,9 @@ export default {
         ours: ({ a, b }) => nd.add(a, b),
         numpy: 'a + b',
         torch: 'a + b',
+        numpyTs: 'np.add(a, b)',
+        tfjs: 'tf.add(a, b)',
+        jax: 'a.add(b)',
       },
       {
         name: 'subtract from pixels',
@@ -39,6 +50,9 @@ export default {
         ours: ({ a, b }) => nd.subtract(a, b),
         numpy: 'a - b',
         torch: 'a - b',
+        numpyTs: 'np.subtract(a, b)',
+        tfjs: 'tf.sub(a, b)',
+        jax: 'a.sub(b)',
       },
       {
         name: 'broadcastAlong channels',
@@ -46,6 +60,9 @@ export default {
         ours: ({ a, b }) => nd.broadcastAlong('add', a, b, 1),
         numpy: 'a + b[:, None, None]',
         torch: 'a + b[:, None, None]',
+        numpyTs: 'np.add(a, tmp(b.reshape(-1, 1, 1)))',
+        tfjs: 'tf.add(a, tf.reshape(b, [-1, 1, 1]))',
+        jax: 'a.add(b.reshape([-1, 1, 1]))',
       },
       {
         name: 'roll flat',
@@ -53,6 +70,9 @@ export default {
         ours: ({ a }) => nd.roll(a, 12345),
         numpy: 'np.roll(a, 12345)',
         torch: 'torch.roll(a, 12345)',
+        numpyTs: 'np.roll(a, 12345)',
+        tfjs: `tf.reshape(${tfjsRoll('tf.reshape(a, [-1])', 12345, 0)}, a.shape)`,
+        jax: 'np.roll(a, 12345)',
       },
       {
         name: 'roll two middle axes',
@@ -60,6 +80,9 @@ export default {
         ours: ({ a }) => nd.roll(a, [-3, -3], { axis: [1, 2] }),
         numpy: 'np.roll(a, (-3, -3), axis=(1, 2))',
         torch: 'torch.roll(a, (-3, -3), dims=(1, 2))',
+        numpyTs: 'np.roll(a, [-3, -3], [1, 2])',
+        tfjs: tfjsRoll(tfjsRoll('a', -3, 1), -3, 2),
+        jax: 'np.roll(a, [-3, -3], [1, 2])',
       },
       {
         name: 'roll short rows',
@@ -67,6 +90,9 @@ export default {
         ours: ({ a }) => nd.roll(a, 2, { axis: 1 }),
         numpy: 'np.roll(a, 2, axis=1)',
         torch: 'torch.roll(a, 2, dims=1)',
+        numpyTs: 'np.roll(a, 2, 1)',
+        tfjs: tfjsRoll('a', 2, 1),
+        jax: 'np.roll(a, 2, 1)',
       },
       {
         name: 'tile a block',
@@ -74,6 +100,9 @@ export default {
         ours: ({ a }) => nd.tile(a, [8, 4]),
         numpy: 'np.tile(a, (8, 4))',
         torch: 'torch.tile(a, (8, 4))',
+        numpyTs: 'np.tile(a, [8, 4])',
+        tfjs: 'tf.tile(a, [8, 4])',
+        jax: 'np.tile(a, [8, 4])',
       },
       {
         name: 'tile a column',
@@ -81,6 +110,9 @@ export default {
         ours: ({ a }) => nd.tile(a, [1, repeats]),
         numpy: `np.tile(a, (1, ${repeats}))`,
         torch: `torch.tile(a, (1, ${repeats}))`,
+        numpyTs: `np.tile(a, [1, ${repeats}])`,
+        tfjs: `tf.tile(a, [1, ${repeats}])`,
+        jax: `np.tile(a, [1, ${repeats}])`,
       },
       {
         name: 'flatten a transposed matrix',
@@ -88,6 +120,9 @@ export default {
         ours: ({ a }) => nd.reshape(a.T, [-1]),
         numpy: 'a.T.reshape(-1)',
         torch: 'a.T.reshape(-1)',
+        numpyTs: 'tmp(a.T).flatten()',
+        tfjs: 'tf.reshape(tf.transpose(a), [-1])',
+        jax: 'a.transpose().reshape([-1])',
       },
       {
         name: 'HWC to CHW',
@@ -95,6 +130,9 @@ export default {
         ours: ({ a }) => a.transpose([2, 0, 1]).copy(),
         numpy: 'np.ascontiguousarray(a.transpose(2, 0, 1))',
         torch: 'a.permute(2, 0, 1).contiguous()',
+        numpyTs: 'np.ascontiguousarray(tmp(a.transpose([2, 0, 1])))',
+        tfjs: 'tf.transpose(a, [2, 0, 1])',
+        jax: 'a.transpose([2, 0, 1])',
       },
       {
         name: 'matrixDiagPart',
@@ -102,6 +140,13 @@ export default {
         ours: ({ a }) => nd.matrixDiagPart(a),
         numpy: 'a.diagonal(axis1=-2, axis2=-1).copy()',
         torch: 'a.diagonal(dim1=-2, dim2=-1).contiguous()',
+        numpyTs: 'np.ascontiguousarray(tmp(np.diagonal(a, 0, 1, 2)))',
+        tfjs: `{
+          const [count, rows, columns] = a.shape;
+          const steps = tf.range(0, rows * columns, columns + 1, 'int32');
+          return tf.gather(tf.reshape(a, [count, -1]), steps, 1);
+        }`,
+        jax: 'np.diagonal(a, 0, 1, 2)',
       },
     ];
   },

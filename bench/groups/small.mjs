@@ -1,10 +1,12 @@
 /** Arrays of about 32 elements, where the cost of the call is the whole cost. */
 
 import * as nd from 'stridewise';
+import { tfjsRoll } from '../js-peers/expressions.mjs';
 
 /** @type {import('../harness/groups.mjs').Group} */
 export default {
-  title: 'Small',
+  title: 'Ops on about 32 elements',
+  order: 3,
   goal: { mean: 3, worst: 1.5 },
   workloads(pick) {
     const shape = pick([4, 8], [5, 7]);
@@ -15,6 +17,9 @@ export default {
         ours: ({ a, b }) => nd.add(a, b),
         numpy: 'a + b',
         torch: 'a + b',
+        numpyTs: 'np.add(a, b)',
+        tfjs: 'tf.add(a, b)',
+        jax: 'a.add(b)',
       },
       {
         name: 'scale',
@@ -22,6 +27,9 @@ export default {
         ours: ({ a }) => nd.multiply(a, 2.5),
         numpy: 'a * 2.5',
         torch: 'a * 2.5',
+        numpyTs: 'np.multiply(a, 2.5)',
+        tfjs: 'tf.mul(a, 2.5)',
+        jax: 'a.mul(2.5)',
       },
       {
         name: 'roll',
@@ -29,6 +37,9 @@ export default {
         ours: ({ a }) => nd.roll(a, 3, { axis: 1 }),
         numpy: 'np.roll(a, 3, axis=1)',
         torch: 'torch.roll(a, 3, dims=1)',
+        numpyTs: 'np.roll(a, 3, 1)',
+        tfjs: tfjsRoll('a', 3, 1),
+        jax: 'np.roll(a, 3, 1)',
       },
       {
         name: 'tile',
@@ -36,6 +47,9 @@ export default {
         ours: ({ a }) => nd.tile(a, [2, 2]),
         numpy: 'np.tile(a, (2, 2))',
         torch: 'torch.tile(a, (2, 2))',
+        numpyTs: 'np.tile(a, [2, 2])',
+        tfjs: 'tf.tile(a, [2, 2])',
+        jax: 'np.tile(a, [2, 2])',
       },
     ];
   },

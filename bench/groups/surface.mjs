@@ -4,7 +4,8 @@ import * as nd from 'stridewise';
 
 /** @type {import('../harness/groups.mjs').Group} */
 export default {
-  title: 'Surface',
+  title: 'Math, reductions, sorting and masks',
+  order: 4,
   goal: { mean: 1.6, worst: 0.85 },
   workloads(pick) {
     const matrix = pick([2048, 1536], [1999, 1621]);
@@ -16,6 +17,9 @@ export default {
         ours: ({ a }) => nd.exp(a),
         numpy: 'np.exp(a)',
         torch: 'torch.exp(a)',
+        numpyTs: 'np.exp(a)',
+        tfjs: 'tf.exp(a)',
+        jax: 'np.exp(a)',
         tolerance: 1e-6,
       },
       {
@@ -24,6 +28,9 @@ export default {
         ours: ({ a }) => nd.tanh(a),
         numpy: 'np.tanh(a)',
         torch: 'torch.tanh(a)',
+        numpyTs: 'np.tanh(a)',
+        tfjs: 'tf.tanh(a)',
+        jax: 'np.tanh(a)',
         tolerance: 1e-6,
       },
       {
@@ -32,6 +39,8 @@ export default {
         ours: ({ a }) => nd.log(a),
         numpy: 'np.log(a)',
         torch: 'torch.log(a)',
+        numpyTs: 'np.log(a)',
+        jax: 'np.log(a)',
         tolerance: 1e-14,
       },
       {
@@ -40,6 +49,9 @@ export default {
         ours: ({ a }) => nd.sum(a),
         numpy: 'a.sum()',
         torch: 'a.sum()',
+        numpyTs: 'np.sum(a)',
+        tfjs: 'tf.sum(a)',
+        jax: 'a.sum()',
         tolerance: 1e-5,
       },
       {
@@ -48,6 +60,9 @@ export default {
         ours: ({ a }) => nd.sum(a, 0),
         numpy: 'a.sum(0)',
         torch: 'a.sum(0)',
+        numpyTs: 'np.sum(a, 0)',
+        tfjs: 'tf.sum(a, 0)',
+        jax: 'a.sum(0)',
         tolerance: 1e-4,
       },
       {
@@ -56,6 +71,9 @@ export default {
         ours: ({ a }) => nd.mean(a, 0),
         numpy: 'a.mean(0)',
         torch: 'a.mean(0)',
+        numpyTs: 'np.mean(a, 0)',
+        tfjs: 'tf.mean(a, 0)',
+        jax: 'a.mean(0)',
         tolerance: 1e-3,
       },
       {
@@ -64,6 +82,9 @@ export default {
         ours: ({ a }) => nd.var(a, 1),
         numpy: 'a.var(1)',
         torch: 'a.var(1, correction=0)',
+        numpyTs: 'a.var(1)',
+        tfjs: 'tf.moments(a, 1).variance',
+        jax: 'np.var_(a, 1)',
         tolerance: 1e-5,
       },
       {
@@ -72,6 +93,9 @@ export default {
         ours: ({ a }) => nd.argmax(a, 1),
         numpy: 'a.argmax(1)',
         torch: 'a.argmax(1)',
+        numpyTs: 'a.argmax(1)',
+        tfjs: 'tf.argMax(a, 1)',
+        jax: 'np.argmax(a, 1)',
       },
       {
         name: 'cumsum of rows',
@@ -79,6 +103,9 @@ export default {
         ours: ({ a }) => nd.cumsum(a, 1),
         numpy: 'a.cumsum(1)',
         torch: 'a.cumsum(1)',
+        numpyTs: 'a.cumsum(1)',
+        tfjs: 'tf.cumsum(a, 1)',
+        jax: 'np.cumsum(a, 1)',
         tolerance: 1e-4,
       },
       {
@@ -87,6 +114,10 @@ export default {
         ours: ({ a }) => nd.softmax(a),
         numpy: 'scipy.special.softmax(a, axis=-1)',
         torch: 'torch.softmax(a, -1)',
+        numpyTs: `((e) => e.divide(tmp(e.sum(1, true))))(
+          tmp(np.exp(tmp(a.subtract(tmp(a.max(1, true)))))))`,
+        tfjs: 'tf.softmax(a)',
+        jax: 'nn.softmax(a)',
         tolerance: 1e-5,
       },
       {
@@ -95,6 +126,9 @@ export default {
         ours: ({ a }) => nd.sort(a),
         numpy: 'np.sort(a)',
         torch: 'torch.sort(a).values',
+        numpyTs: 'np.sort(a)',
+        tfjs: 'tf.reverse(tf.topk(a, a.size).values)',
+        jax: 'np.sort(a)',
       },
       {
         name: 'argsort',
@@ -102,6 +136,9 @@ export default {
         ours: ({ a }) => nd.argsort(a),
         numpy: 'np.argsort(a, stable=True)',
         torch: 'torch.argsort(a, stable=True)',
+        numpyTs: 'np.argsort(a)',
+        tfjs: 'tf.topk(tf.neg(a), a.size).indices',
+        jax: 'np.argsort(a)',
       },
       {
         name: 'top 10',
@@ -109,6 +146,12 @@ export default {
         ours: ({ a }) => nd.topK(a, 10).values,
         numpy: 'np.sort(np.partition(a, -10)[-10:])[::-1].copy()',
         torch: 'torch.topk(a, 10).values',
+        numpyTs: `{
+          const top = tmp(tmp(np.partition(a, a.size - 10)).slice('-10:'));
+          return np.ascontiguousarray(tmp(np.flip(tmp(np.sort(top)))));
+        }`,
+        tfjs: 'tf.topk(a, 10).values',
+        jax: 'lax.topK(a, 10)[0]',
       },
       {
         name: 'boolean mask',
@@ -116,6 +159,8 @@ export default {
         ours: ({ a, mask }) => a.get(mask),
         numpy: 'a[mask]',
         torch: 'a[mask]',
+        numpyTs: 'np.extract(mask, a)',
+        tfjs: 'tf.booleanMaskAsync(a, mask)',
       },
     ];
   },

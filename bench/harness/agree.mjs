@@ -4,6 +4,9 @@ import * as nd from 'stridewise';
 
 /** @typedef {import('./inputs.mjs').RawArray} RawArray */
 
+/** The least that a JavaScript peer is allowed in float32: enough for a plain running sum. */
+const FLOAT32_TOLERANCE = 1e-4;
+
 /**
  * Throws unless the results have the same dtypes, shapes and values.
  *
@@ -29,6 +32,29 @@ export function checkAgreement({ name, tolerance = 0, compare }, ours, theirs, p
       );
     }
   }
+}
+
+/**
+ * The check for a JavaScript peer, which may lack our dtype, and may round differently.
+ *
+ * @param {import('./groups.mjs').Workload} workload
+ * @param {RawArray[]} ours
+ * @param {RawArray[]} theirs
+ * @returns {string | undefined} What is wrong with theirs.
+ */
+export function findDisagreement({ tolerance = 0, compare }, ours, theirs) {
+  /** @type {(results: RawArray[]) => string} */
+  const shapes = (results) => results.map(({ shape }) => `[${shape}]`).join(' ');
+  if (shapes(ours) !== shapes(theirs)) return `the shape is ${shapes(theirs)}`;
+  for (const i of compare ?? ours.keys()) {
+    if (Buffer.compare(ours[i].bytes, theirs[i].bytes) === 0) continue;
+    const allowed = Math.max(tolerance, ours[i].dtype === 'float32' ? FLOAT32_TOLERANCE : 0);
+    const error = relativeError(theirs[i], ours[i]);
+    if (!(error <= allowed)) {
+      return `off by ${error.toExponential(1)}, where ${allowed.toExponential(0)} is allowed`;
+    }
+  }
+  return undefined;
 }
 
 /**

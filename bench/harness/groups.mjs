@@ -3,7 +3,7 @@
 import { readdirSync } from 'node:fs';
 
 /**
- * One computation, written three ways. Each must make a new, C-ordered result, or several.
+ * One computation, written for each library. Each must make a new, C-ordered result, or several.
  *
  * @typedef {object} Workload
  * @property {string} name
@@ -12,6 +12,10 @@ import { readdirSync } from 'node:fs';
  * @property {(inputs: Record<string, any>, fromSetup: any) => unknown} ours
  * @property {string} numpy A Python expression over the inputs, `np` and `scipy`.
  * @property {string} torch A Python expression over the inputs and `torch`.
+ * @property {string} [numpyTs] The body of an arrow function, over the inputs, `np` and `tmp`.
+ * @property {string} [tfjs] Over the inputs and `tf`.
+ * @property {string} [jax] Over the inputs, `np`, `nn` and `lax`. Each of these three is left out
+ *   where the library lacks the op or the dtype.
  * @property {number} [tolerance] Error allowed, relative to the largest value. Default: none.
  * @property {number[]} [compare] Which of several results must agree. Default: all.
  */
@@ -21,6 +25,7 @@ import { readdirSync } from 'node:fs';
 /**
  * @typedef {object} Group
  * @property {string} title
+ * @property {number} order Its place among the groups.
  * @property {{ mean: number, worst: number }} goal Speeds: geometric mean, and lowest.
  * @property {boolean} [dropResults] Leave our results to the collector, not to `scope`.
  * @property {(pick: Pick) => Workload[]} workloads
@@ -34,12 +39,11 @@ const DIRECTORY = new URL('../groups/', import.meta.url);
  * @param {boolean} odd
  * @returns {Promise<LoadedGroup[]>}
  */
-export function loadGroups(odd) {
+export async function loadGroups(odd) {
   const names = readdirSync(DIRECTORY)
     .filter((file) => file.endsWith('.mjs'))
-    .map((file) => file.slice(0, -'.mjs'.length))
-    .sort();
-  return Promise.all(
+    .map((file) => file.slice(0, -'.mjs'.length));
+  const groups = await Promise.all(
     names.map(async (name) => {
       /** @type {Group} */
       const group = (await import(new URL(`${name}.mjs`, DIRECTORY).href)).default;
@@ -50,4 +54,5 @@ export function loadGroups(odd) {
       };
     }),
   );
+  return groups.sort((a, b) => a.order - b.order);
 }

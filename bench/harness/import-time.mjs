@@ -1,6 +1,7 @@
 /** The time to load the package in a new process, from before `require` or `import` to after it. */
 
 import { execFileSync } from 'node:child_process';
+import { median } from './figures.mjs';
 
 const PROCESSES = 21;
 const GOAL_SECONDS = 0.04;
@@ -18,9 +19,6 @@ function timeOnce(type, load) {
   const options = { input: script, cwd: new URL('../..', import.meta.url) };
   return Number(execFileSync(process.execPath, [`--input-type=${type}`], options)) / 1e3;
 }
-
-/** @type {(times: number[]) => number} */
-const median = (times) => times.sort((a, b) => a - b)[times.length >> 1] ?? NaN;
 
 /** @returns {ImportTimes} */
 export function measureImport() {

@@ -1,6 +1,7 @@
 /** Times one workload on every side, in turn, after checking that their results agree. */
 
 import { checkAgreement } from './agree.mjs';
+import { median } from './figures.mjs';
 import { makeInputs } from './inputs.mjs';
 import { loadOurs } from './ours.mjs';
 
@@ -28,13 +29,30 @@ const SMALLEST_COPY_BYTES = 65_536;
  * @typedef {(turnSeconds: number, batchSeconds: number) => Promise<number[]>} TakeTurn
  */
 
-/** @typedef {{ ours: number, numpy: number, torch: number, copy?: number }} Timings Median seconds. */
+/**
+ * Median seconds per call.
+ *
+ * @typedef {object} Timings
+ * @property {number} ours
+ * @property {number} numpy
+ * @property {number} torch
+ * @property {number} [copy]
+ * @property {Record<string, import('./js-peers.mjs').Outcome>} [js] By each library's key.
+ */
+
+/**
+ * @typedef {object} Sides
+ * @property {import('./peer.mjs').Peer} numpy
+ * @property {import('./peer.mjs').Peer} torch
+ * @property {import('./copy.mjs').Copier} copier
+ * @property {import('./js-peers.mjs').JsPeer[]} [js]
+ */
 
 /**
  * @param {import('./groups.mjs').LoadedGroup} group
  * @param {import('./groups.mjs').Workload} workload
  * @param {Schedule} schedule
- * @param {{ numpy: import('./peer.mjs').Peer, torch: import('./peer.mjs').Peer, copier: import('./copy.mjs').Copier }} sides
+ * @param {Sides} sides
  * @returns {Promise<Timings>}
  */
 export async function measure(group, workload, schedule, sides) {
@@ -54,13 +72,21 @@ export async function measure(group, workload, schedule, sides) {
   for (let round = 0; round < schedule.rounds; round++) {
     for (const [i, [name, takeTurn]] of turns.entries()) {
       const batch = name === 'ours' && group.dropResults ? DROPPED_BATCH_SECONDS : BATCH_SECONDS;
-      samples[i]?.push(...(await takeTurn(schedule.turnSeconds, batch)));
+      samples[i].push(...(await takeTurn(schedule.turnSeconds, batch)));
     }
   }
   ours.release();
-  return /** @type {Timings} */ (
-    Object.fromEntries(turns.map(([name], i) => [name, median(samples[i] ?? [])]))
-  );
+
+  const medians = Object.fromEntries(turns.map(([name], i) => [name, median(samples[i])]));
+  const timings = /** @type {Timings} */ (/** @type {unknown} */ (medians));
+  // One long turn each: a call can outlast a short turn, and seven of those would slow the run.
+  for (const peer of sides.js ?? []) {
+    const { outcome, takeTurn } = await peer.load(workload, inputs, ours.results);
+    const turnSeconds = (schedule.turnSeconds * schedule.rounds) / 2;
+    if (takeTurn) outcome.seconds = median(await takeTurn(turnSeconds, BATCH_SECONDS));
+    timings.js = { ...timings.js, [peer.library.key]: outcome };
+  }
+  return timings;
 }
 
 /**
@@ -69,12 +95,4 @@ export async function measure(group, workload, schedule, sides) {
  */
 function totalBytes(arrays) {
   return arrays.reduce((sum, { bytes }) => sum + bytes.length, 0);
-}
-
-/**
- * @param {number[]} values
- * @returns {number}
- */
-function median(values) {
-  return [...values].sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }

@@ -1,11 +1,7 @@
-/** NumPy or PyTorch in a Python process of its own, driven over pipes. peer.py is the other end. */
+/** NumPy or PyTorch, in a process of its own. */
 
-import { spawn } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import { openChannel } from './channel.mjs';
 
 /** @typedef {import('./inputs.mjs').RawArray} RawArray */
 
@@ -21,43 +17,16 @@ import { fileURLToPath } from 'node:url';
 const SCRIPT = fileURLToPath(new URL('peer.py', import.meta.url));
 
 /**
- * Requests and replies are lines of JSON. Arrays pass as files of raw bytes.
- *
  * @param {string} python
  * @param {'numpy' | 'torch'} library
  * @returns {Promise<Peer>}
  */
 export async function startPeer(python, library) {
-  const directory = mkdtempSync(join(tmpdir(), 'stridewise-bench-'));
-  process.once('exit', () => rmSync(directory, { recursive: true, force: true }));
-  const child = spawn(python, [SCRIPT, library, directory], { stdio: ['pipe', 'pipe', 'inherit'] });
-  await new Promise((resolve, reject) => child.once('spawn', resolve).once('error', reject));
-  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-
-  /** @type {() => Promise<any>} */
-  const receive = async () => {
-    const { done, value } = await lines.next();
-    if (done) throw new Error(`the ${library} process ended early (${python})`);
-    return JSON.parse(value);
-  };
-  /** @type {(request: object) => Promise<any>} */
-  const ask = (request) => {
-    child.stdin.write(`${JSON.stringify(request)}\n`);
-    return receive();
-  };
-
+  const { version, ask, write, read, stop } = await openChannel(python, SCRIPT, library);
   return {
-    version: await receive(),
-    async load(expression, arrays) {
-      const inputs = Object.entries(arrays).map(([name, { dtype, shape, bytes }]) => {
-        writeFileSync(join(directory, name), bytes);
-        return { name, dtype, shape };
-      });
-      /** @type {(Omit<RawArray, 'bytes'> & { name: string })[]} */
-      const results = await ask({ expression, inputs });
-      return results.map((x) => ({ ...x, bytes: readFileSync(join(directory, x.name)) }));
-    },
+    version,
+    load: async (expression, arrays) => read(await ask({ expression, inputs: write(arrays) })),
     takeTurn: (turnSeconds, batchSeconds) => ask({ turnSeconds, batchSeconds }),
-    stop: () => child.stdin.end(),
+    stop,
   };
 }
