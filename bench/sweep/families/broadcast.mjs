@@ -15,9 +15,9 @@ const pair =
   };
 /** @type {(columns: number) => (size: number) => number[]} */
 const rowsOf = (columns) => (size) => matrix(size, columns);
-/** @type {(shape: number[]) => Partial<InputSpec>} */
+/** @type {(shape: number[]) => InputSpec} */
 const row = (shape) => ({ shape: shape.slice(-1) });
-/** @type {(shape: number[]) => Partial<InputSpec>} */
+/** @type {(shape: number[]) => InputSpec} */
 const column = (shape) => ({ shape: [...shape.slice(0, -1), 1] });
 
 /** @type {Record<string, (size: number) => Record<string, InputSpec>>} */
