@@ -90,7 +90,13 @@ struct Search {
     }
   }
 
-  template <class D>
+  // Every byte but 0 is true.
+  template <bool kAreFlags, class D>
+  static HWY_INLINE hn::Vec<D> load(D d, const T* source) {
+    return kAreFlags ? hn::Min(hn::LoadU(d, source), hn::Set(d, 1)) : hn::LoadU(d, source);
+  }
+
+  template <bool kAreFlags, class D>
   static HWY_INLINE void searchColumns(D d, const Patch& patch, T* best, RowNumber* bestRows) {
     const hn::RebindToUnsigned<D> numbers;
     constexpr int64_t kLanes = kLanesOf<D>;
@@ -104,7 +110,7 @@ struct Search {
         auto rows = hn::LoadU(numbers, bestRows + column);
         HWY_UNROLL(1)
         for (int64_t row = first; row < end; ++row) {
-          const auto challenger = hn::LoadU(d, patch.row<T>(row) + column);
+          const auto challenger = load<kAreFlags>(d, patch.row<T>(row) + column);
           const auto wins = lanesThatBeat(challenger, holder);
           holder = hn::IfThenElse(wins, challenger, holder);
           rows = hn::IfThenElse(hn::RebindMask(numbers, wins),
@@ -116,16 +122,18 @@ struct Search {
     }
   }
 
+  template <bool kAreFlags>
   static void reduceColumns(void* states, const Patch& patch) {
     const Patch local = patch;
     HWY_ALIGN T best[kMaxPatchResults];
     HWY_ALIGN RowNumber bestRows[kMaxPatchResults];
     std::copy_n(local.row<T>(0), local.columns, best);
+    for (int64_t i = 0; kAreFlags && i < local.columns; ++i) best[i] = best[i] != 0 ? 1 : 0;
     std::fill_n(bestRows, local.columns, 0);
     if (local.columns < kLanesOf<ColumnTag<T>>) {
-      searchColumns(OneLane<T>(), local, best, bestRows);
+      searchColumns<kAreFlags>(OneLane<T>(), local, best, bestRows);
     } else {
-      searchColumns(ColumnTag<T>(), local, best, bestRows);
+      searchColumns<kAreFlags>(ColumnTag<T>(), local, best, bestRows);
     }
     HWY_UNROLL(1)
     for (int64_t column = 0; column < local.columns; ++column) {
@@ -138,13 +146,60 @@ struct Search {
                                     .result = DType::kInt64,
                                     .stateBytes = sizeof(State),
                                     .reduceRows = reduceRows,
-                                    .reduceColumns = reduceColumns,
+                                    .reduceColumns = reduceColumns<false>,
                                     .merge = mergeStates<State>,
                                     .finish = finishStates<State>,
                                     .isOrdered = true,
                                     .cost = 0.03,
                                     .longestRow = Extremes::kLongestRow};
 };
+
+// The position of the first flag that is `kWanted`, or `count`.
+template <bool kWanted>
+int64_t findFlag(const uint8_t* flags, int64_t count) {
+  const ColumnTag<uint8_t> d;
+  constexpr int64_t kLanes = kLanesOf<decltype(d)>;
+  const auto matches = [&](hn::Vec<decltype(d)> bytes) HWY_ATTR {
+    return kWanted ? hn::Ne(bytes, hn::Zero(d)) : hn::Eq(bytes, hn::Zero(d));
+  };
+  int64_t at = 0;
+  for (; at + 4 * kLanes <= count; at += 4 * kLanes) {
+    auto best = hn::LoadU(d, flags + at);
+    for (int64_t v = 1; v < 4; ++v) {
+      best = Extreme<uint8_t, Goal{kWanted, false}>::combine(best,
+                                                             hn::LoadU(d, flags + at + v * kLanes));
+    }
+    if (!hn::AllFalse(d, matches(best))) break;
+  }
+  for (; at + kLanes <= count; at += kLanes) {
+    const intptr_t lane = hn::FindFirstTrue(d, matches(hn::LoadU(d, flags + at)));
+    if (lane >= 0) return at + lane;
+  }
+  while (at < count && (flags[at] != 0) != kWanted) ++at;
+  return at;
+}
+
+// Nothing beats the first true, or the first false, so the search of a row stops there.
+template <bool kWanted>
+Reducer flagSearch() {
+  using Bytes = Search<uint8_t, Goal{kWanted, false}>;
+  using State = typename Bytes::State;
+  Reducer reducer = Bytes::kReducer;
+  reducer.element = DType::kBool;
+  reducer.longestRow = int64_t{1} << 18;
+  reducer.reduceColumns = Bytes::template reduceColumns<true>;
+  reducer.reduceRows = [](void* states, const Patch& patch) {
+    for (int64_t row = 0; row < patch.rows; ++row) {
+      const int64_t at = findFlag<kWanted>(patch.row<uint8_t>(row), patch.columns);
+      static_cast<State*>(states)[row] = at < patch.columns ? State{kWanted, patch.position + at}
+                                                            : State{!kWanted, patch.position};
+    }
+  };
+  reducer.isSettled = [](const void* state) {
+    return (static_cast<const State*>(state)->value != 0) == kWanted;
+  };
+  return reducer;
+}
 
 // Positions count over the reduced axes in C order. With a fault, the output is partly written.
 template <Goal kGoal>
@@ -155,9 +210,8 @@ void argExtreme(const Instruction& instruction) {
   if (isComplex(input.dtype)) {
     return reduce(scalarReducer<Leader<Complex128, kGoal>>(1, true), output, input);
   }
-  // The cast makes every true byte 1.
-  const DType element = input.dtype == DType::kBool ? DType::kUint8 : widenHalf(input.dtype);
-  visit(element, kReals,
+  if (input.dtype == DType::kBool) return reduce(flagSearch<kGoal.isLargest>(), output, input);
+  visit(widenHalf(input.dtype), kReals,
         [&]<class T>() { reduce(Search<T, kGoalFor<T, kGoal>>::kReducer, output, input); });
 }
 

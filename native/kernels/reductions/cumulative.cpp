@@ -1,6 +1,7 @@
 // Running sums and products. Floats run in float64, and integers modulo 2^64.
 
 #include "kernels/complex_math.h"
+#include "kernels/grouped.h"
 #include "kernels/reductions/nan.h"
 #include "kernels/reductions/reducer.h"
 #include "kernels/reductions/scanner.h"
@@ -16,6 +17,9 @@ namespace stridewise::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+
+// Shorter rows are taken an element at a time.
+constexpr int64_t kLongRun = 9;
 
 template <class V>
 HWY_INLINE void transposeSquare(V (&lines)[4]) {
@@ -33,7 +37,8 @@ HWY_INLINE void transposeSquare(V (&lines)[4]) {
 
 template <class T, bool kIsProduct, bool kSkipsNaN>
 struct Running {
-  using State = std::conditional_t<std::is_same_v<T, float>, double, T>;
+  using State = std::conditional_t<std::is_same_v<T, float>, double,
+                                   std::conditional_t<kIsComplex<T>, Complex128, T>>;
 
   static HWY_INLINE State admit(T value) {
     return kSkipsNaN && isMissing(value) ? State(kIsProduct ? 1 : 0) : State(value);
@@ -56,6 +61,10 @@ struct Running {
 
   static HWY_INLINE T& stridedAt(const Plane& plane, int64_t row, int64_t column) {
     return *reinterpret_cast<T*>(plane.at(row, column));
+  }
+
+  static HWY_INLINE bool arePacked(const Stretch& stretch) {
+    return stretch.to.columnStride == sizeof(T) && stretch.from.columnStride == sizeof(T);
   }
 
   // A lane starts from its first element, since no identity keeps -0 and complex infinities.
@@ -100,10 +109,19 @@ struct Running {
     if constexpr (std::is_same_v<T, float> && !kIsProduct && kRows == 4) {
       using Wide = hn::CappedTag<State, 4>;
       if constexpr (hn::MaxLanes(Wide()) == 4) {
-        if (stretch.columns > 8 && stretch.to.columnStride == sizeof(T) &&
-            stretch.from.columnStride == sizeof(T)) {
+        if (stretch.columns >= kLongRun && arePacked(stretch)) {
           column = sumFourRows(Wide(), totals, stretch, row, column);
         }
+      }
+    }
+    if constexpr (kRows == 1) {
+      if (stretch.columns >= kLongRun && arePacked(stretch)) {
+        const T* from = &at(stretch.from, row, column);
+        T* to = &at(stretch.to, row, column);
+        forEachGrouped(
+            stretch.columns - column, [&](int64_t i) { return from[i]; },
+            [&](int64_t i, T value) { to[i] = step(totals[0], value); });
+        column = stretch.columns;
       }
     }
     for (; column < stretch.columns; ++column) {
@@ -190,7 +208,10 @@ Scanner scannerOf() {
 }
 
 template <bool kIsProduct, bool kSkipsNaN>
-Scanner scannerFor(DType output) {
+Scanner scannerFor(DType output, DType input) {
+  if constexpr (!kIsProduct && !kSkipsNaN) {
+    if (output == DType::kComplex64 && input == output) return scannerOf<Complex64, false, false>();
+  }
   if (isComplex(output)) return scannerOf<Complex128, kIsProduct, kSkipsNaN>();
   if (output == DType::kFloat64) return scannerOf<double, kIsProduct, kSkipsNaN>();
   if (widenHalf(output) == DType::kFloat32) return scannerOf<float, kIsProduct, kSkipsNaN>();
@@ -205,7 +226,7 @@ void cumulative(const Instruction& instruction) {
   const View& output = instruction.output();
   const View& input = instruction.input();
   const auto axis = static_cast<int>(instruction.integerParam(0, 0, input.rank - 1));
-  scan(scannerFor<kIsProduct, kSkipsNaN>(output.dtype), output, input, axis);
+  scan(scannerFor<kIsProduct, kSkipsNaN>(output.dtype, input.dtype), output, input, axis);
 }
 
 const OpFamily family([](OpTable& ops) {

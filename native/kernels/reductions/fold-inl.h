@@ -6,6 +6,8 @@
 //   admit(d, v)              what elements count as
 //   combine(a, b)            on vectors of Partial, and of State
 //
+// With kParts of 2, it folds complex numbers, whose parts lie in alternate lanes.
+//
 // Lanes are grouped by bytes and not by vectors, so every SIMD level gives the same bits.
 
 #if defined(STRIDEWISE_KERNELS_REDUCTIONS_FOLD_INL_H_) == defined(HWY_TARGET_TOGGLE)
@@ -30,8 +32,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // A row is read this many bytes of partial results at a time.
 inline constexpr int64_t kStepBytes = 128;
-// Columns are read this many rows at a time: few enough streams for the prefetcher to follow.
-inline constexpr int64_t kBandRows = 8;
 inline constexpr int64_t kShortRowBytes = 1024;
 
 template <class T>
@@ -100,7 +100,7 @@ HWY_INLINE auto halveTo(D, hn::Vec<D> lanes) {
   }
 }
 
-template <class Fold>
+template <class Fold, int64_t kParts = 1>
 struct Folding {
   using Element = typename Fold::Element;
   using Partial = typename Fold::Partial;
@@ -115,43 +115,27 @@ struct Folding {
     return Fold::admit(d, loadWidened(d, source));
   }
 
-  static HWY_INLINE State combineStates(State a, State b) {
-    const OneLane<State> one;
-    return hn::GetLane(Fold::combine(hn::Set(one, a), hn::Set(one, b)));
-  }
-
   static HWY_INLINE Partial foldRun(const Element* run, int64_t count) {
-    const Narrow narrow;
-    int64_t done = count - count % kStep;
-    auto few = done > 0 ? foldSteps<false>(run, done, 0) : hn::Set(narrow, Fold::kIdentity);
-    HWY_UNROLL(1)
-    for (; done + kLanesOf<Narrow> <= count; done += kLanesOf<Narrow>) {
-      few = Fold::combine(few, load(narrow, run + done));
-    }
-    auto total = halveTo<Fold, 1>(narrow, few);
-    HWY_UNROLL(1)
-    for (; done < count; ++done) total = Fold::combine(total, load(OneLane<Partial>(), run + done));
-    return hn::GetLane(total);
+    return hn::GetLane(foldToOne(run, count));
   }
 
   static void reduceRows(void* states, const Patch& patch) {
     // No lane adds more than 16 floats in a row.
     constexpr int64_t kRun = Fold::kRounds ? 16 * kStep : kLongestRow;
-    const Patch local = patch;
+    const Patch local = inParts(patch);
     // Memory delivers two distant streams faster than one, so a long row is read as two halves.
     const int64_t half = local.columns < kMaxRowLength ? 0 : local.columns / (2 * kStep) * kStep;
     for (int64_t row = 0; row < local.rows; ++row) {
       const auto* elements = local.row<Element>(row);
-      State state = Fold::kIdentity;
+      auto state = hn::Set(OneState(), Fold::kIdentity);
       for (int64_t done = 0; done < half; done += kRun) {
         const auto few = foldSteps<true>(elements + done, std::min(kRun, half - done), half);
-        state = combineStates(state, hn::GetLane(halveTo<Fold, 1>(Narrow(), few)));
+        state = addToState(state, halveTo<Fold, kParts>(Narrow(), few));
       }
       for (int64_t done = 2 * half; done < local.columns; done += kRun) {
-        state =
-            combineStates(state, foldRun(elements + done, std::min(kRun, local.columns - done)));
+        state = addToState(state, foldToOne(elements + done, std::min(kRun, local.columns - done)));
       }
-      static_cast<State*>(states)[row] = state;
+      hn::StoreU(state, OneState(), static_cast<State*>(states) + row * kParts);
     }
   }
 
@@ -159,7 +143,7 @@ struct Folding {
     const ColumnTag<Partial> d;
     constexpr int64_t kLanes = kLanesOf<decltype(d)>;
     auto* states = static_cast<State*>(out);
-    const Patch local = patch;
+    const Patch local = inParts(patch);
     const int64_t last = local.columns - kLanes;
     if (last < 0 || local.rows == 0) return reduceNarrowColumns(states, local);
 
@@ -183,24 +167,60 @@ struct Folding {
     constexpr int64_t kLanes = kLanesOf<decltype(d)>;
     auto* states = static_cast<State*>(out);
     const auto* later = static_cast<const State*>(laterStates);
+    const auto mergeAt = [&](auto tag, int64_t i) HWY_ATTR {
+      const auto both = Fold::combine(hn::LoadU(tag, states + i), hn::LoadU(tag, later + i));
+      hn::StoreU(both, tag, states + i);
+    };
     int64_t i = 0;
-    for (; i + kLanes <= count; i += kLanes) {
-      hn::StoreU(Fold::combine(hn::LoadU(d, states + i), hn::LoadU(d, later + i)), d, states + i);
-    }
+    for (; i + kLanes <= count * kParts; i += kLanes) mergeAt(d, i);
     HWY_UNROLL(1)
-    for (; i < count; ++i) states[i] = combineStates(states[i], later[i]);
+    for (; i < count * kParts; i += kParts) mergeAt(OneState(), i);
   }
 
-  static constexpr Reducer kReducer{.element = kDTypeOf<Element>,
-                                    .result = kDTypeOf<State>,
-                                    .stateBytes = sizeof(State),
+  template <class T>
+  using Whole = std::conditional_t<kParts == 1, T, std::complex<T>>;
+
+  static constexpr Reducer kReducer{.element = kDTypeOf<Whole<Element>>,
+                                    .result = kDTypeOf<Whole<State>>,
+                                    .stateBytes = kParts * int64_t{sizeof(State)},
                                     .reduceRows = reduceRows,
                                     .reduceColumns = reduceColumns,
                                     .merge = merge,
-                                    .longestRow = kLongestRow};
+                                    .longestRow = kLongestRow / kParts};
 
  private:
   using Narrow = hn::Full128<Partial>;
+  using OnePartial = hn::CappedTag<Partial, kParts>;
+  using OneState = hn::Rebind<State, OnePartial>;
+
+  static HWY_INLINE Patch inParts(Patch patch) {
+    patch.columns *= kParts;
+    return patch;
+  }
+
+  static HWY_INLINE hn::Vec<OneState> addToState(hn::Vec<OneState> state,
+                                                 hn::Vec<OnePartial> partial) {
+    if constexpr (std::is_same_v<Partial, State>) {
+      return Fold::combine(state, partial);
+    } else {
+      return Fold::combine(state, hn::PromoteTo(OneState(), partial));
+    }
+  }
+
+  static HWY_INLINE hn::Vec<OnePartial> foldToOne(const Element* run, int64_t count) {
+    const Narrow narrow;
+    int64_t done = count - count % kStep;
+    auto few = done > 0 ? foldSteps<false>(run, done, 0) : hn::Set(narrow, Fold::kIdentity);
+    HWY_UNROLL(1)
+    for (; done + kLanesOf<Narrow> <= count; done += kLanesOf<Narrow>) {
+      few = Fold::combine(few, load(narrow, run + done));
+    }
+    auto total = halveTo<Fold, kParts>(narrow, few);
+    HWY_UNROLL(1)
+    for (; done < count; done += kParts)
+      total = Fold::combine(total, load(OnePartial(), run + done));
+    return total;
+  }
 
   // `count` is a positive multiple of kStep. With kHasTwin, the run `gap` further on is folded too.
   template <bool kHasTwin>
@@ -260,14 +280,13 @@ struct Folding {
 
   static HWY_INLINE void reduceNarrowColumns(State* states, const Patch& patch) {
     HWY_UNROLL(1)
-    for (int64_t column = 0; column < patch.columns; ++column) {
-      State state = Fold::kIdentity;
+    for (int64_t column = 0; column < patch.columns; column += kParts) {
+      auto state = hn::Set(OneState(), Fold::kIdentity);
       for (int64_t row = 0; row < patch.rows; row += kBandRows) {
         const int64_t rows = std::min(kBandRows, patch.rows - row);
-        const auto band = foldBand(OneLane<Partial>(), patch, row, rows, column);
-        state = combineStates(state, hn::GetLane(band));
+        state = addToState(state, foldBand(OnePartial(), patch, row, rows, column));
       }
-      states[column] = state;
+      hn::StoreU(state, OneState(), states + column);
     }
   }
 };

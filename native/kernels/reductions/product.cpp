@@ -8,6 +8,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/reductions/fold-inl.h"
 #include "kernels/vector_op-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -17,76 +18,189 @@ namespace {
 using products::IntegerProduct;
 using products::ScaledProduct;
 
-// Multiplies a group of elements plainly, in loops that vectorise, and scales once for them all.
-// A group with a factor that could take it out of range goes one element at a time.
-template <bool kSkipsNaN>
-struct RealProduct {
-  using State = ScaledProduct<double, kSkipsNaN>;
-  static constexpr int64_t kGroup = 16;
-  static constexpr int64_t kWidth = 256;
+// So many float32 factors cannot take a fraction near 1 out of the range of float64.
+constexpr int64_t kGroup = 6;
 
-  // NaN for a factor that is out of range.
-  static double admit(double value) {
-    const double size = std::abs(value);
-    const bool isSafe = (size < 0x1p60) & ((size > 0x1p-60) | (size == 0));
-    return isSafe ? value : kSkipsNaN && isMissing(value) ? 1 : std::nan("");
+// A ScaledProduct in each lane, of factors of type T.
+template <class D, class T, bool kSkipsNaN>
+struct ProductLanes {
+  using V = hn::Vec<D>;
+  using Bits = hn::RebindToSigned<D>;
+
+  V real;
+  V imaginary;
+  hn::Vec<Bits> exponent;
+
+  static HWY_INLINE ProductLanes one() {
+    return {hn::Set(D(), 1), hn::Zero(D()), hn::Zero(Bits())};
   }
 
-  // Takes each column, of at most kGroup rows, into a state; the states are `stateStep` apart.
-  static void addGroups(State* states, int64_t stateStep, const Patch& groups) {
-    double products[kWidth];
-    std::fill_n(products, groups.columns, 1);
-    for (int64_t row = 0; row < groups.rows; ++row) {
-      const auto* factors = groups.row<double>(row);
-      for (int64_t i = 0; i < groups.columns; ++i) products[i] *= admit(factors[i]);
+  // Takes in at most kGroup vectors, which lie `stride` bytes apart.
+  HWY_INLINE void multiply(const T* first, int64_t stride, int64_t count) {
+    const auto* factors = reinterpret_cast<const std::byte*>(first);
+    if (kLanesOf<D> > 1 && count == kGroup) {
+      HWY_UNROLL(6)
+      for (int64_t i = 0; i < kGroup; ++i) multiplyBy(factors + i * stride);
+    } else {
+      HWY_UNROLL(1)
+      for (int64_t i = 0; i < count; ++i) multiplyBy(factors + i * stride);
     }
-    for (int64_t i = 0; i < groups.columns; ++i) {
-      State& state = states[i * stateStep];
-      if (!isMissing(products[i])) {
-        state.add(products[i], 0);
+    takeExponent(real, imaginary);
+  }
+
+  template <class State>
+  HWY_INLINE void store(State* states) const {
+    double reals[kLanesOf<D>];
+    double imaginaries[kLanesOf<D>];
+    int64_t exponents[kLanesOf<D>];
+    hn::StoreU(real, D(), reals);
+    hn::StoreU(imaginary, D(), imaginaries);
+    hn::StoreU(exponent, Bits(), exponents);
+    for (int64_t i = 0; i < kLanesOf<D>; ++i) {
+      if constexpr (kIsComplex<T>) {
+        states[i] = {{reals[i], imaginaries[i]}, exponents[i]};
       } else {
-        for (int64_t row = 0; row < groups.rows; ++row) state.add(groups.row<double>(row)[i], 0);
+        states[i] = {reals[i], exponents[i]};
       }
     }
+  }
+
+ private:
+  static constexpr bool kIsWide = std::is_same_v<T, double> || std::is_same_v<T, Complex128>;
+  using Part = std::conditional_t<kIsWide, double, float>;
+
+  // Divides by the power of two that brings the larger part near 1, which is exact. Zero, infinity
+  // and NaN stay as they are, whatever is added to the exponent.
+  HWY_INLINE void takeExponent(V& re, V& im) {
+    const V exponentBits = hn::Inf(D());
+    V power = hn::And(re, exponentBits);
+    if constexpr (kIsComplex<T>) power = hn::Max(power, hn::And(im, exponentBits));
+    power = hn::Min(hn::Max(power, hn::Set(D(), 0x1p-1022)), hn::Set(D(), 0x1p1022));
+    const auto bits = hn::BitCast(Bits(), power);
+    const V inverse = hn::BitCast(D(), hn::Sub(hn::Set(Bits(), int64_t{2046} << 52), bits));
+    re = hn::Mul(re, inverse);
+    if constexpr (kIsComplex<T>) im = hn::Mul(im, inverse);
+    const auto biased = hn::ShiftRight<52>(hn::BitCast(hn::RebindToUnsigned<D>(), bits));
+    exponent = hn::Add(exponent, hn::Sub(hn::BitCast(Bits(), biased), hn::Set(Bits(), 1023)));
+  }
+
+  HWY_INLINE void multiplyBy(const std::byte* factors) {
+    const auto* parts = reinterpret_cast<const Part*>(factors);
+    V re;
+    V im = hn::Zero(D());
+    if constexpr (!kIsComplex<T>) {
+      re = loadWidened(D(), parts);
+    } else if constexpr (kLanesOf<D> == 1) {
+      re = loadWidened(D(), parts);
+      im = loadWidened(D(), parts + 1);
+    } else {
+      const V low = loadWidened(D(), parts);
+      const V high = loadWidened(D(), parts + kLanesOf<D>);
+      re = hn::ConcatEven(D(), high, low);
+      im = hn::ConcatOdd(D(), high, low);
+    }
+    if constexpr (kSkipsNaN) {
+      const auto areMissing = hn::IsEitherNaN(re, im);
+      re = hn::IfThenElse(areMissing, hn::Set(D(), 1), re);
+      im = hn::IfThenZeroElse(areMissing, im);
+    }
+    if constexpr (kIsWide) takeExponent(re, im);
+    if constexpr (kIsComplex<T>) {
+      const V before = real;
+      real = hn::Sub(hn::Mul(before, re), hn::Mul(imaginary, im));
+      imaginary = hn::Add(hn::Mul(before, im), hn::Mul(imaginary, re));
+    } else {
+      real = hn::Mul(real, re);
+    }
+  }
+};
+
+template <class T, bool kSkipsNaN>
+struct FloatProduct {
+  using State = ScaledProduct<std::conditional_t<kIsComplex<T>, Complex128, double>>;
+  using Lanes = ProductLanes<ColumnTag<double>, T, kSkipsNaN>;
+  static constexpr int64_t kLanes = kLanesOf<ColumnTag<double>>;
+  // A long row is folded to this many columns at every SIMD level, so all give the same bits.
+  static constexpr int64_t kWidth = 16;
+  static constexpr int64_t kStrip = 512;
+
+  static HWY_NOINLINE State multiplyRun(const T* run, int64_t stride, int64_t count) {
+    auto lane = ProductLanes<OneLane<double>, T, kSkipsNaN>::one();
+    const Patch column{reinterpret_cast<const std::byte*>(run), stride, count, 1, 0};
+    for (int64_t done = 0; done < count; done += kGroup) {
+      lane.multiply(column.row<T>(done), stride, std::min(kGroup, count - done));
+    }
+    State state;
+    lane.store(&state);
+    return state;
+  }
+
+  // For at most kStrip columns, which fill whole vectors.
+  static HWY_NOINLINE void multiplyStrip(State* states, const Patch strip) {
+    const int64_t vectors = strip.columns / kLanes;
+    Lanes lanes[kStrip / kLanes];
+    for (int64_t v = 0; v < vectors; ++v) lanes[v] = Lanes::one();
+    for (int64_t row = 0; row < strip.rows; row += kGroup) {
+      const int64_t rows = std::min(kGroup, strip.rows - row);
+      for (int64_t v = 0; v < vectors; ++v) {
+        // A copy, which the factors cannot alias.
+        Lanes local = lanes[v];
+        local.multiply(strip.row<T>(row) + v * kLanes, strip.rowStride, rows);
+        lanes[v].real = local.real;
+        if constexpr (kIsComplex<T>) lanes[v].imaginary = local.imaginary;
+        lanes[v].exponent = local.exponent;
+      }
+    }
+    for (int64_t v = 0; v < vectors; ++v) lanes[v].store(states + v * kLanes);
   }
 
   static void reduceRows(void* states, const Patch& patch) {
-    static_assert(kGroup * kWidth >= kMaxRowLength);
-    const int64_t width = patch.columns < 4 * kGroup ? 0 : patch.columns / kGroup;
+    const int64_t folds = patch.columns < 4 * kWidth ? 0 : patch.columns / kWidth;
     for (int64_t row = 0; row < patch.rows; ++row) {
-      State state;
-      if (width > 0) {
-        addGroups(&state, 0,
-                  {patch.row<std::byte>(row), width * int64_t{sizeof(double)}, kGroup, width, 0});
+      const int64_t done = folds * kWidth;
+      State state = multiplyRun(patch.row<T>(row) + done, sizeof(T), patch.columns - done);
+      if (folds > 0) {
+        State columns[kWidth];
+        multiplyStrip(columns, {patch.row<std::byte>(row), kWidth * sizeof(T), folds, kWidth, 0});
+        for (const State& column : columns) state.merge(column);
       }
-      for (int64_t i = width * kGroup; i < patch.columns; ++i)
-        state.add(patch.row<double>(row)[i], 0);
       static_cast<State*>(states)[row] = state;
     }
   }
 
   static void reduceColumns(void* out, const Patch& patch) {
     auto* states = static_cast<State*>(out);
-    std::fill_n(states, patch.columns, State{});
-    for (int64_t row = 0; row < patch.rows; row += kGroup) {
-      for (int64_t column = 0; column < patch.columns; column += kWidth) {
-        addGroups(
-            states + column, 1,
-            {patch.row<std::byte>(row) + column * sizeof(double), patch.rowStride,
-             std::min(kGroup, patch.rows - row), std::min(kWidth, patch.columns - column), 0});
-      }
+    if (patch.rows == 0) return (void)std::fill_n(states, patch.columns, State{});
+    const int64_t whole = patch.columns - patch.columns % kLanes;
+    for (int64_t start = 0; start < whole; start += kStrip) {
+      const Patch strip{patch.data + start * sizeof(T), patch.rowStride, patch.rows,
+                        std::min(kStrip, whole - start), 0};
+      multiplyStrip(states + start, strip);
+    }
+    for (int64_t column = whole; column < patch.columns; ++column) {
+      states[column] = multiplyRun(patch.row<T>(0) + column, patch.rowStride, patch.rows);
     }
   }
 
-  static constexpr Reducer kReducer{.element = DType::kFloat64,
-                                    .result = DType::kFloat64,
+  static constexpr Reducer kReducer{.element = kDTypeOf<T>,
+                                    .result = kDTypeOf<ResultOf<State>>,
                                     .stateBytes = sizeof(State),
                                     .reduceRows = reduceRows,
                                     .reduceColumns = reduceColumns,
                                     .merge = mergeStates<State>,
                                     .finish = finishStates<State>,
-                                    .cost = 0.3};
+                                    .cost = kIsComplex<T> ? 0.4 : 0.1};
 };
+
+template <bool kSkipsNaN>
+const Reducer& floatProduct(DType input) {
+  if constexpr (!kSkipsNaN) {
+    if (widenHalf(input) == DType::kFloat32) return FloatProduct<float, false>::kReducer;
+    if (input == DType::kComplex64) return FloatProduct<Complex64, false>::kReducer;
+  }
+  return isComplex(input) ? FloatProduct<Complex128, kSkipsNaN>::kReducer
+                          : FloatProduct<double, kSkipsNaN>::kReducer;
+}
 
 template <bool kSkipsNaN>
 void product(const Instruction& instruction) {
@@ -99,9 +213,7 @@ void product(const Instruction& instruction) {
     return visit(output.dtype, kIntegers,
                  [&]<class T>() { reduce(scalarReducer<IntegerProduct<T>>(0.5), output, input); });
   }
-  reduce(isComplex(input.dtype) ? scalarReducer<ScaledProduct<Complex128, kSkipsNaN>>(3)
-                                : RealProduct<kSkipsNaN>::kReducer,
-         output, input);
+  reduce(floatProduct<kSkipsNaN>(input.dtype), output, input);
 }
 
 void defineOps(OpTable& ops) {

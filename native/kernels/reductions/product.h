@@ -3,10 +3,10 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "kernels/complex_math.h"
-#include "kernels/reductions/nan.h"
 #include "kernels/reductions/reducer.h"
 
 namespace stridewise::products {
@@ -37,16 +37,10 @@ inline Complex128 scaled(Complex128 value, int exponent) {
 
 // The exponent is kept apart. Otherwise one part of the array could overflow and another reach
 // zero, and a product that is an ordinary number would come out as NaN.
-template <class T, bool kSkipsNaN>
+template <class T>
 struct ScaledProduct {
-  using Element = T;
   T fraction = 1;
   int64_t exponent = 0;
-
-  void add(T value, int64_t) {
-    if (kSkipsNaN && isMissing(value)) return;
-    multiply(value);
-  }
 
   void merge(const ScaledProduct& later) {
     exponent += later.exponent;
@@ -54,7 +48,7 @@ struct ScaledProduct {
   }
 
   T result(const Finishing&) const {
-    if (exponent == 0) return fraction;
+    if (std::abs(exponent) < 1023) return fraction * std::bit_cast<double>((exponent + 1023) << 52);
     return scaled(fraction, static_cast<int>(std::clamp<int64_t>(exponent, -4096, 4096)));
   }
 

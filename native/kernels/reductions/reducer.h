@@ -19,6 +19,9 @@ inline constexpr int64_t kMaxRowLength = 4096;
 inline constexpr int64_t kMaxColumnLength = 128;
 inline constexpr int64_t kMaxPatchResults = 2048;
 
+// Columns are read this many rows at a time: few enough streams for the prefetcher to follow.
+inline constexpr int64_t kBandRows = 8;
+
 // Rows of packed elements.
 struct Patch {
   const std::byte* data;

@@ -9,6 +9,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <utility>
 
 #include "kernels/reductions/reducer.h"
@@ -62,9 +63,15 @@ struct ScalarReducer {
     auto* states = static_cast<Accumulator*>(out);
     const Patch local = patch;
     for (int64_t column = 0; column < local.columns; ++column) states[column] = {};
-    for (int64_t row = 0; row < local.rows; ++row) {
+    // A state stays in registers for a band of rows.
+    for (int64_t first = 0; first < local.rows; first += kBandRows) {
+      const int64_t end = std::min(first + kBandRows, local.rows);
       for (int64_t column = 0; column < local.columns; ++column) {
-        states[column].add(local.row<Element>(row)[column], local.position + row);
+        Accumulator state = states[column];
+        for (int64_t row = first; row < end; ++row) {
+          state.add(local.row<Element>(row)[column], local.position + row);
+        }
+        states[column] = state;
       }
     }
   }

@@ -1,7 +1,5 @@
 // Sums and counts. Floats are added in runs of at most 16, then in float64, then pairwise.
 
-#include "kernels/complex_math.h"
-#include "kernels/reductions/scalar_reducer.h"
 #include "kernels/reductions/truth.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -18,7 +16,7 @@ namespace {
 
 enum class Term : uint8_t { kValue, kValueUnlessNaN, kOneUnlessNaN, kOneUnlessZero };
 
-template <class E, class P, class S, Term kTerm = Term::kValue>
+template <class E, class P, class S, Term kTerm, int64_t kParts>
 struct Sum {
   using Element = E;
   using Partial = P;
@@ -27,11 +25,20 @@ struct Sum {
   static constexpr bool kRounds = std::is_floating_point_v<P>;
 
   template <class D, class V>
+  static HWY_INLINE auto areMissing([[maybe_unused]] D d, V values) {
+    if constexpr (kParts == 1) {
+      return hn::IsNaN(values);
+    } else {
+      return hn::IsEitherNaN(values, hn::Reverse2(d, values));
+    }
+  }
+
+  template <class D, class V>
   static HWY_INLINE V admit([[maybe_unused]] D d, V values) {
     if constexpr (kTerm == Term::kValueUnlessNaN) {
-      return hn::IfThenZeroElse(hn::IsNaN(values), values);
+      return hn::IfThenZeroElse(areMissing(d, values), values);
     } else if constexpr (kTerm == Term::kOneUnlessNaN) {
-      return hn::IfThenZeroElse(hn::IsNaN(values), hn::Set(d, 1));
+      return hn::IfThenZeroElse(areMissing(d, values), hn::Set(d, 1));
     } else if constexpr (kTerm == Term::kOneUnlessZero) {
       return hn::Min(values, hn::Set(d, 1));
     } else {
@@ -45,20 +52,8 @@ struct Sum {
   }
 };
 
-template <class E, class P, class S, Term kTerm = Term::kValue>
-constexpr const Reducer& kSum = Folding<Sum<E, P, S, kTerm>>::kReducer;
-
-template <Term kTerm>
-struct ComplexSum {
-  using Element = Complex128;
-  Complex128 total;
-
-  void add(Complex128 value, int64_t) {
-    if (!hasNaN(value)) total += kTerm == Term::kOneUnlessNaN ? 1 : value;
-  }
-  void merge(const ComplexSum& later) { total += later.total; }
-  Complex128 result(const Finishing&) const { return total; }
-};
+template <class E, class P, class S, Term kTerm = Term::kValue, int64_t kParts = 1>
+constexpr const Reducer& kSum = Folding<Sum<E, P, S, kTerm, kParts>, kParts>::kReducer;
 
 Reducer readingAs(DType element, Reducer reducer) {
   reducer.element = element;
@@ -87,20 +82,17 @@ Reducer integerSum(DType element) {
   }
 }
 
+// Adds with the precision of `precision`.
 template <Term kTerm>
-const Reducer& floatSum(DType dtype) {
-  return dtype == DType::kFloat64 || dtype == DType::kComplex128
-             ? kSum<double, double, double, kTerm>
-             : kSum<float, float, double, kTerm>;
-}
-
-// The real and imaginary parts as a last axis.
-View partsOf(View view) {
-  require(view.rank < kMaxRank);
-  view.dtype = view.dtype == DType::kComplex64 ? DType::kFloat32 : DType::kFloat64;
-  view.shape[view.rank] = 2;
-  view.strides[view.rank++] = itemSize(view.dtype);
-  return view;
+const Reducer& floatSum(DType precision, bool isComplexSum) {
+  const bool isWide = precision == DType::kFloat64 || precision == DType::kComplex128;
+  if (!isComplexSum) {
+    return isWide ? kSum<double, double, double, kTerm> : kSum<float, float, double, kTerm>;
+  }
+  if constexpr (kTerm == Term::kValue) {
+    if (!isWide) return kSum<float, float, double, kTerm, 2>;
+  }
+  return kSum<double, double, double, kTerm, 2>;
 }
 
 void sum(const Instruction& instruction) {
@@ -119,11 +111,8 @@ void sum(const Instruction& instruction) {
     return visit(input.dtype, kHalves,
                  [&]<class T>() { reduce(kSum<T, float, double>, output, input); });
   }
-  const Reducer& reducer = floatSum<Term::kValue>(output.dtype);
-  if (isComplex(input.dtype) && isComplex(output.dtype)) {
-    return reduce(reducer, partsOf(output), partsOf(input));
-  }
-  reduce(reducer, output, input);
+  const bool isComplexSum = isComplex(input.dtype) && isComplex(output.dtype);
+  reduce(floatSum<Term::kValue>(output.dtype, isComplexSum), output, input);
 }
 
 void nansum(const Instruction& instruction) {
@@ -132,9 +121,7 @@ void nansum(const Instruction& instruction) {
   // A cast to an integer makes NaN 0.
   if (isInteger(output.dtype)) return sum(instruction);
   require(output.dtype != DType::kBool);
-  reduce(isComplex(input.dtype) ? scalarReducer<ComplexSum<Term::kValueUnlessNaN>>(1)
-                                : floatSum<Term::kValueUnlessNaN>(output.dtype),
-         output, input);
+  reduce(floatSum<Term::kValueUnlessNaN>(output.dtype, isComplex(input.dtype)), output, input);
 }
 
 void countNonzero(const Instruction& instruction) {
@@ -143,9 +130,8 @@ void countNonzero(const Instruction& instruction) {
 
 void countNotNaN(const Instruction& instruction) {
   const View& input = instruction.input();
-  reduce(isComplex(input.dtype) ? scalarReducer<ComplexSum<Term::kOneUnlessNaN>>(1)
-                                : floatSum<Term::kOneUnlessNaN>(input.dtype),
-         instruction.output(), input);
+  reduce(floatSum<Term::kOneUnlessNaN>(input.dtype, isComplex(input.dtype)), instruction.output(),
+         input);
 }
 
 void defineOps(OpTable& ops) {

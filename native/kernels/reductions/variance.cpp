@@ -12,6 +12,7 @@
 
 #include "kernels/reductions/fold-inl.h"
 #include "kernels/vector_op-inl.h"
+#include "runtime/copy_tile.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridewise::HWY_NAMESPACE {
@@ -101,7 +102,7 @@ struct Spread {
     return totals;
   }
 
-  static void reduceRows(void* states, const Patch& patch) {
+  static HWY_NOINLINE void reduceRows(void* states, const Patch& patch) {
     for (int64_t row = 0; row < patch.rows; ++row) {
       const T* elements = patch.row<T>(row);
       double pivot = firstPivot(elements[0]);
@@ -151,7 +152,7 @@ struct Spread {
     }
   }
 
-  static void reduceColumns(void* out, const Patch& patch) {
+  static HWY_NOINLINE void reduceColumns(void* out, const Patch& patch) {
     auto* states = static_cast<Moments*>(out);
     if (patch.rows == 0) {
       std::fill_n(states, patch.columns, Moments{});
@@ -193,8 +194,9 @@ struct Spread {
                                     .cost = 0.15 * kPasses};
 };
 
+// The variance of complex numbers is the sum of those of their parts.
 template <bool kSkipsNaN>
-struct ComplexSpread {
+struct ComplexMoments {
   using Element = Complex128;
   Moments real;
   Moments imaginary;
@@ -205,7 +207,7 @@ struct ComplexSpread {
     const Complex128 zero = value - value;  // NOLINT(misc-redundant-expression)
     merge({{1, value.real(), 0, zero.real()}, {1, value.imag(), 0, zero.imag()}});
   }
-  void merge(const ComplexSpread& later) {
+  void merge(const ComplexMoments& later) {
     real.merge(later.real);
     imaginary.merge(later.imaginary);
   }
@@ -216,6 +218,45 @@ struct ComplexSpread {
   }
 };
 
+// With no NaN to skip, the parts are measured on their own, as real numbers.
+template <class T>
+struct ComplexSpread {
+  using State = ComplexMoments<false>;
+  static constexpr int64_t kWidth = sizeof(T);
+  static constexpr int64_t kRun = 1024;
+
+  static void reduceRows(void* states, const Patch& patch) {
+    HWY_ALIGN std::byte parts[2 * kRun * kWidth];
+    const TileCopier split = tileCopier(kWidth);
+    for (int64_t row = 0; row < patch.rows; ++row) {
+      State state;
+      for (int64_t done = 0; done < patch.columns; done += kRun) {
+        const int64_t count = std::min(kRun, patch.columns - done);
+        auto* pairs = const_cast<std::byte*>(patch.row<std::byte>(row)) + 2 * done * kWidth;
+        split({parts, kRun * kWidth, kWidth}, {pairs, kWidth, 2 * kWidth}, 2, count);
+        Moments ofParts[2];
+        Spread<T, false>::reduceRows(ofParts, {parts, kRun * kWidth, 2, count, 0});
+        state.merge({ofParts[0], ofParts[1]});
+      }
+      static_cast<State*>(states)[row] = state;
+    }
+  }
+
+  static void reduceColumns(void* states, const Patch& patch) {
+    Spread<T, false>::reduceColumns(
+        states, {patch.data, patch.rowStride, patch.rows, 2 * patch.columns, 0});
+  }
+
+  static constexpr Reducer kReducer{.element = kDTypeOf<std::complex<T>>,
+                                    .result = DType::kFloat64,
+                                    .stateBytes = sizeof(State),
+                                    .reduceRows = reduceRows,
+                                    .reduceColumns = reduceColumns,
+                                    .merge = mergeStates<State>,
+                                    .finish = finishStates<State>,
+                                    .cost = 2 * Spread<T, false>::kReducer.cost};
+};
+
 // Parameters: what to take from the count before dividing, and whether to take the square root.
 template <bool kSkipsNaN>
 void variance(const Instruction& instruction) {
@@ -223,7 +264,10 @@ void variance(const Instruction& instruction) {
   const View& input = instruction.input();
   const Finishing finishing{instruction.param(0), instruction.flagParam(1)};
   if (isComplex(input.dtype)) {
-    return reduce(scalarReducer<ComplexSpread<kSkipsNaN>>(4), output, input, finishing);
+    if (kSkipsNaN) return reduce(scalarReducer<ComplexMoments<true>>(4), output, input, finishing);
+    const bool isNarrow = input.dtype == DType::kComplex64 && itemSize(output.dtype) <= 4;
+    return reduce(isNarrow ? ComplexSpread<float>::kReducer : ComplexSpread<double>::kReducer,
+                  output, input, finishing);
   }
   const bool fitsFloat32 = input.dtype == DType::kFloat32 || itemSize(input.dtype) <= 2;
   reduce(fitsFloat32 && itemSize(output.dtype) <= 4 ? Spread<float, kSkipsNaN>::kReducer

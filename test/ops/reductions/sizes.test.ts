@@ -213,3 +213,48 @@ test('complex sums and extremes span patches', () => {
     expect([x.max().item(), x.argmax().item()]).toEqual([{ re: 60, im: 2 }, 9002n]);
   }
 });
+
+test('complex sums, variances and running sums are those of their parts', () => {
+  for (const [turn, shape] of SHAPES.filter((_, i) => i % 2 === 1).entries()) {
+    nd.scope(() => {
+      const dtype = cycle(['complex64', 'complex128'] as const, turn);
+      const [re, im] = [0, 1].map((part) =>
+        nd.asarray(valuesFor(shape, 'int8', turn + part), { shape }),
+      );
+      const join = (a: nd.NDArray, b: nd.NDArray) => b.multiply({ re: 0, im: 1 }).add(a);
+      const x = place(
+        toDense(join(re, im).astype(dtype)),
+        cycle(['C', 'C', 'F'] as const, turn),
+      ).array;
+      const isMissing = re.equal(0);
+      const holed = x
+        .copy()
+        .set(isMissing, cycle([{ re: 1, im: Number.NaN }, Number.NaN], turn >> 1));
+      const [keptRe, keptIm] = [re, im].map((part) => nd.where(isMissing, Number.NaN, part));
+      for (const axis of [null, ...shape.keys()]) {
+        const close = { rtol: 1e-6, atol: 0, equalNan: true };
+        const same = [
+          nd.arrayEqual(x.sum(axis), join(re.sum(axis), im.sum(axis))),
+          nd.arrayEqual(x.cumsum(axis), join(re.cumsum(axis), im.cumsum(axis))),
+          nd.allclose(x.var(axis), re.var(axis).add(im.var(axis)), close),
+          nd.arrayEqual(holed.nansum(axis), join(keptRe.nansum(axis), keptIm.nansum(axis))),
+          nd.allclose(holed.nanmean(axis), join(keptRe.nanmean(axis), keptIm.nanmean(axis)), close),
+        ];
+        expect({ shape, axis, same }).toEqual({ shape, axis, same: same.map(() => true) });
+      }
+    });
+  }
+});
+
+test('argmax and argmin of bools find the first flag, whatever its byte', () => {
+  for (const [turn, shape] of SHAPES.filter((_, i) => i % 2 === 0).entries()) {
+    const draws = randomInts(sizeOf(shape), cycle([3, 200], turn), turn);
+    const isRare = turn % 4 < 2;
+    const bytes = Uint8Array.from(draws, (draw, i) =>
+      (draw === 0) === isRare ? 1 + (i % 255) : 0,
+    );
+    const dense = new Dense('bool', shape, bytes);
+    const values = Float64Array.from(bytes, (byte) => Number(byte > 0));
+    nd.scope(() => checkFolds({ argmin: FOLDS.argmin, argmax: FOLDS.argmax }, values, dense, turn));
+  }
+});
