@@ -10,7 +10,14 @@ import { WHERE } from '../where.js';
 import { type BasicIndex, type Slice, selectBasic } from './basic-index.js';
 import { maskPositions, maskValues } from './mask.js';
 import { fitValue, unravel } from './positions.js';
-import { type AxisIndex, assignSelected, gather, type Selection, select } from './selection.js';
+import {
+  type AxisIndex,
+  assignSelected,
+  gather,
+  type Selection,
+  select,
+  selectSlices,
+} from './selection.js';
 
 export type AnyIndex = BasicIndex | View;
 
@@ -46,11 +53,6 @@ function checkMask(view: View, { indices, axis, label }: AxisIndex): void {
 }
 
 function plan(whole: View, indices: readonly AnyIndex[]): Plan {
-  const [first] = indices;
-  // The commonest case needs no other view.
-  if (indices.length === 1 && first instanceof View && !isMask(first) && whole.rank > 0) {
-    return { view: whole, arrays: [{ indices: first, axis: 0, label: 0 }], place: 0 };
-  }
   if (indices.length > 2 * MAX_RANK) fail('ERR_ND_INDEX', `${indices.length} indices are too many`);
   const unnamed = indices.reduce((left: number, index) => left - axesConsumed(index), whole.rank);
   const basic: BasicIndex[] = [];
@@ -106,8 +108,19 @@ function selectionOf(planned: Plan): Selection {
   return select(merged, [{ ...mask, indices: maskPositions(mask.indices) }], place);
 }
 
+/** The commonest indices need no plan: one array for the first axis, or a mask of every element. */
+function simpleIndex(whole: View, indices: readonly AnyIndex[]): View | undefined {
+  const first = indices[0];
+  if (indices.length > 1 || !(first instanceof View) || whole.rank === 0) return undefined;
+  return !isMask(first) || sameShape(first.shape, whole.shape) ? first : undefined;
+}
+
 /** A copy of what `indices` select. */
 export function readIndexed(whole: View, indices: readonly AnyIndex[]): View {
+  const simple = simpleIndex(whole, indices);
+  if (simple !== undefined) {
+    return isMask(simple) ? maskValues(simple, whole) : gather(selectSlices(whole, simple, 0));
+  }
   const planned = plan(whole, indices);
   const mask = loneMask(planned)?.indices;
   if (mask?.rank === planned.view.rank) return maskValues(mask, planned.view);
@@ -136,12 +149,12 @@ function blend({ view, place }: Plan, { indices: mask, axis }: AxisIndex, value:
  */
 function prefersBlending(view: View, mask: View): boolean {
   if (seam.recorder !== undefined) return true;
-  const { buffer } = view.storage.forReading().bytes;
-  return mask.size === view.size && !types.isSharedArrayBuffer(buffer);
+  if (mask.size !== view.size) return false;
+  const { storage } = view;
+  return storage.isPrivate || !types.isSharedArrayBuffer(storage.forReading().bytes.buffer);
 }
 
-export function writeIndexed(whole: View, indices: readonly AnyIndex[], value: View): void {
-  const planned = plan(whole, indices);
+function writePlanned(planned: Plan, value: View): void {
   const { view, place } = planned;
   const mask = loneMask(planned);
   if (mask !== undefined && prefersBlending(view, mask.indices)) {
@@ -152,4 +165,13 @@ export function writeIndexed(whole: View, indices: readonly AnyIndex[], value: V
     }
   }
   assignSelected(selectionOf(planned), value);
+}
+
+export function writeIndexed(whole: View, indices: readonly AnyIndex[], value: View): void {
+  const simple = simpleIndex(whole, indices);
+  if (simple !== undefined && !isMask(simple)) {
+    assignSelected(selectSlices(whole, simple, 0), value);
+  } else if (simple !== undefined && value.rank === 0 && prefersBlending(whole, simple)) {
+    emit(WHERE.get(dtypes.bool, whole.dtype), [whole], [simple, value, whole]);
+  } else writePlanned(plan(whole, indices), value);
 }

@@ -46,47 +46,58 @@ export function parseIndex(text: string): readonly BasicIndex[] {
   return indices;
 }
 
-/** The first index and the length of a slice of an axis, whose ends are clipped as in Python. */
+/** One end of a slice of an axis, clipped as in Python. */
+function clipEnd(end: number, size: number, step: number): number {
+  const from = end < 0 ? end + size : end;
+  return step > 0 ? Math.min(Math.max(from, 0), size) : Math.min(Math.max(from, -1), size - 1);
+}
+
+/** The first index and the length of a slice of an axis. */
 export function resolveSlice({ start, stop, step }: Slice, size: number): [number, number] {
-  const [low, high] = step > 0 ? [0, size] : [-1, size - 1];
-  const clip = (end: number): number => Math.min(Math.max(end < 0 ? end + size : end, low), high);
-  const first = clip(start ?? (step > 0 ? -Infinity : Infinity));
-  const span = (clip(stop ?? (step > 0 ? Infinity : -Infinity)) - first) * Math.sign(step);
+  const first = clipEnd(start ?? (step > 0 ? 0 : size), size, step);
+  const end = clipEnd(stop ?? (step > 0 ? size : -size - 1), size, step);
+  const span = step > 0 ? end - first : first - end;
   return [first, span > 0 ? Math.floor((span - 1) / Math.abs(step)) + 1 : 0];
 }
 
 export function selectBasic(view: View, indices: readonly BasicIndex[]): View {
-  const consumed = indices.filter((index) => index !== null && index !== '...').length;
-  if (consumed > view.rank) fail('ERR_ND_INDEX', `${consumed} indices for rank ${view.rank}`);
-  if (indices.indexOf('...') !== indices.lastIndexOf('...')) {
-    fail('ERR_ND_INDEX', "an index may have only one '...'");
+  let consumed = 0;
+  let ellipses = 0;
+  let rank = view.rank;
+  for (const index of indices) {
+    if (index === null) rank++;
+    else if (typeof index === 'string') ellipses++;
+    else consumed++;
+    if (typeof index === 'number') rank--;
   }
-  const shape: number[] = [];
-  const strides: number[] = [];
+  if (consumed > view.rank) fail('ERR_ND_INDEX', `${consumed} indices for rank ${view.rank}`);
+  if (ellipses > 1) fail('ERR_ND_INDEX', "an index may have only one '...'");
+
+  const shape: number[] = new Array(rank);
+  const strides: number[] = new Array(rank);
   let skip = 0;
   let axis = 0;
-  const keepAxes = (count: number): void => {
-    for (const end = axis + count; axis < end; axis++) {
-      shape.push(view.shape[axis]);
-      strides.push(view.strides[axis]);
-    }
-  };
-  for (const index of indices) {
-    if (index === '...') {
-      keepAxes(view.rank - consumed);
-    } else if (index === null) {
-      shape.push(1);
-      strides.push(0);
-    } else if (typeof index === 'number') {
+  let at = 0;
+  // Without an ellipsis, one is understood at the end.
+  for (let each = 0; each <= indices.length - ellipses; each++) {
+    const index = each < indices.length ? indices[each] : '...';
+    if (typeof index === 'number') {
       skip += wrapIndex(index, view.shape[axis], axis) * view.strides[axis++];
+    } else if (typeof index === 'string') {
+      for (const end = axis + view.rank - consumed; axis < end; axis++, at++) {
+        shape[at] = view.shape[axis];
+        strides[at] = view.strides[axis];
+      }
+    } else if (index === null) {
+      shape[at] = 1;
+      strides[at++] = 0;
     } else {
       const [first, length] = resolveSlice(index, view.shape[axis]);
       const stride = view.strides[axis++];
-      shape.push(length);
-      strides.push(length > 1 ? stride * index.step : stride);
+      shape[at] = length;
+      strides[at++] = length > 1 ? stride * index.step : stride;
       if (length > 0) skip += first * stride;
     }
   }
-  keepAxes(view.rank - axis);
   return view.restride(shape, strides, skip);
 }

@@ -11,6 +11,7 @@ import { copyInto, copyOf } from '../copy.js';
 import { writableViewOf } from '../output.js';
 import { type AnyIndex, readIndexed, writeIndexed } from './array-index.js';
 import { type BasicIndex, parseIndex, selectBasic } from './basic-index.js';
+import { copyOfElement, offsetOfElement, setElement } from './element.js';
 import { fitValue } from './positions.js';
 
 /**
@@ -32,9 +33,11 @@ function toIndex(arg: unknown): AnyIndex {
   return view;
 }
 
-function toIndices(args: readonly unknown[]): AnyIndex[] {
+function toIndices(args: readonly unknown[], count: number): readonly AnyIndex[] {
+  if (count === 1) return typeof args[0] === 'string' ? parseIndex(args[0]) : [toIndex(args[0])];
   const indices: AnyIndex[] = [];
-  for (const arg of args) {
+  for (let at = 0; at < count; at++) {
+    const arg = args[at];
     if (typeof arg === 'string') for (const index of parseIndex(arg)) indices.push(index);
     else indices.push(toIndex(arg));
   }
@@ -42,7 +45,8 @@ function toIndices(args: readonly unknown[]): AnyIndex[] {
 }
 
 function areBasic(indices: readonly AnyIndex[]): indices is readonly BasicIndex[] {
-  return !indices.some((index) => index instanceof View);
+  for (const index of indices) if (index instanceof View) return false;
+  return true;
 }
 
 function assignTo(target: View, value: unknown): void {
@@ -52,7 +56,9 @@ function assignTo(target: View, value: unknown): void {
 export const get = op(
   'get',
   <D extends DType>(x: NDArray<D>, ...index: Index[]): NDArray<D> => {
-    const indices = toIndices(index);
+    const offset = offsetOfElement(toView(x), index, index.length);
+    if (offset !== undefined) return wrap(copyOfElement(toView(x), offset));
+    const indices = toIndices(index, index.length);
     if (!areBasic(indices)) return wrap(readIndexed(toView(x), indices));
     const selected = selectBasic(toView(x), indices);
     const isElement = selected.rank === 0 && !indices.includes('...');
@@ -65,10 +71,19 @@ export const set = op(
   'set',
   <X extends NDArray>(x: X, ...args: [...index: Index[], value: ArrayLike]): X => {
     if (args.length === 0) fail('ERR_ND_ARGUMENT', 'needs a value');
-    const indices = toIndices(args.slice(0, -1));
+    const value = args[args.length - 1];
+    if (typeof value === 'number' || typeof value === 'bigint') {
+      const whole = writableViewOf(x, 'the array');
+      const offset = offsetOfElement(whole, args, args.length - 1);
+      if (offset !== undefined) {
+        setElement(whole, offset, value);
+        return x;
+      }
+    }
+    const indices = toIndices(args, args.length - 1);
     const view = writableViewOf(x, 'the array');
-    if (areBasic(indices)) assignTo(selectBasic(view, indices), args.at(-1));
-    else writeIndexed(view, indices, toView(args.at(-1), view.dtype));
+    if (areBasic(indices)) assignTo(selectBasic(view, indices), value);
+    else writeIndexed(view, indices, toView(value, view.dtype));
     return x;
   },
   Infinity,

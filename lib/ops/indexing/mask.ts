@@ -1,6 +1,6 @@
 // Finding what a mask selects. Its flags are counted first, since they decide the result's size.
 
-import { type DTypeInfo, dtypes } from '../../core/dtype.js';
+import { dtypes } from '../../core/dtype.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit, requireEager } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
@@ -17,8 +17,7 @@ const FLAGS_PER_CHUNK = 2 ** 14;
 function compressWith(
   compress: Kernel,
   mask: View,
-  sources: readonly View[],
-  dtype: DTypeInfo,
+  values: View | undefined,
   knownCount?: number,
 ): View {
   if (knownCount === undefined) {
@@ -28,17 +27,18 @@ function compressWith(
   const chunks = Math.max(Math.ceil(mask.size / FLAGS_PER_CHUNK), 1);
   const starts = allocate([chunks + 1], dtypes.int64);
   emit(COUNT, [starts], [flags]);
-  const result = allocate([knownCount ?? Number(readAt(starts, chunks))], dtype);
-  emit(compress, [result], [flags, starts, ...sources.map((source) => densify(source))]);
+  const count = knownCount ?? Number(readAt(starts, chunks));
+  const result = allocate([count], values?.dtype ?? dtypes.int64);
+  emit(compress, [result], values ? [flags, starts, densify(values)] : [flags, starts]);
   return result;
 }
 
 /** The places in C order of the non-zero elements. With their count, it can be recorded. */
 export function maskPositions(mask: View, knownCount?: number): View {
-  return compressWith(POSITIONS, mask, [], dtypes.int64, knownCount);
+  return compressWith(POSITIONS, mask, undefined, knownCount);
 }
 
 /** The elements of `values` where a mask of the same size is not zero, in C order. */
 export function maskValues(mask: View, values: View): View {
-  return compressWith(VALUES, mask, [values], values.dtype);
+  return compressWith(VALUES, mask, values);
 }

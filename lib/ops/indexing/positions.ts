@@ -34,7 +34,7 @@ export function toIndexArray(value: unknown, what: string): View {
 
 /** Cuts each broadcast axis to size 1, so that no index is resolved twice. */
 export function withoutRepeats(view: View): View {
-  if (!view.strides.includes(0)) return view;
+  if ((view.size > 0 && view.isDense()) || !view.strides.includes(0)) return view;
   const shape = view.shape.map((size, axis) => (view.strides[axis] === 0 && size > 1 ? 1 : size));
   return view.restride(shape, view.strides);
 }

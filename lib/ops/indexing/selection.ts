@@ -1,13 +1,20 @@
 // Every op that reads or writes by index arrays describes its elements as a Selection.
 
-import { dtypes } from '../../core/dtype.js';
+import { dtypes, isInteger } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
-import { broadcastsTo, checkRank, padShape, type Shape, sizeOf } from '../../core/shape.js';
+import {
+  broadcastsTo,
+  checkRank,
+  padShape,
+  type Shape,
+  sameShape,
+  sizeOf,
+} from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
 import { broadcastAll } from '../broadcast.js';
-import { castTo, copyInto } from '../copy.js';
+import { castTo, copyInto, densify } from '../copy.js';
 import {
   fitValue,
   type IndexMode,
@@ -39,11 +46,12 @@ const GATHER = kernel('gather');
 const SCATTER_UPDATE = kernel('scatterUpdate');
 const MAX_SCALAR_ROW = 1024;
 
-function positionsAlong(view: View, { indices, axis, label }: AxisIndex, mode: IndexMode): View {
+function positionsAlong(indices: View, size: number, mode: IndexMode, label: number): View {
   const distinct = withoutRepeats(indices);
   // Gather and scatter check their positions, and count negative ones from the end.
-  if (mode === 'raise' && distinct.dtype === dtypes.int64 && distinct.isDense()) return distinct;
-  return resolveIndices(distinct, view.shape[axis], mode, label);
+  const isExact = isInteger(distinct.dtype) && distinct.dtype !== dtypes.uint64;
+  if (mode === 'raise' && isExact) return densify(distinct, dtypes.int64);
+  return resolveIndices(distinct, size, mode, label);
 }
 
 /** Distances in elements from the lowest address that the indexed axes reach. */
@@ -79,9 +87,10 @@ export function select(
 ): Selection {
   const indexShape = commonShape(indexed);
   checkRank(view.rank - indexed.length + indexShape.length);
+  const [first] = indexed;
   const distinct =
     indexed.length === 1
-      ? positionsAlong(view, indexed[0], mode)
+      ? positionsAlong(first.indices, view.shape[first.axis], mode, first.label)
       : offsetsAlong(view, indexed, mode);
 
   const shape: number[] = [];
@@ -108,7 +117,7 @@ export function select(
     shape,
     array: view.restride(arrayShape, arrayStrides),
     positions: spread.length === distinct.rank ? distinct : (distinct.reshape(spread) as View),
-    axis: indexed[0].label,
+    axis: first.label,
   };
 }
 
@@ -120,7 +129,16 @@ export function selectSlices(
   mode: IndexMode = 'raise',
   label: number = axis,
 ): Selection {
-  return select(view, [{ indices, axis, label }], axis, mode);
+  if (view.rank > 1 || indices.rank !== 1)
+    return select(view, [{ indices, axis, label }], axis, mode);
+  // A list of indices into a list is the commonest case, and has no axes to arrange.
+  const size = view.shape[0];
+  return {
+    shape: indices.shape,
+    array: view.restride([size, 1], [view.strides[0], 0]),
+    positions: positionsAlong(indices, size, mode, label),
+    axis: label,
+  };
 }
 
 /** Elements of each lane along `axis`, as `takeAlongAxis` picks them. */
@@ -143,7 +161,7 @@ export function selectInLanes(
   return {
     shape,
     array: view.restride([view.shape[axis], ...lanes], [view.strides[axis], ...view.strides]),
-    positions: positionsAlong(view, { indices, axis, label: axis }, mode),
+    positions: positionsAlong(indices, view.shape[axis], mode, axis),
     axis,
   };
 }
@@ -160,8 +178,11 @@ export function gather(
 /** Applies a scatter kernel to the selected elements and `values`, which are broadcast. */
 export function scatterWith(combine: Kernel, selection: Selection, values: View): void {
   const { array, positions, shape, axis } = selection;
+  const spread = sameShape(values.shape, shape)
+    ? values
+    : fitValue(values, shape).broadcastTo(shape);
   // The array is an input too, since what is not selected keeps its value.
-  emit(combine, [array], [array, positions, fitValue(values, shape).broadcastTo(shape)], [axis]);
+  emit(combine, [array], [array, positions, spread], [axis]);
 }
 
 /** A scalar becomes a packed row, which is faster to copy than its elements one by one. */

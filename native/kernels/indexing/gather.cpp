@@ -45,30 +45,44 @@ void moveRun(const Strip& strip, int64_t position) {
   tileCopier(strip.rowBytes)(gathers ? values : array, gathers ? array : values, 1, strip.count);
 }
 
+// Takes a copy of the strip, which the stores cannot alias.
 template <Direction kDirection, class Row>
-void moveRows(const Strip& given) {
-  // A copy, which the stores cannot alias.
-  const Strip strip = given;
+HWY_INLINE void moveEachRow(const Strip strip) {
+  const auto source = [&](int64_t row) {
+    const auto last = static_cast<uint64_t>(strip.size - 1);
+    const uint64_t position = std::min(static_cast<uint64_t>(strip.position(row)), last);
+    return strip.arrayRow(row, static_cast<int64_t>(position));
+  };
+  const auto gather = [&](int64_t row, const std::byte* from) {
+    Row::copy(strip.valueRow(row), from, strip.rowBytes);
+  };
+  if constexpr (kDirection == Direction::kScatter) {
+    strip.writeOwnedRows(
+        [&](std::byte* to, const std::byte* from) { Row::copy(to, from, strip.rowBytes); });
+  } else if constexpr (std::is_same_v<Row, AnyLength>) {
+    for (int64_t row = 0; row < strip.count; ++row) {
+      if (row + kPrefetchRows < strip.count) hwy::Prefetch(source(row + kPrefetchRows));
+      gather(row, source(row));
+    }
+  } else {
+    forEachGrouped(strip.count, source, gather);
+  }
+}
+
+template <Direction kDirection, class Row>
+void moveRows(const Strip& strip) {
   if (strip.positionStep == 0 && strip.rowLength == 1 && strip.count >= kLongRun &&
       strip.arrayStep != 0) {
     const int64_t position = strip.position(0);
     if (strip.owns(position)) return moveRun<kDirection>(strip, position);
   }
-  if constexpr (kDirection == Direction::kScatter) {
-    strip.writeOwnedRows(
-        [&](std::byte* to, const std::byte* from) { Row::copy(to, from, strip.rowBytes); });
-  } else {
-    const auto source = [&](int64_t row) {
-      const int64_t position = strip.position(row);
-      return strip.arrayRow(row, strip.owns(position) ? position : 0);
-    };
-    for (int64_t row = 0; row < strip.count; ++row) {
-      if (std::is_same_v<Row, AnyLength> && row + kPrefetchRows < strip.count) {
-        hwy::Prefetch(source(row + kPrefetchRows));
-      }
-      Row::copy(strip.valueRow(row), source(row), strip.rowBytes);
-    }
-  }
+  moveEachRow<kDirection, Row>(strip);
+}
+
+template <Direction kDirection, int64_t kBytes>
+void moveExactRows(const Strip& strip) {
+  if (!strip.isPlain(kBytes, kBytes)) return moveRows<kDirection, Exactly<kBytes>>(strip);
+  moveEachRow<kDirection, Exactly<kBytes>>(strip.asPlain(kBytes, kBytes));
 }
 
 template <Direction kDirection, int64_t kBytes = 1>
@@ -76,7 +90,7 @@ StripKernel moverFor(int64_t rowBytes) {
   if constexpr (kBytes > 64) {
     return moveRows<kDirection, AnyLength>;
   } else {
-    if (rowBytes == kBytes) return moveRows<kDirection, Exactly<kBytes>>;
+    if (rowBytes == kBytes) return moveExactRows<kDirection, kBytes>;
     if (rowBytes < 2 * kBytes) return moveRows<kDirection, UpToTwice<kBytes>>;
     return moverFor<kDirection, 2 * kBytes>(rowBytes);
   }

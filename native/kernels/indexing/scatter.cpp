@@ -61,11 +61,17 @@ void combineRows(const Strip& given) {
     combineRow<Combine>(reinterpret_cast<T*>(target), reinterpret_cast<const Value*>(values),
                         length);
   };
-  if (strip.rowLength == 1) {
-    strip.writeOwnedRows([&](std::byte* to, const std::byte* from) { combine(to, from, 1); });
+  const auto combineOne = [&](std::byte* to, const std::byte* from) { combine(to, from, 1); };
+  if (strip.rowLength > 1) {
+    for (int64_t row = 0; row < strip.count; ++row) {
+      const int64_t position = strip.position(row);
+      if (!strip.owns(position)) continue;
+      combine(strip.arrayRow(row, position), strip.valueRow(row), strip.rowLength);
+    }
+  } else if (std::is_same_v<Combine, Add> && strip.isPlain(sizeof(T), sizeof(Value))) {
+    strip.asPlain(sizeof(T), sizeof(Value)).writeOwnedRows(combineOne);
   } else {
-    strip.writeOwnedRows(
-        [&](std::byte* to, const std::byte* from) { combine(to, from, strip.rowLength); });
+    strip.writeOwnedRows(combineOne);
   }
 }
 

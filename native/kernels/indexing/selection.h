@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "kernels/grouped.h"
 #include "runtime/view.h"
 
 namespace stridewise {
@@ -48,22 +49,33 @@ struct Strip {
   }
   std::byte* valueRow(int64_t row) const { return values + row * valueStep; }
 
-  // Calls `write(arrayRow, valueRow)` in order. Addresses are worked out a batch ahead, since a
-  // CPU may hold back every load until it knows where the stores before it go.
+  // Calls `write(arrayRow, valueRow)` in order.
   template <class Write>
-  void writeOwnedRows(const Write& write) const {
-    constexpr int64_t kBatch = 128;
-    std::byte* targets[kBatch];
-    for (int64_t first = 0; first < count; first += kBatch) {
-      const int64_t rows = std::min(kBatch, count - first);
-      for (int64_t i = 0; i < rows; ++i) {
-        const int64_t found = position(first + i);
-        targets[i] = owns(found) ? arrayRow(first + i, found) : nullptr;
-      }
-      for (int64_t i = 0; i < rows; ++i) {
-        if (targets[i] != nullptr) write(targets[i], valueRow(first + i));
-      }
-    }
+  HWY_INLINE void writeOwnedRows(const Write& write) const {
+    forEachGrouped(
+        count, [&](int64_t row) { return position(row); },
+        [&](int64_t row, int64_t found) {
+          if (HWY_LIKELY(owns(found))) write(arrayRow(row, found), valueRow(row));
+        });
+  }
+
+  // Whether the strip is a plain list of positions into one packed lane of rows this long, which
+  // is the commonest kind. Its loops then need few registers.
+  bool isPlain(int64_t arrayBytes, int64_t valueBytes) const {
+    return positionStep == sizeof(int64_t) && arrayStep == 0 && stride == arrayBytes &&
+           valueStep == valueBytes && ownedCount == size;
+  }
+
+  // The same strip, with those steps known to the compiler.
+  HWY_INLINE Strip asPlain(int64_t arrayBytes, int64_t valueBytes) const {
+    Strip plain = *this;
+    plain.positionStep = sizeof(int64_t);
+    plain.arrayStep = 0;
+    plain.stride = arrayBytes;
+    plain.valueStep = valueBytes;
+    plain.firstOwned = 0;
+    plain.ownedCount = size;
+    return plain;
   }
 };
 

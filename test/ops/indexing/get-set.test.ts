@@ -16,6 +16,7 @@ import {
   randomInts,
   replayFamily,
   show,
+  toDense,
   toNd,
   WRITABLE_LAYOUTS,
 } from '../../support';
@@ -118,4 +119,31 @@ describe.each(DTYPE_PER_SIZE)('a mask over %s', (dtype) => {
   test('long enough for threads', () => {
     expectMasked(dtype === 'uint8' ? 2_000_003 : 700_001, dtype === 'float32' ? 50 : 5);
   });
+});
+
+test.each(DTYPE_PER_SIZE)('one element of %s is read bit for bit, and written alone', (dtype) => {
+  const dense = new Dense(dtype, [2, 3]);
+  dense.bytes.set(randomInts(dense.bytes.length, 256, 1));
+  // For the floats, a signalling NaN.
+  dense.bytes.fill(0xff, dense.bytes.length - 1).fill(0xb1, dense.bytes.length - 2, -1);
+  for (const layout of WRITABLE_LAYOUTS) {
+    const target = place(dense, layout);
+    const x = target.array;
+    const element = x.get(-1, 2);
+    expectCode(() => x.get(0, 3), 'ERR_ND_INDEX');
+    expectCode(() => x.set(-3, 0, 1), 'ERR_ND_INDEX');
+    target.expectUnchanged();
+    const wanted = toNd(dense).set('1:, 2:', 7);
+    expectArray(x.set(1, -1, 7), toDense(wanted));
+    target.expectMarginsUnchanged();
+    expect(toDense(element).bytes).toEqual(gather(dense, Int32Array.of(5), []).bytes);
+  }
+});
+
+test('an element that does not fit is refused, and a job keeps the one it was given', async () => {
+  const x = nd.array([1, 2], { dtype: 'uint8' });
+  expectCode(() => x.set(0, 256), 'ERR_ND_VALUE');
+  const sum = nd.offload(() => x.sum());
+  x.set(1, 9n);
+  expect([(await sum).item(), x.toArray()]).toEqual([3n, [1, 9]]);
 });
