@@ -9,7 +9,8 @@ import { emit } from '../../runtime/emit.js';
 import type { Kernel } from '../../runtime/kernel.js';
 import { type OutOptions, produce } from '../output.js';
 import { type Reduction, toReduction } from '../reductions/axes.js';
-import { toRows, workingFloat, writeRows } from '../sorting/rows.js';
+import { mapRows } from '../sorting/panels.js';
+import { workingFloat } from '../sorting/rows.js';
 
 export interface LaneOptions<O extends DType = DType> extends OutOptions<O> {
   /** The axes that make up one lane: the last by default, and all of them for `null`. */
@@ -31,7 +32,12 @@ export function mapLanes<D extends DType>(
 ): NDArray<D> {
   const working = workingFloat(source.dtype);
   return produce(out, source.shape, quotientOf(source.dtype), 'strided', (target) => {
-    const input = toRows(source, axes, working);
-    writeRows(target, axes, (rows) => emit(rowKernel, [rows], [input], params), working);
+    mapRows(
+      target,
+      source,
+      axes,
+      (rows, input) => emit(rowKernel, [rows], [input], params),
+      working,
+    );
   });
 }

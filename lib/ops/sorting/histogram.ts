@@ -56,6 +56,7 @@ type EqualEdgeOf<D extends DType> = D extends 'float16' | 'bfloat16' | 'float32'
 
 type EdgeOf<X, Bins> = Bins extends number | bigint ? EqualEdgeOf<DTypeOf<X>> : DTypeOf<Bins>;
 
+const MAX = kernel('max');
 const BINCOUNT = kernel('bincount');
 const HISTOGRAM = kernel('histogram');
 const BIN_EDGES = kernel('binEdges');
@@ -77,6 +78,12 @@ function allocateBins(count: number, weights: readonly View[]): View {
   return allocate([count], weights.length === 0 ? dtypes.int64 : dtypes.float64);
 }
 
+function largestOf(list: View): number {
+  const largest = allocate([1], list.dtype);
+  emit(MAX, [largest], [list]);
+  return Number(readAt(largest, 0));
+}
+
 /**
  * How often each of 0, 1, 2 and so on occurs in a list of whole numbers.
  * @example nd.bincount([1, 3, 1]) // => [0n, 2n, 0n, 1n]
@@ -94,7 +101,7 @@ export const bincount = op(
     const source = flat(requireList(toView(x), 'the array'));
     requireReal(source.dtype);
     const extra = weightsFor(source, weights);
-    const highest = source.size === 0 ? -1 : Number(readAt(viewOf(max(wrap(source))), 0));
+    const highest = source.size === 0 ? -1 : largestOf(source);
     if (!Number.isInteger(highest)) fail('ERR_ND_VALUE', `${highest} is not a whole number`);
     const bins = allocateBins(Math.max(highest + 1, least), extra);
     emit(BINCOUNT, [bins], [source, ...extra], [1]);

@@ -2,7 +2,7 @@
 
 import { type DTypeInfo, dtypes } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
-import { range, type Shape, sizeOf } from '../../core/shape.js';
+import { range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate } from '../../runtime/emit.js';
 import { toAxis } from '../arguments.js';
@@ -11,7 +11,8 @@ import { copyInto, densify, reshaped } from '../copy.js';
 
 /** The elements in C order as a packed list, copied only if they are not one already. */
 export function flat(view: View, dtype: DTypeInfo = view.dtype): View {
-  return reshaped(densify(view, dtype), [view.size]);
+  const dense = densify(view, dtype);
+  return dense.rank === 1 ? dense : reshaped(dense, [view.size]);
 }
 
 export function requireList(view: View, what: string): View {
@@ -25,18 +26,27 @@ export function alongAxis(x: unknown, axis: unknown): [View, number] {
   return axis === null ? [flat(source), 0] : [source, toAxis(axis ?? -1, source.rank)];
 }
 
-function withAxesLast(view: View, axes: readonly number[]): [moved: View, matrix: Shape] {
-  const outer = view.rank - axes.length;
-  const moved = axes.every((axis, index) => axis === outer + index)
-    ? view
-    : view.permute([...range(view.rank).filter((axis) => !axes.includes(axis)), ...axes]);
-  return [moved, [sizeOf(moved.shape.slice(0, outer)), sizeOf(moved.shape.slice(outer))]];
+/** `axes` ascend. */
+export function withAxesLast(view: View, axes: readonly number[]): View {
+  if (axes.length === 0 || axes[0] === view.rank - axes.length) return view;
+  return view.permute([...range(view.rank).filter((axis) => !axes.includes(axis)), ...axes]);
+}
+
+/** A packed view as a matrix, whose rows span its last `count` axes. */
+function asMatrix(view: View, count: number): View {
+  const { shape, rank } = view;
+  if (rank === 2 && count === 1) return view;
+  let [rows, columns] = [1, 1];
+  for (let axis = 0; axis < rank; axis++) {
+    if (axis < rank - count) rows *= shape[axis];
+    else columns *= shape[axis];
+  }
+  return view.restride([rows, columns], [columns, 1]);
 }
 
 /** One row for each lane along `axes`, copied only if the lanes are not such rows already. */
 export function toRows(source: View, axes: readonly number[], dtype = source.dtype): View {
-  const [moved, matrix] = withAxesLast(source, axes);
-  return reshaped(densify(moved, dtype), matrix);
+  return asMatrix(densify(withAxesLast(source, axes), dtype), axes.length);
 }
 
 /** Fills the lanes of `target` along `axes` from the rows of `dtype` that `write` makes. */
@@ -46,9 +56,9 @@ export function writeRows(
   write: (rows: View) => void,
   dtype: DTypeInfo = target.dtype,
 ): View {
-  const [moved, matrix] = withAxesLast(target, axes);
+  const moved = withAxesLast(target, axes);
   const rows = moved.isDense() && moved.dtype === dtype ? moved : allocate(moved.shape, dtype);
-  write(reshaped(rows, matrix));
+  write(asMatrix(rows, axes.length));
   if (rows !== moved) copyInto(moved, rows);
   return target;
 }

@@ -40,7 +40,8 @@ export interface IsinOptions {
 /** @internal */
 export const SEARCHSORTED = kernel('searchsorted');
 const DIGITIZE = kernel('digitize');
-const ISIN = kernel('isin');
+const ISIN_REAL = kernel('isinReal');
+const ISIN_COMPLEX = kernel('isinComplex');
 const LESS_EQUAL = new KernelFamily('lessEqual', 2);
 const EQUAL = new KernelFamily('equal', 2);
 const MULTIPLY = new KernelFamily('multiply', 2);
@@ -51,7 +52,7 @@ function toSought(value: unknown, among: DTypeInfo): View {
   return toView(value, fits ? among : undefined);
 }
 
-/** @internal Runs a kernel of native/kernels/sorting/search.cpp in the operands' common dtype. */
+/** @internal Runs a kernel that seeks values in a list, in the operands' common dtype. */
 export function lookUp(
   search: Kernel,
   list: View,
@@ -113,7 +114,11 @@ export function membership(values: View, members: View, invert: boolean): View {
   const isMixed = isInteger(values.dtype) && isInteger(members.dtype) && !isInteger(common);
   const dtype = isMixed ? dtypes.int64 : common;
   const sought = flat(values, dtype);
-  const found = lookUp(ISIN, sortedList(flat(members, dtype)), sought, [], dtypes.bool);
+  const list = flat(members, dtype);
+  const found =
+    dtype.kind === 'complex'
+      ? lookUp(ISIN_COMPLEX, sortedList(list), sought, [], dtypes.bool)
+      : lookUp(ISIN_REAL, list, sought, [], dtypes.bool);
   if (isMixed) {
     const canMatch = allocate(found.shape, dtypes.bool);
     emit(LESS_EQUAL.get(dtype), [canMatch], [scalarView(0, dtype), sought]);

@@ -9,7 +9,8 @@ import { op } from '../../runtime/op.js';
 import { toBoolean, toChoice, toIntegers, wrapIndex } from '../arguments.js';
 import { type AxisOr, readAxisOptions } from '../reductions/axes.js';
 import { ARGSORT, sortRows } from './order.js';
-import { alongAxis, toRows, writeRows } from './rows.js';
+import { mapRows } from './panels.js';
+import { alongAxis } from './rows.js';
 
 const KINDS = ['quicksort', 'mergesort', 'heapsort', 'stable'] as const;
 
@@ -38,7 +39,8 @@ function readSort(x: unknown, options?: AxisOr<SortOptions>): [View, number, boo
   const { axis, descending, stable, kind } = readAxisOptions<SortOptions>(options, SORT_OPTIONS);
   toBoolean(stable, 'stable', true);
   toChoice(kind, 'kind', KINDS, 'stable');
-  return [...alongAxis(x, axis), toBoolean(descending, 'descending', false)];
+  const [source, along] = alongAxis(x, axis);
+  return [source, along, toBoolean(descending, 'descending', false)];
 }
 
 /**
@@ -52,7 +54,7 @@ export const sort = op(
   <X extends ArrayLike>(x: X, options?: AxisOr<SortOptions>): NDArray<DTypeOf<X>> => {
     const [source, axis, descending] = readSort(x, options);
     const target = allocate(source.shape, source.dtype);
-    writeRows(target, [axis], (rows) => sortRows(rows, toRows(source, [axis]), descending));
+    mapRows(target, source, [axis], (rows, input) => sortRows(rows, input, descending));
     return wrap(target);
   },
 );
@@ -66,8 +68,8 @@ export const argsort = op(
   (x: ArrayLike, options?: AxisOr<SortOptions>): NDArray<'int64'> => {
     const [source, axis, descending] = readSort(x, options);
     const target = allocate(source.shape, dtypes.int64);
-    writeRows(target, [axis], (rows) =>
-      emit(ARGSORT, [rows], [toRows(source, [axis])], [Number(descending)]),
+    mapRows(target, source, [axis], (rows, input) =>
+      emit(ARGSORT, [rows], [input], [Number(descending)]),
     );
     return wrap(target);
   },
@@ -81,7 +83,7 @@ function readPartition(
   const [source, axis] = alongAxis(x, readAxisOptions<PartitionOptions>(options, ['axis']).axis);
   const given = toIntegers(kth, 'kth');
   const ranks = source.size === 0 ? [] : given.map((rank) => wrapIndex(rank, source.shape[axis]));
-  return [source, axis, [...new Set(ranks)].sort((a, b) => a - b)];
+  return [source, axis, ranks.length > 1 ? [...new Set(ranks)].sort((a, b) => a - b) : ranks];
 }
 
 /**
@@ -97,10 +99,9 @@ export const partition = op(
     options?: AxisOr<PartitionOptions>,
   ): NDArray<DTypeOf<X>> => {
     const [source, axis, ranks] = readPartition(x, kth, options);
-    const input = toRows(source, [axis]);
     const selects = source.dtype.kind !== 'complex' && ranks.length <= MAX_RANKS;
     const target = allocate(source.shape, source.dtype);
-    writeRows(target, [axis], (rows) =>
+    mapRows(target, source, [axis], (rows, input) =>
       selects ? emit(PARTITION, [rows], [input], ranks) : sortRows(rows, input),
     );
     return wrap(target);
@@ -115,10 +116,9 @@ export const argpartition = op(
   'argpartition',
   (x: ArrayLike, kth: Integers, options?: AxisOr<PartitionOptions>): NDArray<'int64'> => {
     const [source, axis, ranks] = readPartition(x, kth, options);
-    const input = toRows(source, [axis]);
     const selects = source.dtype.kind !== 'complex' && ranks.length === 1;
     const target = allocate(source.shape, dtypes.int64);
-    writeRows(target, [axis], (rows) =>
+    mapRows(target, source, [axis], (rows, input) =>
       selects ? emit(ARGPARTITION, [rows], [input], ranks) : emit(ARGSORT, [rows], [input], [0]),
     );
     return wrap(target);

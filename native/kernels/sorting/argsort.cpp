@@ -1,5 +1,6 @@
 // The ops that order positions. They work inside their output, which is never a user's array.
 
+#include "kernels/grouped.h"
 #include "kernels/sorting/key_order.h"
 #include "kernels/sorting/key_sort.h"
 #include "kernels/sorting/row_keys.h"
@@ -86,15 +87,17 @@ void partitionPositions(const Key* keys, Key* spare, int64_t count, int64_t rank
   int64_t below = 0;
   int64_t equal = std::count_if(spare, spare + rank, [=](Key key) { return key < pivot; });
   int64_t above = rank + std::count(spare + rank, spare + count, pivot);
-  for (int64_t i = 0; i < count; ++i) {
+  const auto nextPlace = [&](int64_t i) {
     // Arithmetic, since a branch here would be mispredicted half of the time.
     const int64_t isBelow = keys[i] < pivot;
     const int64_t isAbove = keys[i] > pivot;
-    order[equal + (-isBelow & (below - equal)) + (-isAbove & (above - equal))] = i;
+    const int64_t place = equal + (-isBelow & (below - equal)) + (-isAbove & (above - equal));
     below += isBelow;
     above += isAbove;
     equal += 1 - isBelow - isAbove;
-  }
+    return place;
+  };
+  forEachGrouped(count, nextPlace, [=](int64_t i, int64_t place) { order[place] = i; });
 }
 
 // Parameter: the rank.

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <vector>
 
+#include "kernels/grouped.h"
 #include "kernels/sorting/rows.h"
 #include "runtime/cast.h"
 #include "runtime/op_table.h"
@@ -13,25 +14,29 @@ namespace {
 
 constexpr double kNanosPerValue = 1;
 
-// Calls `body(index, value)` over a range of a list of any real dtype.
-template <class Body>
-void forEachValue(const View& list, int64_t begin, int64_t end, const Body& body) {
+// Calls `body(index, bin)` for the values that have a bin, in a range of a list of any real dtype.
+template <class Value, class BinOf, class Body>
+void forEachBin(const View& list, int64_t begin, int64_t end, const BinOf binOf, const Body body) {
   constexpr int64_t kBlock = 512;
-  double block[kBlock];
+  Value block[kBlock];
   for (int64_t start = begin; start < end; start += kBlock) {
     const int64_t count = std::min(kBlock, end - start);
     const std::byte* source = list.data + start * itemSize(list.dtype);
-    const auto* values = reinterpret_cast<const double*>(source);
-    if (list.dtype != DType::kFloat64) {
-      castBlock(list.dtype, DType::kFloat64, source, block, count);
+    const auto* values = reinterpret_cast<const Value*>(source);
+    if (list.dtype != kDTypeOf<Value>) {
+      castBlock(list.dtype, kDTypeOf<Value>, source, block, count);
       values = block;
     }
-    for (int64_t i = 0; i < count; ++i) body(start + i, values[i]);
+    forEachGrouped(
+        count, [&](int64_t i) { return binOf(values[i]); },
+        [&](int64_t i, int64_t bin) {
+          if (bin >= 0) body(start + i, bin);
+        });
   }
 }
 
 // `binOf(value)` is a bin of `output`, or negative for none.
-template <class BinOf>
+template <class Value, class BinOf>
 void tally(const View& output, const View& values, std::span<const View> weights,
            const BinOf& binOf) {
   const int64_t count = lengthOf(values, values.dtype);
@@ -40,18 +45,15 @@ void tally(const View& output, const View& values, std::span<const View> weights
   if (!weights.empty()) {
     require(lengthOf(weights[0], DType::kFloat64) == count);
     // On one thread, since the order of a float sum shows in its result.
-    forEachValue(
-        values, 0, count,
-        [=, sums = output.as<double>(), each = weights[0].as<double>()](int64_t i, double value) {
-          if (const int64_t bin = binOf(value); bin >= 0) sums[bin] += each[i];
-        });
+    auto* sums = output.as<double>();
+    const auto* each = weights[0].as<const double>();
+    forEachBin<Value>(values, 0, count, binOf,
+                      [=](int64_t i, int64_t bin) { sums[bin] += each[i]; });
     return;
   }
 
   const auto countInto = [&](int64_t* counts, int64_t begin, int64_t end) {
-    forEachValue(values, begin, end, [=](int64_t, double value) {
-      if (const int64_t bin = binOf(value); bin >= 0) ++counts[bin];
-    });
+    forEachBin<Value>(values, begin, end, binOf, [=](int64_t, int64_t bin) { ++counts[bin]; });
   };
   auto* totals = output.as<int64_t>();
   // A share counts into a table of its own, so it must be much longer than that table.
@@ -67,19 +69,29 @@ void tally(const View& output, const View& values, std::span<const View> weights
   });
 }
 
-// Input: each value's bin. Parameter: whether a value that names no bin is a fault.
-void bincount(const Instruction& instruction) {
-  const View& values = instruction.input();
+[[noreturn]] void failNoBin() {
+  fail("ERR_ND_VALUE", "values must be whole numbers, and not negative");
+}
+
+template <class Value>
+void bincountAs(const Instruction& instruction) {
   const bool isStrict = instruction.flagParam(0);
-  const auto bins = static_cast<double>(instruction.output().size());
-  tally(instruction.output(), values, instruction.inputs.subspan(1), [=](double value) -> int64_t {
+  const auto bins = static_cast<Value>(instruction.output().size());
+  const auto binOf = [=](Value value) -> int64_t {
     if (value >= 0 && value < bins) [[likely]] {
       const auto bin = static_cast<int64_t>(value);
-      if (static_cast<double>(bin) == value) return bin;
+      if (static_cast<Value>(bin) == value) return bin;
     }
-    if (isStrict) fail("ERR_ND_VALUE", "values must be whole numbers, and not negative");
+    if (isStrict) failNoBin();
     return -1;
-  });
+  };
+  tally<Value>(instruction.output(), instruction.input(), instruction.inputs.subspan(1), binOf);
+}
+
+// Input: each value's bin. Parameter: whether a value that names no bin is a fault.
+void bincount(const Instruction& instruction) {
+  const bool isWhole = instruction.input().dtype <= DType::kUint64;
+  (isWhole ? bincountAs<int64_t> : bincountAs<double>)(instruction);
 }
 
 // Inputs: the values, and evenly spaced edges as float64.
@@ -91,16 +103,16 @@ void histogram(const Instruction& instruction) {
   const double last = edges[bins];
   const double scale = static_cast<double>(bins) / (last - first);
   const auto lastBin = static_cast<double>(bins - 1);
-  tally(instruction.output(), instruction.input(0), instruction.inputs.subspan(2),
-        [=](double value) -> int64_t {
-          if (!(value >= first && value <= last)) return -1;
-          const double guess = (value - first) * scale;
-          auto bin = static_cast<int64_t>(guess < lastBin ? guess : lastBin);
-          // The edges as rounded decide, not the guess.
-          while (bin > 0 && value < edges[bin]) --bin;
-          while (bin < bins - 1 && value >= edges[bin + 1]) ++bin;
-          return bin;
-        });
+  tally<double>(instruction.output(), instruction.input(0), instruction.inputs.subspan(2),
+                [=](double value) -> int64_t {
+                  if (!(value >= first && value <= last)) return -1;
+                  const double guess = (value - first) * scale;
+                  auto bin = static_cast<int64_t>(guess < lastBin ? guess : lastBin);
+                  // The edges as rounded decide, not the guess.
+                  while (bin > 0 && value < edges[bin]) --bin;
+                  while (bin < bins - 1 && value >= edges[bin + 1]) ++bin;
+                  return bin;
+                });
 }
 
 template <class T>

@@ -1,9 +1,34 @@
+#include <functional>
+
+#include "kernels/sorting/key_survey.h"
 #include "kernels/sorting/locate.h"
 #include "kernels/sorting/rows.h"
 #include "runtime/op_table.h"
 
 namespace stridewise {
 namespace {
+
+constexpr int64_t kBlock = 256;
+// Walking past more points than this for each value is slower than searching.
+constexpr int64_t kMaxStepsEach = 8;
+
+// Writes, for each of `count` values, how many points do not exceed it. Values usually ascend, as
+// when a signal is resampled, and then one walk along the points finds them all.
+void findNextPoints(const double* xp, int64_t points, const double* xs, int64_t count,
+                    int64_t* positions) {
+  if (count > 1 && isOrdered(xs, count, std::less_equal())) {
+    int64_t next = std::upper_bound(xp, xp + points, xs[0]) - xp;
+    const int64_t end = std::min(next + kMaxStepsEach * count, points);
+    if (end == points || xs[count - 1] < xp[end]) {
+      for (int64_t i = 0; i < count; ++i) {
+        while (next < end && xp[next] <= xs[i]) ++next;
+        positions[i] = next;
+      }
+      return;
+    }
+  }
+  locate(DType::kFloat64, xp, points, xs, count, Side::kRight, positions);
+}
 
 double between(double x, double x0, double x1, double y0, double y1) {
   const double slope = (y1 - y0) / (x1 - x0);
@@ -28,7 +53,7 @@ void interp(const Instruction& instruction) {
   require(lengthOf(instruction.input(3), dtype) == 1 && lengthOf(instruction.input(4), dtype) == 1);
   const auto* xs = instruction.input(0).as<const double>();
   const auto* xp = instruction.input(1).as<const double>();
-  if (!std::is_sorted(xp, xp + points, ranksBelow<double>) || isNan(xp[points - 1])) {
+  if (!isOrdered(xp, points, std::less_equal()) || isNan(xp[0])) {
     fail("ERR_ND_VALUE", "xp must increase throughout, and hold no NaN");
   }
 
@@ -37,16 +62,18 @@ void interp(const Instruction& instruction) {
     const T left = *instruction.input(3).as<T>();
     const T right = *instruction.input(4).as<T>();
     T* ys = instruction.output().as<T>();
-    forEachLocated(xp, points, xs, count, Side::kRight, [=](int64_t i, int64_t next) {
-      const double x = xs[i];
-      if (isNan(x)) {
-        ys[i] = x;
-      } else if (next == 0) {
-        ys[i] = left;
-      } else if (x == xp[next - 1]) {
-        ys[i] = fp[next - 1];
-      } else {
-        ys[i] = next == points ? right : between(x, xp[next - 1], xp[next], fp[next - 1], fp[next]);
+    const auto valueAt = [=](double x, int64_t next) -> T {
+      if (isNan(x)) return x;
+      if (next == 0) return left;
+      if (x == xp[next - 1]) return fp[next - 1];
+      return next == points ? right : between(x, xp[next - 1], xp[next], fp[next - 1], fp[next]);
+    };
+    parallelFor(count, nanosToLocate(points), [&](int64_t begin, int64_t end) {
+      int64_t positions[kBlock];
+      for (int64_t start = begin; start < end; start += kBlock) {
+        const int64_t taken = std::min(kBlock, end - start);
+        findNextPoints(xp, points, xs + start, taken, positions);
+        for (int64_t i = 0; i < taken; ++i) ys[start + i] = valueAt(xs[start + i], positions[i]);
       }
     });
   });

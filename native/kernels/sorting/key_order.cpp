@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <numeric>
 #include <vector>
 
+#include "kernels/grouped.h"
 #include "kernels/sorting/key_sort.h"
+#include "kernels/sorting/key_survey.h"
 #include "runtime/threads.h"
 
 namespace stridewise {
@@ -13,6 +16,8 @@ namespace {
 
 constexpr int64_t kShortRun = 12;
 constexpr double kNanosPerPackedKey = 0.4;
+// The counts of a wider range of keys would not stay in the cache.
+constexpr int64_t kMaxTallied = int64_t{1} << 16;
 
 // Quadratic, but free of branches.
 void orderByCounting(const int64_t* keys, int64_t length, int64_t* order) {
@@ -22,6 +27,45 @@ void orderByCounting(const int64_t* keys, int64_t length, int64_t* order) {
     for (int64_t j = i + 1; j < length; ++j) rank += keys[j] < keys[i] ? 1 : 0;
     order[rank] = i;
   }
+}
+
+template <class Key>
+void orderByTallying(const Key* keys, int64_t length, KeyRange range, int64_t* order) {
+  std::vector<int64_t> tallies(range.size);
+  int64_t* const next = tallies.data();
+  const auto slotAt = [=](int64_t i) { return range.slotOf(keys[i]); };
+  forEachGrouped(length, slotAt, [=](int64_t, uint64_t slot) { ++next[slot]; });
+  std::exclusive_scan(next, next + range.size, next, int64_t{0});
+  forEachGrouped(length, slotAt, [=](int64_t i, uint64_t slot) { order[next[slot]++] = i; });
+}
+
+// Orders keys that already ascend or descend, or that have few values. Returns whether they did.
+template <class Key>
+bool orderWithoutSorting(const Key* keys, int64_t length, int64_t* order) {
+  if (length < kMinSurveyed) return false;
+  if (isOrdered(keys, length, std::less_equal())) {
+    std::iota(order, order + length, int64_t{0});
+  } else if (isOrdered(keys, length, std::greater())) {
+    for (int64_t i = 0; i < length; ++i) order[i] = length - 1 - i;
+  } else if (const auto range = narrowRange(keys, length, std::min(4 * length, kMaxTallied))) {
+    orderByTallying(keys, length, *range, order);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+// Each key fits beside its position.
+void orderByPacking(const int32_t* keys, int64_t rows, int64_t length, int64_t* order) {
+  for (int64_t start = 0; start < rows * length; start += length) {
+    parallelFor(length, kNanosPerPackedKey, [=](int64_t begin, int64_t end) {
+      for (int64_t i = begin; i < end; ++i) order[start + i] = int64_t{keys[start + i]} << 32 | i;
+    });
+  }
+  sortKeys(order, rows, length);
+  parallelFor(rows * length, kNanosPerPackedKey, [=](int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end; ++i) order[i] &= UINT32_MAX;
+  });
 }
 
 // Sorts by as many leading bits of a word as fit beside a position, then sorts each run of ties by
@@ -114,7 +158,7 @@ void orderKeys(const int64_t* keys, int64_t rows, int64_t length, int64_t* order
   for (int64_t start = 0; start < rows * length; start += length) {
     if (length <= kShortRun) {
       orderByCounting(keys + start, length, order + start);
-    } else {
+    } else if (!orderWithoutSorting(keys + start, length, order + start)) {
       orderRecords(keys + start, length, 1, order + start);
     }
   }
@@ -125,15 +169,11 @@ void orderKeys(const int32_t* keys, int64_t rows, int64_t length, int64_t* order
     const std::vector<int64_t> wide(keys, keys + rows * length);
     return orderKeys(wide.data(), rows, length, order);
   }
+  if (length < kMinSurveyed) return orderByPacking(keys, rows, length, order);
   for (int64_t start = 0; start < rows * length; start += length) {
-    parallelFor(length, kNanosPerPackedKey, [=](int64_t begin, int64_t end) {
-      for (int64_t i = begin; i < end; ++i) order[start + i] = int64_t{keys[start + i]} << 32 | i;
-    });
+    if (orderWithoutSorting(keys + start, length, order + start)) continue;
+    orderByPacking(keys + start, 1, length, order + start);
   }
-  sortKeys(order, rows, length);
-  parallelFor(rows * length, kNanosPerPackedKey, [=](int64_t begin, int64_t end) {
-    for (int64_t i = begin; i < end; ++i) order[i] &= UINT32_MAX;
-  });
 }
 
 }  // namespace stridewise

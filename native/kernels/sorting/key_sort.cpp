@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <limits>
 #include <vector>
 
+#include "kernels/sorting/key_survey.h"
 #include "kernels/sorting/rows.h"
 #include "kernels/sorting/vector_sort.h"
 #include "runtime/scratch.h"
@@ -15,6 +17,8 @@ namespace {
 constexpr double kNanosPerPartitionedKey = 0.3;
 constexpr int64_t kMinBlock = kLongRow / 2;
 constexpr int64_t kMaxBlocks = 64;
+// Sorting this many keys is worth a thread.
+constexpr int64_t kMinSharedSort = 2048;
 
 // The median of a sample that is spread evenly, with jitter against periodic data.
 template <class Key>
@@ -105,7 +109,7 @@ template <class Key>
 void sortLongRow(std::span<Key> keys, int threads) {
   const auto size = static_cast<double>(keys.size());
   std::vector<std::span<Key>> parts{keys};
-  while (std::ssize(parts) < int64_t{8} * threads && keys.size() / parts.size() >= kMinBlock) {
+  while (std::ssize(parts) < int64_t{8} * threads && keys.size() / parts.size() >= kMinSharedSort) {
     const int64_t count = std::ssize(parts);
     const bool areFew = count < threads;
     std::vector<std::span<Key>> halves(2 * count);
@@ -156,9 +160,16 @@ void selectIn(std::span<Key> part, const Key* origin, std::span<const int64_t> r
 template <class Key>
 void sortKeys(Key* keys, int64_t rows, int64_t length) {
   if (length < 2) return;
-  if (length < kLongRow || threadLimit() < 2) return vectorSort(keys, rows, length);
-  for (int64_t row = 0; row < rows; ++row) {
-    sortLongRow(std::span(keys + row * length, length), threadLimit());
+  if (length < kMinSurveyed) return vectorSort(keys, rows, length);
+  for (Key* row = keys; row < keys + rows * length; row += length) {
+    if (isOrdered(row, length, std::less_equal())) continue;
+    if (isOrdered(row, length, std::greater_equal())) {
+      std::reverse(row, row + length);
+    } else if (length < kMinSharedSort || threadLimit() < 2) {
+      vectorSort(row, 1, length);
+    } else {
+      sortLongRow(std::span(row, length), threadLimit());
+    }
   }
 }
 

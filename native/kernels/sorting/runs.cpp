@@ -1,5 +1,7 @@
 // Runs of equal rows in sorted data, from which `unique` is made.
 
+#include <bit>
+
 #include "kernels/sorting/keys.h"
 #include "kernels/sorting/rows.h"
 #include "runtime/op_table.h"
@@ -23,12 +25,18 @@ void findRuns(const Instruction& instruction) {
     };
     const T* values = rows.at<T>(0);
     const int64_t width = rows.length;
-    for (int64_t row = 1; row < rows.count; ++row, values += width) {
-      const bool continues = width == 1
-                                 ? matches(values[0], values[1])
-                                 : std::equal(values, values + width, values + width, matches);
-      starts[runs] = row;
-      runs += continues ? 0 : 1;
+    // A bit for each row that starts a run, so that no load waits for a store; see grouped.h.
+    for (int64_t first = 1; first < rows.count; first += 64) {
+      const int64_t count = std::min<int64_t>(64, rows.count - first);
+      uint64_t changes = 0;
+      for (int64_t i = count - 1; i >= 0; --i) {
+        const T* row = values + (first + i) * width;
+        const bool continues =
+            width == 1 ? matches(row[-1], row[0]) : std::equal(row - width, row, row, matches);
+        changes = 2 * changes + (continues ? 0 : 1);
+      }
+      for (; changes != 0; changes &= changes - 1)
+        starts[runs++] = first + std::countr_zero(changes);
     }
   });
   starts[runs] = rows.count;

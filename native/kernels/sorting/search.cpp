@@ -79,9 +79,10 @@ void findBins(const Instruction& instruction) {
       });
 }
 
-void isin(const Instruction& instruction) {
+// Real dtypes are in membership.cpp.
+void isinComplex(const Instruction& instruction) {
   auto* found = instruction.output().as<uint8_t>();
-  withOperands(instruction, kAllTypes, DType::kBool,
+  withOperands(instruction, kComplexes, DType::kBool,
                [&](const auto* members, int64_t length, const auto* values, int64_t count) {
                  if (length == 0) return (void)std::fill_n(found, count, 0);
                  // Without its last member, the list gives only positions that can be read.
@@ -95,7 +96,7 @@ const OpFamily family([](OpTable& ops) {
   ops.define("searchsorted", searchsorted);
   ops.define("digitize", digitize);
   ops.define("findBins", findBins);
-  ops.define("isin", isin);
+  ops.define("isinComplex", isinComplex);
 });
 
 }  // namespace

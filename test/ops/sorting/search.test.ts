@@ -1,6 +1,6 @@
 import * as nd from 'stridewise';
-import { randomInts, replayFamily } from '../../support';
-import { expectSame, onEachThreadCount } from './support';
+import { expectCode, randomInts, replayFamily } from '../../support';
+import { doubles, expectSame, onEachThreadCount } from './support';
 
 replayFamily('search');
 
@@ -47,4 +47,25 @@ test('a list that is not sorted still gives positions inside it', () => {
   const list = [NaN, 5, NaN, 1, 9, -2];
   const positions = nd.searchsorted(list, [...list, -Infinity, Infinity]).toTypedArray();
   expect(positions.every((at) => at >= 0n && at <= 6n)).toBe(true);
+});
+
+test.each([0.25, 1, 7.5, 40])('interp walks values that ascend by %d, past both ends', (step) => {
+  const xp = nd.arange(3000).floorDivide(2).multiply(2);
+  const fp = nd.asarray(randomInts(3000, 100, 1));
+  const x = nd.arange(-100, 3100, step);
+  // Descending values are each searched for.
+  const wanted = nd.interp(x.flip(), xp, fp, { left: -1, right: -2 }).flip();
+  onEachThreadCount(() =>
+    expectSame(nd.interp(x, xp, fp, { left: -1, right: -2 }), doubles(wanted), 'interp'),
+  );
+});
+
+test('interp refuses a NaN or a fall anywhere among its points', () => {
+  for (const at of [1, 32, 33, 99]) {
+    for (const bad of [Number.NaN, -1]) {
+      const xp = nd.arange(100).astype('float64').set(at, bad);
+      expectCode(() => nd.interp(0, xp, xp), 'ERR_ND_VALUE');
+    }
+  }
+  expectCode(() => nd.interp(0, [Number.NaN], [1]), 'ERR_ND_VALUE');
 });

@@ -37,3 +37,27 @@ test('isin on long lists agrees with a Set', () => {
   const expected = Float64Array.from(values, (value) => Number(set.has(value)));
   expectSame(nd.isin(values, members), expected, 'isin');
 });
+
+test.each(['int8', 'uint32', 'int64', 'uint64'] as const)(
+  'isin holds at the limits of %s',
+  (dtype) => {
+    const { min, max } = nd.iinfo(dtype);
+    const steps = nd.arange(3).astype(dtype);
+    const values = nd.concatenate([steps.add(min), nd.subtract(max, steps)]);
+    for (const chosen of [[0], [3], [0, 2], [3, 5], [0, 3], [1, 4, 4]]) {
+      const wanted = [0, 1, 2, 3, 4, 5].map((at) => chosen.includes(at));
+      expect(nd.isin(values, values.get(chosen)).toArray()).toEqual(wanted);
+    }
+  },
+);
+
+test.each(['float16', 'float32', 'float64'] as const)(
+  'in %s, isin finds -0 and no NaN',
+  (dtype) => {
+    const isin = (members: number[]) =>
+      nd.isin(nd.array([0, NaN, -0, 2], { dtype }), nd.array(members, { dtype })).toArray();
+    expect(isin([NaN])).toEqual([false, false, false, false]);
+    expect(isin([NaN, -0])).toEqual([true, false, true, false]);
+    expect(isin([2, NaN, 0])).toEqual([true, false, true, true]);
+  },
+);

@@ -5,7 +5,9 @@ import { doubles, expectSame, onEachThreadCount, PATTERNS } from './support';
 replayFamily('sort');
 
 /** Either side of the networks, the partition's minimum and the threads' share. */
-const LENGTHS = [1, 2, 3, 12, 13, 16, 17, 33, 128, 129, 256, 257, 258, 2049, 32767, 32768, 70001];
+const LENGTHS = [
+  1, 2, 3, 12, 13, 16, 17, 33, 127, 128, 129, 256, 257, 258, 2047, 2049, 32768, 70001,
+];
 
 function stableOrder(values: Float64Array, sign = 1): Float64Array {
   const order = Array.from(values.keys()).sort((a, b) => sign * (values[a] - values[b]));
@@ -112,4 +114,15 @@ test.each([
     for (const [i, each] of result.entries()) expectSame(each, doubles(results[0][i]), `op ${i}`);
   }
   expectSame(results[0][0].get(-1), doubles(x.get(-1)).sort(), 'last row');
+});
+
+test('argsort of narrow keys holds at the ends of a dtype, and in every row', () => {
+  const draws = nd.asarray(randomInts(3 * 200, 50, 1), { shape: [3, 200] });
+  const wanted = Float64Array.from([...draws].flatMap((row) => [...stableOrder(doubles(row))]));
+  for (const dtype of ['int8', 'uint16', 'int32', 'int64', 'uint64'] as const) {
+    const { min, max } = nd.iinfo(dtype);
+    const x = draws.astype(dtype);
+    expectSame(x.add(min).argsort(), wanted, `lowest ${dtype}`);
+    expectSame(nd.subtract(max, x).argsort({ descending: true }), wanted, `highest ${dtype}`);
+  }
 });

@@ -9,6 +9,8 @@ export const PATTERNS: Record<string, (count: number) => Float64Array> = {
   constant: (count) => new Float64Array(count),
   ascending: (count) => new Float64Array(count).map((_, i) => i),
   descending: (count) => new Float64Array(count).map((_, i) => -1 - i),
+  descendingInPairs: (count) => new Float64Array(count).map((_, i) => -1 - (i >> 1)),
+  ascendingButLast: (count) => new Float64Array(count).map((_, i) => (i + 1) % count),
 };
 
 export const doubles = (x: nd.NDArray) => x.astype('float64').toTypedArray();
