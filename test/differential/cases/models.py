@@ -1,0 +1,164 @@
+"""Softmax and its relatives, distances and quantization, against SciPy and ONNX's formulas."""
+
+from typing import Any
+
+import numpy as np
+from case import Case, cases
+from cases.products import factor
+from cases.reductions import finite_size, sum_error
+from compare import Near, limits
+from draw import TAME, Draw
+from dtypes import FLOAT64, FLOATS, REALS, promote
+from families.cdist import METRICS
+from families.quantize import ARITHMETIC, COMPARISONS, dequantized, quantized
+from oracle import cast, epsilon, wide, working
+from scipy.spatial import distance
+
+BYTES = [np.dtype("int8"), np.dtype("uint8")]
+
+
+def float_result(exact: np.ndarray, dtype: np.dtype, relative: Any, **more: Any) -> Near:
+    """Floats keep their dtype, and the rest give float64. `relative` counts in epsilons."""
+    dtype = dtype if dtype in FLOATS else FLOAT64
+    bound = relative * epsilon(working(dtype)) + 2 * limits(working(dtype))[1]
+    return Near(cast(np.asarray(exact).astype(FLOAT64), dtype), exact, bound, **more)
+
+
+@cases("softmax logSoftmax logsumexp", weight=3)
+def softmax(d: Draw, name: str) -> Case:
+    x = d.array(
+        d.dtype(REALS), d.shape(least=1, limit=2**17), [*TAME, "spread", "edges", "one edge"]
+    )
+    options = d.options(
+        axis=d.any_axes(x.ndim), **({"keepdims": True} if name == "logsumexp" else {})
+    )
+    axis = options.get("axis", None if name == "logsumexp" else -1)
+
+    def answer() -> Near:
+        # SciPy's formulas, which it does not run in long double.
+        values = wide(x if x.dtype in FLOATS else x.astype(FLOAT64))
+        top = values.max(axis, keepdims=True, initial=-np.inf)
+        shifted = values - (np.where(np.isfinite(top), top, 0) if name != "softmax" else top)
+        terms = np.exp(shifted)
+        total, error = terms.sum(axis, keepdims=True), sum_error(FLOAT64, x.size) / epsilon(FLOAT64)
+        if name == "softmax":
+            # Rounding `x - max` moves the exponential in proportion to it.
+            return float_result(
+                terms / total, x.dtype, (error + finite_size(shifted)) * terms / total
+            )
+        if name == "logSoftmax":
+            return float_result(
+                shifted - np.log(total),
+                x.dtype,
+                2 * finite_size(shifted) + error * (1 + np.log(total)),
+            )
+        exact = np.where(np.isfinite(top), top + np.log(total), top)
+        shape = np.sum(terms, axis, keepdims="keepdims" in options).shape
+        return float_result(
+            exact.reshape(shape),
+            x.dtype,
+            (finite_size(top) + error * (1 + np.log(total))).reshape(shape),
+        )
+
+    return Case([x], options, answer, out=True)
+
+
+@cases("standardize", weight=3)
+def standardize(d: Draw, _: str) -> Case:
+    x = d.array(d.dtype(REALS), d.shape(least=1, limit=2**17, empty=False))
+    options = d.options(axis=d.any_axes(x.ndim), epsilon=1e-5)
+    lanes = {"axis": options.get("axis", -1), "keepdims": True}
+
+    def answer() -> Near:
+        values = wide(x if x.dtype in FLOATS else x.astype(FLOAT64))
+        deviations = values - values.mean(**lanes)
+        deviations -= deviations.mean(**lanes)
+        variance = (deviations**2).mean(**lanes) + options.get("epsilon", 0)
+        exact = np.where(variance == 0, 0, deviations / np.sqrt(variance))
+        return float_result(exact, x.dtype, 16 * (1 + np.abs(exact)))
+
+    return Case([x], options, answer, out=True)
+
+
+@cases("cdist", weight=3)
+def cdist(d: Draw, _: str) -> Case:
+    is_large, metric = d.chance(0.01), d.choice(METRICS)
+    k, batch = (
+        d.randint(64, 80) if is_large else d.size(600),
+        () if is_large else d.shape(d.pick(0, 0, 1), limit=3, empty=False),
+    )
+    a, b = (
+        factor(d, dtype, [*d.narrowed(batch), d.randint(256, 280) if is_large else d.size(70), k])
+        for dtype in d.dtype_pair(REALS)
+    )
+
+    def answer() -> Near:
+        dtype = promote(a.dtype, b.dtype)
+        points = [x.astype(FLOAT64) for x in (a, b)]
+        if metric == "hamming" and dtype not in FLOATS:
+            exact = (a[..., None, :] != b[..., None, :, :]).mean(-1)
+        else:
+            exact = np.vectorize(
+                lambda p, q: distance.cdist(p, q, metric), signature="(m,k),(n,k)->(m,n)"
+            )(*points)
+        # A matrix product may lose a few bits before a pair is measured again.
+        size = 1 if metric == "cosine" else exact * (16 if is_large else 1)
+        return float_result(exact, dtype, (8 + k**0.5 + k / 16) * size)
+
+    return Case([a, b], {"metric": metric}, answer, out=True)
+
+
+def quantization(d: Draw, shape: tuple[int, ...], dtype: np.dtype) -> tuple[dict, Any, Any]:
+    """The options, and their scale and zero point in a form that broadcasts."""
+    info = np.iinfo(dtype)
+    if not shape or d.chance(0.6):
+        scale, zero = d.pick(0.5, 0.1, 1, 0.013), d.randint(info.min, info.max)
+        return {"scale": scale, "zeroPoint": zero}, scale, zero
+    axis = d.randrange(len(shape))
+    scale, zero = (
+        d.rng.uniform(0.01, 2, shape[axis]).astype("float32"),
+        d.values(dtype, shape[axis], "bits"),
+    )
+    spread = [shape[axis]] + [1] * (len(shape) - 1 - axis)
+    return (
+        {"scale": scale, "zeroPoint": zero, "axis": axis},
+        scale.reshape(spread),
+        zero.reshape(spread),
+    )
+
+
+@cases("quantize dequantize", weight=2)
+def quantize(d: Draw, name: str) -> Case:
+    byte = d.choice(BYTES)
+    x = d.array(d.dtype(REALS) if name == "quantize" else byte)
+    options, scale, zero = quantization(d, x.shape, byte)
+    if name == "quantize":
+        return Case(
+            [x], options | {"dtype": byte}, lambda: quantized(x, scale, zero, byte), out=True
+        )
+    dtype = d.dtype(FLOATS)
+    return Case(
+        [x],
+        options | {"dtype": dtype},
+        lambda: np.asarray(dequantized(x, scale, zero, dtype)),
+        out=True,
+    )
+
+
+@cases(" ".join(f"quantized.{name}" for name in ARITHMETIC | COMPARISONS))
+def quantized_op(d: Draw, name: str) -> Case:
+    name, shape, args, reals = name.split(".")[1], d.shape(), [], []
+    for own in (shape, d.narrowed(shape)):
+        values = d.array(d.choice(BYTES), own)
+        options, scale, zero = quantization(d, own, values.dtype)
+        args.append({"values": values} | options)
+        reals.append(dequantized(values, scale, zero))
+    if name in COMPARISONS:
+        return Case(args, {}, lambda: np.asarray(COMPARISONS[name](*reals)), out=True)
+    dtype = d.choice(BYTES)
+    options, scale, zero = quantization(d, shape, dtype)
+    return Case(
+        args,
+        options | {"dtype": dtype},
+        lambda: quantized(np.asarray(ARITHMETIC[name](*reals)), scale, zero, dtype),
+    )

@@ -1,0 +1,218 @@
+"""Sums, products, moments, extrema and truth."""
+
+import math
+from typing import Any
+
+import numpy as np
+from case import Case, cases
+from compare import AnyZero, Near, limits
+from draw import STYLES, TAME, Draw
+from dtypes import FLOAT64, FLOATS
+from oracle import ask, cast, epsilon, is_inexact, namesake, wide, working
+from rules import refuse, use
+
+
+def along(d: Draw, x: np.ndarray) -> dict:
+    options = {"axis": d.any_axes(x.ndim)} if d.chance(0.8) else {}
+    return options | ({"keepdims": d.chance(0.8)} if d.chance(0.3) else {})
+
+
+def lanes(options: dict) -> dict:
+    return {key: options[key] for key in ("axis", "keepdims") if key in options}
+
+
+def sum_error(dtype: np.dtype, count: int) -> float:
+    """Relative to the sum of magnitudes: 16 terms in a row, then a tree."""
+    return (8 + math.log2(count + 1) / 2) * epsilon(working(dtype))
+
+
+def finite_size(x: np.ndarray) -> np.ndarray:
+    """Magnitudes, without the parts that are infinite or NaN."""
+    return sum(
+        np.where(np.isfinite(part), np.abs(part), 0)
+        for part in ([x.real, x.imag] if x.dtype.kind == "c" else [x])
+    )
+
+
+def check_dtype(name: str, x: np.ndarray, dtype: np.dtype | None) -> None:
+    if dtype is None:
+        return
+    needs_float = "mean" in name or (name.startswith("nan") and is_inexact(x.dtype))
+    if (needs_float and not is_inexact(dtype)) or (x.dtype.kind == "c" and dtype.kind != "c"):
+        refuse("reduction dtypes")
+
+
+def total(name: str, x: np.ndarray, options: dict) -> Any:
+    """The expected `sum`, `prod` or `mean`, or a nan form."""
+    dtype, function = options.get("dtype"), namesake(name)
+    check_dtype(name, x, dtype)
+    if dtype is not None and not is_inexact(dtype):
+        return ask(function, [cast(x, dtype)], options)
+    numpy = ask(function, [x], options)
+    if not is_inexact(numpy.dtype):
+        return numpy
+    values = wide(x)
+    exact = function(values, **{key: value for key, value in options.items() if key != "dtype"})
+    count = x.size // max(numpy.size, 1)
+    # A narrower `dtype` may round the inputs first.
+    rounding = epsilon(numpy.dtype) if numpy.dtype != x.dtype and dtype is not None else 0
+    if "prod" in name:
+        bound = (count + 1) * (2 * epsilon(working(numpy.dtype)) + rounding) * np.abs(exact)
+        # Long double has limits too, and complex infinities turn to NaN by the order of the steps.
+        logs = np.abs(np.log2(np.where(finite_size(values) > 0, finite_size(values), 1))).sum(
+            **lanes(options)
+        )
+        unsettled = (logs > np.finfo(np.longdouble).maxexp) | (
+            (numpy.dtype.kind == "c") & ~np.isfinite(exact)
+        )
+        return Near(numpy, exact, bound, unsettled=unsettled)
+    size = finite_size(values).sum(**lanes(options)) + abs(options.get("initial", 0))
+    terms = np.maximum((values == values).sum(**lanes(options)), 1) if "mean" in name else 1
+    bound = (sum_error(numpy.dtype, count) + rounding) * size / terms + limits(numpy.dtype)[1] * (
+        count if rounding else 1
+    )
+    return Near(
+        numpy,
+        exact,
+        bound,
+        signed_zeros=numpy.dtype.kind != "c",
+        unsettled=size > limits(working(numpy.dtype))[2],
+    )
+
+
+def input_and_dtype(d: Draw, least: int = 0) -> tuple[np.ndarray, dict]:
+    """A float `dtype` may or may not round the inputs first, so they stay within its range."""
+    shape, dtype = d.shape(least=least), d.dtype()
+    if d.chance(0.8):
+        return d.array(shape=shape), {}
+    return d.array(shape=shape, styles=TAME if is_inexact(dtype) else STYLES), {"dtype": dtype}
+
+
+@cases("sum nansum prod nanprod mean nanmean", weight=3)
+def totals(d: Draw, name: str) -> Case:
+    x, typed = input_and_dtype(d)
+    options = along(d, x) | typed
+    if "mean" not in name and d.chance(0.15):
+        options["initial"] = d.pick(0, 1, 3)
+    return Case(
+        [x],
+        options,
+        lambda: total(name, x, options),
+        out=True,
+        answer_in=lambda dtype: total(name, x, options | {"dtype": dtype}),
+    )
+
+
+@cases("var std nanvar nanstd", weight=3)
+def variance(d: Draw, name: str) -> Case:
+    x = d.array()
+    options = along(d, x) | d.options(**{d.pick("ddof", "correction"): d.pick(0, 1, 1, 2, 0.5)})
+    if x.dtype.kind != "c" and d.chance(0.1):
+        options["dtype"] = d.dtype(FLOATS)
+
+    def answer() -> Near:
+        numpy, values = ask(namesake(name), [x], options), wide(x)
+        rest = {key: value for key, value in options.items() if key != "dtype"}
+        exact = namesake(name)(values, **rest)
+        if name.startswith("nan") and not is_inexact(x.dtype) and np.isinf(numpy).any():
+            use("nanvar without elements")
+        error = 2 * sum_error(FLOAT64, x.size)
+        # The mean is rounded to float64, as are 64-bit integers, and each deviation moves by that.
+        shift = 4 * epsilon(FLOAT64) * finite_size(values).max(initial=0, **lanes(options))
+        spread = np.sqrt(exact) if "var" in name else exact
+        moved = (
+            shift
+            if x.dtype.itemsize == 8 and not is_inexact(x.dtype)
+            else np.minimum(shift, shift**2 / spread)
+        )
+        bound = error * exact + (moved * (2 * spread + moved) if "var" in name else moved)
+        # Both overflow on the way to such a deviation, and NumPy can then reach NaN.
+        unsettled = np.isnan(numpy) & (spread**2 * x.size > limits(FLOAT64)[2])
+        return Near(numpy, exact, np.where(np.isnan(bound), 0, bound), unsettled=unsettled)
+
+    return Case([x], options, answer, out=True)
+
+
+@cases("min max amin amax nanmin nanmax ptp", weight=2)
+def extrema(d: Draw, name: str) -> Case:
+    x = d.array()
+    options = along(d, x) | (
+        {"initial": d.pick(0, 1, 50)} if name != "ptp" and d.chance(0.2) else {}
+    )
+    return Case([x], options, lambda: AnyZero(ask(namesake(name), [x], options)), out=True)
+
+
+@cases("argmin argmax nanargmin nanargmax", weight=3)
+def arg_extrema(d: Draw, name: str) -> Case:
+    x = d.array()
+    options = d.options(axis=d.axis(x.ndim), keepdims=True)
+
+    def answer() -> np.ndarray:
+        numpy = ask(namesake(name), [x], options)
+        if not name.startswith("nan") or not is_inexact(x.dtype) or not x.size:
+            return numpy
+        # NumPy puts an infinity in place of each NaN, and can then point at it.
+        axis = options.get("axis")
+        valid = ~np.isnan(x.ravel() if axis is None else x)
+        kept = numpy.reshape(valid.sum(axis, keepdims=True).shape)
+        hits = np.take_along_axis(valid, kept, axis).reshape(numpy.shape)
+        if not hits.all():
+            use("nanargmax skips NaN")
+        return np.where(hits, numpy, valid.argmax(axis).reshape(numpy.shape))
+
+    return Case([x], options, answer, out=True)
+
+
+@cases("any all countNonzero", weight=2)
+def truth(d: Draw, name: str) -> Case:
+    x = d.array()
+    if d.chance(0.3):
+        x = np.where(d.rng.random(x.shape) < 2 / (x.size + 1), x, np.zeros_like(x))
+    options = along(d, x)
+    return Case([x], options, lambda: np.asarray(ask(namesake(name), [x], options)), out=True)
+
+
+@cases("average", weight=2)
+def average(d: Draw, _: str) -> Case:
+    own, other = d.dtype_pair()
+    x = d.array(own, styles=[*TAME, "one edge"])
+    options = along(d, x)
+    axis = options.get("axis")
+    is_listed = isinstance(axis, int) and -x.ndim <= axis < x.ndim and d.chance(0.5)
+    weights = d.array(other, [x.shape[axis]] if is_listed else x.shape, ["positive", "few"])
+    if d.chance(0.1):
+        return Case([x], options, lambda: total("mean", x, options))
+
+    def answer() -> Near:
+        numpy = ask(np.average, [x], options | {"weights": weights})
+        values, w = wide(x), wide(weights)
+        exact = np.average(values, weights=w, **options)
+        w = np.broadcast_to(
+            w.reshape([-1] + [1] * (x.ndim - 1 - axis % x.ndim)) if is_listed else w, x.shape
+        )
+        size = (finite_size(values) * np.abs(w)).sum(**options)
+        bound = (size + np.abs(exact) * np.abs(w).sum(**options)) / np.abs(w.sum(**options))
+        bound = bound * sum_error(numpy.dtype, x.size) + 4 * limits(numpy.dtype)[1]
+        unsettled = (size > limits(working(numpy.dtype))[2]) | (
+            (numpy.dtype.kind == "c") & ~np.isfinite(exact)
+        )
+        return Near(numpy, exact, bound, unsettled=unsettled)
+
+    return Case([x], options | {"weights": weights}, answer, out=True)
+
+
+@cases("trace linalg.trace")
+def trace(d: Draw, name: str) -> Case:
+    x, typed = input_and_dtype(d, least=2)
+    offset = d.options(offset=d.randint(-3, 3))
+    axes = (
+        dict(zip(["axis1", "axis2"], d.axes(x.ndim, 2)))
+        if name == "trace" and d.chance(0.5)
+        else {}
+    )
+    diagonal = namesake(name.replace("trace", "diagonal"))(x, **offset, **axes)
+
+    def answer(dtype: np.dtype | None = typed.get("dtype")) -> Any:
+        return total("sum", diagonal, {"axis": -1, "dtype": dtype})
+
+    return Case([x], offset | axes | typed, answer, out=name == "trace", answer_in=answer)

@@ -1,0 +1,17 @@
+// Compares stridewise with live NumPy on random cases. `--help` lists the options.
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { findPython } from '../../bench/harness/python.mjs';
+
+/** @type {(relative: string) => string} */
+const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
+
+const env = {
+  ...process.env,
+  PYTHONPATH: pathOf('../../scripts/fixtures'),
+  STRIDEWISE_NODE: process.execPath,
+};
+const args = ['-B', pathOf('main.py'), ...process.argv.slice(2)];
+const { status, error } = spawnSync(findPython(), args, { env, stdio: 'inherit' });
+if (error) throw error;
+process.exitCode = status ?? 1;
