@@ -2,8 +2,6 @@
 const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
 
-const PATIENCE_MS = 60_000;
-
 // The caption, the radius, and the grey levels from the centre to the right edge.
 const READ_PAGE = `[
   document.querySelector('output').textContent,
@@ -14,10 +12,11 @@ const READ_PAGE = `[
 
 /**
  * @param {import('electron').WebContents} page
- * @returns {Promise<string>} The caption.
+ * @returns {Promise<string>} The caption, once the page has one.
  */
 async function check(page) {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(100)) {
+  while (true) {
+    await sleep(100);
     /** @type {[string, number, number[]]} */
     const [caption, radius, greys] = await page.executeJavaScript(READ_PAGE);
     if (caption === '') continue;
@@ -27,7 +26,6 @@ async function check(page) {
     assert.ok(Math.abs(darkRing - airy) < 2, `The first dark ring is at ${darkRing}, not ${airy}.`);
     return caption;
   }
-  throw new Error('No picture reached the page.');
 }
 
 module.exports = { check };

@@ -16,7 +16,7 @@ function startComputing() {
   const child = utilityProcess.fork(path.join(__dirname, 'compute.cjs'));
   const onExit = (/** @type {number} */ code) => fail(`The utility process ended with ${code}.`);
   child.on('exit', onExit);
-  app.on('quit', () => child.off('exit', onExit));
+  app.on('before-quit', () => child.off('exit', onExit));
 
   /** @type {Map<number, (picture: Picture) => void>} */
   const waiting = new Map();
@@ -50,6 +50,7 @@ async function main() {
   await window.loadFile(path.join(__dirname, 'index.html'));
 
   if (process.argv.includes('--check')) {
+    setTimeout(fail, 60_000, 'No picture reached the page in a minute.');
     console.log(await check(window.webContents));
     app.quit();
   }
