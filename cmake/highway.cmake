@@ -24,9 +24,9 @@ if(NOT HIGHWAY_INCLUDE_DIR)
 endif()
 
 # Every target compiles each kernel once more, so all but these are off. NEON_WITHOUT_AES is the
-# baseline of every arm64 CPU.
+# baseline of every arm64 CPU. Windows stops at AVX2, the widest that MinGW's build has been run with.
 set(highway_targets "HWY_SSE2|HWY_AVX2|HWY_NEON_WITHOUT_AES")
-if(NOT STRIDEWISE_QUICK)
+if(NOT STRIDEWISE_QUICK AND NOT WIN32)
   string(APPEND highway_targets "|HWY_AVX3")
 endif()
 
