@@ -16,7 +16,9 @@ file(GLOB_RECURSE addon_sources native/addon/*.cpp)
 set_source_files_properties(${addon_sources} PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_JS_INC}")
 
 if(APPLE)
-  target_link_options(stridewise PRIVATE LINKER:-undefined,dynamic_lookup)
+  target_link_options(stridewise PRIVATE LINKER:-undefined,dynamic_lookup
+    LINKER:-exported_symbol,_napi_register_module_v1
+    LINKER:-exported_symbol,_node_api_module_get_api_version_v1)
 elseif(WIN32)
   # The delay-load hook finds Node-API in the host, whatever its name: Electron is not node.exe.
   target_sources(stridewise PRIVATE ${CMAKE_JS_SRC})
