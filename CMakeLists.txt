@@ -1,7 +1,8 @@
 # Configured by cmake-js, which supplies the CMAKE_JS_* variables: run `npm run build:native`.
 cmake_minimum_required(VERSION 3.24)
 
-set(CMAKE_OSX_DEPLOYMENT_TARGET 11.0 CACHE STRING "Oldest macOS supported")
+# The first with Accelerate's current LAPACK.
+set(CMAKE_OSX_DEPLOYMENT_TARGET 13.3 CACHE STRING "Oldest macOS supported")
 project(stridewise LANGUAGES CXX)
 
 option(STRIDEWISE_QUICK "Leave out the AVX-512 kernels, for a faster developer build" OFF)

@@ -1,27 +1,22 @@
-# Results must not depend on the CPU or the optimiser: no contraction into FMA, no fast math, and
-# no -march, since Highway picks the instruction set at run time.
 if(MSVC)
-  target_compile_options(stridewise PRIVATE
-    /W3 /EHsc /bigobj /utf-8 /permissive- /Zc:__cplusplus /fp:precise /Gy)
-  target_link_options(stridewise PRIVATE /OPT:REF)
-else()
-  target_compile_options(stridewise PRIVATE
-    $<$<CONFIG:Release>:-O3> -Wall -Wextra
-    -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-strict-aliasing -fwrapv
-    -ffunction-sections -fdata-sections)
+  message(FATAL_ERROR "The kernels need GCC or Clang: on Windows, use MinGW-w64 from MSYS2.")
 endif()
 
-if(WIN32)
-  target_compile_definitions(stridewise PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN _USE_MATH_DEFINES)
-endif()
+# Results must not depend on the CPU or the optimiser: no contraction into FMA, no fast math, and
+# no -march, since Highway picks the instruction set at run time.
+target_compile_options(stridewise PRIVATE
+  $<$<CONFIG:Release>:-O3> -Wall -Wextra
+  -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-strict-aliasing -fwrapv
+  -ffunction-sections -fdata-sections)
 
 if(APPLE)
   target_link_options(stridewise PRIVATE LINKER:-dead_strip)
-elseif(MINGW)
+elseif(WIN32)
+  target_compile_definitions(stridewise PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN _USE_MATH_DEFINES)
   # GCC does not align the Windows stack for AVX spills.
   target_compile_options(stridewise PRIVATE -Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
   target_link_options(stridewise PRIVATE -static LINKER:--gc-sections)
-elseif(NOT MSVC)
+else()
   target_link_options(stridewise PRIVATE
     LINKER:--gc-sections
     # A private C++ runtime, so that the binary loads beside any other version.

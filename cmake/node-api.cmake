@@ -20,16 +20,12 @@ if(APPLE)
     LINKER:-exported_symbol,_napi_register_module_v1
     LINKER:-exported_symbol,_node_api_module_get_api_version_v1)
 elseif(WIN32)
-  # The delay-load hook finds Node-API in the host, whatever its name: Electron is not node.exe.
-  target_sources(stridewise PRIVATE ${CMAKE_JS_SRC})
-  target_link_libraries(stridewise PRIVATE ${CMAKE_JS_LIB} delayimp)
-  if(MSVC)
-    target_link_options(stridewise PRIVATE /DELAYLOAD:NODE.EXE)
-    execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND "${CMAKE_AR}"
-      "/def:${CMAKE_JS_NODELIB_DEF}" "/out:${CMAKE_JS_NODELIB_TARGET}"
-      "/machine:${CMAKE_CXX_COMPILER_ARCHITECTURE_ID}")
-  else()
-    execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND "${CMAKE_DLLTOOL}"
-      --input-def "${CMAKE_JS_NODELIB_DEF}" --output-delaylib "${CMAKE_JS_NODELIB_TARGET}")
-  endif()
+  # Node-API is delay-loaded, so that native/addon/windows.cpp can say where it is.
+  find_file(NODE_API_DEF node_api.def REQUIRED
+    PATHS ${CMAKE_JS_INC} PATH_SUFFIXES ../def NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+  set(node_api_library "${PROJECT_BINARY_DIR}/libnode_api.a")
+  execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND "${CMAKE_DLLTOOL}"
+    --input-def "${NODE_API_DEF}" --output-delaylib "${node_api_library}"
+    WORKING_DIRECTORY "${PROJECT_BINARY_DIR}")
+  target_link_libraries(stridewise PRIVATE "${node_api_library}" delayimp)
 endif()

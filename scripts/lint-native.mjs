@@ -1,7 +1,9 @@
 // Checks native/ with clang-format and clang-tidy, or only the files named. --format rewrites them.
 import { readdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { fromRoot, run, runTool } from './support/project.mjs';
+import { fromRoot, run } from './support/project.mjs';
+import { configure } from './targets/compile.mjs';
+import { host } from './targets/targets.mjs';
 
 const { values, positionals } = parseArgs({
   options: { format: { type: 'boolean' } },
@@ -19,7 +21,7 @@ if (values.format) {
 } else {
   run('clang-format-19', ['--dry-run', '--Werror', ...files]);
   // For an up-to-date compile_commands.json.
-  runTool('cmake-js/bin/cmake-js', ['configure', '--log-level=error']);
+  configure(host);
   // Each Highway target would parse and check every kernel again.
   const oneTarget = '-extra-arg=-DHWY_COMPILE_ONLY_STATIC';
   const tidy = ['-clang-tidy-binary=clang-tidy-19', '-p=build', '-quiet', oneTarget];

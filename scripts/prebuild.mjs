@@ -1,37 +1,60 @@
-// Fills prebuilds/<platform>-<arch>/ for this host. npm also runs this before `build`, by its name.
-// That is harmless: both use one incremental build, so nothing is compiled twice.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Fills prebuilds/<platform>-<arch>/ for this machine, or for each `--target`. npm also runs this
+// before `build`, by its name. Both use one incremental build, so nothing is compiled twice.
+import * as fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { openBlasNotice } from './support/notices.mjs';
-import { fromRoot, hostPrebuild, require, root, run } from './support/project.mjs';
+import { fromRoot, require, root, run } from './support/project.mjs';
+import { compile, configured, isPacking } from './targets/compile.mjs';
+import { licensedParts } from './targets/libraries.mjs';
+import { host, targetsFromArguments } from './targets/targets.mjs';
+import { toolPrefix } from './targets/toolchains.mjs';
 
-run(process.execPath, ['scripts/setup.mjs']);
-run(process.execPath, ['scripts/build-native.mjs']);
+/** @typedef {import('./targets/targets.mjs').Target} Target */
 
-// prebuildify strips and moves the binary that it finds, so it is given a copy.
-const stage = fromRoot('build/prebuild');
-for (const folder of [stage, hostPrebuild]) rmSync(folder, { recursive: true, force: true });
-mkdirSync(stage);
+const named = targetsFromArguments();
+const isRelease = named.length > 0 || isPacking;
 
-await promisify(require('prebuildify'))({
-  name: 'stridewise',
-  cwd: stage,
-  out: root,
-  cache: stage,
-  napi: true,
-  strip: true,
-  tagLibc: process.platform === 'linux',
-  shell: true,
-  nodeGyp: `"${process.execPath}" "${fromRoot('scripts/prebuild-stage.mjs')}"`,
-});
-
-const notice = openBlasNotice();
-if (notice) writeFileSync(path.join(hostPrebuild, 'LICENSE.openblas.txt'), notice);
-else if (['pack', 'publish'].includes(process.env.npm_command ?? '')) {
-  throw new Error("OpenBLAS's licence was not found. Delete .deps and run `npm run setup`.");
+/** @param {Target} target */
+function addLicences(target) {
+  const addonApi = path.dirname(require.resolve('node-addon-api/package.json'));
+  const texts = licensedParts(target)
+    .map((part) => [part, path.join(target.deps, 'licences', `${part}.txt`)])
+    .concat([['node-addon-api', path.join(addonApi, 'LICENSE.md')]]);
+  for (const [part, text = ''] of texts) {
+    const shipped = path.join(path.dirname(target.prebuild), `LICENSE.${part}.txt`);
+    if (fs.existsSync(text)) fs.copyFileSync(text, shipped);
+    else if (isRelease) throw new Error(`${text} is missing: see docs/building.md for releases.`);
+  }
 }
 
-if (/^STRIDEWISE_QUICK:BOOL=(1|ON)/m.test(readFileSync(fromRoot('build/CMakeCache.txt'), 'utf8'))) {
-  console.warn('This is a quick build, without AVX-512. STRIDEWISE_QUICK=0 gives the full one.');
+/** @param {Target} target */
+async function prebuild(target) {
+  compile(target);
+  // prebuildify strips and moves the binary that it finds, so it is given a copy.
+  const stage = path.join(target.root, 'build/prebuild');
+  fs.rmSync(stage, { recursive: true, force: true });
+  fs.mkdirSync(stage);
+  fs.rmSync(target.prebuild, { force: true });
+  await promisify(require('prebuildify'))({
+    name: 'stridewise',
+    platform: target.platform,
+    arch: target.arch,
+    libc: target.libc,
+    tagLibc: target.libc !== undefined,
+    cwd: stage,
+    out: root,
+    cache: stage,
+    napi: true,
+    strip: target.platform === 'linux',
+    stripBin: `${toolPrefix(target)}strip`,
+    shell: true,
+    nodeGyp: `"${process.execPath}" "${fromRoot('scripts/prebuild-stage.mjs')}" ${target.name}`,
+  });
+  addLicences(target);
+  if (/^(1|ON)$/.test(configured(target, 'STRIDEWISE_QUICK') ?? '')) {
+    console.warn('This is a quick build, without AVX-512. STRIDEWISE_QUICK=0 gives the full one.');
+  }
 }
+
+run(process.execPath, ['scripts/setup.mjs', ...process.argv.slice(2)]);
+for (const target of named.length > 0 ? named : [host]) await prebuild(target);

@@ -1,37 +1,29 @@
-// Installs the pinned native dependencies from conda-forge into .deps, where CMake looks first.
-// With STRIDEWISE_DEPS naming another checkout's .deps, links to that instead.
-import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, symlinkSync } from 'node:fs';
+// Installs the pinned native dependencies into .deps, where CMake looks first: this machine's, or
+// those of each `--target`. With STRIDEWISE_DEPS naming another checkout's .deps, links to that.
+import { existsSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import { fromRoot, run } from './support/project.mjs';
-
-const PACKAGES = ['libhwy=1.4.0', 'openblas=0.3.34=openmp*'];
-
-const local = fromRoot('.deps');
-const prefix = path.resolve(process.env.STRIDEWISE_DEPS || local);
-const records = path.join(prefix, 'conda-meta');
-
-/** @param {string} pin Its record is named `<name>-<version>-<build>.json`. */
-function isInstalled(pin) {
-  const [name, version, build = ''] = pin.replace('*', '').split('=');
-  const start = `${name}-${version}-${build}`;
-  return existsSync(records) && readdirSync(records).some((file) => file.startsWith(start));
-}
-
-function install() {
-  const conda = ['micromamba', 'mamba', 'conda'].find(
-    (name) => spawnSync(name, ['--version']).status === 0,
-  );
-  if (!conda) {
-    console.warn('No micromamba, mamba or conda on the PATH: CMake will search the system.');
-    return;
-  }
-  const verb = existsSync(records) ? 'install' : 'create';
-  const channel = ['--override-channels', '--channel', 'conda-forge'];
-  run(conda, [verb, '--yes', '--quiet', '--no-deps', '--prefix', prefix, ...channel, ...PACKAGES]);
-}
-
-if (!PACKAGES.every(isInstalled)) install();
+import { fromRoot } from './support/project.mjs';
+import { findConda } from './targets/conda.mjs';
+import { findDebianMirror } from './targets/debian.mjs';
+import { installHighway, installPinned } from './targets/libraries.mjs';
+import { host, targetsFromArguments } from './targets/targets.mjs';
 
 // A link keeps the compiler's command lines the same in every checkout, which ccache needs.
-if (prefix !== local && !existsSync(local)) symlinkSync(prefix, local, 'junction');
+if (process.env.STRIDEWISE_DEPS && !existsSync(fromRoot('.deps'))) {
+  symlinkSync(path.resolve(process.env.STRIDEWISE_DEPS), fromRoot('.deps'), 'junction');
+}
+
+const hostHasPins = () =>
+  host.platform === 'darwin' ||
+  host.name.startsWith('linux-x64') ||
+  (host.name === 'linux-arm64' && findDebianMirror() !== undefined);
+
+const named = targetsFromArguments();
+if (named.length === 0 && !findConda()) {
+  console.warn('No micromamba, mamba or conda on the PATH: CMake will search the system.');
+} else {
+  for (const target of named.length > 0 ? named : [host]) {
+    installHighway(target);
+    if (named.length > 0 || hostHasPins()) await installPinned(target);
+  }
+}

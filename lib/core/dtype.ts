@@ -53,6 +53,14 @@ export function isInexact(dtype: DTypeInfo): boolean {
   return dtype.kind === 'float' || dtype.kind === 'complex';
 }
 
+export function isHalf(dtype: DTypeInfo): boolean {
+  return dtype.kind === 'float' && dtype.itemSize === 2;
+}
+
+export function requireReal(dtype: DTypeInfo, what = 'the array'): void {
+  if (dtype.kind === 'complex') fail('ERR_ND_DTYPE', `${what} must be real, got ${dtype.name}`);
+}
+
 export function toDType(name: unknown): DTypeInfo {
   if (typeof name === 'string' && Object.hasOwn(dtypes, name)) return dtypes[name as DType];
   return fail(

@@ -1,6 +1,6 @@
 // The two 16-bit floats, which DataView cannot read or write on Node 20.
 
-export interface HalfFormat {
+interface HalfFormat {
   readonly fractionBits: number;
   readonly bias: number;
 }

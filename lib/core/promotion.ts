@@ -1,7 +1,7 @@
 // NumPy 2's promotion (NEP 50). types/promotion.d.ts does the same for the type checker.
 
 import type { Scalar } from '../../types/dtype.js';
-import { type DTypeInfo, dtypes, isInexact, KINDS } from './dtype.js';
+import { type DTypeInfo, dtypes, isHalf, isInexact, KINDS } from './dtype.js';
 import { isWeakInteger } from './scalar.js';
 
 const SMALLEST_FIRST = Object.values(dtypes);
@@ -65,4 +65,15 @@ export function floatOf(dtype: DTypeInfo): DTypeInfo {
 export function realOf(dtype: DTypeInfo): DTypeInfo {
   if (dtype.kind !== 'complex') return dtype;
   return dtype === dtypes.complex64 ? dtypes.float32 : dtypes.float64;
+}
+
+/** The dtype of intermediate results, which in a half type would overflow or lose digits. */
+export function widenHalf(dtype: DTypeInfo): DTypeInfo {
+  return isHalf(dtype) ? dtypes.float32 : dtype;
+}
+
+/** The dtype of a sum or a product: integers widen to 64 bits. */
+export function totalOf(dtype: DTypeInfo): DTypeInfo {
+  if (isInexact(dtype)) return dtype;
+  return dtype.kind === 'unsigned' ? dtypes.uint64 : dtypes.int64;
 }

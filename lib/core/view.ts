@@ -84,8 +84,17 @@ export class View {
     return this.restride(this.shape.toReversed(), this.strides.toReversed());
   }
 
+  otherAxes(axes: readonly number[]): number[] {
+    return range(this.rank).filter((axis) => !axes.includes(axis));
+  }
+
   withoutAxes(axes: readonly number[]): View {
-    return this.permute(range(this.rank).filter((axis) => !axes.includes(axis)));
+    return this.permute(this.otherAxes(axes));
+  }
+
+  /** Moves these axes to the end, in this order. */
+  withAxesLast(axes: readonly number[]): View {
+    return this.permute([...this.otherAxes(axes), ...axes]);
   }
 
   /** Adds axes of size 1, at these positions in the result. */

@@ -3,7 +3,7 @@
 import { show } from '../core/errors.js';
 import { failFormat } from './source.js';
 
-export type Literal = string | number | boolean | null | Literal[] | Map<Literal, Literal>;
+type Literal = string | number | boolean | null | Literal[] | Map<Literal, Literal>;
 
 const MAX_DEPTH = 32;
 const CLOSERS = new Map([

@@ -2,9 +2,10 @@
 
 import type { ComplexDType, DType } from '../../types/dtype.js';
 import type { DTypeOf, Promote, RealOf } from '../../types/promotion.js';
-import { type DTypeInfo, dtypes } from '../core/dtype.js';
+import type { DTypeInfo } from '../core/dtype.js';
 import { fail, showShape } from '../core/errors.js';
-import { promote, quotientOf, realOf } from '../core/promotion.js';
+import { floatLimitsOf } from '../core/floats.js';
+import { promote, quotientOf } from '../core/promotion.js';
 import { broadcastPair, type Shape } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { toMatrices } from '../ops/axes.js';
@@ -54,8 +55,7 @@ export function withSides(view: View, ...sides: number[]): Shape {
 
 /** @internal The share of the largest singular value below which rounding hides the others. */
 export function defaultCutoff(view: View): number {
-  const epsilon = realOf(view.dtype) === dtypes.float32 ? 2 ** -23 : Number.EPSILON;
-  return epsilon * Math.max(...sidesOf(view));
+  return floatLimitsOf(view.dtype).eps * Math.max(...sidesOf(view));
 }
 
 /** @internal Equations `a x = b`, in one dtype and broadcast to one batch. */

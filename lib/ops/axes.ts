@@ -8,15 +8,11 @@ import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import { op } from '../runtime/op.js';
 import { toAxes, toIntegers } from './arguments.js';
-import { toView } from './convert.js';
+import { toView, toViewOfRank } from './convert.js';
 
 /** @internal An array whose last two axes are matrices. */
 export function toMatrices(x: unknown): View {
-  const view = toView(x);
-  if (view.rank < 2) {
-    fail('ERR_ND_SHAPE', `needs at least 2 axes, got shape ${showShape(view.shape)}`);
-  }
-  return view;
+  return toViewOfRank(x, 2);
 }
 
 /**

@@ -26,6 +26,16 @@ export function toView(value: unknown, dtype?: DTypeInfo): View {
   return failNotArray(value);
 }
 
+/** As `toView`, for an op that needs at least that many axes. */
+export function toViewOfRank(x: unknown, least: number): View {
+  const view = toView(x);
+  if (view.rank < least) {
+    const axes = least === 1 ? '1 axis' : `${least} axes`;
+    fail('ERR_ND_SHAPE', `needs at least ${axes}, got shape ${showShape(view.shape)}`);
+  }
+  return view;
+}
+
 function failNotArray(value: unknown): never {
   const expected = 'an NDArray, a typed array, a number or nested lists';
   return fail('ERR_ND_ARGUMENT', `expected ${expected}, got ${show(value)}`);

@@ -5,7 +5,14 @@ import type { BinaryResult, Rule } from '../../types/promotion.js';
 import { type DTypeInfo, dtypes, isInteger, toDType } from '../core/dtype.js';
 import { fail } from '../core/errors.js';
 import { type ArrayLike, isNDArray, type NDArray, viewOf } from '../core/ndarray.js';
-import { canCastSameKind, floatOf, promote, promoteWeakly, quotientOf } from '../core/promotion.js';
+import {
+  canCastSameKind,
+  floatOf,
+  promote,
+  promoteAll,
+  promoteWeakly,
+  quotientOf,
+} from '../core/promotion.js';
 import { dtypeOfScalar, isScalar } from '../core/scalar.js';
 import { broadcastPair, type Shape } from '../core/shape.js';
 import { View } from '../core/view.js';
@@ -70,6 +77,13 @@ export function commonDType(a: Operand, b: Operand): DTypeInfo {
   return promote(dtypeOfScalar(a), dtypeOfScalar(b));
 }
 
+/** For any number of operands, of which at least one is an array. */
+export function commonDTypeOfAll(operands: readonly Operand[]): DTypeInfo {
+  let dtype = promoteAll(operands.filter((x) => x instanceof View).map((x) => x.dtype));
+  for (const x of operands) if (!(x instanceof View)) dtype = promoteWeakly(dtype, x);
+  return dtype;
+}
+
 /** The `dtype` option, which every operand must reach without dropping to a lower kind. */
 export function requestedDType(name: unknown, operands: readonly Operand[]): DTypeInfo {
   const dtype = toDType(name);
@@ -83,7 +97,7 @@ export function requestedDType(name: unknown, operands: readonly Operand[]): DTy
 }
 
 /** The dtype that a binary op computes in. */
-export function binaryDType(rule: Rule, a: Operand, b: Operand, requested: unknown): DTypeInfo {
+function binaryDType(rule: Rule, a: Operand, b: Operand, requested: unknown): DTypeInfo {
   if (requested !== undefined) {
     const isPredicate = rule === 'comparison' || rule === 'logical';
     const dtype = requestedDType(requested, isPredicate ? [] : [a, b]);

@@ -1,5 +1,5 @@
 import type { DType } from '../../types/dtype.js';
-import { type DTypeInfo, dtypes, isInexact, toOptionalDType } from '../core/dtype.js';
+import { type DTypeInfo, dtypes, isInexact, requireReal, toOptionalDType } from '../core/dtype.js';
 import { fail, show, showShape } from '../core/errors.js';
 import type { NDArray } from '../core/ndarray.js';
 import { broadcastsTo, type Shape } from '../core/shape.js';
@@ -28,9 +28,7 @@ export const INTEGERS = kernel('randomIntegers');
 function toParameter(value: unknown, what: string): View {
   if (value === undefined) fail('ERR_ND_ARGUMENT', `${what} is required, before the shape`);
   const view = toView(value);
-  if (view.dtype.kind === 'complex') {
-    fail('ERR_ND_DTYPE', `${what} must be real, got ${view.dtype.name}`);
-  }
+  requireReal(view.dtype, what);
   return view;
 }
 

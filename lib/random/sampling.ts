@@ -1,9 +1,11 @@
 // Drawing from the elements of an array.
 
 import { types } from 'node:util';
-import { dtypes } from '../core/dtype.js';
+import { dtypes, requireReal } from '../core/dtype.js';
 import { fail, showShape } from '../core/errors.js';
+import { floatLimitsOf } from '../core/floats.js';
 import type { NDArray } from '../core/ndarray.js';
+import { quotientOf } from '../core/promotion.js';
 import { type Shape, sizeOf } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
@@ -30,13 +32,6 @@ import { drawOp, type Stream } from './stream.js';
 const SHUFFLE = kernel('randomShuffle');
 const DISTINCT = kernel('randomDistinct');
 const WEIGHTED = kernel('randomWeighted');
-
-/** How far from 1 probabilities may sum is the square root of these. */
-const EPSILONS: Readonly<Record<string, number | undefined>> = {
-  float16: 2 ** -10,
-  bfloat16: 2 ** -7,
-  float32: 2 ** -23,
-};
 
 function shuffledIndices(stream: Stream, count: number): View {
   return stream.draw(SHUFFLE, rampView(count, 0, 1, dtypes.int64), []);
@@ -72,13 +67,12 @@ function drawWeighted(
   replaces: boolean,
 ): View {
   const chances = toView(p);
-  if (chances.dtype.kind === 'complex') {
-    fail('ERR_ND_DTYPE', `p must be real, got ${chances.dtype.name}`);
-  }
+  requireReal(chances.dtype, 'p');
   if (chances.rank !== 1 || BigInt(chances.size) !== size) {
     fail('ERR_ND_SHAPE', `p must have shape [${size}], got ${showShape(chances.shape)}`);
   }
-  const tolerance = Math.sqrt(EPSILONS[chances.dtype.name] ?? Number.EPSILON);
+  // How far from 1 the probabilities may sum.
+  const tolerance = Math.sqrt(floatLimitsOf(quotientOf(chances.dtype)).eps);
   const inputs = [castTo(chances, dtypes.float64)];
   return stream.draw(WEIGHTED, picks, inputs, [tolerance, Number(replaces)]);
 }

@@ -2,7 +2,7 @@
 // broadcasting and planning: packed operands of one shape and dtype, or a float array and a number.
 
 import { addon } from '../core/addon.js';
-import { type DTypeInfo, dtypes } from '../core/dtype.js';
+import { type DTypeInfo, dtypes, isHalf } from '../core/dtype.js';
 import { type NDArray, peekView } from '../core/ndarray.js';
 import type { Shape } from '../core/shape.js';
 import { View } from '../core/view.js';
@@ -64,7 +64,7 @@ function directKernel(
   rule: (dtype: DTypeInfo) => DTypeInfo,
   dtype: DTypeInfo,
 ): ElementwiseKernel | null {
-  if (dtype.kind === 'bool' || (dtype.kind === 'float' && dtype.itemSize === 2)) return null;
+  if (dtype.kind === 'bool' || isHalf(dtype)) return null;
   try {
     return rule(dtype) === dtype ? kernels.get(dtype) : null;
   } catch {

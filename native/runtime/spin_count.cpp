@@ -1,18 +1,30 @@
-// libgomp's threads spin for about 9 ms after each loop, unless GOMP_SPINCOUNT says otherwise when
-// the library initialises. The addon is linked with `-z initfirst`, so this constructor runs first.
+// After each loop, libgomp's threads spin for about 9 ms and libomp's for 200 ms. This cuts either
+// to about a millisecond, unless the user's environment has a setting.
 
 #include "runtime/spin_count.h"
 
+#include <omp.h>
+
 #include <cstdlib>
 
+// NOLINTBEGIN(concurrency-mt-unsafe): libgomp can be configured in no other way.
 namespace stridewise {
 
-#ifdef __linux__
+#ifdef KMP_VERSION_MAJOR
+void restoreEnvironment() {
+  [[maybe_unused]] static const bool once = [] {
+    if (std::getenv("KMP_BLOCKTIME") != nullptr || std::getenv("OMP_WAIT_POLICY") != nullptr)
+      return false;
+    kmp_set_defaults("KMP_BLOCKTIME=1");
+    return true;
+  }();
+}
+#elif defined(__linux__)
 namespace {
 
 constinit bool isOurs = false;
 
-// NOLINTBEGIN(concurrency-mt-unsafe): libgomp can be configured in no other way.
+// libgomp reads this as it initialises. The addon is linked with `-z initfirst` to come before it.
 [[gnu::constructor]] void setSpinCount() {
   if (std::getenv("GOMP_SPINCOUNT") != nullptr || std::getenv("OMP_WAIT_POLICY") != nullptr) return;
   isOurs = setenv("GOMP_SPINCOUNT", "10000", 0) == 0;
@@ -23,9 +35,10 @@ constinit bool isOurs = false;
 void restoreEnvironment() {
   [[maybe_unused]] static const int once = isOurs ? unsetenv("GOMP_SPINCOUNT") : 0;
 }
-// NOLINTEND(concurrency-mt-unsafe)
 #else
+// On Windows, libgomp does not spin.
 void restoreEnvironment() {}
 #endif
 
 }  // namespace stridewise
+// NOLINTEND(concurrency-mt-unsafe)

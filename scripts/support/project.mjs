@@ -10,9 +10,6 @@ export const root = fileURLToPath(new URL('../..', import.meta.url));
 /** @param {string[]} parts */
 export const fromRoot = (...parts) => path.join(root, ...parts);
 
-export const addonFile = fromRoot('build/Release/stridewise.node');
-export const hostPrebuild = fromRoot('prebuilds', `${process.platform}-${process.arch}`);
-
 /** @type {{ version: string, devDependencies: Record<string, string> }} */
 export const manifest = JSON.parse(readFileSync(fromRoot('package.json'), 'utf8'));
 

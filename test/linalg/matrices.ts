@@ -6,7 +6,7 @@ import { randomDense, toNd } from '../support';
 export const LAPACK_DTYPES = ['float32', 'float64', 'complex64', 'complex128'] as const;
 export type LapackDType = (typeof LAPACK_DTYPES)[number];
 
-export const epsilonOf = (dtype: nd.DType): number =>
+const epsilonOf = (dtype: nd.DType): number =>
   dtype === 'float32' || dtype === 'complex64' ? 2 ** -23 : 2 ** -52;
 
 export const adjoint = (x: nd.NDArray): nd.NDArray => nd.conj(x.mT);

@@ -12,7 +12,7 @@ export interface Tolerance {
   anyZero?: boolean;
 }
 
-export interface Comparison extends Tolerance {
+interface Comparison extends Tolerance {
   /** Starts the failure message. */
   context?: string;
   /** Describes the inputs behind the element at a flat position. */

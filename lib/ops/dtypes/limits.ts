@@ -8,6 +8,7 @@ import type {
 import type { RealOf } from '../../../types/promotion.js';
 import { isInexact, isInteger } from '../../core/dtype.js';
 import { fail } from '../../core/errors.js';
+import { floatLimitsOf } from '../../core/floats.js';
 import type { NDArray } from '../../core/ndarray.js';
 import { realOf } from '../../core/promotion.js';
 import { op } from '../../runtime/op.js';
@@ -33,13 +34,6 @@ export interface IntegerInfo<D extends IntegerDType = IntegerDType> {
   dtype: D;
 }
 
-const FRACTION_BITS: Readonly<Record<FloatDType, number>> = {
-  float16: 10,
-  bfloat16: 7,
-  float32: 23,
-  float64: 52,
-};
-
 /**
  * The limits of a float dtype, or of a complex dtype's parts.
  * @example nd.finfo('float16').max // => 65504
@@ -50,11 +44,7 @@ export const finfo = op(
     const dtype = realOf(dtypeNamedBy(type));
     if (!isInexact(dtype)) fail('ERR_ND_DTYPE', `${dtype.name} is not a float or complex dtype`);
     const bits = 8 * dtype.itemSize;
-    const fractionBits = FRACTION_BITS[dtype.name as FloatDType];
-    const eps = 2 ** -fractionBits;
-    const maxExponent = 2 ** (bits - fractionBits - 2) - 1;
-    const max = (2 - eps) * 2 ** maxExponent;
-    const smallestNormal = 2 ** (1 - maxExponent);
+    const { eps, max, smallestNormal } = floatLimitsOf(dtype);
     const smallestSubnormal = smallestNormal * eps;
     const name = dtype.name as RealOf<D>;
     return { bits, eps, max, min: -max, smallestNormal, smallestSubnormal, dtype: name };

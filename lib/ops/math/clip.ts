@@ -2,9 +2,7 @@ import type { DType } from '../../../types/dtype.js';
 import type { Common, DTypeOf } from '../../../types/promotion.js';
 import { type DTypeInfo, isInteger } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { promoteAll, promoteWeakly } from '../../core/promotion.js';
 import { fitsInteger, isWeakInteger } from '../../core/scalar.js';
-import { View } from '../../core/view.js';
 import { KernelFamily } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { readOptions } from '../arguments.js';
@@ -12,6 +10,7 @@ import { toView } from '../convert.js';
 import {
   applyKernel,
   binaryKernel,
+  commonDTypeOfAll,
   ELEMENTWISE_OPTIONS,
   type ElementwiseOptions,
   type Operand,
@@ -33,12 +32,6 @@ type Clipped<X, Min, Max> = Max extends number | bigint
 const CLIP = new KernelFamily('clip', 3);
 const minimum = binaryKernel('minimum');
 const maximum = binaryKernel('maximum');
-
-function commonOf(operands: readonly Operand[]): DTypeInfo {
-  let dtype = promoteAll(operands.filter((x) => x instanceof View).map((x) => x.dtype));
-  for (const x of operands) if (!(x instanceof View)) dtype = promoteWeakly(dtype, x);
-  return dtype;
-}
 
 /** Whether `bound` limits anything. One that lies `outward` of an integer dtype's range does not. */
 function binds(bound: Operand | undefined, dtype: DTypeInfo, outward: -1 | 1): bound is Operand {
@@ -72,7 +65,7 @@ export const clip = op(
     );
     const operands = [view, low, high].filter((operand) => operand !== undefined);
     const dtype =
-      requested === undefined ? commonOf(operands) : requestedDType(requested, operands);
+      requested === undefined ? commonDTypeOfAll(operands) : requestedDType(requested, operands);
     const hasLow = binds(low, dtype, -1);
     const hasHigh = binds(high, dtype, 1);
     if (hasLow && hasHigh) {

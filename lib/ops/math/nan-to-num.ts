@@ -1,7 +1,8 @@
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
+import { isInexact } from '../../core/dtype.js';
+import { floatLimitsOf } from '../../core/floats.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { realOf } from '../../core/promotion.js';
 import { KernelFamily } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toNumber } from '../arguments.js';
@@ -21,13 +22,6 @@ export interface NanToNumOptions<O extends DType> extends OutOptions<O> {
 
 const NAN_TO_NUM = new KernelFamily('nanToNum', 4);
 
-const LARGEST: Partial<Record<DType, number>> = {
-  float16: 65504,
-  bfloat16: (2 - 2 ** -7) * 2 ** 127,
-  float32: (2 - 2 ** -23) * 2 ** 127,
-  float64: Number.MAX_VALUE,
-};
-
 /**
  * `x` with finite numbers in place of NaN and the infinities, in each part of a complex number.
  * @example nd.nanToNum([NaN, Infinity, 2], { posinf: 9 }) // => [0, 9, 2]
@@ -39,7 +33,7 @@ export const nanToNum = op(
     options?: NanToNumOptions<O>,
   ): NDArray<NoInfer<O>> => {
     const view = toView(x);
-    const largest = LARGEST[realOf(view.dtype).name] ?? 0;
+    const largest = isInexact(view.dtype) ? floatLimitsOf(view.dtype).max : 0;
     const {
       nan = 0,
       posinf = largest,

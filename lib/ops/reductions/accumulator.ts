@@ -10,7 +10,7 @@ import type {
 import { type DTypeInfo, dtypes, isInexact, toDType } from '../../core/dtype.js';
 import { fail } from '../../core/errors.js';
 import { isNDArray, viewOf } from '../../core/ndarray.js';
-import { canCastSafely, quotientOf } from '../../core/promotion.js';
+import { canCastSafely, quotientOf, totalOf } from '../../core/promotion.js';
 
 export type InexactDType = FloatDType | ComplexDType;
 
@@ -43,8 +43,7 @@ function chooseDType(
 }
 
 export function totalDType(input: DTypeInfo, requested: unknown, out: unknown): DTypeInfo {
-  const widest = input.kind === 'unsigned' ? dtypes.uint64 : dtypes.int64;
-  return chooseDType(input, isInexact(input) ? input : widest, requested, out);
+  return chooseDType(input, totalOf(input), requested, out);
 }
 
 export function requireInexact(dtype: DTypeInfo): DTypeInfo {

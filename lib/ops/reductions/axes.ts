@@ -77,7 +77,7 @@ export function requireElements(input: Shape, reduction: Reduction): void {
 }
 
 /** A view of the result's shape, seen with `keptShape`. */
-export function withKeptAxes(result: View, reduction: Reduction): View {
+function withKeptAxes(result: View, reduction: Reduction): View {
   const { axes, keptShape } = reduction;
   if (result.rank === keptShape.length) return result;
   const strides = keptShape.slice();

@@ -1,18 +1,16 @@
 import type { DType } from '../../../types/dtype.js';
 import type { Common, Promote } from '../../../types/promotion.js';
-import type { DTypeInfo } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { promoteAll, promoteWeakly } from '../../core/promotion.js';
 import { sameShape } from '../../core/shape.js';
-import { View } from '../../core/view.js';
+import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { KernelFamily } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxis, toCount } from '../arguments.js';
 import { toView } from '../convert.js';
 import { copyInto } from '../copy.js';
-import { type Operand, operandView, toOperand } from '../elementwise.js';
+import { commonDTypeOfAll, type Operand, operandView, toOperand } from '../elementwise.js';
 import { type OutOptions, produce } from '../output.js';
 
 export interface DiffOptions<
@@ -34,14 +32,6 @@ const SUBTRACT = new KernelFamily('subtract', 2);
 const NOT_EQUAL = new KernelFamily('notEqual', 2);
 const OPTIONS = ['n', 'axis', 'prepend', 'append', 'out'] as const;
 
-function commonDTypeOf(parts: readonly Operand[]): DTypeInfo {
-  let dtype = promoteAll(parts.filter((part) => part instanceof View).map((part) => part.dtype));
-  for (const part of parts) {
-    if (!(part instanceof View)) dtype = promoteWeakly(dtype, part);
-  }
-  return dtype;
-}
-
 function fitted(part: View, source: View, axis: number): View {
   if (part.rank === 0) return part.broadcastTo(source.shape.with(axis, 1));
   if (!sameShape(part.shape, source.shape.with(axis, part.shape[axis]))) {
@@ -55,7 +45,7 @@ function withEnds(source: View, prepend: unknown, append: unknown, axis: number)
   if (prepend === undefined && append === undefined) return source;
   const toEnd = (end: unknown): Operand[] => (end === undefined ? [] : [toOperand(end)]);
   const operands = [...toEnd(prepend), source, ...toEnd(append)];
-  const dtype = commonDTypeOf(operands);
+  const dtype = commonDTypeOfAll(operands);
   const parts = operands.map((operand) => fitted(operandView(operand, dtype), source, axis));
   const length = parts.reduce((total, part) => total + part.shape[axis], 0);
   const whole = allocate(source.shape.with(axis, length), dtype);

@@ -1,3 +1,4 @@
+export { applyAlongAxis } from './apply-along-axis.js';
 export { ascontiguousarray, atleast1d, atleast2d, atleast3d } from './at-least.js';
 export { deleteAt as delete, insert } from './insert-delete.js';
 export { append, columnStack, concat, concatenate, dstack, hstack, stack, vstack } from './join.js';
@@ -6,6 +7,6 @@ export { meshgrid } from './meshgrid.js';
 export { pad } from './pad.js';
 export { flip, fliplr, flipud, moveaxis, rot90, swapaxes } from './reorder.js';
 export { repeat } from './repeat.js';
+export { slidingWindowView } from './sliding-window.js';
 export { arraySplit, dsplit, hsplit, split, unstack, vsplit } from './split.js';
 export { diag, diagflat, tri, tril, triu } from './triangles.js';
-export { applyAlongAxis, slidingWindowView } from './windows.js';

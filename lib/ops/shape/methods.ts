@@ -3,9 +3,9 @@ import * as atLeastOps from './at-least.js';
 import * as padOps from './pad.js';
 import * as reorderOps from './reorder.js';
 import * as repeatOps from './repeat.js';
+import * as windowOps from './sliding-window.js';
 import * as splitOps from './split.js';
 import * as triangleOps from './triangles.js';
-import * as windowOps from './windows.js';
 
 export const arraySplit = method(splitOps.arraySplit);
 export const ascontiguousarray = method(atLeastOps.ascontiguousarray);

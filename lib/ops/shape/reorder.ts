@@ -8,17 +8,7 @@ import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxes, toAxis, toWhole } from '../arguments.js';
-import { toView } from '../convert.js';
-
-/** @internal */
-export function toViewOfRank(x: unknown, least: number): View {
-  const view = toView(x);
-  if (view.rank < least) {
-    const axes = least === 1 ? '1 axis' : `${least} axes`;
-    fail('ERR_ND_SHAPE', `needs at least ${axes}, got shape ${showShape(view.shape)}`);
-  }
-  return view;
-}
+import { toView, toViewOfRank } from '../convert.js';
 
 /** @internal */
 export function flipped(view: View, axis: number): View {
@@ -27,7 +17,7 @@ export function flipped(view: View, axis: number): View {
 
 /** @internal */
 export function withAxesMoved(view: View, from: readonly number[], to: readonly number[]): View {
-  const others = range(view.rank).filter((axis) => !from.includes(axis));
+  const others = view.otherAxes(from);
   let next = 0;
   return view.permute(range(view.rank).map((axis) => from[to.indexOf(axis)] ?? others[next++]));
 }

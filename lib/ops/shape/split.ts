@@ -8,10 +8,9 @@ import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxis, toInteger, toIntegers } from '../arguments.js';
-import { toView } from '../convert.js';
+import { toView, toViewOfRank } from '../convert.js';
 import { resolveSlice } from '../indexing/basic-index.js';
 import { checkArrayCount } from './many.js';
-import { toViewOfRank } from './reorder.js';
 
 export type Split = <X extends ArrayLike>(
   x: X,

@@ -9,13 +9,12 @@ import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, splitOptions, toInteger, toShape } from '../arguments.js';
-import { scalarView, toView } from '../convert.js';
+import { scalarView, toView, toViewOfRank } from '../convert.js';
 import { copyInto, reshaped } from '../copy.js';
 import { diagonalView, type KOptions, keepBand } from '../diagonal.js';
 import { zerosView } from '../filled.js';
 import type { DTypeOptions } from '../from-values.js';
 import type { OutOptions } from '../output.js';
-import { toViewOfRank } from './reorder.js';
 
 export type Triangle = <X extends ArrayLike, O extends DType = DTypeOf<X>>(
   x: X,

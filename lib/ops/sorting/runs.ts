@@ -62,8 +62,7 @@ export function orderedRunsOfList(list: View, equalNan: boolean): OrderedRuns {
 
 /** As in NumPy, a slice that holds a NaN equals no other. */
 export function orderedRunsAlong(source: View, axis: number): OrderedRuns {
-  const others = source.shape.map((_, each) => each).filter((each) => each !== axis);
-  const records = toRows(source, others);
+  const records = toRows(source, source.otherAxes([axis]));
   const order = allocate([source.shape[axis]], dtypes.int64);
   emit(ARGSORT_RECORDS, [order], [records]);
   const bounds = boundsOf(slicesAt(records, order), false);

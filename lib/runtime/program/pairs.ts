@@ -5,7 +5,7 @@ import { dtypes } from '../../core/dtype.js';
 import { type Kernel, KernelFamily } from '../kernel.js';
 import type { Term } from './graph.js';
 
-export interface ChainStep {
+interface ChainStep {
   readonly term: Term;
   readonly kernel: Kernel;
   readonly inputs: readonly Term[];

@@ -1,6 +1,7 @@
 // A reduction takes the chain before it a cache-sized chunk at a time.
 
-import { type DTypeInfo, dtypes, isInexact } from '../../core/dtype.js';
+import { type DTypeInfo, isInexact } from '../../core/dtype.js';
+import { widenHalf } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
 import { kernel } from '../kernel.js';
 import type { Instruction, Operand } from './graph.js';
@@ -46,8 +47,7 @@ function combinerOf({ kernel: { name }, outputs }: Instruction): string | undefi
 
 /** A half type would round each chunk's sum. */
 function partialDType(combiner: string | undefined, result: DTypeInfo): DTypeInfo {
-  const isHalf = result.kind === 'float' && result.itemSize === 2;
-  return combiner === 'sum' && isHalf ? dtypes.float32 : result;
+  return combiner === 'sum' ? widenHalf(result) : result;
 }
 
 const longAxes = ({ shape }: View): number[] => [...shape.keys()].filter((at) => shape[at] > 1);

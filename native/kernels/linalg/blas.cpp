@@ -53,11 +53,15 @@ void checkBlasSize(double size) {
 bool takeBlasComplaint() { return std::exchange(hasComplaint, false); }
 
 std::string blasName() {
+#ifdef __APPLE__
+  return "Accelerate";
+#else
   static const std::string name = [] {
     const std::string configuration = openblas_get_config();
     return configuration.substr(0, configuration.find(' ', configuration.find(' ') + 1));
   }();
   return name;
+#endif
 }
 
 BlasSession::BlasSession(double nanos) : outerThreads_(omp_get_max_threads()) {

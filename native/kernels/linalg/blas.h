@@ -87,13 +87,21 @@ struct Routine {
   }
 };
 
+#ifdef __APPLE__
+// Under their plain names, Accelerate has the routines of LAPACK 3.2.
+#define STRIDEWISE_FORTRAN(name) name##_() __asm__("_" #name "$NEWLAPACK")
+#else
+#define STRIDEWISE_FORTRAN(name) name##_()
+#endif
+
 // Declares a Routine from its real and complex names, without their letter of precision.
-#define STRIDEWISE_ROUTINE(constant, real, complex)                             \
-  extern "C" void s##real##_(), d##real##_(), c##complex##_(), z##complex##_(); \
-  inline constexpr Routine constant {                                           \
-    {                                                                           \
-      s##real##_, d##real##_, c##complex##_, z##complex##_                      \
-    }                                                                           \
+#define STRIDEWISE_ROUTINE(constant, real, complex)                         \
+  extern "C" void STRIDEWISE_FORTRAN(s##real), STRIDEWISE_FORTRAN(d##real), \
+      STRIDEWISE_FORTRAN(c##complex), STRIDEWISE_FORTRAN(z##complex);       \
+  inline constexpr Routine constant {                                       \
+    {                                                                       \
+      s##real##_, d##real##_, c##complex##_, z##complex##_                  \
+    }                                                                       \
   }
 
 // The number 1 in a dtype of BLAS's, and 0 in all of them.

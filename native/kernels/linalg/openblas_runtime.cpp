@@ -7,11 +7,14 @@
 #ifdef STRIDEWISE_PINNED_OPENBLAS
 
 #include <algorithm>
+#include <cmath>
 #include <mutex>
+#include <string_view>
 #include <thread>
 #include <vector>
 
 #include "runtime/scratch.h"
+#include "runtime/simd.h"
 
 namespace stridewise {
 namespace {
@@ -66,7 +69,7 @@ thread_local bool isOwnBufferFree = false;
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
 extern "C" {
 
 void gotoblas_dynamic_init();
@@ -103,8 +106,28 @@ void blas_memory_free(void* buffer) {
     pool().give(buffer);
   }
 }
+
+#ifdef __x86_64__
+const char* __real_getenv(const char* name);
+
+// OpenBLAS picks its kernels by CPU model, and takes the slowest for a model newer than itself. It
+// is told our SIMD level instead, which also keeps a setting meant for another program out.
+const char* __wrap_getenv(const char* name) {
+  if (std::string_view(name) != "OPENBLAS_CORETYPE") return __real_getenv(name);
+  if (simdLevel() == "avx512") return "SkylakeX";
+  return simdLevel() == "avx2" ? "Haswell" : "Prescott";
 }
-// NOLINTEND(readability-identifier-naming)
+#endif
+
+#if defined(__linux__) && !defined(__GLIBC__)
+// All that the archive, which was compiled for glibc, misses in musl.
+int __isnan(double x) { return static_cast<int>(std::isnan(x)); }
+int __isnanf(float x) { return static_cast<int>(std::isnan(x)); }
+int __isinf(double x) { return std::isinf(x) ? static_cast<int>(std::copysign(1.0, x)) : 0; }
+int __isinff(float x) { return __isinf(x); }
+#endif
+}
+// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
 
 void enterOpenBlas(int threads) {
   [[maybe_unused]] static const bool isStarted = [] {

@@ -29,7 +29,7 @@ export function skippingNaN(fold: Fold): Fold {
 }
 
 /** The flat positions of the elements, with `axes` moved innermost. */
-export function slicePositions(shape: Shape, axes: Shape): Int32Array {
+function slicePositions(shape: Shape, axes: Shape): Int32Array {
   const order = [...shape.keys()].filter((axis) => !axes.includes(axis)).concat(axes);
   const strides = cStrides(shape);
   return positions(

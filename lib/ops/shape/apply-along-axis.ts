@@ -1,49 +1,15 @@
-// Working on windows and lanes of an array.
-
 import type { DTypeOf } from '../../../types/promotion.js';
 import { fail, show, showShape } from '../../core/errors.js';
-import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { canCastSafely } from '../../core/promotion.js';
 import { checkRank, range, sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { closeScope, openScope, wrap } from '../../memory/scope.js';
 import { allocate } from '../../runtime/emit.js';
 import { callUser, op } from '../../runtime/op.js';
-import { readOptions, toAxis, toIntegers, toShape } from '../arguments.js';
+import { toAxis } from '../arguments.js';
 import { toView } from '../convert.js';
 import { copyInto } from '../copy.js';
-
-/**
- * A read-only view of every window of shape `window`, along the given axes or all of them. The
- * windows' own axes come last.
- * @example nd.slidingWindowView([1, 2, 3, 4], 3) // => [[1, 2, 3], [2, 3, 4]]
- */
-export const slidingWindowView = op(
-  'slidingWindowView',
-  <X extends ArrayLike>(
-    x: X,
-    window: Integers,
-    options?: { axis?: Integers | null },
-  ): NDArray<DTypeOf<X>> => {
-    const { axis = null } = readOptions(options, ['axis']);
-    const view = toView(x);
-    const sizes = toShape(window, 'window');
-    const given = axis === null ? range(view.rank) : toIntegers(axis, 'axis');
-    if (given.length !== sizes.length) {
-      fail('ERR_ND_SHAPE', `window ${showShape(sizes)} does not match ${given.length} axes`);
-    }
-    const axes = given.map((each) => toAxis(each, view.rank));
-    const counts = view.shape.slice();
-    for (const [index, each] of axes.entries()) {
-      if (sizes[index] > counts[each]) {
-        fail('ERR_ND_SHAPE', `window ${showShape(sizes)} exceeds shape ${showShape(view.shape)}`);
-      }
-      counts[each] -= sizes[index] - 1;
-    }
-    const strides = view.strides.concat(axes.map((each) => view.strides[each]));
-    return wrap(view.restride(counts.concat(sizes), strides).readOnly());
-  },
-);
 
 function checkLikeFirst(value: View, first: View): void {
   if (!sameShape(value.shape, first.shape)) {
