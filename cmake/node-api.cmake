@@ -28,4 +28,7 @@ elseif(WIN32)
     --input-def "${NODE_API_DEF}" --output-delaylib "${node_api_library}"
     WORKING_DIRECTORY "${PROJECT_BINARY_DIR}")
   target_link_libraries(stridewise PRIVATE "${node_api_library}" delayimp)
+else()
+  # Hidden visibility leaves some of the standard library's templates exported.
+  target_link_options(stridewise PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map")
 endif()
