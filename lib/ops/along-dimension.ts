@@ -9,7 +9,7 @@ import { View } from '../core/view.js';
 import { untrack, wrap } from '../memory/scope.js';
 import { op } from '../runtime/op.js';
 import { toAxes, toInteger, wrapIndex } from './arguments.js';
-import type { BinaryRules } from './binary.js';
+import type { BinaryRules } from './binary-rules.js';
 import type { ToleranceOptions } from './comparison.js';
 import { toView } from './convert.js';
 import { reshaped } from './copy.js';

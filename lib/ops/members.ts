@@ -6,7 +6,7 @@ import { type ArrayLike, isDisposed, type NDArray, own } from '../core/ndarray.j
 import { matrixTranspose, transpose } from './axes.js';
 import { fill, get, type Index, set } from './indexing/get-set.js';
 import { addMembers, method } from './method.js';
-import { formatArray, formatValues } from './print.js';
+import { formatArray, formatValues } from './print/index.js';
 import {
   dataOf,
   item,

@@ -5,6 +5,7 @@ import { fail, showShape } from '../core/errors.js';
 import { readElement } from '../core/scalar.js';
 import type { Region } from '../core/storage.js';
 import type { View } from '../core/view.js';
+import { fitsHeap } from '../memory/heap.js';
 import { requireEager, seam } from '../runtime/emit.js';
 
 export const READ_LATER = 'return the array and read it afterwards, or pass plain numbers';
@@ -14,7 +15,6 @@ const MAX_LIST_LENGTH = 2 ** 26;
 const ALWAYS_FITS = 2 ** 20;
 const BYTES_PER_LIST = 64;
 
-/** Running out of JavaScript heap would end the process, so large conversions are sized first. */
 function checkHeap(view: View): void {
   let lists = 0;
   let count = 1;
@@ -25,9 +25,8 @@ function checkHeap(view: View): void {
   const isBoxed = view.dtype.kind === 'complex' || view.dtype.name.endsWith('int64');
   const bytes = lists * BYTES_PER_LIST + view.size * (isBoxed ? 80 : 16);
   if (bytes < ALWAYS_FITS) return;
-  const v8: typeof import('node:v8') = require('node:v8');
   const isTooLong = Math.max(...view.shape) > MAX_LIST_LENGTH;
-  if (isTooLong || bytes > v8.getHeapStatistics().total_available_size * 0.8) {
+  if (isTooLong || !fitsHeap(bytes)) {
     const detail = `shape ${showShape(view.shape)} does not fit the JavaScript heap as lists`;
     fail('ERR_ND_TOO_LARGE', `${detail}; use toTypedArray() or data`);
   }

@@ -7,7 +7,7 @@ import type { ArrayLike } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
 import { readOptions, toChoice, toStrings } from '../../ops/arguments.js';
 import { toView } from '../../ops/convert.js';
-import { FLOAT_FORMATS, roundTo } from '../../ops/print-digits.js';
+import { FLOAT_FORMATS, roundTo } from '../../ops/print/digits.js';
 import { readValues } from '../../ops/read.js';
 import type { ProgressOptions } from '../options.js';
 import { borrow, slicesOf } from '../pieces.js';

@@ -3,6 +3,7 @@
 import { types } from 'node:util';
 import type { DType, TypedArray, TypedArrayOf } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
+import { isHalf } from '../../core/dtype.js';
 import { fail, show } from '../../core/errors.js';
 import type { NDArray } from '../../core/ndarray.js';
 import { denseStrides } from '../../core/shape.js';
@@ -67,7 +68,7 @@ export const toStrided = op(
     requireEager('it exposes memory', 'call it on the result');
     const view = toView(x);
     const { dtype, shape, strides } = view;
-    if (dtype.kind === 'complex' || (dtype.kind === 'float' && dtype.itemSize === 2)) {
+    if (dtype.kind === 'complex' || isHalf(dtype)) {
       fail('ERR_ND_DTYPE', `no typed array holds ${dtype.name} as numbers; convert it with astype`);
     }
     const [low, high] = view.size === 0 ? [0, -1] : reachOf(shape, strides);

@@ -1,6 +1,7 @@
 export { gatherNd, ravelMultiIndex, unravelIndex } from './coordinates.js';
 export type { Index } from './get-set.js';
 export { argwhere, compress, extract, flatnonzero, nonzero } from './nonzero.js';
-export { oneHot, scatter } from './scatter.js';
+export { oneHot } from './one-hot.js';
+export { scatter } from './scatter.js';
 export { segmentMax, segmentMean, segmentMin, segmentProd, segmentSum } from './segments.js';
 export { putAlongAxis, take, takeAlongAxis } from './take.js';

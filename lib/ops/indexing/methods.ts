@@ -4,6 +4,7 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { method } from '../method.js';
 import * as coordinateOps from './coordinates.js';
 import * as nonzeroOps from './nonzero.js';
+import * as oneHotOps from './one-hot.js';
 import * as scatterOps from './scatter.js';
 import * as segmentOps from './segments.js';
 import * as takeOps from './take.js';
@@ -20,7 +21,7 @@ export const compress = method(
 export const flatnonzero = method(nonzeroOps.flatnonzero);
 export const gatherNd = method(coordinateOps.gatherNd);
 export const nonzero = method(nonzeroOps.nonzero);
-export const oneHot = method(scatterOps.oneHot);
+export const oneHot = method(oneHotOps.oneHot);
 export const scatter = method(scatterOps.scatter);
 export const segmentMax = method(segmentOps.segmentMax);
 export const segmentMean = method(segmentOps.segmentMean);

@@ -1,22 +1,19 @@
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
-import { type DTypeInfo, dtypes, isInexact, isInteger, toOptionalDType } from '../../core/dtype.js';
+import { type DTypeInfo, dtypes, isInexact, isInteger } from '../../core/dtype.js';
 import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { canCastSafely, canCastSameKind, promote, promoteWeakly } from '../../core/promotion.js';
 import { isScalar } from '../../core/scalar.js';
-import { checkRank } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { wrap } from '../../memory/scope.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toAxis, toChoice, toCount } from '../arguments.js';
-import { scalarView, toView } from '../convert.js';
+import { readOptions, toAxis, toChoice } from '../arguments.js';
+import { toView } from '../convert.js';
 import { castTo, copyInto, copyOf } from '../copy.js';
-import { zerosView } from '../filled.js';
 import { type OutOptions, resultOf, targetFor } from '../output.js';
 import { toIndexArray } from './positions.js';
-import { assignSelected, selectInLanes, selectSlices } from './selection.js';
+import { assignSelected, selectSlices } from './selection.js';
 import { selectFlat } from './take.js';
 
 /** @internal */
@@ -96,35 +93,5 @@ export const scatter = op(
     const result = castTo(changed, source.dtype);
     if (target !== undefined && !isInPlace) copyInto(target, result);
     return resultOf(out, result);
-  },
-);
-
-export interface OneHotOptions<D extends DType = DType> {
-  /** The place of the new axis; the last by default. */
-  axis?: number;
-  /** float64 by default. */
-  dtype?: D;
-}
-
-/**
- * Adds an axis of size `depth`, with 1 at each id and 0 elsewhere. An id outside it throws.
- * @example nd.oneHot([2, 0], 3) // => [[0, 0, 1], [1, 0, 0]]
- */
-export const oneHot = op(
-  'oneHot',
-  <D extends DType = 'float64'>(
-    ids: ArrayLike,
-    depth: number,
-    options?: OneHotOptions<D>,
-  ): NDArray<NoInfer<D>> => {
-    const { axis: along = -1, dtype: name } = readOptions(options, ['axis', 'dtype']);
-    const dtype = toOptionalDType(name) ?? dtypes.float64;
-    const picks = toIndexArray(ids, 'ids');
-    checkRank(picks.rank + 1);
-    const axis = toAxis(along, picks.rank + 1);
-    const result = zerosView(picks.shape.toSpliced(axis, 0, toCount(depth, 'depth')), dtype);
-    const hot = selectInLanes(result, picks.withNewAxes([axis]), axis, 'nonNegative');
-    assignSelected(hot, scalarView(1, dtype));
-    return wrap(result);
   },
 );

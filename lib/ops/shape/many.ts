@@ -2,6 +2,7 @@
 
 import { fail, show } from '../../core/errors.js';
 import type { View } from '../../core/view.js';
+import { fitsHeap } from '../../memory/heap.js';
 import { readingUserValues } from '../../memory/scope.js';
 import { toView } from '../convert.js';
 
@@ -9,12 +10,10 @@ const ALWAYS_FITS = 2 ** 12;
 /** Well below the 2^24 entries at which the Set that a scope keeps of its results overflows. */
 const MAX_ARRAYS = 2 ** 23;
 
-/** Running out of JavaScript heap would end the process, so long lists of arrays are sized first. */
 export function checkArrayCount(count: number, rank: number): void {
   if (count <= ALWAYS_FITS) return;
-  const v8: typeof import('node:v8') = require('node:v8');
   const bytes = count * (1024 + 64 * rank);
-  if (count > MAX_ARRAYS || bytes > v8.getHeapStatistics().total_available_size * 0.8) {
+  if (count > MAX_ARRAYS || !fitsHeap(bytes)) {
     fail('ERR_ND_TOO_LARGE', `${count} arrays do not fit the JavaScript heap`);
   }
 }

@@ -23,7 +23,7 @@ const COPY = kernel('copy');
 const CHANGED =
   'the function changed a typed array that an earlier op reads, but ops run later; give each op a typed array of its own';
 
-export interface Tracing<T> {
+interface Tracing<T> {
   readonly fn: () => T;
   /** Sees the result while its arrays are still alive, and returns those to leave alive. */
   finish(result: T): unknown;

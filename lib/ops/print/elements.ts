@@ -1,5 +1,6 @@
 /** Elements as text: NumPy's notation and alignment, with JavaScript's names for special values. */
 
+import type { Complex, Scalar } from '../../../types/dtype.js';
 import {
   type Decimal,
   decimalExponent,
@@ -7,14 +8,7 @@ import {
   type FloatFormat,
   roundTo,
   shortestDigits,
-} from './print-digits.js';
-
-interface Complex {
-  readonly re: number;
-  readonly im: number;
-}
-
-export type Element = boolean | number | bigint | Complex;
+} from './digits.js';
 
 /** The most digits after the point that an element of an array shows. */
 const PRECISION = 8;
@@ -30,7 +24,7 @@ const FORMAT_OF_DTYPE: Readonly<Record<string, FloatFormat | undefined>> = {
 };
 
 /** The elements of one array as words of equal width, aligned on the decimal point. */
-export function formatElements(values: readonly Element[], dtype: string): string[] {
+export function formatElements(values: readonly Scalar[], dtype: string): string[] {
   const format = FORMAT_OF_DTYPE[dtype];
   if (format === undefined) {
     const words = values.map(String);
@@ -49,7 +43,7 @@ export function formatElements(values: readonly Element[], dtype: string): strin
 }
 
 /** One element with every digit it needs, as NumPy prints a scalar. */
-export function formatScalar(value: Element, dtype: string): string {
+export function formatScalar(value: Scalar, dtype: string): string {
   const format = FORMAT_OF_DTYPE[dtype];
   if (format === undefined) return String(value);
   if (typeof value === 'number') return formatFloat(value, format, '', '.0');

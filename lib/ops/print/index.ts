@@ -1,7 +1,8 @@
 /** Arrays as text, laid out as NumPy does. Only the elements that are shown are read. */
 
-import { type NDArray, own } from '../core/ndarray.js';
-import { type Element, formatElements, formatScalar } from './print-elements.js';
+import type { Scalar } from '../../../types/dtype.js';
+import { type NDArray, own } from '../../core/ndarray.js';
+import { formatElements, formatScalar } from './elements.js';
 
 const LINE_WIDTH = 75;
 /** Arrays with more elements than this are summarised. */
@@ -101,8 +102,8 @@ function shownIndices(shape: readonly number[], size: number): number[][] {
 }
 
 /** The elements at the shown indices, in C order. */
-function readShown(x: NDArray, axes: readonly number[][]): Element[] {
-  const values: Element[] = [];
+function readShown(x: NDArray, axes: readonly number[][]): Scalar[] {
+  const values: Scalar[] = [];
   const visit = (position: number[]): void => {
     const indices = axes[position.length];
     if (indices === undefined) values.push(x.item(...position));
