@@ -36,7 +36,7 @@ export interface Addon {
   /** For the whole process; see native/runtime/memory_limit.h. */
   setMemoryLimit(byteLength: number): void;
   hasRoomFor(byteLength: number): boolean;
-  /** Frees the FFT plans. */
+  /** Frees the FFT plans, and returns the allocator's free pages to the system. */
   emptyCaches(): void;
   /** 0 until the first `setThreads` in the process. */
   getThreads(): number;

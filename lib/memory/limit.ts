@@ -16,7 +16,7 @@ export function collectGarbage(): void {
   try {
     void new ArrayBuffer(IMPOSSIBLE_BYTES);
   } catch {
-    // As intended.
+    addon.emptyCaches();
   }
 }
 

@@ -80,7 +80,10 @@ Napi::Value hasRoom(const Napi::CallbackInfo& info) {
   return Napi::Boolean::New(info.Env(), hasRoomFor(info[0].As<Napi::Number>().Int64Value()));
 }
 
-void emptyCaches(const Napi::CallbackInfo&) { fft::emptyPlanCache(); }
+void emptyCaches(const Napi::CallbackInfo&) {
+  fft::emptyPlanCache();
+  releaseFreePages();
+}
 
 Napi::Value getThreads(const Napi::CallbackInfo& info) {
   return Napi::Number::New(info.Env(), threadLimit());

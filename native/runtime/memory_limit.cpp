@@ -9,6 +9,9 @@
 
 #include <fstream>
 #endif
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace stridewise {
 namespace {
@@ -50,6 +53,12 @@ void requireRoom(int64_t bytes) {
 void occupy(std::byte* memory, int64_t bytes) {
   if (!isLarge(bytes)) return;
   for (int64_t at = 0; at < bytes; at += kSmallestPage) memory[at] = std::byte{};
+}
+
+void releaseFreePages() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 }  // namespace stridewise

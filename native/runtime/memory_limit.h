@@ -25,4 +25,7 @@ void requireRoomFor(int64_t count) {
 // Writes to each page of a large, fresh allocation, so that the next request finds it counted.
 void occupy(std::byte* memory, int64_t bytes);
 
+// Hands the allocator's free pages back to the system. Until then they count as resident.
+void releaseFreePages();
+
 }  // namespace stridewise

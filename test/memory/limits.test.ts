@@ -44,7 +44,5 @@ test.each([
 });
 
 testOnLinux('trim frees the FFT plans', () => {
-  // Otherwise glibc may keep what is freed.
-  const env = { MALLOC_MMAP_THRESHOLD_: '1000000' };
-  expect(runScenario<number>(scenario('plans'), { env })).toBeGreaterThan(40e6);
+  expect(runScenario<number>(scenario('plans'))).toBeGreaterThan(40e6);
 });
