@@ -13,6 +13,13 @@ describe('the dtype option', () => {
     expectValues(nd.isnan([1, Number.NaN], { dtype: 'bool' }), 'bool', [false, true]);
   });
 
+  test('names the real result of a complex magnitude', () => {
+    const z = nd.array([{ re: 1, im: 1 }], { dtype: 'complex64' });
+    expectValues(nd.abs(z, { dtype: 'float64' }), 'float64', [Math.SQRT2]);
+    const narrowed = nd.abs(z.astype('complex128'), { dtype: 'float32' });
+    expectValues(narrowed, 'float32', [Math.fround(Math.SQRT2)]);
+  });
+
   test.each([
     ['sqrt', 'int32'],
     ['isnan', 'float32'],
