@@ -2,6 +2,7 @@
 
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
+import { isInexact } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { emit } from '../../runtime/emit.js';
 import { KernelFamily, kernel } from '../../runtime/kernel.js';
@@ -16,7 +17,7 @@ import {
   reduced,
   toReduction,
 } from './axes.js';
-import { type InitialOptions, toInitial } from './initial.js';
+import { type InitialOptions, toInitial, withFactor } from './initial.js';
 
 export interface TotalOptions<O extends DType = DType, T extends DType = DType>
   extends ReductionOptions<O>,
@@ -50,8 +51,13 @@ function total(name: string, plain: string, binary: string): TotalOp {
     return produceReduced(out, reduction, dtype, (target) => {
       if (initial === undefined) return emit(fold, [target], [source]);
       const wide = widenHalf(dtype);
-      const operands = [toInitial(initial, wide), reduced(fold, source, reduction, wide)];
-      emit(combine.get(wide), [target], operands);
+      const start = toInitial(initial, wide);
+      // `nanprod` would skip an initial NaN that stood among the elements.
+      const canJoin = fold === withoutNaN || Number.isFinite(initial);
+      if (plain === 'prod' && isInexact(dtype) && reduction.count > 1 && canJoin) {
+        return emit(fold, [target], [withFactor(source, reduction.axes, start)]);
+      }
+      emit(combine.get(wide), [target], [start, reduced(fold, source, reduction, wide)]);
     });
   }) as TotalOp;
 }

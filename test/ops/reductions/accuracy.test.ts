@@ -73,6 +73,16 @@ test('a product overflows only if its result does', () => {
   expect(nd.prod([2 ** -1000, 2 ** -74]).item()).toBe(Number.MIN_VALUE);
 });
 
+test('initial is one of the factors of a product that would overflow without it', () => {
+  const x = nd.full([3, 2, 2], 2 ** 40, { dtype: 'float32' });
+  for (const product of [nd.prod, nd.nanprod]) {
+    const scaled = product(x, { axis: [1, 2], initial: 2 ** -100 });
+    expectValues(scaled, 'float32', [2 ** 60, 2 ** 60, 2 ** 60]);
+    expect(product(x, { initial: 0 }).item()).toBe(0);
+    expect(product(x, { initial: Number.NaN }).item()).toBeNaN();
+  }
+});
+
 test('a wider out gets every digit', () => {
   const x = new Float32Array([2 ** 24, 1]);
   expect(nd.sum(x, { out: nd.zeros([]) }).item()).toBe(2 ** 24 + 1);
