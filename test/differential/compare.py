@@ -17,8 +17,8 @@ class Difference(Exception):
 
 
 @dataclass
-class AnyZero:
-    """Exact, but for a choice between 0 and -0 that NumPy does not define."""
+class AnyTie:
+    """Exact, but for a choice between 0 and -0, or two complex NaNs, that NumPy leaves open."""
 
     numpy: np.ndarray
 
@@ -63,6 +63,12 @@ def parts(x: np.ndarray) -> np.ndarray:
     return np.stack([x.real, x.imag]) if x.dtype.kind == "c" else x[None]
 
 
+def finite_size(x: np.ndarray) -> np.ndarray:
+    """Magnitudes, without the parts that are infinite or NaN."""
+    sizes = np.abs(parts(np.asarray(x)))
+    return np.where(np.isfinite(sizes), sizes, 0).sum(0)
+
+
 def same(a: np.ndarray, b: np.ndarray, *, signed_zeros: bool) -> np.ndarray:
     equal = (a == b) & (np.signbit(a) == np.signbit(b)) if signed_zeros else a == b
     return equal | (np.isnan(a) & np.isnan(b))
@@ -102,7 +108,7 @@ def compare_form(got: Any, like: np.ndarray) -> None:
         )
 
 
-def compare_array(got: Any, expected: np.ndarray | AnyZero | Near) -> None:
+def compare_array(got: Any, expected: np.ndarray | AnyTie | Near) -> None:
     numpy = array_of(expected)
     compare_form(got, numpy)
     if got.tobytes() == numpy.tobytes():
@@ -113,9 +119,9 @@ def compare_array(got: Any, expected: np.ndarray | AnyZero | Near) -> None:
         passes = within(got, expected)
     else:
         passes = same(parts(got), parts(numpy), signed_zeros=True)
-        if isinstance(expected, AnyZero) and not passes.all():
-            use("choice of zero")
-            passes = same(parts(got), parts(numpy), signed_zeros=False)
+        if isinstance(expected, AnyTie) and not passes.all():
+            use("ties")
+            passes = ((got == numpy) | (np.isnan(got) & np.isnan(numpy)))[None]
     if not passes.all():
         wrong = np.argwhere(~passes.all(0))
         at = tuple(wrong[0].tolist())
@@ -132,7 +138,7 @@ def compare(got: Any, expected: Any, leaf: Callable = compare_array) -> None:
     if isinstance(expected, Property):
         compare(got, expected.like, compare_form)
         expected.check(got)
-    elif isinstance(expected, np.ndarray | AnyZero | Near):
+    elif isinstance(expected, np.ndarray | AnyTie | Near):
         leaf(got, expected)
     elif isinstance(expected, dict):
         fields = (
@@ -163,7 +169,7 @@ def array_of(expected: Any) -> np.ndarray | None:
     return array if isinstance(array, np.ndarray) else None
 
 
-def stored(expected: np.ndarray | AnyZero | Near, dtype: np.dtype) -> np.ndarray | AnyZero | Near:
+def stored(expected: np.ndarray | AnyTie | Near, dtype: np.dtype) -> np.ndarray | AnyTie | Near:
     """What is expected of an `out` of `dtype`."""
     if isinstance(expected, np.ndarray):
         return cast(expected, dtype)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from compare import AnyZero, Near, ulp
-from dtypes import BFLOAT16, FLOAT16, FLOAT32, HALVES
+from compare import AnyTie, Near, finite_size, limits, ulp
+from dtypes import BFLOAT16, FLOAT16, FLOAT32
 from oracle import cast, dtypes_in, is_inexact, plain, wide, working
 from rules import use
 
@@ -24,7 +24,9 @@ class Ufunc:
     """From the exact result and the operands, the magnitude whose ULP counts, if not the result's."""
     reference_error: float = 0
     """Relative, of a function from SciPy, which also flushes subnormal results."""
-    any_zero: bool = False
+    is_product: bool = False
+    """Whether complex parts are multiplied, which NumPy fuses with the sum on some processors."""
+    any_tie: bool = False
 
 
 def loop_dtypes(like: np.ufunc, operands: list, dtype: np.dtype | None) -> list[np.dtype]:
@@ -47,7 +49,7 @@ def converted(x: Any, dtype: np.dtype) -> np.ndarray:
     return cast(float(x), dtype) if dtype == BFLOAT16 else np.array(x, dtype)
 
 
-def apply(op: Ufunc, operands: list, dtype: np.dtype | None = None) -> np.ndarray | AnyZero | Near:
+def apply(op: Ufunc, operands: list, dtype: np.dtype | None = None) -> np.ndarray | AnyTie | Near:
     operands, function = plain(operands), op.function or op.like
     has_bfloat16 = BFLOAT16 in dtypes_in([operands, dtype])
     is_direct = op.function is None and not has_bfloat16
@@ -66,7 +68,7 @@ def apply(op: Ufunc, operands: list, dtype: np.dtype | None = None) -> np.ndarra
 
     ulps = op.complex_ulps if loop[0].kind == "c" else op.ulps
     if not ulps or not is_inexact(result):
-        return AnyZero(numpy) if op.any_zero else numpy
+        return AnyTie(numpy) if op.any_tie else numpy
     inputs = [wide(x) for x in inputs]
     exact = np.asarray(function(*inputs))
     size = op.slack(exact, *inputs) if op.slack else exact
@@ -74,4 +76,8 @@ def apply(op: Ufunc, operands: list, dtype: np.dtype | None = None) -> np.ndarra
     bound = ulps * ulp(size, working(result)) + 2 * np.finfo(np.longdouble).eps * np.abs(size)
     if op.reference_error:
         bound += op.reference_error * np.abs(size) + np.finfo("float64").smallest_normal
-    return Near(numpy, exact, bound, signed_zeros=loop[0].kind != "c" or result in HALVES)
+    if loop[0].kind != "c":
+        return Near(numpy, exact, bound, signed_zeros=True)
+    largest = sum(finite_size(x) for x in inputs) ** 2 if op.is_product else 0
+    unsettled = (largest > limits(result)[2]) & ~(np.abs(exact) < limits(result)[2] / 2)
+    return Near(numpy, exact, bound, unsettled=unsettled)

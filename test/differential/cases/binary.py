@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from case import Case, cases
 from draw import STYLES, TAME, Draw
-from dtypes import DTYPES, FLOAT64, INTEGERS
+from dtypes import BOOL, DTYPES, FLOAT64, INTEGERS
 from families.binary import ALIASES, by_magnitude, divide_unless, rotate
+from families.quantize import COMPARISONS
 from oracle import is_inexact
 from rules import use
 from scipy import special
@@ -50,10 +51,10 @@ OPS = {
         for name in EXACT.split()
     },
     **{
-        name: Ufunc(getattr(np, name), any_zero=True)
+        name: Ufunc(getattr(np, name), any_tie=True)
         for name in ["minimum", "maximum", "fmin", "fmax"]
     },
-    "multiply": Ufunc(np.multiply, complex_ulps=2),
+    "multiply": Ufunc(np.multiply, complex_ulps=2, is_product=True),
     "divide": Ufunc(np.divide, complex_ulps=4),
     "power": Ufunc(np.power, ulps=2, complex_ulps=8, slack=power_slack),
     "arctan2": Ufunc(np.arctan2, ulps=4),
@@ -68,7 +69,9 @@ OPS = {
     "reverseDivide": Ufunc(np.divide, lambda a, b: b / a, complex_ulps=4),
     "reverseMod": Ufunc(np.remainder, lambda a, b: b % a),
     "truncateDivide": Ufunc(np.fmod, truncate_divide),
-    "squaredDifference": Ufunc(np.subtract, lambda a, b: np.square(a - b), complex_ulps=4),
+    "squaredDifference": Ufunc(
+        np.subtract, lambda a, b: np.square(a - b), complex_ulps=4, is_product=True
+    ),
     "divideNoNan": Ufunc(np.divide, lambda a, b: divide_unless(b, a, b), complex_ulps=4),
     "xdivy": Ufunc(np.divide, lambda a, b: divide_unless(a, a, b), complex_ulps=4),
     "absMin": Ufunc(
@@ -94,17 +97,25 @@ def styles_for(name: str) -> list[str]:
     return TAME if name.startswith("igamma") else STYLES
 
 
-def truth(x: Any) -> Any:
-    if isinstance(x, int) and x >= 2**63:
+def beside_huge(x: Any, others: list) -> Any:
+    """NumPy converts an integer beside bools to int64, which may not hold it."""
+    if isinstance(x, np.ndarray) and x.dtype == BOOL and any(is_huge(other) for other in others):
         use("huge scalars")
-        return True
+        return x.astype("int64")
     return x
+
+
+def is_huge(x: Any) -> bool:
+    return isinstance(x, int) and x >= 2**63
 
 
 def answer(name: str, a: Any, b: Any, dtype: np.dtype | None = None) -> Any:
     op = OPS[name]
-    if name.startswith("logical"):
-        a, b = (truth(x) for x in (a, b))
+    if name.startswith("logical") and (is_huge(a) or is_huge(b)):
+        use("huge scalars")
+        a, b = (True if is_huge(x) else x for x in (a, b))
+    elif name in COMPARISONS:
+        a, b = beside_huge(a, [b]), beside_huge(b, [a])
     if name == "power" and isinstance(b, np.ndarray) and (b == 0.5).any():
         use("power's shortcuts")
         # NumPy takes the square root for an exponent of stride 0.

@@ -86,9 +86,16 @@ def arange(d: Draw, _: str) -> Case:
         options = d.options(dtype=d.dtype(REALS[1:]))
         return Case([BigInt(n) for n in args], options, lambda: np.arange(*args, **options))
     dtype = d.dtype(FLOATS)
-    return Case(
-        args, {} if dtype == FLOAT64 else {"dtype": dtype}, lambda: np.arange(*args, dtype=dtype)
-    )
+
+    def answer() -> np.ndarray:
+        numpy = np.arange(*args, dtype=dtype)
+        first = cast(numpy[:2], working(dtype))
+        if numpy.size > 1 and (second := cast(first[0] + (first[1] - first[0]), dtype)) != numpy[1]:
+            use("arange's second value")
+            numpy[1] = second
+        return numpy
+
+    return Case(args, {} if dtype == FLOAT64 else {"dtype": dtype}, answer)
 
 
 @cases("linspace logspace geomspace", weight=2)
@@ -114,7 +121,11 @@ def spaced(d: Draw, name: str) -> Case:
     def answer() -> Any:
         numpy = ask(namesake(name), args, typed)
         if not is_inexact(numpy.dtype):
-            return numpy
+            return (
+                numpy
+                if numpy.dtype == bool
+                else cast(np.floor(np.linspace(*args, **options)), numpy.dtype)
+            )
         ends = [wide(end) for end in args[:2]]
         exact = namesake(name)(*ends, *args[2:], **options)
         exact = exact if numpy.dtype.kind == "c" else exact.real

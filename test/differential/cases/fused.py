@@ -7,7 +7,7 @@ from case import Case, Step, cases
 from cases.binary import answer as binary_answer
 from cases.reductions import along, total
 from cases.unary import OPS as UNARY
-from compare import AnyZero
+from compare import AnyTie
 from draw import Draw
 from dtypes import REALS
 from oracle import REFUSALS, ask, cast, namesake
@@ -76,7 +76,7 @@ def fused(d: Draw, _: str) -> Case:
             last = (
                 total(name, last, options)
                 if name in ("sum", "mean")
-                else AnyZero(np.asarray(ask(namesake(name), [last], options)))
+                else AnyTie(np.asarray(ask(namesake(name), [last], options)))
             )
         return [last, values[kept]]
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from case import Case, cases
 from cases.reductions import total
-from compare import AnyZero, Near
+from compare import AnyTie, Near
 from draw import STYLES, TAME, Draw
 from dtypes import BOOL, INTEGERS
 from oracle import ask, cast, is_inexact, namesake, transform, working
@@ -236,7 +236,7 @@ def scatter(d: Draw, _: str) -> Case:
         else:
             COMBINERS[how].at(result, index, values)
         return (
-            AnyZero(cast(result, dtype))
+            AnyTie(cast(result, dtype))
             if how in ("min", "max") or styles is not STYLES
             else cast(result, dtype)
         )
@@ -265,7 +265,7 @@ def segments(d: Draw, name: str) -> Case:
     def answer() -> Any:
         parts = [x[ids == n] for n in range(count)]
         if how in ("min", "max"):
-            return AnyZero(np.stack([extreme(part) for part in parts]))
+            return AnyTie(np.stack([extreme(part) for part in parts]))
         rows = [total(how, part, {"axis": 0}) for part in parts]
         if not isinstance(rows[0], Near):
             return np.stack(rows)

@@ -5,11 +5,11 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 from case import Case, cases
-from cases.binary import operands
-from compare import AnyZero, Near, ulp
+from cases.binary import beside_huge, operands
+from compare import AnyTie, Near, ulp
 from draw import Draw
 from dtypes import BFLOAT16, BOOL, FLOAT16, FLOAT32, HALVES, INTEGERS, promote
-from oracle import ask, cast, namesake, wide, working
+from oracle import ask, cast, is_inexact, namesake, wide, working
 from rules import refuse, use
 
 
@@ -44,9 +44,22 @@ def clip(d: Draw, _: str) -> Case:
         if x.dtype == BOOL and all(bound is None for bound in bounds):
             use("bools")
             return x
-        return AnyZero(ask(np.clip, [x, *bounds]))
+        numpy = np.array(ask(np.clip, [beside_huge(x, bounds), *bounds]))
+        if numpy.dtype.kind == "c":
+            for given in (x, *bounds):
+                if given is not None and np.any(given != given):
+                    use("clip of complex NaN")
+                    np.copyto(numpy, np.nan, where=given != given)
+        return AnyTie(numpy)
 
     return Case([x, *bounds], {}, answer, out=True)
+
+
+def scaled_round(x: np.ndarray, decimals: int) -> np.ndarray:
+    """NumPy's formula, but it reaches its power of ten by products that round."""
+    scale, parts = float(10 ** abs(decimals)), np.array(x, ndmin=1, order="C").view(x.real.dtype)
+    whole = np.rint(parts * scale) / scale if decimals > 0 else np.rint(parts / scale) * scale
+    return whole.view(x.dtype).reshape(x.shape)
 
 
 @cases("round", weight=2)
@@ -65,6 +78,9 @@ def rounded(d: Draw, _: str) -> Case:
             use("round of float16")
         values = cast(x, working(x.dtype))
         numpy = np.array(np.round(values, decimals))
+        if abs(decimals) > 22 and is_inexact(x.dtype):
+            use("round's scale")
+            numpy = scaled_round(values, decimals)
         for got, given in [(numpy.real, values.real), (numpy.imag, values.imag)][
             : 1 + (x.dtype.kind == "c")
         ]:

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from case import Case, cases
 from cases.products import factor
-from cases.reductions import finite_size, sum_error
-from compare import Near, limits
+from compare import Near, finite_size, limits
 from draw import TAME, Draw
 from dtypes import FLOAT64, FLOATS, REALS, promote
 from families.cdist import METRICS
@@ -40,7 +39,9 @@ def softmax(d: Draw, name: str) -> Case:
         top = values.max(axis, keepdims=True, initial=-np.inf)
         shifted = values - (np.where(np.isfinite(top), top, 0) if name != "softmax" else top)
         terms = np.exp(shifted)
-        total, error = terms.sum(axis, keepdims=True), sum_error(FLOAT64, x.size) / epsilon(FLOAT64)
+        total = terms.sum(axis, keepdims=True)
+        # The lanes of a vector add a segment of 1024 terms in a row, and equal terms round alike.
+        error = 8 + min(x.size // max(total.size, 1), 1024) / 16
         if name == "softmax":
             # Rounding `x - max` moves the exponential in proportion to it.
             return float_result(

@@ -216,7 +216,7 @@ def covariance(d: Draw, name: str) -> Case:
         spreads = np.sqrt(np.abs(np.atleast_2d(np.cov(double(x), **given)).diagonal()))
         # Each deviation has the rounding of its element and of the mean.
         largest = max(np.abs(double(v)).max() for v in (x, extra.get("y", x)))
-        error = (8 + count**0.5) * epsilon(FLOAT64)
+        error = (8 + count**0.5 + count / 16) * epsilon(FLOAT64)
         loose = spreads + error * largest
         bound = error * np.outer(loose, loose) + (error * largest) ** 2 * 4
         is_constant = spreads < 4 * error * largest

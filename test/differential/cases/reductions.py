@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from case import Case, cases
-from compare import AnyZero, Near, limits
+from compare import AnyTie, Near, finite_size, limits
 from draw import STYLES, TAME, Draw
 from dtypes import FLOAT64, FLOATS
 from oracle import ask, cast, epsilon, is_inexact, namesake, wide, working
@@ -24,14 +24,6 @@ def lanes(options: dict) -> dict:
 def sum_error(dtype: np.dtype, count: int) -> float:
     """Relative to the sum of magnitudes: 16 terms in a row, then a tree."""
     return (8 + math.log2(count + 1) / 2) * epsilon(working(dtype))
-
-
-def finite_size(x: np.ndarray) -> np.ndarray:
-    """Magnitudes, without the parts that are infinite or NaN."""
-    return sum(
-        np.where(np.isfinite(part), np.abs(part), 0)
-        for part in ([x.real, x.imag] if x.dtype.kind == "c" else [x])
-    )
 
 
 def check_dtype(name: str, x: np.ndarray, dtype: np.dtype | None) -> None:
@@ -139,7 +131,7 @@ def extrema(d: Draw, name: str) -> Case:
     options = along(d, x) | (
         {"initial": d.pick(0, 1, 50)} if name != "ptp" and d.chance(0.2) else {}
     )
-    return Case([x], options, lambda: AnyZero(ask(namesake(name), [x], options)), out=True)
+    return Case([x], options, lambda: AnyTie(ask(namesake(name), [x], options)), out=True)
 
 
 @cases("argmin argmax nanargmin nanargmax", weight=3)

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 from case import Case, cases
-from cases.reductions import check_dtype, finite_size, input_and_dtype
-from compare import Near, limits
+from cases.reductions import check_dtype, input_and_dtype
+from compare import Near, finite_size, limits
 from draw import Draw
 from dtypes import FLOAT64, promote
 from oracle import ask, cast, epsilon, is_inexact, namesake, snake, wide

@@ -115,6 +115,9 @@ def cutoff(d: Draw, name: str) -> Case:
             return np.asarray(solved(np.linalg.matrix_rank, [x], options))
         if not options:
             use("pinv's cutoff")
+        if x.size == 0 and not is_inexact(x.dtype):
+            use("pinv of nothing")
+            return np.linalg.pinv(double(x))
         numpy = solved(np.linalg.pinv, [x], {"rtol": rtol})
         return near(
             numpy,

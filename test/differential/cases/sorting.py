@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from case import Case, cases
-from compare import AnyZero, Property, compare, require
+from compare import AnyTie, Property, compare, require
 from draw import Draw
 from dtypes import REALS, promote
 from oracle import ask, cast, namesake, transform, working
@@ -73,7 +73,7 @@ def partition(d: Draw, name: str) -> Case:
             for piece in np.split(values, cuts, along)
         ]
         compare(
-            np.concatenate(pieces, along), AnyZero(np.take_along_axis(x, order_of(x, axis), axis))
+            np.concatenate(pieces, along), AnyTie(np.take_along_axis(x, order_of(x, axis), axis))
         )
 
     return Case([x, kth], options, lambda: Property(ask(namesake(name), [x, kth], options), check))
@@ -109,8 +109,8 @@ def digitize(d: Draw, _: str) -> Case:
     return Case([x, bins[:: d.pick(1, -1)]], d.options(right=True))
 
 
-def any_zero(tree: Any) -> Any:
-    return transform(tree, AnyZero)
+def any_tie(tree: Any) -> Any:
+    return transform(tree, AnyTie)
 
 
 @cases("isin union1d intersect1d setdiff1d", weight=2)
@@ -127,9 +127,9 @@ def sets(d: Draw, name: str) -> Case:
             use("sets in the common dtype")
             if name == "setdiff1d":
                 distinct = ask(np.unique, [a])
-                return AnyZero(distinct[ask(np.isin, [distinct, b], {"invert": True})])
+                return AnyTie(distinct[ask(np.isin, [distinct, b], {"invert": True})])
             pair = [cast(x, common) for x in pair]
-        numpy = any_zero(ask(namesake(name), pair, options))
+        numpy = any_tie(ask(namesake(name), pair, options))
         return (
             dict(zip(["values", "indices_a", "indices_b"], numpy))
             if "returnIndices" in options
@@ -166,6 +166,6 @@ def unique(d: Draw, name: str) -> Case:
         fields = {
             field: array for (key, field), array in zip(FIELDS.items(), rest) if key in wanted
         }
-        return {"values": AnyZero(values)} | fields if fields else AnyZero(values)
+        return {"values": AnyTie(values)} | fields if fields else AnyTie(values)
 
     return Case([x], options, answer, eager=True)

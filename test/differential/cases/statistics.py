@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 from case import Case, cases
-from cases.reductions import along, finite_size, lanes
-from compare import AnyZero, Near
+from cases.reductions import along, lanes
+from compare import AnyTie, Near, finite_size
 from draw import TAME, Draw
 from dtypes import FLOAT32, FLOAT64, HALVES, INTEGERS, REALS
 from oracle import ask, cast, epsilon, is_inexact, namesake, snake, wide, working
@@ -59,7 +59,7 @@ def quantile(d: Draw, name: str) -> Case:
             return np.full(shape, np.nan).astype(like.dtype)
         numpy = ask(function, args, spelt)
         if options.get("method") in PICKING:
-            return AnyZero(numpy)
+            return AnyTie(numpy)
         values = wide(x)
         if np.isinf(values).any():
             use("quantiles beside an infinity")
@@ -120,7 +120,9 @@ def histogram(d: Draw, _: str) -> Case:
         if is_inexact(hist.dtype):
             # With explicit edges, NumPy subtracts running sums.
             widths = np.diff(edges.astype(FLOAT64)) if "density" in options else 1
-            size = np.nansum(np.abs(hist * widths)) / widths
+            everything = given["weights"].sum() if "weights" in given else x.size
+            inside = np.histogram(cast(x, working(x.dtype)), **given | {"density": False})[0].sum()
+            size = everything / inside / widths if "density" in options else everything
             # It also rounds the widths to the dtype of the edges.
             rounding = epsilon(edges.dtype) * np.abs(hist) if "density" in options else 0
             hist = Near(hist, hist, (4 + x.size**0.5) * epsilon(FLOAT64) * size + rounding)
@@ -140,6 +142,9 @@ def interp(d: Draw, _: str) -> Case:
 
     def answer() -> Near:
         numpy = np.asarray(np.interp(*(cast(v, working(v.dtype)) for v in (x, xp, fp)), **options))
+        if count == 1 and np.isnan(x).any():
+            use("interp of NaN")
+            numpy = np.where(np.isnan(x), np.nan, numpy)
         return Near(numpy, numpy, 4 * epsilon(FLOAT64) * finite_size(wide(fp)).max())
 
     return Case([x, xp, fp], options, answer)

@@ -27,8 +27,8 @@ def log1p(x: np.ndarray) -> np.ndarray:
 def expm1(x: np.ndarray) -> np.ndarray:
     result = np.array(np.expm1(x))
     if x.dtype.kind == "c":
-        # NumPy's formula multiplies an overflow by this zero.
-        result.imag = np.where((x.imag == 0) & (x.real > 0), x.imag, result.imag)
+        # NumPy's formula multiplies an infinity or NaN by this zero.
+        result.imag = np.where((x.imag == 0) & ~(x.real <= 0), x.imag, result.imag)
     return result
 
 
@@ -49,9 +49,8 @@ EXACT = "fabs negative positive signbit floor ceil trunc rint isnan isinf isfini
 OPS = {
     **{name: Ufunc(getattr(np, name)) for name in EXACT.split()},
     **{name: Ufunc(getattr(np, name), ulps=4, complex_ulps=4) for name in TRANSCENDENTAL.split()},
-    **{
-        name: Ufunc(getattr(np, name), complex_ulps=2) for name in ["abs", "sign", "square", "sqrt"]
-    },
+    **{name: Ufunc(getattr(np, name), complex_ulps=2) for name in ["abs", "sign", "sqrt"]},
+    "square": Ufunc(np.square, complex_ulps=2, is_product=True),
     **{name: Ufunc(getattr(np, name), ulps=1.5) for name in ["deg2rad", "rad2deg"]},
     "logicalNot": Ufunc(np.logical_not),
     "bitwiseInvert": Ufunc(np.invert),
