@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <ctime>
 #include <exception>
 #include <mutex>
 #include <thread>
@@ -12,6 +13,7 @@
 
 #include "runtime/fault.h"
 #include "runtime/scratch.h"
+#include "runtime/team_ledger.h"
 
 namespace stridewise {
 namespace {
@@ -20,10 +22,9 @@ namespace {
 constexpr double kColdTeamNanos = 150e3;
 // Loops this close together keep the team awake, and share the cost of waking it.
 constexpr int64_t kStreakNanos = 100'000;
-// A team that loses this much to one thread had a member descheduled: the cores are taken.
-constexpr int64_t kStallNanos = 500'000;
-constexpr int64_t kRestPerStall = 8;
-constexpr int64_t kMaxRestNanos = 200'000'000;
+constexpr int64_t kRetryStartNanos = 200'000'000;
+// One thread is taken to need this many times the CPU time that a lease's holder spends in a team.
+constexpr double kLeaseSpeedup = 1.4;
 constexpr double kChunkNanos = 10e3;
 constexpr int64_t kMaxChunksPerThread = 16;
 // About how long a cancelled job may go on.
@@ -31,14 +32,29 @@ constexpr double kLongChunkNanos = 5e6;
 
 std::atomic<int> limit{0};
 std::atomic<bool> isLeased{false};
-std::atomic<int64_t> restUntil{0};
 std::atomic<int> runningJobs{0};
+TeamLedger loopLedger;
+// Kept apart, since LAPACK's last bits depend on its threads: only its own stalls take them away.
+TeamLedger leaseLedger;
+thread_local int64_t leaseStart = 0;
+thread_local int64_t leaseStartOnCore = 0;
 thread_local int64_t lastLoopEnd = 0;
 thread_local const std::atomic<bool>* jobIsCancelled = nullptr;
 
 int64_t now() {
   const auto time = std::chrono::steady_clock::now().time_since_epoch();
   return std::chrono::duration_cast<std::chrono::nanoseconds>(time).count();
+}
+
+// A clock that stops while this thread has no core. Elsewhere it is too coarse to tell a stall.
+int64_t nowOnCore() {
+#if defined(__linux__) || defined(__APPLE__)
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return time.tv_sec * int64_t{1'000'000'000} + time.tv_nsec;
+#else
+  return now();
+#endif
 }
 
 // libgomp ends the process if it cannot start a thread, as under a limit on memory or on tasks.
@@ -60,11 +76,20 @@ bool canStartTeam(int threads) {
       trials.emplace_back([&gate] { const std::scoped_lock wait(gate); });
     }
   } catch (const std::exception&) {
-    retryAt = now() + kMaxRestNanos;
+    retryAt = now() + kRetryStartNanos;
   }
   for (std::thread& trial : trials) trial.join();
   if (largestTeam + std::ssize(trials) == threads) largestTeam = threads;
   return largestTeam == threads;
+}
+
+// Returns the team's size. Above 1, the caller must clear `isLeased` when it is done.
+int takeTeam() {
+  const int threads = limit - runningJobs + (jobIsCancelled == nullptr ? 0 : 1);
+  if (threads <= 1 || isLeased.exchange(true)) return 1;
+  if (canStartTeam(threads)) return threads;
+  isLeased = false;
+  return 1;
 }
 
 // Each thread starts on its own share, which keeps data in its cache from op to op, then helps
@@ -136,6 +161,7 @@ void runAlone(int64_t count, double nanos, detail::RangeBody body, const void* c
   }
 }
 
+// Gives back the team, which the caller has taken.
 void runTogether(int threads, int64_t count, double nanos, detail::RangeBody body,
                  const void* closure) {
   SharedRange range(count, threads, chunksEach(count, nanos, threads));
@@ -152,9 +178,9 @@ void runTogether(int threads, int64_t count, double nanos, detail::RangeBody bod
                    static_cast<double>(done);
     }
   }
-  const int64_t end = now();
-  const int64_t lost = end - start - static_cast<int64_t>(aloneNanos);
-  if (lost > kStallNanos) restUntil = end + std::min(lost * kRestPerStall, kMaxRestNanos);
+  lastLoopEnd = now();
+  loopLedger.record(start, lastLoopEnd, aloneNanos);
+  isLeased = false;
   range.rethrowFailure();
 }
 
@@ -180,29 +206,25 @@ void JobScope::throwIfCancelled() {
   if (jobIsCancelled != nullptr && *jobIsCancelled) throw cancellation();
 }
 
-TeamLease::TeamLease() : threads_(limit - runningJobs + (jobIsCancelled == nullptr ? 0 : 1)) {
-  if (threads_ <= 1 || isLeased.exchange(true)) {
-    threads_ = 1;
-  } else if (!canStartTeam(threads_)) {
-    isLeased = false;
-    threads_ = 1;
-  }
+TeamLease::TeamLease() : threads_(leaseLedger.isResting(now()) ? 1 : takeTeam()) {
+  if (threads_ == 1) return;
+  leaseStart = now();
+  leaseStartOnCore = nowOnCore();
 }
 
 TeamLease::~TeamLease() {
-  if (threads_ > 1) isLeased = false;
+  if (threads_ == 1) return;
+  const auto onCore = static_cast<double>(nowOnCore() - leaseStartOnCore);
+  leaseLedger.record(leaseStart, now(), kLeaseSpeedup * onCore);
+  isLeased = false;
 }
 
 void detail::runOnTeam(int64_t count, double nanos, RangeBody body, const void* closure) {
   const int64_t start = now();
   const bool paysForWaking = nanos >= kColdTeamNanos || start - lastLoopEnd < kStreakNanos;
-  if (paysForWaking && nanos >= kMinNanosPerThread * limit && start >= restUntil) {
-    const TeamLease lease;
-    if (lease.threads() > 1) {
-      runTogether(lease.threads(), count, nanos, body, closure);
-      lastLoopEnd = now();
-      return;
-    }
+  if (paysForWaking && nanos >= kMinNanosPerThread * limit && !loopLedger.isResting(start)) {
+    const int threads = takeTeam();
+    if (threads > 1) return runTogether(threads, count, nanos, body, closure);
   }
   runAlone(count, nanos, body, closure);
   lastLoopEnd = now();

@@ -4,6 +4,7 @@
 // wait for each other, which stalls them all when one loses its core.
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "kernels/linalg/blas.h"
@@ -154,6 +155,37 @@ void multiplyByTiles(const Products& whole, int64_t pieces, double nanosEach) {
   });
 }
 
+// Each piece is a band of the lower triangle's rows, and the bands have equal areas.
+void multiplyByBands(const Products& whole, int64_t pieces, double nanosEach) {
+  const int64_t width = itemSize(whole.dtype);
+  const Plane out{whole.out, whole.columns * width, width};
+  const auto startOfBand = [&](int64_t band) {
+    const double share = std::sqrt(static_cast<double>(band) / static_cast<double>(pieces));
+    return std::min(roundUp(std::llround(share * static_cast<double>(whole.rows)), kPieceMultiple),
+                    whole.rows);
+  };
+  parallelFor(pieces, nanosEach, [&](int64_t begin, int64_t end) {
+    const BlasSession session;
+    for (int64_t band = begin; band < end; ++band) {
+      const int64_t row = startOfBand(band);
+      Products part = whole;
+      part.rows = startOfBand(band + 1) - row;
+      if (part.rows == 0) continue;
+      part.left = whole.left.from(row, 0);
+      if (row > 0) {
+        part.columns = row;
+        part.out = out.at(row, 0);
+        callBlas(part, whole.columns);
+        tileCopier(width)(out.from(0, row), out.transposed().from(0, row), row, part.rows);
+      }
+      part.columns = part.rows;
+      part.right = whole.right.from(0, row);
+      part.out = out.at(row, row);
+      callBlas(part, whole.columns);
+    }
+  });
+}
+
 void multiplyOne(Products one, double nanos, int64_t threads) {
   const bool wasSymmetric = isSymmetric(one);
   const Scratch left = makeReadable(one.dtype, one.left, one.rows, one.depth);
@@ -166,7 +198,7 @@ void multiplyOne(Products one, double nanos, int64_t threads) {
   if (pieces > 1 && one.depth >= kDeepRatio * pieces * std::max(one.rows, one.columns)) {
     return multiplyByDepth(one, pieces, nanosEach);
   }
-  if (pieces > 1 && !wasSymmetric) return multiplyByTiles(one, pieces, nanosEach);
+  if (pieces > 1) return (wasSymmetric ? multiplyByBands : multiplyByTiles)(one, pieces, nanosEach);
   const BlasSession session(nanos);
   callBlas(one, one.columns);
 }
