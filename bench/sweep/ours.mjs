@@ -8,8 +8,8 @@ import { digest } from './digest.mjs';
 
 /** A call this long is timed only once. */
 const LONG_CALL_SECONDS = 0.02;
-/** A call this short that seems slow may be waiting for V8 to optimise it, so it gets more time. */
-const SHORT_CALL_SECONDS = 20e-6;
+/** A call this short that seems slow gets more time: V8 may be busy optimising it, on one of its cores. */
+const SHORT_CALL_SECONDS = 200e-6;
 const WARM_UP_BUDGETS = 5;
 
 setFlagsFromString('--expose-gc');

@@ -57,7 +57,9 @@ const WITH_SCALAR = [
 export default Object.entries(OPS).flatMap(([op, [dtypes, numpy, torch, range]]) => {
   const apply = Reflect.get(nd, op);
   /** @type {(point: import('../cells.mjs').Point) => import('../cells.mjs').Job} */
-  const describe = ({ size, layout }) => {
+  const describe = ({ dtype, size, layout }) => {
+    // PyTorch divides integers into float32, which is half the work.
+    const peer = op === 'divide' && dtype.includes('int') ? undefined : torch;
     const a = { shape: [size] };
     if (layout === 'C') {
       const inputs = { a, b: range ? { ...a, range } : a };
@@ -65,14 +67,14 @@ export default Object.entries(OPS).flatMap(([op, [dtypes, numpy, torch, range]])
         inputs,
         ours: ({ a, b }) => apply(a, b),
         numpy: `${numpy}(a, b)`,
-        torch: `${torch}(a, b)`,
+        torch: peer && `${peer}(a, b)`,
       };
     }
     return {
       inputs: { a },
       ours: ({ a }) => apply(a, 3),
       numpy: `${numpy}(a, 3)`,
-      torch: `${torch}(a, 3)`,
+      torch: peer && `${peer}(a, 3)`,
     };
   };
   /** @type {DTypes} */
