@@ -13,7 +13,7 @@ import { toMatrices } from './axes.js';
 import { scalarView, toView } from './convert.js';
 import { copyInto, copyOf } from './copy.js';
 import { applyKernel } from './elementwise.js';
-import { type CreationOptions, zerosView } from './filled.js';
+import { type CreationOptions, writtenZerosView } from './filled.js';
 import { type OutOptions, resultOf, targetFor } from './output.js';
 import { WHERE } from './where.js';
 
@@ -91,7 +91,7 @@ export const matrixDiag = op(
     const source = toView(d);
     if (source.rank === 0) fail('ERR_ND_SHAPE', 'needs at least 1 axis, got shape []');
     const side = source.shape[source.rank - 1] + Math.abs(offset);
-    const result = zerosView([...source.shape.slice(0, -1), side, side], source.dtype);
+    const result = writtenZerosView([...source.shape.slice(0, -1), side, side], source.dtype);
     copyInto(diagonalView(result, offset), source);
     return wrap(result);
   },
@@ -124,7 +124,7 @@ export function keepBand<D extends DType>(
   if (view.size === 0) return resultOf(out, targetFor(out, view.shape, view.dtype));
   const [rows, columns] = view.shape.slice(-2);
   // One flag for each diagonal, seen as a matrix whose rows each start one flag earlier.
-  const flags = zerosView([rows + columns], dtypes.bool);
+  const flags = writtenZerosView([rows + columns], dtypes.bool);
   const first = Math.max(rows + lowest, 0);
   const end = Math.min(rows + highest + 1, rows + columns);
   copyInto(flags.slice(0, first, Math.max(end - first, 0)), scalarView(true, dtypes.bool));
@@ -178,7 +178,7 @@ export const eye = op(
     const [[m = n], options] = splitOptions<EyeOptions>(rest, 1);
     const { k = 0, dtype, order } = readOptions(options, ['k', 'dtype', 'order']);
     const offset = toInteger(k, 'k');
-    const result = zerosView(
+    const result = writtenZerosView(
       toShape([n, m]),
       toOptionalDType(dtype) ?? dtypes.float64,
       toOrder(order),

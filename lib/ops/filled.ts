@@ -38,11 +38,16 @@ type Filler = (shape: Shape, dtype: DTypeInfo, order?: Order) => View;
 /** From this size, pages that the system zeroes when first touched beat filling pooled memory. */
 const LAZY_ZEROS_BYTES = 2 ** 25;
 
+/** @internal For a result that is about to have all its pages touched anyway. */
+export function writtenZerosView(shape: Shape, dtype: DTypeInfo, order?: Order): View {
+  return copyInto(allocate(shape, dtype, order), scalarView(0, dtype));
+}
+
 /** @internal */
 export function zerosView(shape: Shape, dtype: DTypeInfo, order?: Order): View {
   const byteLength = sizeOf(shape) * dtype.itemSize;
   if (byteLength < LAZY_ZEROS_BYTES || seam.recorder !== undefined) {
-    return copyInto(allocate(shape, dtype, order), scalarView(0, dtype));
+    return writtenZerosView(shape, dtype, order);
   }
   const storage = new BufferStorage(takeZeroedBlock(byteLength), byteLength, true);
   return denseView(storage, shape, dtype, order);

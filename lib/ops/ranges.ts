@@ -24,17 +24,27 @@ type Real = number | bigint;
 
 const RAMP = kernel('ramp');
 
+function rampIn(
+  working: DTypeInfo,
+  count: number,
+  first: Real,
+  step: Real,
+  dtype: DTypeInfo,
+): View {
+  const result = allocate([count], dtype);
+  emit(RAMP, [result], [scalarView(first, working), scalarView(step, working)]);
+  return result;
+}
+
 /** @internal `first + i * step` for i below `count`. Integer dtypes take whole values. */
 export function rampView(count: number, first: Real, step: Real, dtype: DTypeInfo): View {
   const isSingle = realOf(dtype).itemSize <= 4;
-  const terms = [first, step].map((term) =>
-    isInteger(dtype)
-      ? scalarView(BigInt.asUintN(64, BigInt(term)), dtypes.uint64)
-      : scalarView(term, isSingle ? dtypes.float32 : dtypes.float64),
-  );
-  const result = allocate([count], dtype);
-  emit(RAMP, [result], terms);
-  return result;
+  if (!isInteger(dtype)) {
+    return rampIn(isSingle ? dtypes.float32 : dtypes.float64, count, first, step, dtype);
+  }
+  const working = isSingle ? dtypes.uint32 : dtypes.uint64;
+  const wrapped = (term: Real): bigint => BigInt.asUintN(8 * working.itemSize, BigInt(term));
+  return rampIn(working, count, wrapped(first), wrapped(step), dtype);
 }
 
 function toReal(value: unknown): Real {
@@ -159,12 +169,25 @@ export const linspace = op(
     const ends = [toOperand(start), toOperand(stop)];
     const working = quotientOf(commonDType(ends[0], ends[1]));
     const dtype = toOptionalDType(given.dtype) ?? working;
+    const intervals = Math.max(hasEndpoint ? count - 1 : count, 1);
+    const withEnd = (values: View, end: View): View => {
+      if (hasEndpoint && count > 1) copyInto(values.slice(0, count - 1, 1), end);
+      return values;
+    };
+    // Between plain numbers, one pass does the same arithmetic.
+    if (typeof start === 'number' && typeof stop === 'number' && !isInteger(dtype)) {
+      const step = (stop - start) / intervals;
+      if (Number.isFinite(step)) {
+        const values = rampIn(working, count, 0 * step + start, step, dtype);
+        return wrap(withEnd(values, scalarView(stop, working)));
+      }
+    }
+
     const [from, to] = ends.map((end) => operandView(end, working));
     const apply = (kernels: KernelFamily, target: View, a: View, b: View): void =>
       emit(kernels.get(working), [target], [a, b]);
 
     const step = allocate(broadcastPair(from.shape, to.shape), working);
-    const intervals = Math.max(hasEndpoint ? count - 1 : count, 1);
     apply(SUBTRACT, step, to, from);
     apply(DIVIDE, step, step, scalarView(intervals, working));
     const counter = rampView(count, 0, 1, promote(working, dtypes.float32));
@@ -179,7 +202,7 @@ export const linspace = op(
       step,
     );
     apply(ADD, values, values, from);
-    if (hasEndpoint && count > 1) copyInto(values.slice(0, count - 1, 1), to);
+    withEnd(values, to);
     if (isInteger(dtype)) apply(FLOOR_DIVIDE, values, values, scalarView(1, working));
     return wrap(castTo(values, dtype));
   },

@@ -3,6 +3,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/complex-inl.h"
 #include "kernels/vector_op-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -25,17 +26,17 @@ struct Subtract {
 
 struct Multiply {
   template <class D, class V>
-  static V apply(D, V a, V b) {
-    return hn::Mul(a, b);
-  }
-};
-
-struct ComplexMultiply {
-  template <class D, class V>
   static V apply(D d, V a, V b) {
-    const V straight = hn::Mul(hn::DupEven(a), b);
-    const V crossed = hn::Mul(hn::DupOdd(a), hn::Reverse2(d, b));
-    return hn::OddEven(hn::Add(straight, crossed), hn::Sub(straight, crossed));
+    if constexpr (HWY_ARCH_X86 && sizeof(hn::TFromD<D>) == 1) {
+      // x86 multiplies no bytes. Highway widens them, which takes more shuffles than this does.
+      const hn::Repartition<uint16_t, D> pairs;
+      const auto x = hn::BitCast(pairs, a);
+      const auto y = hn::BitCast(pairs, b);
+      const auto low = hn::Set(pairs, 0xff);
+      return hn::BitCast(d, hn::OrAnd(hn::ShiftRight<8>(x) * hn::AndNot(low, y), x * y, low));
+    } else {
+      return hn::Mul(a, b);
+    }
   }
 };
 

@@ -35,23 +35,44 @@ template <class D>
 constexpr int kBits = sizeof(hn::TFromD<D>) * 8;
 
 // As in NumPy, a count that is negative or beyond the width shifts every bit out.
+template <bool kIsSame>
 struct LeftShift {
   template <class D, class V>
   static V apply(D d, V a, V b) {
     const V last = hn::Set(d, kBits<D> - 1);
-    return hn::IfThenZeroElse(hn::Gt(b, last), hn::Shl(a, hn::And(b, last)));
+    const V count = hn::And(b, last);
+    const V shifted = kIsSame ? hn::ShiftLeftSame(a, hn::GetLane(count)) : hn::Shl(a, count);
+    return hn::IfThenElseZero(hn::Eq(count, b), shifted);
   }
 };
 
+template <bool kIsSame>
 struct RightShift {
   template <class D, class V>
   static V apply(D d, V a, V b) {
     const hn::RebindToUnsigned<D> bits;
     const V count = hn::BitCast(d, hn::Min(hn::BitCast(bits, b), hn::Set(bits, kBits<D> - 1)));
-    const V shifted = hn::Shr(a, count);
+    const V shifted = kIsSame ? hn::ShiftRightSame(a, hn::GetLane(count)) : hn::Shr(a, count);
     return hwy::IsSigned<hn::TFromD<D>>() ? shifted : hn::IfThenElseZero(hn::Eq(count, b), shifted);
   }
 };
+
+template <class Functor, class T>
+constexpr BlockKernel kBinary = VectorKernel<Functor, T, T, std::make_index_sequence<2>, T, T>::run;
+
+// Narrow lanes have no instruction for a count each, so one count for all is much quicker.
+template <template <bool> class Shift, class T>
+void shift(void* out, const BlockInput* inputs, size_t count) {
+  if constexpr (sizeof(T) <= 2) {
+    if (inputs[1].mask == kSplat) return kBinary<Shift<true>, T>(out, inputs, count);
+  }
+  kBinary<Shift<false>, T>(out, inputs, count);
+}
+
+template <template <bool> class Shift, class... T>
+void defineShift(OpTable& ops, std::string_view name, Types<T...>) {
+  (ops.defineBlock(name, shift<Shift, T>, kSignature<T, T, T>, 0.1F), ...);
+}
 
 struct RotateLeft {
   template <class D, class V>
@@ -68,14 +89,17 @@ struct RotateRight {
 };
 
 void defineOps(OpTable& ops) {
-  defineVector<And, 2>(ops, "bitwiseAnd", kBools);
-  defineVector<Or, 2>(ops, "bitwiseOr", kBools);
+  for (const auto* name : {"bitwiseAnd", "multiply", "minimum"}) {
+    defineVector<And, 2>(ops, name, kBools);
+  }
+  for (const auto* name : {"bitwiseOr", "add", "maximum"}) defineVector<Or, 2>(ops, name, kBools);
   defineVector<Xor, 2>(ops, "bitwiseXor", kBools);
   defineSignless<And, 2>(ops, "bitwiseAnd");
   defineSignless<Or, 2>(ops, "bitwiseOr");
   defineSignless<Xor, 2>(ops, "bitwiseXor");
-  defineSignless<LeftShift, 2>(ops, "leftShift");
-  defineVector<RightShift, 2>(ops, "rightShift", kIntegers);
+  defineShift<LeftShift>(ops, "leftShift", kUnsigned);
+  ops.shareWithSigned(4);
+  defineShift<RightShift>(ops, "rightShift", kIntegers);
   defineSignless<RotateLeft, 2>(ops, "rotateLeft");
   defineSignless<RotateRight, 2>(ops, "rotateRight");
 }

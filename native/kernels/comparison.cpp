@@ -43,6 +43,18 @@ struct LessEqual {
   }
 };
 
+// Bools come as masks, and compare as 0 and 1.
+template <class Functor>
+struct OnBools {
+  template <class D, class M>
+  static M apply(D d, M a, M b) {
+    const hn::RebindToSigned<D> bytes;
+    // A true lane is -1, so the operands change places.
+    return hn::RebindMask(d, Functor::apply(bytes, hn::BitCast(bytes, hn::VecFromMask(d, b)),
+                                            hn::BitCast(bytes, hn::VecFromMask(d, a))));
+  }
+};
+
 template <bool kEqualNan>
 struct IsClose {
   template <class D, class V>
@@ -61,6 +73,10 @@ void defineOps(OpTable& ops) {
   defineVector<NotEqual, 2>(ops, "notEqual", kFloats);
   defineVector<Less, 2>(ops, "less", kReals);
   defineVector<LessEqual, 2>(ops, "lessEqual", kReals);
+  defineVector<OnBools<Equal>, 2>(ops, "equal", kBools);
+  defineVector<OnBools<NotEqual>, 2>(ops, "notEqual", kBools);
+  defineVector<OnBools<Less>, 2>(ops, "less", kBools);
+  defineVector<OnBools<LessEqual>, 2>(ops, "lessEqual", kBools);
   defineVector<IsClose<false>, 4>(ops, "isclose", kFloats);
   defineVector<IsClose<true>, 4>(ops, "iscloseEqualNan", kFloats);
 }
@@ -117,13 +133,21 @@ struct ScalarLessEqual {
   }
 };
 
+// std::abs, but for its guard against overflow where none is needed.
+template <class T>
+T magnitude(std::complex<T> z) {
+  const double square = double{z.real()} * z.real() + double{z.imag()} * z.imag();
+  if (square > 1e-290 && square < 1e290) return static_cast<T>(std::sqrt(square));
+  return z == std::complex<T>{} ? 0 : std::abs(z);
+}
+
 template <bool kEqualNan>
 struct ComplexIsClose {
-  static constexpr float kCost = 10;
+  static constexpr float kCost = 5;
   template <class T>
   static bool apply(T a, T b, T rtol, T atol) {
     const bool isFinite = std::isfinite(b.real()) && std::isfinite(b.imag());
-    const bool isNear = isFinite && std::abs(a - b) <= atol.real() + rtol.real() * std::abs(b);
+    const bool isNear = isFinite && magnitude(a - b) <= atol.real() + rtol.real() * magnitude(b);
     return isNear || a == b || (kEqualNan && hasNaN(a) && hasNaN(b));
   }
 };

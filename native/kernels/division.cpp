@@ -1,10 +1,14 @@
-#include "kernels/complex_math.h"
+// Quotients and remainders of floats and complex numbers.
+
+#include <cmath>
+#include <limits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/division.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/complex-inl.h"
 #include "kernels/vector_op-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -43,11 +47,99 @@ struct XDivY {
   }
 };
 
+template <class T>
+HWY_NOINLINE void fmodLanes(T* a, const T* b, size_t count) {
+  for (size_t lane = 0; lane < count; ++lane) a[lane] = std::fmod(a[lane], b[lane]);
+}
+
+template <class D, class V>
+HWY_INLINE V fmodByLibm(D d, V a, V b) {
+  hn::TFromD<D> lanes[2][hn::MaxLanes(D())];
+  hn::StoreU(a, d, lanes[0]);
+  hn::StoreU(b, d, lanes[1]);
+  fmodLanes(lanes[0], lanes[1], hn::Lanes(d));
+  return hn::LoadU(d, lanes[0]);
+}
+
+// Exact. While the quotient is small enough to be at most one too high, a fused multiply-add gives
+// the remainder without rounding.
+struct Fmod {
+  static constexpr float kCost = HWY_NATIVE_FMA ? 0.4F : 4;
+  template <class D, class V>
+  static V apply(D d, V a, V b) {
+    if constexpr (!HWY_NATIVE_FMA) return fmodByLibm(d, a, b);
+    const V size = hn::Abs(b);
+    const V quotient = hn::Trunc(hn::Abs(a) / size);
+    const V rest = hn::NegMulAdd(quotient, size, hn::Abs(a));
+    const V result = hn::CopySign(hn::IfThenElse(hn::Lt(rest, hn::Zero(d)), rest + size, rest), a);
+    const V limit = hn::Set(d, 1 / std::numeric_limits<hn::TFromD<D>>::epsilon());
+    const auto isBeyond = hn::Or(hn::Ge(quotient, limit), hn::Eq(size, hn::Inf(d)));
+    if (HWY_LIKELY(hn::AllFalse(d, isBeyond))) return result;
+    return hn::IfThenElse(isBeyond, fmodByLibm(d, a, b), result);
+  }
+};
+
+// Whether truncating rounded the quotient up, leaving `rest` with the wrong sign for a floor.
+template <class D, class V>
+HWY_INLINE hn::Mask<D> roundedUp(D d, V rest, V divisor) {
+  const V zero = hn::Zero(d);
+  return hn::AndNot(hn::Eq(rest, zero), hn::Xor(hn::Lt(rest, zero), hn::Lt(divisor, zero)));
+}
+
+struct Remainder {
+  static constexpr float kCost = Fmod::kCost;
+  template <class D, class V>
+  static V apply(D d, V a, V b) {
+    const V rest = Fmod::apply(d, a, b);
+    return hn::CopySign(hn::IfThenElse(roundedUp(d, rest, b), rest + b, rest), b);
+  }
+};
+
+// By way of the exact remainder: floor(a / b) is one too high for 1 and 0.1.
+struct FloorDivide {
+  static constexpr float kCost = 2 * Fmod::kCost;
+  template <class D, class V>
+  static V apply(D d, V a, V b) {
+    const V one = hn::Set(d, 1);
+    const V rest = Fmod::apply(d, a, b);
+    const V nearlyWhole = (a - rest) / b - hn::IfThenElseZero(roundedUp(d, rest, b), one);
+    const V whole = hn::Floor(nearlyWhole);
+    const V nearest =
+        hn::IfThenElse(hn::Gt(nearlyWhole - whole, hn::Set(d, 0.5)), whole + one, whole);
+    const V quotient = a / b;
+    return hn::IfThenElse(hn::Eq(b, hn::Zero(d)), quotient, hn::CopySign(nearest, quotient));
+  }
+};
+
+enum class ZeroWhen : uint8_t { kNever, kDividendIsZero, kDivisorIsZero };
+
+template <ZeroWhen kRule>
+struct ComplexDivide {
+  static constexpr float kCost = 1;
+  template <class D, class V>
+  static V apply(D d, V a, V b) {
+    const auto [isRealLarger, ratio, size] = scaleDivisor(d, b);
+    const V swapped = hn::Reverse2(d, a);
+    const V turned = hn::OddEven(hn::Neg(swapped), swapped);
+    const V scaled = hn::IfThenElse(isRealLarger, a + turned * ratio, a * ratio + turned);
+    const V quotient = scaled * (hn::Set(d, 1) / size);
+    if (kRule == ZeroWhen::kDivisorIsZero) return hn::IfThenZeroElse(isComplexZero(d, b), quotient);
+    const V result = hn::IfThenElse(isComplexZero(d, b), a * hn::Inf(d), quotient);
+    return kRule == ZeroWhen::kNever ? result : hn::IfThenZeroElse(isComplexZero(d, a), result);
+  }
+};
+
 void defineOps(OpTable& ops) {
   defineVector<Divide, 2>(ops, "divide", kFloats);
   defineVector<TruncateDivide, 2>(ops, "truncateDivide", kFloats);
   defineVector<DivideNoNan, 2>(ops, "divideNoNan", kFloats);
   defineVector<XDivY, 2>(ops, "xdivy", kFloats);
+  defineVector<FloorDivide, 2>(ops, "floorDivide", kFloats);
+  defineVector<Remainder, 2>(ops, "remainder", kFloats);
+  defineVector<Fmod, 2>(ops, "fmod", kFloats);
+  defineVector<ComplexDivide<ZeroWhen::kNever>, 2>(ops, "divide", kComplexes);
+  defineVector<ComplexDivide<ZeroWhen::kDivisorIsZero>, 2>(ops, "divideNoNan", kComplexes);
+  defineVector<ComplexDivide<ZeroWhen::kDividendIsZero>, 2>(ops, "xdivy", kComplexes);
 }
 
 }  // namespace
@@ -57,88 +149,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace stridewise {
 namespace {
-
-// The CPU traps on a zero divisor, and on the lowest integer over -1. NumPy gives 0, and wraps.
-struct IntegerQuotient {
-  static constexpr float kCost = 2;
-  template <class T>
-  static T apply(T a, T b) {
-    if (std::is_signed_v<T> && b == T(-1)) return static_cast<T>(T{0} - a);
-    return b == 0 ? T{0} : static_cast<T>(a / b);
-  }
-};
-
-struct Fmod {
-  static constexpr float kCost = 4;
-  template <class T>
-  static T apply(T a, T b) {
-    if constexpr (std::is_integral_v<T>) {
-      return b == 0 || (std::is_signed_v<T> && b == T(-1)) ? T{0} : static_cast<T>(a % b);
-    } else {
-      return std::fmod(a, b);
-    }
-  }
-};
-
-// Whether truncating rounded the quotient up, leaving `rest` with the wrong sign for a floor.
-template <class T>
-bool roundedUp(T rest, T divisor) {
-  return std::is_signed_v<T> && rest != 0 && (rest < T{0}) != (divisor < T{0});
-}
-
-struct Remainder {
-  static constexpr float kCost = 4;
-  template <class T>
-  static T apply(T a, T b) {
-    const T rest = Fmod::apply(a, b);
-    if constexpr (std::is_floating_point_v<T>) {
-      if (rest == 0) return std::copysign(T{0}, b);
-    }
-    return roundedUp(rest, b) ? static_cast<T>(rest + b) : rest;
-  }
-};
-
-// Floats go by way of the exact remainder: floor(a / b) is one too high for 1 and 0.1.
-struct FloorDivide {
-  static constexpr float kCost = 4;
-  template <class T>
-  static T apply(T a, T b) {
-    const T rest = Fmod::apply(a, b);
-    const T excess = roundedUp(rest, b) ? 1 : 0;
-    if constexpr (std::is_integral_v<T>) {
-      return static_cast<T>(IntegerQuotient::apply(a, b) - excess);
-    } else {
-      if (b == 0) return a / b;
-      const T nearlyWhole = (a - rest) / b - excess;
-      if (nearlyWhole == 0) return std::copysign(T{0}, a / b);
-      const T whole = std::floor(nearlyWhole);
-      return nearlyWhole - whole > T{0.5} ? whole + 1 : whole;
-    }
-  }
-};
-
-enum class ZeroWhen : uint8_t { kNever, kDividendIsZero, kDivisorIsZero };
-
-template <ZeroWhen kRule>
-struct ComplexDivide {
-  static constexpr float kCost = 3;
-  template <class T>
-  static T apply(T a, T b) {
-    if (kRule == ZeroWhen::kDividendIsZero && a == T{}) return {};
-    if (kRule == ZeroWhen::kDivisorIsZero && b == T{}) return {};
-    return complexDivide(a, b);
-  }
-};
-
-const OpFamily scalarFamily([](OpTable& ops) {
-  defineScalar<IntegerQuotient, 2>(ops, "truncateDivide", kIntegers);
-  defineScalar<FloorDivide, 2>(ops, "floorDivide", kReals);
-  defineScalar<Remainder, 2>(ops, "remainder", kReals);
-  defineScalar<Fmod, 2>(ops, "fmod", kReals);
-  defineScalar<ComplexDivide<ZeroWhen::kNever>, 2>(ops, "divide", kComplexes);
-  defineScalar<ComplexDivide<ZeroWhen::kDivisorIsZero>, 2>(ops, "divideNoNan", kComplexes);
-  defineScalar<ComplexDivide<ZeroWhen::kDividendIsZero>, 2>(ops, "xdivy", kComplexes);
-});
 
 STRIDEWISE_SIMD_FAMILY(defineOps);
 

@@ -1,10 +1,7 @@
-// Powers of integers and of complex numbers. Those of floats are in math/float_power.cpp.
+// Powers of integers. The others are in math/float_power.cpp and math/complex_algebra.cpp.
 
-#include <cmath>
-#include <limits>
 #include <string>
 
-#include "kernels/complex_math.h"
 #include "kernels/scalar_op.h"
 #include "runtime/tiling.h"
 
@@ -22,30 +19,6 @@ struct IntegerPower {
       square *= square;
     }
     return static_cast<T>(result);
-  }
-};
-
-// Small whole exponents multiply, as in NumPy, so that i squared is exactly -1.
-struct ComplexPower {
-  static constexpr float kCost = 50;
-  template <class T>
-  static T apply(T base, T exponent) {
-    constexpr auto kNaN = std::numeric_limits<typename T::value_type>::quiet_NaN();
-    if (exponent == T{}) return 1;
-    if (base == T{}) return exponent.real() > 0 ? T{} : T{kNaN, kNaN};
-    const auto real = exponent.real();
-    if (exponent.imag() != 0 || !(std::abs(real) < 100) || real != std::trunc(real)) {
-      return std::pow(base, exponent);
-    }
-    if (real == 1) return base;
-    if (real == 2) return complexMultiply(base, base);
-    if (real == 3) return complexMultiply(base, complexMultiply(base, base));
-    T result = 1;
-    for (int bits = std::abs(static_cast<int>(real)); bits != 0; bits >>= 1) {
-      if ((bits & 1) != 0) result = complexMultiply(result, base);
-      base = complexMultiply(base, base);
-    }
-    return real < 0 ? complexDivide(T{1}, result) : result;
   }
 };
 
@@ -72,7 +45,6 @@ void checkExponents(const Instruction& instruction) {
 
 const OpFamily family([](OpTable& ops) {
   defineScalar<IntegerPower, 2>(ops, "power", kIntegers);
-  defineScalar<ComplexPower, 2>(ops, "power", kComplexes);
   ops.define("checkExponents", checkExponents);
 });
 

@@ -9,12 +9,15 @@ namespace {
 constexpr int64_t kBlockBytes = 4096;
 // Below this, gathering rows into one run costs less than calling each kernel per row.
 constexpr int64_t kShortRow = 128;
+constexpr int64_t kShortRowBytesPerStep = 320;
 
 }  // namespace
 
 BlockPlan::BlockPlan(const Pipeline& pipeline)
     : tiling_(pipeline.operands_, tileElements(pipeline)),
-      isFlat_(tiling_.spansInnerAxis() && tiling_.columns() < kShortRow && tiling_.rows() > 1) {
+      isFlat_(tiling_.spansInnerAxis() && tiling_.columns() < kShortRow && tiling_.rows() > 1 &&
+              tiling_.columns() * widestOf(pipeline) <
+                  kShortRowBytesPerStep * pipeline.stepCount_) {
   placeOperands(pipeline);
   placeSteps(pipeline);
 }

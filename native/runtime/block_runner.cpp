@@ -11,6 +11,9 @@ namespace stridewise {
 using Home = BlockPlan::Home;
 
 constexpr int64_t kRunsAhead = 2;
+// An op between its casts, on this little, finds its operands in cache: prefetching only costs.
+constexpr int kMaxEagerSteps = 5;
+constexpr int64_t kCachedElements = int64_t{1} << 18;
 
 BlockRunner::BlockRunner(const Pipeline& pipeline, const BlockPlan& plan)
     : pipeline_(pipeline), plan_(plan), memory_(plan.workingBytes()) {
@@ -26,7 +29,9 @@ BlockRunner::BlockRunner(const Pipeline& pipeline, const BlockPlan& plan)
       hasSplatPerRun_ |= runStrides_[operand] != 0;
     }
   }
-  if (pipeline.stepCount_ > (plan.tiling().isScattered() ? 0 : 1)) {
+  const bool isCached = pipeline.operands_[0]->size() <= kCachedElements;
+  const int mostUnaided = plan.tiling().isScattered() ? 0 : (isCached ? kMaxEagerSteps : 1);
+  if (pipeline.stepCount_ > mostUnaided) {
     prefetchLength_ = ceilDiv(plan.runLength(), pipeline.stepCount_);
   }
   isOneKernel_ = pipeline.stepCount_ == 1 && pipeline.outputCount_ == 1 && prefetchLength_ == 0 &&

@@ -1,6 +1,7 @@
 #include "runtime/cast.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <limits>
 
@@ -32,6 +33,28 @@ HWY_INLINE To saturate(From value) {
   }
 }
 
+// Drops low bits, and sets the last one kept if any was set. A float then holds the value, and
+// rounding that to a half type cannot meet a false tie.
+template <int kDropped, class Bits>
+HWY_INLINE Bits roundToOdd(Bits bits) {
+  constexpr Bits kLow = (Bits{1} << kDropped) - 1;
+  return (bits | ((bits & kLow) + kLow)) & ~kLow;
+}
+
+template <class From>
+HWY_INLINE float onWayToHalf(From value) {
+  if constexpr (std::is_same_v<From, double>) {
+    return static_cast<float>(std::bit_cast<double>(roundToOdd<40>(std::bit_cast<int64_t>(value))));
+  } else if constexpr (std::is_same_v<From, int32_t>) {
+    const bool isExact = static_cast<uint32_t>(value) + (1U << 24) < (1U << 25);
+    return static_cast<float>(isExact ? value : roundToOdd<8>(value));
+  } else if constexpr (std::is_same_v<From, uint32_t>) {
+    return static_cast<float>(value < (1U << 24) ? value : roundToOdd<8>(value));
+  } else {
+    return value;
+  }
+}
+
 template <class To, class From>
 HWY_INLINE To convert(From value) {
   if constexpr (std::is_same_v<From, Bool>) {
@@ -41,7 +64,7 @@ HWY_INLINE To convert(From value) {
   } else if constexpr (kIsHalf<From>) {
     return widen(value);
   } else if constexpr (kIsHalf<To>) {
-    return narrow<To>(value);
+    return narrow<To>(onWayToHalf(value));
   } else if constexpr (kIsComplex<From> && !kIsComplex<To>) {
     return value.real();
   } else if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To>) {
@@ -60,26 +83,119 @@ size_t convertInHardware([[maybe_unused]] To* target, [[maybe_unused]] const Fro
   const hn::ScalableTag<float> wide;
   const hn::Rebind<hwy::float16_t, decltype(wide)> half;
   if constexpr (std::is_same_v<From, Float16>) {
+    HWY_UNROLL(4)
     for (; done + hn::Lanes(wide) <= count; done += hn::Lanes(wide)) {
       const auto values = hn::LoadU(half, reinterpret_cast<const hwy::float16_t*>(source + done));
       hn::StoreU(hn::PromoteTo(wide, values), wide, target + done);
     }
   } else if constexpr (std::is_same_v<To, Float16> && std::is_same_v<From, float>) {
+    HWY_UNROLL(4)
     for (; done + hn::Lanes(wide) <= count; done += hn::Lanes(wide)) {
       const auto values = hn::DemoteTo(half, hn::LoadU(wide, source + done));
       hn::StoreU(values, half, reinterpret_cast<hwy::float16_t*>(target + done));
+    }
+  } else if constexpr (std::is_same_v<To, Float16>) {
+    constexpr size_t kBatch = 64;
+    for (; done + kBatch <= count; done += kBatch) {
+      float floats[kBatch];
+      for (size_t i = 0; i < kBatch; ++i) floats[i] = onWayToHalf(source[done + i]);
+      convertInHardware(target + done, floats, kBatch);
     }
   }
 #endif
   return done;
 }
 
+// `narrow` on pairs of vectors, which the compiler would pack twice. Returns how many it converted.
+size_t narrowVectors(BFloat16* target, const float* source, size_t count) {
+  const hn::ScalableTag<float> d;
+  const hn::RebindToSigned<decltype(d)> words;
+  const hn::Repartition<int16_t, decltype(d)> halves;
+  const auto round = [&](const float* values) HWY_ATTR {
+    const auto x = hn::LoadU(d, values);
+    const auto bits = hn::BitCast(words, x);
+    const auto isOdd = hn::And(hn::ShiftRight<16>(bits), hn::Set(words, 1));
+    const auto rounded = hn::BitCast(d, bits + hn::Set(words, 0x7fff) + isOdd);
+    const auto quiet = hn::BitCast(d, hn::Or(bits, hn::Set(words, 0x400000)));
+    return hn::ShiftRight<16>(hn::BitCast(words, hn::IfThenElse(hn::IsNaN(x), quiet, rounded)));
+  };
+  const size_t whole = count - count % hn::Lanes(halves);
+  for (size_t i = 0; i < whole; i += hn::Lanes(halves)) {
+    const auto both =
+        hn::OrderedDemote2To(halves, round(source + i), round(source + i + hn::Lanes(d)));
+    hn::StoreU(both, halves, reinterpret_cast<int16_t*>(target + i));
+  }
+  return whole;
+}
+
+// `saturate` on vectors. Returns how many it converted.
+template <class To, class From>
+size_t saturateVectors(To* target, const From* source, size_t count) {
+  constexpr bool kFitsInt32 = sizeof(To) < sizeof(int32_t) || std::is_same_v<To, int32_t>;
+  using Lane = std::conditional_t<(sizeof(To) < sizeof(int32_t)), From, double>;
+  constexpr double kSpare = 0x1p51;
+  const hn::ScalableTag<Lane> d;
+  const hn::Rebind<From, decltype(d)> sources;
+  const hn::Rebind<To, decltype(d)> targets;
+  const auto lowest = hn::Set(d, static_cast<Lane>(std::numeric_limits<To>::min()));
+  const auto highest = hn::Set(d, static_cast<Lane>(std::numeric_limits<To>::max()));
+  const size_t whole = count - count % hn::Lanes(d);
+  for (size_t i = 0; i < whole; i += hn::Lanes(d)) {
+    hn::Vec<decltype(d)> x;
+    if constexpr (std::is_same_v<From, Lane>) {
+      x = hn::LoadU(d, source + i);
+    } else {
+      x = hn::PromoteTo(d, hn::LoadU(sources, source + i));
+    }
+    x = hn::Min(hn::Max(hn::IfThenZeroElse(hn::IsNaN(x), x), lowest), highest);
+    if constexpr (kFitsInt32) {
+      const hn::Rebind<int32_t, decltype(d)> words;
+      hn::Vec<decltype(words)> n;
+      if constexpr (std::is_same_v<Lane, float>) {
+        n = hn::ConvertInRangeTo(words, x);
+      } else {
+        n = hn::DemoteInRangeTo(words, x);
+      }
+      if constexpr (sizeof(To) == sizeof(int32_t)) {
+        hn::StoreU(n, targets, target + i);
+      } else {
+        hn::StoreU(hn::DemoteTo(targets, n), targets, target + i);
+      }
+    } else if (sizeof(To) == 4 || hn::AllTrue(d, hn::Lt(hn::Abs(x), hn::Set(d, kSpare)))) {
+      // Beside this, a whole number is the low bits of the sum.
+      const auto offset = hn::Set(d, 3 * kSpare);
+      const hn::RebindToUnsigned<decltype(d)> bits;
+      const auto n = hn::BitCast(bits, hn::Trunc(x) + offset) - hn::BitCast(bits, offset);
+      if constexpr (sizeof(To) == 4) {
+        hn::StoreU(hn::TruncateTo(targets, n), targets, target + i);
+      } else {
+        hn::StoreU(hn::BitCast(targets, n), targets, target + i);
+      }
+    } else {
+      for (size_t j = i; j < i + hn::Lanes(d); ++j) target[j] = saturate<To>(source[j]);
+    }
+  }
+  return whole;
+}
+
 template <class To, class From>
 void castDirectly(void* out, const BlockInput* inputs, size_t count) {
   auto* target = static_cast<To*>(out);
   const auto* source = static_cast<const From*>(inputs[0].data);
-  for (size_t i = convertInHardware(target, source, count); i < count; ++i) {
-    target[i] = convert<To>(source[i]);
+  // The compiler does well with a float to int32.
+  if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To> &&
+                !(std::is_same_v<From, float> && std::is_same_v<To, int32_t>)) {
+    for (size_t i = saturateVectors(target, source, count); i < count; ++i) {
+      target[i] = saturate<To>(source[i]);
+    }
+  } else if constexpr (std::is_same_v<From, float> && std::is_same_v<To, BFloat16>) {
+    for (size_t i = narrowVectors(target, source, count); i < count; ++i) {
+      target[i] = narrow<To>(source[i]);
+    }
+  } else {
+    for (size_t i = convertInHardware(target, source, count); i < count; ++i) {
+      target[i] = convert<To>(source[i]);
+    }
   }
 }
 
@@ -114,8 +230,15 @@ constexpr BlockKernel chooseKernel() {
     return keepBits<sizeof(To)>;
   } else if constexpr (kIsHalf<From> && !std::is_same_v<To, float>) {
     return castVia<To, float, From>;
+  } else if constexpr (std::is_same_v<To, BFloat16> && std::is_integral_v<From> &&
+                       sizeof(From) == 4) {
+    return castDirectly<To, From>;
   } else if constexpr (kIsHalf<To> && !kFromFloat) {
-    return castVia<To, std::conditional_t<(sizeof(From) > 2), double, float>, From>;
+    // An integer that a float would round is beyond float16's range.
+    constexpr bool kNeedsDouble =
+        std::is_same_v<From, Complex128> ||
+        (std::is_same_v<To, BFloat16> && std::is_integral_v<From> && sizeof(From) == 8);
+    return castVia<To, std::conditional_t<kNeedsDouble, double, float>, From>;
   } else if constexpr (kIsComplex<From> && !kIsComplex<To> && !std::is_same_v<To, Bool>) {
     using Part = typename From::value_type;
     if constexpr (std::is_same_v<To, Part>) {

@@ -17,12 +17,7 @@ namespace stridewise::HWY_NAMESPACE {
 namespace {
 
 template <int64_t kWidth>
-HWY_NOINLINE void copyElements(Plane to, Plane from, int64_t rows, int64_t columns) {
-  if (columns < 8 && rows > columns) {
-    to = to.transposed();
-    from = from.transposed();
-    std::swap(rows, columns);
-  }
+HWY_NOINLINE void copyAlongRows(Plane to, Plane from, int64_t rows, int64_t columns) {
   for (int64_t row = 0; row < rows; ++row) {
     std::byte* target = to.at(row, 0);
     const std::byte* source = from.at(row, 0);
@@ -32,6 +27,19 @@ HWY_NOINLINE void copyElements(Plane to, Plane from, int64_t rows, int64_t colum
       target += to.columnStride;
       source += from.columnStride;
     }
+  }
+}
+
+template <int64_t kWidth>
+HWY_NOINLINE void copyElements(Plane to, Plane from, int64_t rows, int64_t columns) {
+  if (columns >= 8 || rows <= columns) return copyAlongRows<kWidth>(to, from, rows, columns);
+  // Short rows are copied down their columns, as many at a time as stay in the L1 cache.
+  const int64_t rowBytes = std::min(std::abs(to.rowStride), columns * 64) +
+                           std::min(std::abs(from.rowStride), columns * 64);
+  const int64_t band = (int64_t{12} << 10) / std::max(rowBytes, int64_t{1});
+  for (int64_t row = 0; row < rows; row += band) {
+    copyAlongRows<kWidth>(to.from(row, 0).transposed(), from.from(row, 0).transposed(), columns,
+                          std::min(band, rows - row));
   }
 }
 
@@ -99,6 +107,20 @@ void fillRows(Plane to, Plane from, int64_t rows, int64_t columns) {
   }
 }
 
+// The same for complex128, which no lane can hold.
+void fillWideRows(Plane to, Plane from, int64_t rows, int64_t columns) {
+  const hn::CappedTag<uint8_t, 32> d;
+  const auto lanes = static_cast<int64_t>(hn::Lanes(d)) / 16;
+  for (int64_t row = 0; row < rows; ++row) {
+    const auto repeated = hn::LoadDup128(d, reinterpret_cast<const uint8_t*>(from.at(row, 0)));
+    std::byte* target = to.at(row, 0);
+    for (int64_t at = 0; at < columns - lanes; at += lanes) {
+      storeBytes(repeated, d, target + at * 16);
+    }
+    storeBytes(repeated, d, target + (columns - lanes) * 16);
+  }
+}
+
 // Each of these copies the leading columns that fill whole vectors, and returns how many.
 
 template <class T>
@@ -154,6 +176,8 @@ void copyTile(const Plane& target, const Plane& source, int64_t rows, int64_t co
     } else if (from.columnStride == 2 * kWidth) {
       covered.columns = takeAlternate<T>(to, from, rows, columns);
     }
+  } else if (from.columnStride == 0 && columns > 1) {
+    return fillWideRows(to, from, rows, columns);
   }
   if (covered.columns < columns) {
     copyElements<kWidth>(to.from(0, covered.columns), from.from(0, covered.columns), rows,

@@ -34,8 +34,13 @@ Pipeline::Value Pipeline::apply(const BlockOp& op, std::span<const Value> argume
   require(op.kernel != nullptr && std::ssize(arguments) == op.declared.inputCount);
   Step step{op.kernel, op.declared.inputCount, {}};
   for (int index = 0; index < step.inputCount; ++index) {
-    const Value declared = cast(arguments[index], op.declared.inputs[index]);
-    step.inputs[index] = static_cast<uint16_t>(cast(declared, op.computed.inputs[index]));
+    Value argument = arguments[index];
+    require(argument >= outputCount_ && argument < valueCount());
+    // A kernel on bools takes any byte but zero as true, so 8-bit integers need no cast.
+    if (op.computed.inputs[index] != DType::kBool || itemSize(dtypes_[argument]) != 1) {
+      argument = cast(cast(argument, op.declared.inputs[index]), op.computed.inputs[index]);
+    }
+    step.inputs[index] = static_cast<uint16_t>(argument);
   }
   return cast(addStep(step, op.computed.output, op.cost), op.declared.output);
 }

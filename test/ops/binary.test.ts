@@ -119,3 +119,24 @@ describe('faults that other libraries shipped', () => {
     expectValues(sum, 'uint64', [9223372036854775809n]);
   });
 });
+
+test.each([
+  ['add', (a: boolean, b: boolean) => a || b],
+  ['maximum', (a: boolean, b: boolean) => a || b],
+  ['multiply', (a: boolean, b: boolean) => a && b],
+  ['minimum', (a: boolean, b: boolean) => a && b],
+  ['equal', (a: boolean, b: boolean) => a === b],
+  ['notEqual', (a: boolean, b: boolean) => a !== b],
+  ['less', (a: boolean, b: boolean) => !a && b],
+  ['lessEqual', (a: boolean, b: boolean) => !a || b],
+  ['logicalXor', (a: boolean, b: boolean) => a !== b],
+])('%s takes any byte but zero as true, and gives 0 or 1', (op, rule) => {
+  const bytes = [0, 1, 2, 128, 255];
+  const a = Uint8Array.from({ length: 101 }, (_, i) => bytes[i % 5]);
+  const b = a.map((_, i) => bytes[Math.floor(i / 5) % 5]);
+  const expected = a.map((x, i) => Number(rule(x !== 0, b[i] !== 0)));
+  for (const dtype of op === 'logicalXor' ? (['int8', 'uint8'] as const) : (['bool'] as const)) {
+    const [x, y] = [a, b].map((values) => nd.frombuffer(values, { dtype }));
+    expect([...call(op, x, y).toTypedArray()]).toEqual([...expected]);
+  }
+});

@@ -32,3 +32,38 @@ test.each(DTYPES.slice(1))('any non-zero bool byte becomes a 1 of %s', (dtype) =
   const cast = toNd(new Dense('bool', [256], bytes)).astype(dtype);
   expectArray(cast, toDense(nd.asarray(bits).astype(dtype)));
 });
+
+test.each(['float16', 'bfloat16'] as const)('a double beside a tie of %s rounds once', (dtype) => {
+  const patterns = new Uint16Array(0x7bff).map((_, i) => i);
+  const [below, above] = [patterns, patterns.map((bits) => bits + 1)].map((bits) =>
+    nd.frombuffer(bits, { dtype }),
+  );
+  const ties = nd.add(below.astype('float64'), above).divide(2);
+  expectArray(nd.nextafter(ties, 0).astype(dtype), toDense(below));
+  expectArray(nd.nextafter(ties, Infinity).astype(dtype), toDense(above));
+});
+
+test.each(['int32', 'uint32'] as const)('%s beside a tie of bfloat16 rounds once', (dtype) => {
+  const ties = Array.from({ length: 23 }, (_, shift) => [257 << shift, 259 << shift]).flat();
+  const near = [...ties.flatMap((n) => [n - 1, n, n + 1]), 2 ** 31 - 1];
+  const x = nd.asarray(Int32Array.from([...near, ...near.map((n) => -n)])).astype(dtype);
+  expectArray(x.astype('bfloat16'), toDense(x.astype('float64').astype('bfloat16')));
+});
+
+describe.each(['float32', 'float64'] as const)('%s saturates in whole vectors', (source) => {
+  const powers = [0, 7, 8, 15, 16, 31, 32, 50, 51, 52, 63, 64].map((n) => 2 ** n);
+  const sizes = [...powers.flatMap((n) => [n - 1.5, n - 0.5, n, n + 1.5]), Infinity, Number.NaN];
+  const x = nd.array([...sizes, ...sizes.map((n) => -n)], { dtype: source });
+
+  test.each(DTYPES.filter((dtype) => dtype.includes('int')))('as %s', (dtype) => {
+    const bits = BigInt(dtype.replace(/\D+/, ''));
+    const low = dtype[0] === 'u' ? 0n : -(1n << (bits - 1n));
+    const high = low + (1n << bits) - 1n;
+    const expected = x.toArray().map((value) => {
+      const n = Number(value) || 0;
+      if (n <= low) return low;
+      return n >= high ? high : BigInt(Math.trunc(n));
+    });
+    expect(String(x.astype(dtype).toArray())).toBe(String(expected));
+  });
+});

@@ -1,34 +1,49 @@
-import { unary } from './unary.js';
+import { dtypes, isInexact } from '../../core/dtype.js';
+import { scalarView } from '../convert.js';
+import { copyInto } from '../copy.js';
+import { resultOf, targetFor } from '../output.js';
+import { type UnaryBody, type UnaryOp, unary, unaryKernel } from './unary.js';
+
+/** A test with the same answer for every integer, which therefore need not be read. */
+function classifier(name: string, ofIntegers: boolean): UnaryOp<'test'> {
+  const test = unaryKernel(name);
+  const body: UnaryBody = (x, dtype, out) => {
+    if (isInexact(x.dtype)) return test(x, dtype, out);
+    const target = targetFor(out, x.shape, dtypes.bool);
+    return resultOf(out, copyInto(target, scalarView(ofIntegers, dtypes.bool)));
+  };
+  return unary(name, 'test', Object.assign(body, { kernels: test.kernels }));
+}
 
 /**
  * Whether `x`, or either of its parts, is NaN.
  * @example nd.isnan([1, NaN]) // => [false, true]
  */
-export const isnan = unary('isnan', 'test');
+export const isnan = classifier('isnan', false);
 
 /**
  * Whether `x`, or either of its parts, is infinite.
  * @example nd.isinf([1, -Infinity, NaN]) // => [false, true, false]
  */
-export const isinf = unary('isinf', 'test');
+export const isinf = classifier('isinf', false);
 
 /**
  * Whether `x` is neither infinite nor NaN.
  * @example nd.isfinite([1, Infinity, NaN]) // => [true, false, false]
  */
-export const isfinite = unary('isfinite', 'test');
+export const isfinite = classifier('isfinite', true);
 
 /**
  * Whether a real `x` is `Infinity`.
  * @example nd.isposinf([Infinity, -Infinity]) // => [true, false]
  */
-export const isposinf = unary('isposinf', 'test');
+export const isposinf = classifier('isposinf', false);
 
 /**
  * Whether a real `x` is `-Infinity`.
  * @example nd.isneginf([Infinity, -Infinity]) // => [false, true]
  */
-export const isneginf = unary('isneginf', 'test');
+export const isneginf = classifier('isneginf', false);
 
 /**
  * Whether the sign bit of a real `x` is set.

@@ -11,7 +11,7 @@ import { op } from '../../runtime/op.js';
 import { readOptions, toChoice, toCount } from '../arguments.js';
 import { toView } from '../convert.js';
 import { copyInto } from '../copy.js';
-import { readValues } from '../read.js';
+import { readAt } from '../read.js';
 import { flipped } from './reorder.js';
 
 const MODES = ['constant', 'edge', 'reflect', 'symmetric', 'wrap'] as const;
@@ -34,6 +34,15 @@ function asPairs(view: View, rank: number, what: string): View {
     fail('ERR_ND_SHAPE', `${what} must be ${forms}, got shape ${showShape(view.shape)}`);
   }
   return view.broadcastTo([rank, 2]);
+}
+
+/** The widths before and after each axis in turn. */
+function toWidths(padWidth: ArrayLike, rank: number): number[] {
+  if (typeof padWidth === 'number' && rank > 0) {
+    return new Array(2 * rank).fill(toCount(padWidth, 'padWidth'));
+  }
+  const pairs = asPairs(toView(padWidth), rank, 'padWidth');
+  return range(2 * rank).map((at) => toCount(readAt(pairs, pairs.skipTo(at)), 'padWidth'));
 }
 
 /** Fills `lanes` from `filled` onwards with repeats of what is before, doubling as it goes. */
@@ -77,9 +86,7 @@ export const pad = op(
     const source = toView(x);
     const { shape, rank, dtype } = source;
     const constants = asPairs(toView(constantValues ?? 0, dtype), rank, 'constantValues');
-    const widths = readValues(asPairs(toView(padWidth), rank, 'padWidth')).map((width) =>
-      toCount(width, 'padWidth'),
-    );
+    const widths = toWidths(padWidth, rank);
     const padded = shape.map((size, axis) => widths[2 * axis] + size + widths[2 * axis + 1]);
     const stretched = shape.findIndex((size, axis) => size === 0 && padded[axis] > 0);
     if (mode !== 'constant' && stretched >= 0) {
@@ -87,22 +94,26 @@ export const pad = op(
     }
 
     const result = allocate(padded, dtype);
-    const middleFrom = (first: number): View =>
-      range(rank)
-        .slice(first)
-        .reduce((view, axis) => view.slice(axis, widths[2 * axis], shape[axis]), result);
+    const middleFrom = (first: number): View => {
+      let skip = 0;
+      for (let axis = first; axis < rank; axis++) skip += widths[2 * axis] * result.strides[axis];
+      const sizes = shape.map((size, axis) => (axis < first ? padded[axis] : size));
+      return result.restride(sizes, result.strides, skip);
+    };
     copyInto(middleFrom(0), source);
-    for (const [axis, size] of shape.entries()) {
+    for (let axis = 0; axis < rank; axis++) {
+      const size = shape[axis];
       const lanes = middleFrom(axis + 1);
-      // The border before is the one after, seen backwards.
-      for (const [side, seen] of [flipped(lanes, axis), lanes].entries()) {
+      for (let side = 0; side < 2; side++) {
         const width = widths[2 * axis + side];
         if (width === 0 || lanes.size === 0) continue;
-        const outwards = seen.slice(axis, padded[axis] - size - width, size + width);
-        if (mode !== 'constant') extend(outwards, axis, size, mode);
-        else {
+        if (mode === 'constant') {
           const value = constants.restride([], [], constants.skipTo(2 * axis + side));
-          copyInto(outwards.slice(axis, size, width), value);
+          copyInto(lanes.slice(axis, side * (padded[axis] - width), width), value);
+        } else {
+          // The border before is the one after, seen backwards.
+          const seen = side === 0 ? flipped(lanes, axis) : lanes;
+          extend(seen.slice(axis, padded[axis] - size - width, size + width), axis, size, mode);
         }
       }
     }

@@ -1,9 +1,7 @@
 // Functions of complex numbers, one element at a time. Branch cuts and special values are C99's.
 
-#include <algorithm>
 #include <cmath>
 #include <complex>
-#include <limits>
 #include <numbers>
 
 #include "kernels/complex_math.h"
@@ -37,29 +35,6 @@ Z complexExp2(Z z) {
   const Z rest = std::exp((z - whole) * std::numbers::ln2);
   const int exponent = static_cast<int>(whole);
   return {std::ldexp(rest.real(), exponent), std::ldexp(rest.imag(), exponent)};
-}
-
-Z complexSign(Z z) {
-  constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
-  if (std::isinf(z.real()) && std::isinf(z.imag())) return {kNaN, kNaN};
-  if (std::isinf(z.real())) return {std::copysign(1.0, z.real()), 0};
-  if (std::isinf(z.imag())) return {0, std::copysign(1.0, z.imag())};
-  if (hasNaN(z)) return {kNaN, kNaN};
-  if (z == Z{}) return {};
-  // Scaled first, so that the magnitude neither overflows nor loses digits as a subnormal.
-  z /= std::max(std::abs(z.real()), std::abs(z.imag()));
-  return z / std::abs(z);
-}
-
-Z complexReciprocal(Z z) {
-  if (std::abs(z.imag()) <= std::abs(z.real())) {
-    const double ratio = z.imag() / z.real();
-    const double divisor = z.real() + z.imag() * ratio;
-    return {1 / divisor, -ratio / divisor};
-  }
-  const double ratio = z.real() / z.imag();
-  const double divisor = z.real() * ratio + z.imag();
-  return {ratio / divisor, -1 / divisor};
 }
 
 // complex64 computes as complex128.
@@ -108,8 +83,6 @@ struct Clip {
 };
 
 void defineOps(OpTable& ops) {
-  defineFunction<complexSign>(ops, "sign");
-  defineFunction<complexReciprocal>(ops, "reciprocal");
   defineFunction<complexExp2>(ops, "exp2");
   defineFunction<complexExpm1>(ops, "expm1");
   defineFunction<complexLog1p>(ops, "log1p");

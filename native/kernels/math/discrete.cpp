@@ -1,8 +1,7 @@
-// Exact ops on integers, and on the bits of floats.
+// Exact ops on integers.
 
+#include <algorithm>
 #include <bit>
-#include <limits>
-#include <numeric>
 #include <utility>
 
 #include "kernels/scalar_op.h"
@@ -16,11 +15,26 @@ uint64_t magnitudeOf(T x) {
   return std::cmp_less(x, 0) ? 0 - bits : bits;
 }
 
+// Stein's method. Unlike std::gcd, it has no branch to mispredict but the loop's own.
+uint64_t greatestDivisor(uint64_t a, uint64_t b) {
+  if (a == 0 || b == 0) return a | b;
+  const int twos = std::countr_zero(a | b);
+  a >>= std::countr_zero(a);
+  b >>= std::countr_zero(b);
+  while (a != b) {
+    const int zeros = std::countr_zero(a - b);
+    const uint64_t larger = std::max(a, b);
+    a = std::min(a, b);
+    b = (larger - a) >> zeros;
+  }
+  return a << twos;
+}
+
 struct Gcd {
   static constexpr float kCost = 20;
   template <class T>
   static T apply(T a, T b) {
-    return static_cast<T>(std::gcd(magnitudeOf(a), magnitudeOf(b)));
+    return static_cast<T>(greatestDivisor(magnitudeOf(a), magnitudeOf(b)));
   }
 };
 
@@ -28,7 +42,7 @@ struct Lcm {
   static constexpr float kCost = 25;
   template <class T>
   static T apply(T a, T b) {
-    const uint64_t divisor = std::gcd(magnitudeOf(a), magnitudeOf(b));
+    const uint64_t divisor = greatestDivisor(magnitudeOf(a), magnitudeOf(b));
     return static_cast<T>(divisor == 0 ? 0 : magnitudeOf(a) / divisor * magnitudeOf(b));
   }
 };
@@ -46,22 +60,6 @@ struct RoundToMultiple {
   }
 };
 
-// Floats of one sign are ordered as their bits are.
-template <class Bits, Bits kInfinity>
-struct NextAfter {
-  template <class T>
-  static T apply(T from, T toward) {
-    constexpr Bits kSize = std::numeric_limits<Bits>::max() / 2;
-    const auto a = std::bit_cast<Bits>(from);
-    const auto b = std::bit_cast<Bits>(toward);
-    if ((a & kSize) > kInfinity) return from;
-    if ((b & kSize) > kInfinity || a == b || ((a | b) & kSize) == 0) return toward;
-    if ((a & kSize) == 0) return std::bit_cast<T>(static_cast<Bits>((b & ~kSize) | 1));
-    const bool movesOutward = (a ^ b) <= kSize && b > a;
-    return std::bit_cast<T>(static_cast<Bits>(movesOutward ? a + 1 : a - 1));
-  }
-};
-
 template <class... T>
 void defineRounding(OpTable& ops, Types<T...>) {
   (defineScalarFor<RoundToMultiple, T, uint64_t>(ops, "roundToMultiple"), ...);
@@ -71,10 +69,6 @@ const OpFamily family([](OpTable& ops) {
   defineScalar<Gcd, 2>(ops, "gcd", kIntegers);
   defineScalar<Lcm, 2>(ops, "lcm", kIntegers);
   defineRounding(ops, kIntegers);
-  defineScalar<NextAfter<uint16_t, 0x7c00>, 2>(ops, "nextafter", Types<Float16>());
-  defineScalar<NextAfter<uint16_t, 0x7f80>, 2>(ops, "nextafter", Types<BFloat16>());
-  defineScalar<NextAfter<uint32_t, 0x7f800000>, 2>(ops, "nextafter", Types<float>());
-  defineScalar<NextAfter<uint64_t, 0x7ff0000000000000>, 2>(ops, "nextafter", Types<double>());
 });
 
 }  // namespace

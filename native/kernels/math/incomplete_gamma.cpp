@@ -1,5 +1,5 @@
 // The regularised incomplete gamma functions P(a, x) and Q(a, x) = 1 - P(a, x), in double.
-// The smaller of the two is computed directly, and no input takes more than a few hundred steps.
+// A small result is computed directly, and no input takes more than a few hundred steps.
 
 #include <algorithm>
 #include <array>
@@ -13,15 +13,16 @@
 namespace stridewise {
 namespace {
 
-constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 constexpr double kRootTwoPi = 2.5066282746310007;
 constexpr double kLargeShape = 100;
 constexpr int kMaxSteps = 400;
 
-struct Tails {
-  double lower;
-  double upper;
-};
+// The share of a sum below which a term is dropped, for a result of type T. The terms of the
+// fraction shrink slowly, so a float needs a wide margin.
+template <class T>
+constexpr double kNegligible = std::is_same_v<T, float> ? 1e-11 : 0x1p-55;
+
+enum class Tail : uint8_t { kLower, kUpper };
 
 // μ - log(1 + μ), for μ = x / a - 1.
 double logShortfall(double a, double x) {
@@ -34,26 +35,30 @@ double logShortfall(double a, double x) {
 }
 
 // x^a exp(-x) / Γ(a + 1).
+template <class T>
 double leadingTerm(double a, double x) {
   if (a >= kLargeShape) {
     const double z = 1 / (a * a);
     const double stirling = (1.0 / 12 - z * (1.0 / 360 - z / 1260)) / a;
     return std::exp(-a * logShortfall(a, x) - stirling) / (kRootTwoPi * std::sqrt(a));
   }
+  // The exponent's rounding costs digits that only a double would miss.
+  if (std::is_same_v<T, float>) return std::exp(a * std::log(x) - x - logGamma(a + 1));
   if (x > 1400) return 0;
   // In two halves, so that no factor leaves the range before the product does.
   const double half = std::pow(x, a / 2) * std::exp(-x / 2);
   return half / (a < 1 ? std::tgamma(a + 1) : a * std::tgamma(a)) * half;
 }
 
+template <class T>
 double lowerBySeries(double a, double x) {
   double term = 1;
   double sum = 1;
-  for (int n = 1; n < kMaxSteps && term > sum * kEpsilon / 8; ++n) {
+  for (int n = 1; n < kMaxSteps && term > sum * kNegligible<T>; ++n) {
     term *= x / (a + n);
     sum += term;
   }
-  return std::min(leadingTerm(a, x) * sum, 1.0);
+  return std::min(leadingTerm<T>(a, x) * sum, 1.0);
 }
 
 // For a below 1 and a small x, where 1 - P would cancel.
@@ -72,14 +77,15 @@ double upperBySeries(double a, double x) {
 }
 
 // Legendre's continued fraction, summed as the differences of its convergents.
+template <class T>
 double upperByFraction(double a, double x) {
-  const double leading = leadingTerm(a, x);
+  const double leading = leadingTerm<T>(a, x);
   if (leading == 0) return 0;
   double denominator = (x - a) + 1;
   double ratio = 1 / denominator;
   double step = ratio;
   double sum = step;
-  for (int n = 1; n < kMaxSteps && std::abs(step) > sum * kEpsilon / 8; ++n) {
+  for (int n = 1; n < kMaxSteps && std::abs(step) > sum * kNegligible<T>; ++n) {
     denominator += 2;
     const double share = n * (n - a) * ratio;
     ratio = 1 / (denominator - share);
@@ -116,7 +122,8 @@ constexpr auto kTemme = [] {
 }();
 
 // For a large a and an x near it, where the series and the fraction both take √a steps.
-Tails tailsByTemme(double a, double x) {
+// It gives the lower tail for an x below a, and otherwise the upper.
+double smallerTailByTemme(double a, double x) {
   const double shortfall = logShortfall(a, x);
   const double eta = std::copysign(std::sqrt(2 * shortfall), x - a);
   double sum = 0;
@@ -127,36 +134,40 @@ Tails tailsByTemme(double a, double x) {
   }
   const double rest = std::exp(-a * shortfall) * sum / (kRootTwoPi * std::sqrt(a));
   const double normal = std::erfc(std::sqrt(a * shortfall)) / 2;
-  return x < a ? Tails{normal - rest, 1 - (normal - rest)}
-               : Tails{1 - (normal + rest), normal + rest};
+  return x < a ? normal - rest : normal + rest;
 }
 
-Tails tails(double a, double x) {
+template <class T>
+double tailOf(Tail tail, double a, double x) {
   constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
-  if (!(a >= 0 && x >= 0) || (a == x && (a == 0 || std::isinf(a)))) return {kNaN, kNaN};
-  if (a == 0 || std::isinf(x)) return {1, 0};
-  if (x == 0 || std::isinf(a)) return {0, 1};
-  if (a >= kLargeShape && std::abs(x - a) < 0.3 * a) return tailsByTemme(a, x);
-  if (x < a || x < 1.1) {
-    const double lower = lowerBySeries(a, x);
-    return {lower, a < 1 && lower > 0.5 ? upperBySeries(a, x) : 1 - lower};
+  const auto given = [tail](Tail known, double value) { return known == tail ? value : 1 - value; };
+  if (!(a >= 0 && x >= 0) || (a == x && (a == 0 || std::isinf(a)))) return kNaN;
+  if (a == 0 || std::isinf(x)) return given(Tail::kUpper, 0);
+  if (x == 0 || std::isinf(a)) return given(Tail::kLower, 0);
+  if (a >= kLargeShape && std::abs(x - a) < 0.3 * a) {
+    return given(x < a ? Tail::kLower : Tail::kUpper, smallerTailByTemme(a, x));
   }
-  const double upper = upperByFraction(a, x);
-  return {1 - upper, upper};
+  // The fraction takes up to a hundred steps for a small x, and only the upper tail needs it there.
+  if (x >= a && x >= (tail == Tail::kLower && a >= 0.1 ? 4 : 1.1)) {
+    return given(Tail::kUpper, upperByFraction<T>(a, x));
+  }
+  const double lower = lowerBySeries<T>(a, x);
+  if (tail == Tail::kUpper && a < 1 && lower > 0.5) return upperBySeries(a, x);
+  return given(Tail::kLower, lower);
 }
 
-template <double Tails::* kTail>
+template <Tail kTail>
 struct IncompleteGamma {
   static constexpr float kCost = 100;
   template <class T>
   static T apply(T a, T x) {
-    return static_cast<T>(tails(a, x).*kTail);
+    return static_cast<T>(tailOf<T>(kTail, a, x));
   }
 };
 
 const OpFamily family([](OpTable& ops) {
-  defineScalar<IncompleteGamma<&Tails::lower>, 2>(ops, "igamma", kFloats);
-  defineScalar<IncompleteGamma<&Tails::upper>, 2>(ops, "igammac", kFloats);
+  defineScalar<IncompleteGamma<Tail::kLower>, 2>(ops, "igamma", kFloats);
+  defineScalar<IncompleteGamma<Tail::kUpper>, 2>(ops, "igammac", kFloats);
 });
 
 }  // namespace

@@ -54,8 +54,32 @@ struct Quadrant {
   hn::Vec<D> cosine;
 };
 
+// Floats a little too large for their own lanes are reduced as doubles. Returns up to what size.
+HWY_INLINE float reduceAsDoubles(const float* angles, float limit, size_t count, float* turns,
+                                 float* rests) {
+  const hn::ScalableTag<double> d;
+  const hn::Rebind<float, decltype(d)> floats;
+  for (size_t lane = 0; lane < count; lane += hn::Lanes(d)) {
+    const auto narrow = hn::LoadU(floats, angles + lane);
+    const auto angle = hn::PromoteTo(d, narrow);
+    const auto n = roundedProduct(d, angle, constant(d, 2 * std::numbers::inv_pi));
+    const auto quadrant = n - constant(d, 4) * roundedProduct(d, n, constant(d, 0.25));
+    const auto isLarge = hn::And(hn::Gt(narrow, hn::Set(floats, limit)), hn::IsFinite(narrow));
+    const auto replace = [&](float* target, auto value) HWY_ATTR {
+      const auto old = hn::LoadU(floats, target);
+      hn::StoreU(hn::IfThenElse(isLarge, hn::DemoteTo(floats, value), old), floats, target);
+    };
+    replace(turns + lane, quadrant);
+    replace(rests + lane, minusQuarterTurns(d, angle, n));
+  }
+  return static_cast<float>(hn::GetLane(reductionLimit(d)));
+}
+
 template <class T>
 HWY_NOINLINE void reduceLargeLanes(const T* angles, T limit, size_t count, T* turns, T* rests) {
+  if constexpr (std::is_same_v<T, float>) {
+    limit = reduceAsDoubles(angles, limit, count, turns, rests);
+  }
   for (size_t lane = 0; lane < count; ++lane) {
     if (!(angles[lane] > limit && angles[lane] <= std::numeric_limits<T>::max())) continue;
     const ReducedAngle reduced = reduceLargeAngle(angles[lane]);
