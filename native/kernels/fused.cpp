@@ -123,6 +123,8 @@ void fusedReduction(const Instruction& instruction) {
   const Reduction reduction(instruction);
   const View& output = instruction.output();
   const View& space = instruction.input();
+  // Nesting could go deep enough to overflow the stack.
+  require(reduction.op.kernel != fusedReduction);
   require(output.rank == space.rank && space.size() > 0);
   for (const View& input : instruction.inputs) require(input.hasShapeOf(space));
   for (int axis = 0; axis < space.rank; ++axis) {

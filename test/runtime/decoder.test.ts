@@ -75,3 +75,29 @@ test.each([
 ])('a short instruction with %s is refused', (_, words) => {
   expect(attempt('runPacked', words)).toEqual({ code: 'ERR_ND_ARGUMENT', output: [0, 0, 0, 0] });
 });
+
+describe('a fused reduction', () => {
+  const FUSED_REDUCTION = addon.findOp('fusedReduction');
+
+  /** Sums the input through `depth` fused reductions, each of which is the next one's op. */
+  function nested(depth: number) {
+    const castOnly = [1, -1, FLOAT64, 1, 0];
+    let params: number[] = [];
+    for (let level = 0; level < depth; level++) {
+      const op = level === 0 ? addon.findOp('sum') : FUSED_REDUCTION;
+      params = [op, -1, FLOAT64, 1024, params.length, ...params, ...castOnly];
+    }
+    return [FUSED_REDUCTION, 1, 1, params.length, ...params, ...operand(0, 0, 1), ...operand(1)];
+  }
+
+  test('runs a plain reduction', () => {
+    expect(attempt('run', nested(1))).toEqual({ code: undefined, output: [10, 0, 0, 0] });
+  });
+
+  test.each([2, 1000])('is refused when nested %i deep', (depth) => {
+    expect(attempt('run', nested(depth))).toEqual({
+      code: 'ERR_ND_ARGUMENT',
+      output: [0, 0, 0, 0],
+    });
+  });
+});
