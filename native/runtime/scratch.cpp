@@ -3,6 +3,9 @@
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
+#ifdef STRIDEWISE_SANITIZE
+#include <sanitizer/asan_interface.h>
+#endif
 
 namespace stridewise {
 namespace {
@@ -33,6 +36,11 @@ Scratch::Scratch(int64_t bytes) {
   const int64_t capacity = bytes + (bytes >= kHugePage ? kHugePage : kCacheLine);
   memory_ = std::make_unique_for_overwrite<std::byte[]>(capacity);
   aligned_ = prepareMemory(memory_.get(), capacity, bytes);
+#ifdef STRIDEWISE_SANITIZE
+  // The slack would hide an overrun.
+  ASAN_POISON_MEMORY_REGION(memory_.get(), aligned_ - memory_.get());
+  ASAN_POISON_MEMORY_REGION(aligned_ + bytes, memory_.get() + capacity - (aligned_ + bytes));
+#endif
 }
 
 }  // namespace stridewise
