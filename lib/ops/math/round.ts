@@ -10,7 +10,7 @@ import { op } from '../../runtime/op.js';
 import { readOptions, splitOptions, toInteger } from '../arguments.js';
 import { scalarView, toView } from '../convert.js';
 import { applyKernel } from '../elementwise.js';
-import { type OutOptions, resultOf, targetFor } from '../output.js';
+import { type OutOptions, produce } from '../output.js';
 import { forEachPart, unaryKernel, unchanged } from './unary.js';
 
 type Rounded<D extends DType> = D extends 'bool' ? 'float16' : D;
@@ -36,9 +36,8 @@ function roundFloats(x: View, dtype: DTypeInfo, decimals: number, out: unknown):
   const working = promote(dtype, digits > FLOAT32_DIGITS ? dtypes.float64 : dtypes.float32);
   // Parsing is exact where `10 ** digits` need not be.
   const scale = forEachPart(Number(`1e${digits}`), working);
-  const target = targetFor(out, x.shape, dtype);
-  emit((decimals > 0 ? TO_FRACTION : TO_MULTIPLE).get(working), [target], [x, scale]);
-  return resultOf(out, target);
+  const kernel = (decimals > 0 ? TO_FRACTION : TO_MULTIPLE).get(working);
+  return produce(out, x.shape, dtype, 'strided', (target) => emit(kernel, [target], [x, scale]));
 }
 
 /**

@@ -53,8 +53,8 @@ const COMPUTED: Readonly<Record<UnaryRule, (dtype: DTypeInfo) => DTypeInfo>> = {
 function unaryDType(rule: UnaryRule, x: Operand, requested: unknown): DTypeInfo {
   if (requested !== undefined) {
     if (rule === 'magnitude' && x instanceof View && x.dtype.kind === 'complex') {
-      // The option names the real result, and so the complex dtype with such parts.
-      if (requested === 'float32') return dtypes.complex64;
+      // The option names the real result, which NumPy does not let be narrower than the parts.
+      if (requested === realOf(x.dtype).name) return x.dtype;
       if (requested === 'float64') return dtypes.complex128;
     }
     const isPredicate = rule === 'test' || rule === 'logical';

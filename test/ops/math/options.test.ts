@@ -40,3 +40,8 @@ test.each<[string, (x: nd.NDArray) => nd.NDArray, nd.DType]>([
   const x = nd.linspace(-3, 3, 1001).astype(dtype);
   expectArray(nd.compile(chain)(x), toDense(chain(x)));
 });
+
+test('round gives a wider out the values that it would return', () => {
+  const x = nd.array([0.123], { dtype: 'float16' });
+  expect(nd.round(x, 1, { out: nd.zeros([1]) }).toArray()).toEqual([0.0999755859375]);
+});

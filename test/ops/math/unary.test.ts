@@ -16,8 +16,8 @@ describe('the dtype option', () => {
   test('names the real result of a complex magnitude', () => {
     const z = nd.array([{ re: 1, im: 1 }], { dtype: 'complex64' });
     expectValues(nd.abs(z, { dtype: 'float64' }), 'float64', [Math.SQRT2]);
-    const narrowed = nd.abs(z.astype('complex128'), { dtype: 'float32' });
-    expectValues(narrowed, 'float32', [Math.fround(Math.SQRT2)]);
+    expectValues(nd.abs(z, { dtype: 'float32' }), 'float32', [Math.fround(Math.SQRT2)]);
+    expectCode(() => nd.abs(z.astype('complex128'), { dtype: 'float32' }), 'ERR_ND_DTYPE');
   });
 
   test.each([
