@@ -7,7 +7,7 @@ from typing import Any
 
 import ml_dtypes
 import numpy as np
-from dtypes import BFLOAT16, FLOAT32
+from dtypes import BFLOAT16, FLOAT32, HALVES
 from oracle import cast, is_inexact, snake, wide
 from rules import use
 
@@ -82,6 +82,9 @@ def within(got: np.ndarray, expected: Near) -> np.ndarray:
         parts(exact + 0j if dtype.kind == "c" and exact.dtype.kind != "c" else exact),
     )
     bound = np.where(np.isfinite(expected.bound), expected.bound, 0) + ulp(exact, dtype) / 2
+    if dtype in HALVES:
+        # They are rounded from float32.
+        bound += ulp(exact, FLOAT32) / 2
     overflows = np.isinf(got) & (np.sign(got) * exact + bound > limits(dtype)[2])
     close = (np.abs(got - exact) <= bound) | same(got, exact, signed_zeros=False) | overflows
     if expected.signed_zeros:

@@ -38,6 +38,7 @@ RULES = {
     "angle of bools": (NUMPY, "`angle` gives float16"),
     "sets in the common dtype": (NUMPY, "do not match each other"),
     "integer q": (NUMPY, "An integer `q` counts as a float"),
+    "dtype of NaN quantiles": (NUMPY, "NaN does not change the result's dtype"),
     "empty": (NUMPY, "Gives zeros"),
     "bad index": (NUMPY, "even if the result is empty"),
     "descending": (NUMPY, "`descending` puts NaN first"),

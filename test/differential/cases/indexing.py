@@ -165,12 +165,15 @@ def nonzero(d: Draw, _: str) -> Case:
 def masked(d: Draw, name: str) -> Case:
     x, dtype = d.array(shape=d.shape(least=1)), d.pick(BOOL, d.dtype())
     if name == "extract":
-        return Case([d.array(dtype, x.shape), x], eager=True)
+        mask = d.array(dtype, x.shape)
+        return Case([mask, x], {}, lambda: np.extract(mask, x), eager=True)
     options = d.options(axis=d.randrange(-x.ndim, x.ndim))
     n = x.shape[options["axis"]] if options else x.size
+    mask = d.array(dtype, [d.pick(n, n, n // 2, n + 1)])
     return Case(
-        [d.array(dtype, [d.pick(n, n, n // 2, n + 1)]), x],
+        [mask, x],
         options,
+        lambda: np.compress(mask, x, **options),
         out=True,
         eager=True,
         method=False,

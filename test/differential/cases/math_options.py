@@ -73,7 +73,7 @@ def rounded(d: Draw, _: str) -> Case:
             return np.array(exact, "uint64").astype(x.dtype).reshape(x.shape)
         if x.dtype == BOOL and decimals:
             use("bools")
-            return np.round(x.astype(FLOAT16), max(min(decimals, 0), -1))
+            return np.array(x & (decimals > 0), FLOAT16)
         if x.dtype == FLOAT16 and decimals:
             use("round of float16")
         values = cast(x, working(x.dtype))
@@ -84,7 +84,7 @@ def rounded(d: Draw, _: str) -> Case:
         for got, given in [(numpy.real, values.real), (numpy.imag, values.imag)][
             : 1 + (x.dtype.kind == "c")
         ]:
-            if (overflowed := ~np.isfinite(got) & np.isfinite(given)).any():
+            if decimals > 0 and (overflowed := np.isinf(got) & np.isfinite(given)).any():
                 use("round without overflow")
                 np.copyto(got, given, where=overflowed)
         return cast(numpy, x.dtype) if x.dtype in HALVES else numpy

@@ -9,7 +9,7 @@ from case import Case, Step, cases
 from compare import Near, limits
 from draw import STYLES, TAME, Draw
 from dtypes import FLOAT64, FLOATS, promote
-from oracle import ask, epsilon, is_inexact, namesake, transform, working
+from oracle import ask, epsilon, is_inexact, namesake, transform, wide, working
 from rules import use
 
 
@@ -213,6 +213,7 @@ def covariance(d: Draw, name: str) -> Case:
     def answer() -> Near:
         given = options | extra | ({"y": double(extra["y"])} if "y" in extra else {})
         numpy = np.asarray(namesake(name)(double(x), **given))
+        exact = namesake(name)(wide(x), **given)
         spreads = np.sqrt(np.abs(np.atleast_2d(np.cov(double(x), **given)).diagonal()))
         # Each deviation has the rounding of its element and of the mean.
         largest = max(np.abs(double(v)).max() for v in (x, extra.get("y", x)))
@@ -221,11 +222,11 @@ def covariance(d: Draw, name: str) -> Case:
         bound = error * np.outer(loose, loose) + (error * largest) ** 2 * 4
         is_constant = spreads < 4 * error * largest
         if name == "cov":
-            return Near(numpy, numpy, bound.reshape(numpy.shape))
+            return Near(numpy, exact, bound.reshape(numpy.shape))
         unsettled = np.logical_or.outer(is_constant, is_constant).reshape(numpy.shape)
         return Near(
             numpy,
-            numpy,
+            exact,
             2 * (bound / np.outer(spreads, spreads)).reshape(numpy.shape),
             unsettled=unsettled,
         )

@@ -60,6 +60,9 @@ def quantile(d: Draw, name: str) -> Case:
         numpy = ask(function, args, spelt)
         if options.get("method") in PICKING:
             return AnyTie(numpy)
+        if isinstance(args[-1], np.ndarray) and args[1:] and numpy.dtype != FLOAT64:
+            use("dtype of NaN quantiles")
+            numpy = cast(numpy, FLOAT64)
         values = wide(x)
         if np.isinf(values).any():
             use("quantiles beside an infinity")

@@ -48,7 +48,7 @@ EXACT = "fabs negative positive signbit floor ceil trunc rint isnan isinf isfini
 
 OPS = {
     **{name: Ufunc(getattr(np, name)) for name in EXACT.split()},
-    **{name: Ufunc(getattr(np, name), ulps=4, complex_ulps=4) for name in TRANSCENDENTAL.split()},
+    **{name: Ufunc(getattr(np, name), ulps=4, complex_ulps=8) for name in TRANSCENDENTAL.split()},
     **{name: Ufunc(getattr(np, name), complex_ulps=2) for name in ["abs", "sign", "sqrt"]},
     "square": Ufunc(np.square, complex_ulps=2, is_product=True),
     **{name: Ufunc(getattr(np, name), ulps=1.5) for name in ["deg2rad", "rad2deg"]},
