@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 const PREFIX = fileURLToPath(new URL('../.python', import.meta.url));
 /** Written last, so that an interrupted installation is not taken for a whole one. */
 const STAMP = join(PREFIX, 'complete');
-const PACKAGES = ['numpy', 'scipy', 'pytorch-cpu'];
+const PACKAGES = ['numpy', 'scipy', 'ml_dtypes', 'pytorch-cpu'];
 
 /** @returns {string} */
 export function findPython() {
@@ -24,7 +24,7 @@ function createEnvironment() {
   );
   if (tool === undefined) {
     throw new Error(
-      'install micromamba, mamba or conda, or set STRIDEWISE_PYTHON to a Python that has NumPy, SciPy and PyTorch',
+      'install micromamba, mamba or conda, or set STRIDEWISE_PYTHON to a Python that has NumPy, SciPy, ml_dtypes and PyTorch',
     );
   }
   console.error(`Installing ${PACKAGES.join(', ')} into ${PREFIX}, once.`);

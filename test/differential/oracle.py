@@ -59,7 +59,18 @@ def cast(x: Any, dtype: np.dtype) -> np.ndarray:
         if not ((whole >= info.min) & (whole < float(info.max + 1))).all():
             use("saturation")
             return saturating_cast(whole, dtype)
-    return (x.real if dtype == BFLOAT16 else x).astype(dtype)
+    return to_bfloat16(x.real) if dtype == BFLOAT16 else x.astype(dtype)
+
+
+def to_bfloat16(x: np.ndarray) -> np.ndarray:
+    """ml_dtypes rounds to float32 first, which can land on a tie. Step off it, towards `x`."""
+    single = x.astype(FLOAT32)
+    is_false_tie = (single.view("uint32") & 0xFFFF == 0x8000) & (single != x)
+    if is_false_tie.any():
+        use("bfloat16 rounds once")
+        towards = np.where(x > single, np.inf, -np.inf).astype(FLOAT32)
+        single = np.where(is_false_tie, np.nextafter(single, towards), single)
+    return single.astype(BFLOAT16)
 
 
 def transform(value: Any, leaf: Callable[[Any], Any]) -> Any:

@@ -7,6 +7,7 @@ NUMPY = "coming-from-numpy"
 
 RULES = {
     "bfloat16": (NUMPY, "With float16 it promotes to float32"),
+    "bfloat16 rounds once": (NUMPY, "A cast to it rounds once"),
     "saturation": (NUMPY, "Saturates, with NaN as 0"),
     "ties": (NUMPY, "Either, where 0 and -0 tie, or two complex NaNs"),
     "no needless overflow": (NUMPY, "where only a step of NumPy's formula overflows"),

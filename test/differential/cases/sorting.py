@@ -125,10 +125,12 @@ def sets(d: Draw, name: str) -> Case:
         rounds = any(x.dtype.name.endswith("int64") and x.dtype != common for x in pair)
         if rounds and name in ("intersect1d", "setdiff1d"):
             use("sets in the common dtype")
-            if name == "setdiff1d":
-                distinct = ask(np.unique, [a])
-                return AnyTie(distinct[ask(np.isin, [distinct, b], {"invert": True})])
             pair = [cast(x, common) for x in pair]
+        if name == "setdiff1d" and rounds:
+            distinct = ask(np.unique, [a])
+            return AnyTie(distinct[ask(np.isin, [distinct, b], {"invert": True})])
+        if name == "setdiff1d":
+            return AnyTie(cast(ask(np.setdiff1d, pair), a.dtype))
         numpy = any_tie(ask(namesake(name), pair, options))
         return (
             dict(zip(["values", "indices_a", "indices_b"], numpy))
