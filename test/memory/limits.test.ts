@@ -30,6 +30,14 @@ describe('a request too large throws ERR_ND_MEMORY, and the library goes on work
     expect(report.cramped).toEqual({ job: REFUSED, team: 5, blasBuffer: REFUSED });
     expectRefusalsThenRecovery(report);
   });
+
+  testOnLinux("under a container's memory limit", () => {
+    const report = runScenario<Report>(scenario('capped'), { args: ['container', `${GIB}`] });
+    // Stacks and BLAS buffers are hardly touched.
+    expect(report.cramped).toEqual({ job: 5, team: 5, blasBuffer: 80 });
+    expectRefusalsThenRecovery(report);
+    expect(report.peak).toBeLessThan(GIB);
+  });
 });
 
 // Each loop makes at least twice the bound.
