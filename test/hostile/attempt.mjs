@@ -38,8 +38,9 @@ function isAllowed(error) {
   if (error instanceof OwnError || /^ERR_ND_[A-Z_]+$/.test(error?.code)) return true;
   // Thrown by an example's own function, which was compiled and then given the wrong arguments.
   if (/^.*\n.*eval at recordSeeds/.test(error?.stack)) return true;
-  // The file system's own errors, and what any use of a revoked proxy throws.
-  return error?.syscall !== undefined || /proxy that has been revoked/.test(error?.message);
+  // The file system's own errors, and what a revoked proxy or a counterfeit's getter throws.
+  const fromValue = /proxy that has been revoked|incompatible receiver \[object Object\]/;
+  return error?.syscall !== undefined || fromValue.test(error?.message);
 }
 
 /** The first few arrays in a result, short of the caller's own objects. */

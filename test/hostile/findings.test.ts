@@ -47,6 +47,10 @@ test('a compiled function cannot return an endless list', () => {
   );
 });
 
+test('applyAlongAxis refuses endless empty lanes', () => {
+  expectCode(() => nd.applyAlongAxis((x) => x, 0, nd.zeros([0, 2 ** 40])), 'ERR_ND_TOO_LARGE');
+});
+
 describe('a list gives the same outcome traced and eager', () => {
   test.each([
     ['repeat', [1, 1.5], 'ERR_ND_VALUE'],

@@ -6,6 +6,7 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { canCastSafely, canCastSameKind, promote, promoteWeakly } from '../../core/promotion.js';
 import { isScalar } from '../../core/scalar.js';
 import type { View } from '../../core/view.js';
+import { readingUserValues } from '../../memory/scope.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxis, toChoice } from '../arguments.js';
@@ -83,7 +84,9 @@ export const scatter = op(
     const picks = toIndexArray(indices, 'indices');
     const working = how === 'update' ? source.dtype : widenHalf(source.dtype);
     const values = toView(updates, working);
-    if (how !== 'update') checkCombinable(updates, source.dtype, how);
+    if (how !== 'update') {
+      readingUserValues((given) => checkCombinable(given, source.dtype, how), updates);
+    }
 
     const target = out === undefined ? undefined : targetFor(out, source.shape, source.dtype);
     // Any other `out` is written last, so that a bad index leaves it as it was.

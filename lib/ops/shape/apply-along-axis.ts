@@ -11,6 +11,9 @@ import { toAxis } from '../arguments.js';
 import { toView } from '../convert.js';
 import { copyInto } from '../copy.js';
 
+/** An empty result takes no memory, so nothing else stops a loop of years. */
+const MAX_EMPTY_LANES = 2 ** 32;
+
 function checkLikeFirst(value: View, first: View): void {
   if (!sameShape(value.shape, first.shape)) {
     const shapes = `${showShape(first.shape)} and then ${showShape(value.shape)}`;
@@ -49,6 +52,9 @@ export const applyAlongAxis = op(
     const first = applyTo(0);
     checkRank(starts.rank + first.rank);
     const result = allocate(starts.shape.toSpliced(along, 0, ...first.shape), first.dtype);
+    if (result.size === 0 && starts.size > MAX_EMPTY_LANES) {
+      fail('ERR_ND_TOO_LARGE', `shape ${showShape(view.shape)} has ${starts.size} lanes`);
+    }
     const slots = result.withoutAxes(range(first.rank).map((each) => along + each));
     const strides = result.strides.slice(along, along + first.rank);
     const slot = (index: number): View =>
