@@ -15,8 +15,9 @@ using Axis = Side::Axis;
 constexpr int64_t kBufferBytes = int64_t{16} << 10;
 // It leaves room for this many rows, or merging the states of its columns would dominate.
 constexpr int64_t kMinBufferedRows = 8;
-// Rows shorter than these waste most of a vector, so the patch is transposed first.
+// A shorter row takes in the next axis of its side.
 constexpr int64_t kShortRow = 16;
+// Fewer columns than this waste most of a vector, so the patch is transposed first.
 constexpr int64_t kNarrowBytes = 32;
 // A smaller patch costs more to set up than to reduce, so it takes in another axis.
 constexpr int64_t kSmallPatch = 256;
@@ -159,7 +160,7 @@ ReductionPlan::ReductionPlan(const Reducer& reducer, const View& to, const View&
   } else if (isKeptInner) {
     isByColumns = (width >= 8 && width * elementBytes >= kNarrowBytes) || kept.boxSize() > length;
   } else {
-    isByColumns = length < kShortRow && kept.boxSize() > length;
+    isByColumns = length < reducer.shortRow && kept.boxSize() > length;
   }
   if (isByColumns) trim(reduced, kMaxColumnLength);
 

@@ -38,6 +38,9 @@ struct ProductLanes {
   // Takes in at most kGroup vectors, which lie `stride` bytes apart.
   HWY_INLINE void multiply(const T* first, int64_t stride, int64_t count) {
     const auto* factors = reinterpret_cast<const std::byte*>(first);
+    // Real factors are multiplied together first, so that they need not wait for the total.
+    const V before = real;
+    if constexpr (!kIsComplex<T>) real = hn::Set(D(), 1);
     if (kLanesOf<D> > 1 && count == kGroup) {
       HWY_UNROLL(6)
       for (int64_t i = 0; i < kGroup; ++i) multiplyBy(factors + i * stride);
@@ -45,23 +48,19 @@ struct ProductLanes {
       HWY_UNROLL(1)
       for (int64_t i = 0; i < count; ++i) multiplyBy(factors + i * stride);
     }
+    if constexpr (!kIsComplex<T>) real = hn::Mul(real, before);
     takeExponent(real, imaginary);
   }
 
+  // A state is the parts of its fraction, then its exponent.
   template <class State>
   HWY_INLINE void store(State* states) const {
-    double reals[kLanesOf<D>];
-    double imaginaries[kLanesOf<D>];
-    int64_t exponents[kLanesOf<D>];
-    hn::StoreU(real, D(), reals);
-    hn::StoreU(imaginary, D(), imaginaries);
-    hn::StoreU(exponent, Bits(), exponents);
-    for (int64_t i = 0; i < kLanesOf<D>; ++i) {
-      if constexpr (kIsComplex<T>) {
-        states[i] = {{reals[i], imaginaries[i]}, exponents[i]};
-      } else {
-        states[i] = {reals[i], exponents[i]};
-      }
+    static_assert(sizeof(State) == (kIsComplex<T> ? 3 : 2) * sizeof(double));
+    auto* words = reinterpret_cast<double*>(states);
+    if constexpr (kIsComplex<T>) {
+      hn::StoreInterleaved3(real, imaginary, hn::BitCast(D(), exponent), D(), words);
+    } else {
+      hn::StoreInterleaved2(real, hn::BitCast(D(), exponent), D(), words);
     }
   }
 
@@ -76,12 +75,23 @@ struct ProductLanes {
     V power = hn::And(re, exponentBits);
     if constexpr (kIsComplex<T>) power = hn::Max(power, hn::And(im, exponentBits));
     power = hn::Min(hn::Max(power, hn::Set(D(), 0x1p-1022)), hn::Set(D(), 0x1p1022));
-    const auto bits = hn::BitCast(Bits(), power);
-    const V inverse = hn::BitCast(D(), hn::Sub(hn::Set(Bits(), int64_t{2046} << 52), bits));
+    const V inverse = takePower(hn::BitCast(Bits(), power), 0);
     re = hn::Mul(re, inverse);
     if constexpr (kIsComplex<T>) im = hn::Mul(im, inverse);
+  }
+
+  // The same to within 2^64, by the leading bits of the exponent, which need no clamping.
+  HWY_INLINE V takeRoughExponent(V value) {
+    const auto leading = hn::And(hn::BitCast(Bits(), value), hn::Set(Bits(), int64_t{0x780} << 52));
+    return hn::Mul(value, takePower(leading, 64));
+  }
+
+  // Moves the power of two with these bits, times 2^`extra`, to the exponent. Returns its inverse.
+  HWY_INLINE V takePower(hn::Vec<Bits> bits, int64_t extra) {
     const auto biased = hn::ShiftRight<52>(hn::BitCast(hn::RebindToUnsigned<D>(), bits));
-    exponent = hn::Add(exponent, hn::Sub(hn::BitCast(Bits(), biased), hn::Set(Bits(), 1023)));
+    exponent =
+        hn::Add(hn::Add(exponent, hn::Set(Bits(), extra - 1023)), hn::BitCast(Bits(), biased));
+    return hn::BitCast(D(), hn::Sub(hn::Set(Bits(), (2046 - extra) << 52), bits));
   }
 
   HWY_INLINE void multiplyBy(const std::byte* factors) {
@@ -104,13 +114,13 @@ struct ProductLanes {
       re = hn::IfThenElse(areMissing, hn::Set(D(), 1), re);
       im = hn::IfThenZeroElse(areMissing, im);
     }
-    if constexpr (kIsWide) takeExponent(re, im);
     if constexpr (kIsComplex<T>) {
+      if constexpr (kIsWide) takeExponent(re, im);
       const V before = real;
       real = hn::Sub(hn::Mul(before, re), hn::Mul(imaginary, im));
       imaginary = hn::Add(hn::Mul(before, im), hn::Mul(imaginary, re));
     } else {
-      real = hn::Mul(real, re);
+      real = hn::Mul(real, kIsWide ? takeRoughExponent(re) : re);
     }
   }
 };
@@ -121,7 +131,8 @@ struct FloatProduct {
   using Lanes = ProductLanes<ColumnTag<double>, T, kSkipsNaN>;
   static constexpr int64_t kLanes = kLanesOf<ColumnTag<double>>;
   // A long row is folded to this many columns at every SIMD level, so all give the same bits.
-  static constexpr int64_t kWidth = 16;
+  static constexpr int64_t kWidth = 8;
+  static constexpr int64_t kShortRow = 32;
   static constexpr int64_t kStrip = 512;
 
   static HWY_NOINLINE State multiplyRun(const T* run, int64_t stride, int64_t count) {
@@ -135,10 +146,11 @@ struct FloatProduct {
     return state;
   }
 
-  // For at most kStrip columns, which fill whole vectors.
-  static HWY_NOINLINE void multiplyStrip(State* states, const Patch strip) {
+  // For at most kMost columns, which fill whole vectors.
+  template <int64_t kMost>
+  static HWY_INLINE void multiplyStrip(State* states, const Patch strip) {
     const int64_t vectors = strip.columns / kLanes;
-    Lanes lanes[kStrip / kLanes];
+    Lanes lanes[kMost / kLanes];
     for (int64_t v = 0; v < vectors; ++v) lanes[v] = Lanes::one();
     for (int64_t row = 0; row < strip.rows; row += kGroup) {
       const int64_t rows = std::min(kGroup, strip.rows - row);
@@ -155,14 +167,19 @@ struct FloatProduct {
   }
 
   static void reduceRows(void* states, const Patch& patch) {
-    const int64_t folds = patch.columns < 4 * kWidth ? 0 : patch.columns / kWidth;
+    const int64_t folds = patch.columns < kShortRow ? 0 : patch.columns / kWidth;
     for (int64_t row = 0; row < patch.rows; ++row) {
       const int64_t done = folds * kWidth;
       State state = multiplyRun(patch.row<T>(row) + done, sizeof(T), patch.columns - done);
       if (folds > 0) {
         State columns[kWidth];
-        multiplyStrip(columns, {patch.row<std::byte>(row), kWidth * sizeof(T), folds, kWidth, 0});
-        for (const State& column : columns) state.merge(column);
+        multiplyStrip<kWidth>(columns,
+                              {patch.row<std::byte>(row), kWidth * sizeof(T), folds, kWidth, 0});
+        // Their fractions are all near 1.
+        for (const State& column : columns) {
+          state = {products::times(state.fraction, column.fraction),
+                   state.exponent + column.exponent};
+        }
       }
       static_cast<State*>(states)[row] = state;
     }
@@ -175,7 +192,7 @@ struct FloatProduct {
     for (int64_t start = 0; start < whole; start += kStrip) {
       const Patch strip{patch.data + start * sizeof(T), patch.rowStride, patch.rows,
                         std::min(kStrip, whole - start), 0};
-      multiplyStrip(states + start, strip);
+      multiplyStrip<kStrip>(states + start, strip);
     }
     for (int64_t column = whole; column < patch.columns; ++column) {
       states[column] = multiplyRun(patch.row<T>(0) + column, patch.rowStride, patch.rows);
@@ -189,7 +206,8 @@ struct FloatProduct {
                                     .reduceColumns = reduceColumns,
                                     .merge = mergeStates<State>,
                                     .finish = finishStates<State>,
-                                    .cost = kIsComplex<T> ? 0.4 : 0.1};
+                                    .cost = kIsComplex<T> ? 0.4 : 0.1,
+                                    .shortRow = kShortRow};
 };
 
 template <bool kSkipsNaN>

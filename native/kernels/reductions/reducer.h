@@ -63,6 +63,8 @@ struct Reducer {
   double cost = 0;
   // Rows that are read where they lie may be longer than kMaxRowLength, up to this.
   int64_t longestRow = kMaxRowLength;
+  // Shorter rows waste most of a vector, so the patch is transposed first.
+  int64_t shortRow = 16;
 };
 
 // Reduces the axes on which `output` has size 1. The order of operations depends on the shape, the

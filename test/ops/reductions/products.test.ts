@@ -4,8 +4,10 @@ import * as nd from 'stridewise';
 import { cycle, randomInts } from '../../support';
 
 const SHAPES = [
-  ...[1, 3, 5, 6, 7, 13, 63, 64, 65, 97, 113].map((n) => [n, cycle([1, 4, 7, 66, 9], n)]),
+  ...[1, 3, 5, 6, 7, 13, 31, 32, 33, 49, 57, 97].map((n) => [n, cycle([1, 4, 7, 66, 9], n)]),
   [7, 515],
+  [70, 31],
+  [70, 32],
   [130, 1029],
   [3, 4097],
 ];
