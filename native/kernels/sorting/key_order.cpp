@@ -15,12 +15,15 @@ namespace stridewise {
 namespace {
 
 constexpr int64_t kShortRun = 12;
+// Packing 32-bit keys is so cheap that counting wins only up to this length.
+constexpr int64_t kTinyRun = 4;
 constexpr double kNanosPerPackedKey = 0.4;
 // The counts of a wider range of keys would not stay in the cache.
 constexpr int64_t kMaxTallied = int64_t{1} << 16;
 
 // Quadratic, but free of branches.
-void orderByCounting(const int64_t* keys, int64_t length, int64_t* order) {
+template <class Key>
+void orderByCounting(const Key* keys, int64_t length, int64_t* order) {
   for (int64_t i = 0; i < length; ++i) {
     int64_t rank = 0;
     for (int64_t j = 0; j < i; ++j) rank += keys[j] <= keys[i] ? 1 : 0;
@@ -169,10 +172,13 @@ void orderKeys(const int32_t* keys, int64_t rows, int64_t length, int64_t* order
     const std::vector<int64_t> wide(keys, keys + rows * length);
     return orderKeys(wide.data(), rows, length, order);
   }
-  if (length < kMinSurveyed) return orderByPacking(keys, rows, length, order);
+  if (length > kTinyRun && length < kMinSurveyed) return orderByPacking(keys, rows, length, order);
   for (int64_t start = 0; start < rows * length; start += length) {
-    if (orderWithoutSorting(keys + start, length, order + start)) continue;
-    orderByPacking(keys + start, 1, length, order + start);
+    if (length <= kTinyRun) {
+      orderByCounting(keys + start, length, order + start);
+    } else if (!orderWithoutSorting(keys + start, length, order + start)) {
+      orderByPacking(keys + start, 1, length, order + start);
+    }
   }
 }
 

@@ -1,7 +1,5 @@
-// isin of real dtypes. Members whose keys lie close together go into a table, and others are
-// sorted.
-
-#include <vector>
+// isin of real dtypes. A few members are compared with each value, members whose keys lie close
+// together go into a table, and any others are sorted.
 
 #include "kernels/grouped.h"
 #include "kernels/sorting/key_sort.h"
@@ -18,6 +16,8 @@ constexpr int64_t kBlock = 256;
 // The table may have this many bytes for each member and each value.
 constexpr int64_t kSlotsPerElement = 8;
 constexpr double kNanosPerLookUp = 1;
+// So many bytes of members are compared as fast as one is searched for.
+constexpr int64_t kFewBytes = 32;
 
 // Calls `test(keys, count, found)` for each block of the values.
 template <class Key, class Test>
@@ -34,11 +34,29 @@ void testBlocks(const KeyCodec<Key>& codec, const View& values, uint8_t* found, 
 }
 
 template <class Key>
+void findAmongFew(const KeyCodec<Key>& codec, std::span<const Key> members, const View& values,
+                  uint8_t* found) {
+  const auto compare = [=](const Key* keys, int64_t count, uint8_t* __restrict out) {
+    std::fill_n(out, count, 0);
+    for (const Key member : members) {
+      for (int64_t i = 0; i < count; ++i) {
+        // In halves, since SSE2 has no comparison of 64 bits.
+        const int64_t difference = keys[i] ^ member;
+        const auto high = sizeof(Key) == 8 ? static_cast<int32_t>(difference >> 32) : 0;
+        out[i] |= (static_cast<int32_t>(difference) | high) == 0 ? 1 : 0;
+      }
+    }
+  };
+  testBlocks(codec, values, found, kNanosPerLookUp, compare);
+}
+
+template <class Key>
 void findInTable(const KeyCodec<Key>& codec, std::span<const Key> members, KeyRange range,
                  const View& values, uint8_t* found) {
   // The last slot stands for every key outside the range.
-  std::vector<uint8_t> memory(range.size + 1);
-  uint8_t* const table = memory.data();
+  const Scratch memory(range.size + 1);
+  auto* const table = memory.as<uint8_t>();
+  std::fill_n(table, range.size + 1, 0);
   forEachGrouped(
       std::ssize(members), [=](int64_t i) { return range.slotOf(members[i]); },
       [=](int64_t, uint64_t slot) { table[slot] = 1; });
@@ -82,8 +100,8 @@ void isinReal(const Instruction& instruction) {
     // NaN equals nothing.
     Key* const end =
         codec.nanKey == 0 ? keys + length : std::remove(keys, keys + length, codec.nanKey);
-    if (end == keys) {
-      std::fill_n(found, count, 0);
+    if ((end - keys) * int64_t{sizeof(Key)} <= kFewBytes) {
+      findAmongFew<Key>(codec, {keys, end}, values, found);
     } else if (const auto range =
                    narrowRange(keys, end - keys, kSlotsPerElement * (length + count))) {
       findInTable<Key>(codec, {keys, end}, *range, values, found);

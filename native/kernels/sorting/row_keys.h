@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <array>
 #include <atomic>
 
 #include "kernels/sorting/keys.h"
@@ -76,7 +77,19 @@ inline void gatherRow(const Rows& target, const Rows& source, int64_t row,
       to[i] = from[position];
     }
   };
-  visit(source.dtype, kAllTypes, gather);
+  // Any type of the right size will do.
+  switch (itemSize(source.dtype)) {
+    case 1:
+      return gather.operator()<uint8_t>();
+    case 2:
+      return gather.operator()<uint16_t>();
+    case 4:
+      return gather.operator()<uint32_t>();
+    case 8:
+      return gather.operator()<std::array<uint32_t, 2>>();
+    default:
+      return gather.operator()<std::array<uint64_t, 2>>();
+  }
 }
 
 }  // namespace stridewise

@@ -46,7 +46,10 @@ test.each(['int8', 'uint32', 'int64', 'uint64'] as const)(
     const values = nd.concatenate([steps.add(min), nd.subtract(max, steps)]);
     for (const chosen of [[0], [3], [0, 2], [3, 5], [0, 3], [1, 4, 4]]) {
       const wanted = [0, 1, 2, 3, 4, 5].map((at) => chosen.includes(at));
-      expect(nd.isin(values, values.get(chosen)).toArray()).toEqual(wanted);
+      // Few members are compared, and more are tabled or sorted.
+      for (const repeats of [1, 9]) {
+        expect(nd.isin(values, values.get(chosen).tile(repeats)).toArray()).toEqual(wanted);
+      }
     }
   },
 );

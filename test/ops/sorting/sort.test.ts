@@ -6,7 +6,7 @@ replayFamily('sort');
 
 /** Either side of the networks, the partition's minimum and the threads' share. */
 const LENGTHS = [
-  1, 2, 3, 12, 13, 16, 17, 33, 127, 128, 129, 256, 257, 258, 2047, 2049, 32768, 70001,
+  1, 2, 4, 5, 12, 13, 16, 17, 33, 127, 128, 129, 256, 257, 258, 2047, 2049, 32768, 70001,
 ];
 
 function stableOrder(values: Float64Array, sign = 1): Float64Array {
@@ -35,7 +35,7 @@ describe.each(Object.keys(PATTERNS))('on %s input', (pattern) => {
   });
 
   test('partition and argpartition place each rank, and lose no element', () => {
-    for (const length of [1, 5, 257, 600, 70001]) {
+    for (const length of [1, 5, 257, 600, 4097, 70001]) {
       const values = PATTERNS[pattern](length);
       const sorted = values.toSorted();
       for (const dtype of ['float32', 'int64'] as const) {
