@@ -25,7 +25,7 @@ const PAIRINGS = {
   '9 centres': (pairs) => matrix(pairs, 9),
 };
 
-/** @type {[nd.Metric, string][]} SciPy's name is ours. */
+/** @type {['euclidean' | 'cityblock' | 'cosine', string][]} SciPy's name is ours. */
 const METRICS = [
   ['euclidean', 'torch.cdist(a, b)'],
   ['cityblock', 'torch.cdist(a, b, 1)'],

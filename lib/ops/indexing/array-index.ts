@@ -53,6 +53,13 @@ function checkMask(view: View, { indices, axis, label }: AxisIndex): void {
 }
 
 function plan(whole: View, indices: readonly AnyIndex[]): Plan {
+  if (
+    indices.length <= whole.rank &&
+    indices.every((index) => index instanceof View && !isMask(index))
+  ) {
+    const arrays = (indices as View[]).map((each, axis) => ({ indices: each, axis, label: axis }));
+    return { view: whole, arrays, place: 0 };
+  }
   if (indices.length > 2 * MAX_RANK) fail('ERR_ND_INDEX', `${indices.length} indices are too many`);
   const unnamed = indices.reduce((left: number, index) => left - axesConsumed(index), whole.rank);
   const basic: BasicIndex[] = [];
@@ -108,19 +115,21 @@ function selectionOf(planned: Plan): Selection {
   return select(merged, [{ ...mask, indices: maskPositions(mask.indices) }], place);
 }
 
-/** The commonest indices need no plan: one array for the first axis, or a mask of every element. */
+/** The commonest indices need no plan: an array or a mask for the first axis, or a mask of all. */
 function simpleIndex(whole: View, indices: readonly AnyIndex[]): View | undefined {
   const first = indices[0];
   if (indices.length > 1 || !(first instanceof View) || whole.rank === 0) return undefined;
-  return !isMask(first) || sameShape(first.shape, whole.shape) ? first : undefined;
+  if (!isMask(first) || sameShape(first.shape, whole.shape)) return first;
+  return first.rank === 1 && first.size === whole.shape[0] ? first : undefined;
 }
 
 /** A copy of what `indices` select. */
 export function readIndexed(whole: View, indices: readonly AnyIndex[]): View {
   const simple = simpleIndex(whole, indices);
-  if (simple !== undefined) {
-    return isMask(simple) ? maskValues(simple, whole) : gather(selectSlices(whole, simple, 0));
-  }
+  if (simple !== undefined && isMask(simple) && simple.rank === whole.rank)
+    return maskValues(simple, whole);
+  if (simple !== undefined)
+    return gather(selectSlices(whole, isMask(simple) ? maskPositions(simple) : simple, 0));
   const planned = plan(whole, indices);
   const mask = loneMask(planned)?.indices;
   if (mask?.rank === planned.view.rank) return maskValues(mask, planned.view);
@@ -171,7 +180,7 @@ export function writeIndexed(whole: View, indices: readonly AnyIndex[], value: V
   const simple = simpleIndex(whole, indices);
   if (simple !== undefined && !isMask(simple)) {
     assignSelected(selectSlices(whole, simple, 0), value);
-  } else if (simple !== undefined && value.rank === 0 && prefersBlending(whole, simple)) {
+  } else if (simple?.rank === whole.rank && value.rank === 0 && prefersBlending(whole, simple)) {
     emit(WHERE.get(dtypes.bool, whole.dtype), [whole], [simple, value, whole]);
   } else writePlanned(plan(whole, indices), value);
 }

@@ -5,6 +5,7 @@ import { fail, showShape } from '../../core/errors.js';
 import {
   broadcastsTo,
   checkRank,
+  denseStrides,
   padShape,
   type Shape,
   sameShape,
@@ -65,7 +66,8 @@ function offsetsAlong(view: View, indexed: readonly AxisIndex[], mode: IndexMode
 }
 
 function commonShape(indexed: readonly AxisIndex[]): Shape {
-  if (indexed.length === 1) return indexed[0].indices.shape;
+  const { shape: first } = indexed[0].indices;
+  if (indexed.every(({ indices }) => sameShape(indices.shape, first))) return first;
   const shapes = indexed.map(({ indices }) => indices.shape);
   const rank = Math.max(...shapes.map((shape) => shape.length));
   const common = shapes
@@ -129,14 +131,26 @@ export function selectSlices(
   mode: IndexMode = 'raise',
   label: number = axis,
 ): Selection {
-  if (view.rank > 1 || indices.rank !== 1)
-    return select(view, [{ indices, axis, label }], axis, mode);
-  // A list of indices into a list is the commonest case, and has no axes to arrange.
-  const size = view.shape[0];
+  if (indices.rank !== 1) return select(view, [{ indices, axis, label }], axis, mode);
+  // A list of indices is the commonest case, and leaves every axis in its place.
+  const { rank } = view;
+  const positions = positionsAlong(indices, view.shape[axis], mode, label);
+  const shape: number[] = new Array(rank);
+  const spread: number[] = new Array(rank);
+  const arrayShape: number[] = new Array(rank + 1);
+  const arrayStrides: number[] = new Array(rank + 1);
+  arrayShape[0] = view.shape[axis];
+  arrayStrides[0] = view.strides[axis];
+  for (let each = 0; each < rank; each++) {
+    shape[each] = each === axis ? indices.size : view.shape[each];
+    spread[each] = each === axis ? positions.size : 1;
+    arrayShape[each + 1] = each === axis ? 1 : view.shape[each];
+    arrayStrides[each + 1] = view.strides[each];
+  }
   return {
-    shape: indices.shape,
-    array: view.restride([size, 1], [view.strides[0], 0]),
-    positions: positionsAlong(indices, size, mode, label),
+    shape,
+    array: view.restride(arrayShape, arrayStrides),
+    positions: rank === 1 ? positions : positions.restride(spread, denseStrides(spread)),
     axis: label,
   };
 }

@@ -1,13 +1,18 @@
 import type { DType } from '../../../types/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { quotientOf } from '../../core/promotion.js';
+import { sizeOf } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { scalarView, toView } from '../convert.js';
+import { reshaped } from '../copy.js';
+import { produce } from '../output.js';
 import {
   type AxisOr,
   produceReduced,
+  type Reduction,
   type ReductionOptions,
   readAxisOptions,
   toReduction,
@@ -22,12 +27,31 @@ export type Softmax = <X extends ArrayLike, O extends DType = FloatResult<X>>(
 
 const LOGSUMEXP = kernel('logsumexp');
 
+/** The longest lane that the kernels for channels take, and the fewest lanes that fill their vectors. */
+const MAX_CHANNELS = 32;
+const MIN_PIXELS = 16;
+
+/** The array as `[images, channels, pixels]`, if its lanes are those channels and it needs no copy. */
+function asChannels(source: View, { axes, count }: Reduction): View | undefined {
+  if (axes.length !== 1 || axes[0] === source.rank - 1 || count > MAX_CHANNELS) return undefined;
+  if (source.dtype !== workingFloat(source.dtype) || !source.isDense()) return undefined;
+  const pixels = sizeOf(source.shape.slice(axes[0] + 1));
+  if (pixels < MIN_PIXELS) return undefined;
+  return source.reshape([sizeOf(source.shape.slice(0, axes[0])), count, pixels]);
+}
+
 function softmaxOp(name: string): Softmax {
   const rowKernel = kernel(name);
+  const channelKernel = kernel(`${name}.channels`);
   return op(name, (x: unknown, options?: AxisOr<LaneOptions>): NDArray => {
     const { axis, out } = readAxisOptions<LaneOptions>(options, ['axis', 'out']);
     const source = toView(x);
-    return mapLanes(rowKernel, source, lanesOf(source, axis), out);
+    const lanes = lanesOf(source, axis);
+    const channels = asChannels(source, lanes);
+    if (channels === undefined) return mapLanes(rowKernel, source, lanes, out);
+    return produce(out, source.shape, source.dtype, 'dense', (target) =>
+      emit(channelKernel, [reshaped(target, channels.shape)], [channels]),
+    );
   }) as Softmax;
 }
 

@@ -187,27 +187,32 @@ void applyAcrossRows(T* x, int64_t length) {
   }
 }
 
+// Both planes have a lane of `length` elements in each column.
 template <Output kOutput, class T>
-void applyToShortRows(const Rows& input, const Rows& output, int64_t begin, int64_t end) {
+HWY_NOINLINE void applyToShortLanes(const Plane& to, const Plane& from, int64_t length,
+                                    int64_t lanes) {
   constexpr int64_t kWidth = sizeof(T);
   const TagOf<T> d;
   const TileCopier copy = tileCopier(kWidth);
   alignas(kMaxVectorBytes) T panel[(kShortRow + 1) * kPanelRows];
-  std::fill_n(panel, input.length * kPanelRows, T{0});
+  std::fill_n(panel, length * kPanelRows, T{0});
   const Plane columns{reinterpret_cast<std::byte*>(panel), kPanelRows * kWidth, kWidth};
-  for (int64_t row = begin; row < end; row += kPanelRows) {
-    const int64_t rows = std::min(kPanelRows, end - row);
-    copy(columns, {input.at(row), kWidth, input.length * kWidth}, input.length, rows);
-    for (int64_t i = 0; i < rows; i += lanesOf(d))
-      applyAcrossRows<kOutput>(panel + i, input.length);
-    copy({output.at(row), output.length * kWidth, kWidth}, columns.transposed(), rows,
-         output.length);
+  for (int64_t done = 0; done < lanes; done += kPanelRows) {
+    const int64_t count = std::min(kPanelRows, lanes - done);
+    copy(columns, from.from(0, done), length, count);
+    for (int64_t i = 0; i < count; i += lanesOf(d)) applyAcrossRows<kOutput>(panel + i, length);
+    copy(to.from(0, done), columns, kOutput == Output::kLogSum ? 1 : length, count);
   }
 }
 
 template <Output kOutput, class T>
 void applyToRange(const Rows& input, const Rows& output, int64_t begin, int64_t end) {
-  if (input.length <= kShortRow) return applyToShortRows<kOutput, T>(input, output, begin, end);
+  if (input.length <= kShortRow) {
+    constexpr int64_t kWidth = sizeof(T);
+    return applyToShortLanes<kOutput, T>({output.at(begin), kWidth, output.length * kWidth},
+                                         {input.at(begin), kWidth, input.length * kWidth},
+                                         input.length, end - begin);
+  }
   for (int64_t row = begin; row < end; ++row) {
     const T* x = input.at<T>(row);
     T* out = output.at<T>(row);
@@ -219,6 +224,34 @@ void applyToRange(const Rows& input, const Rows& output, int64_t begin, int64_t 
       logsumexpOfRow(x, input.length, out);
     }
   }
+}
+
+// Short lanes along the middle axis of three, as the channels of images are, need no transposing.
+template <Output kOutput>
+void applyToChannels(const Instruction& instruction) {
+  const View& output = instruction.output();
+  const View& input = instruction.input();
+  require(input.rank == 3 && output.hasShapeOf(input) && output.dtype == input.dtype &&
+          input.shape[1] <= kShortRow);
+  if (input.size() == 0) return;
+  const int64_t length = input.shape[1];
+  const int64_t lanes = input.shape[2];
+  const auto planeOf = [](const View& view, int64_t sheet, int64_t lane) {
+    return Plane{view.data + sheet * view.strides[0], view.strides[1], view.strides[2]}.from(0,
+                                                                                             lane);
+  };
+  visit(input.dtype, kFloats, [&]<class T>() {
+    const double nanos = (kNanosPerExp + 2 * kNanosPerPass) * static_cast<double>(length);
+    parallelFor(input.shape[0] * lanes, nanos, [&](int64_t begin, int64_t end) {
+      for (int64_t count = 0; begin < end; begin += count) {
+        const int64_t sheet = begin / lanes;
+        const int64_t lane = begin % lanes;
+        count = std::min(end - begin, lanes - lane);
+        applyToShortLanes<kOutput, T>(planeOf(output, sheet, lane), planeOf(input, sheet, lane),
+                                      length, count);
+      }
+    });
+  });
 }
 
 template <Output kOutput>
@@ -238,6 +271,8 @@ void applyToRows(const Instruction& instruction) {
 void defineOps(OpTable& ops) {
   ops.define("softmax", applyToRows<Output::kSoftmax>, Aliasing::kInPlace);
   ops.define("logSoftmax", applyToRows<Output::kLogSoftmax>, Aliasing::kInPlace);
+  ops.define("softmax.channels", applyToChannels<Output::kSoftmax>, Aliasing::kInPlace);
+  ops.define("logSoftmax.channels", applyToChannels<Output::kLogSoftmax>, Aliasing::kInPlace);
   ops.define("logsumexp", applyToRows<Output::kLogSum>);
 }
 

@@ -70,3 +70,23 @@ test.each(['softmax', 'logSoftmax', 'standardize'] as const)('%s works in place'
     expectSame(call(name, x, { axis, out: x }), expected, `axis ${axis}`);
   }
 });
+
+test.each(['softmax', 'logSoftmax'] as const)('%s of channels is that of packed rows', (name) => {
+  const shapes = [
+    [1, 1, 16],
+    [2, 3, 15],
+    [3, 32, 17],
+    [2, 33, 65],
+    [0, 2, 20],
+    [2, 0, 20],
+    [5, 21, 1003],
+  ];
+  for (const [turn, shape] of shapes.entries()) {
+    const x = toNd(randomDense(turn % 2 ? 'float64' : 'float32', shape));
+    const expected = doubles(call(name, x.mT.copy()).mT);
+    onEachThreadCount(() => expectSame(call(name, x, 1), expected, `${shape}`));
+    const out = nd.empty(shape.toReversed(), { dtype: x.dtype }).T;
+    expectSame(call(name, x, { axis: 1, out }), expected, `${shape} into another layout`);
+    expectSame(call(name, x, { axis: 1, out: x }), expected, `${shape} in place`);
+  }
+});
