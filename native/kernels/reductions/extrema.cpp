@@ -22,9 +22,6 @@ struct ComplexExtreme {
   Complex128 best = worstValue<Complex128, kGoal>();
 
   void add(Complex128 value, int64_t) {
-    const bool isBehind = kGoal.isLargest ? value.real() < best.real() : value.real() > best.real();
-    if (isBehind && !std::isnan(value.imag())) [[likely]]
-      return;
     if (beats<kGoal>(value, best)) best = value;
   }
   void merge(const ComplexExtreme& later) { add(later.best, 0); }
