@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import * as nd from 'stridewise';
-import { DTYPES, expectArray, isComplex, randomDense, toNd } from '../support';
+import { DTYPES, expectArray, isComplex, randomDense, randomInts, toNd } from '../support';
 import { expectRejection, useFolder } from './support';
 
 const path = useFolder();
@@ -110,10 +110,53 @@ test.each([
   ['a\n1.5\n', { dtype: 'int64' }, /line 2, column 1: int64/],
   ['a\nNA\n', { dtype: 'int64' }, /line 2, column 1: int64/],
   ['a\n1e5\n', { dtype: 'float16' }, /line 2, column 1: float16/],
+  [`a,b,\n${'1,2,\n'.repeat(500)}1,2,3\n`, {}, /line 502, column 3.*without a name/],
   [`a,b\n${'1,2\n'.repeat(40_000)}1,x\n`, {}, /line 40002, column 2/],
 ] as const)('a fault is located (%#)', (text, options, message) =>
   expectRejection(read(text, options), 'ERR_ND_FORMAT', message),
 );
+
+test('every spelling of a number gives the nearest float64', async () => {
+  const digits = randomInts(6000, 2 ** 31, 1);
+  const cells = Array.from({ length: 2000 }, (_, index) => {
+    const [head, tail, choice] = digits.subarray(3 * index);
+    const all = `${head}${tail}`.slice(0, 1 + (choice % 20));
+    const point = Math.min((choice >> 5) % 16, all.length);
+    const power = ['', '', `e-${(choice >> 9) % 40}`, 'E+0'][(choice >> 16) % 4];
+    return `${['', '-', '+'][choice % 3]}${all.slice(0, point)}.${all.slice(point)}${power}`;
+  });
+  cells.push('-0', '007', '9007199254740991', '0.9007199254740993', '1e22', '1e-23', '5e-324');
+  const expected = cells.map((cell) => [0.5, Number(cell)]);
+  for (const row of ['0.5,#', ' 0.5 , # \r', '0.5,"#"', '0.5\t#', '0.5;#']) {
+    const text = cells.map((cell) => row.replace('#', cell)).join('\n');
+    const written = row.includes(';') ? text.replaceAll('.', ',') : text;
+    expect((await read(written, { header: false }))[1]).toEqual(expected);
+  }
+});
+
+const USUAL = 'a,b,c,\n1.5,2,3,\n4,5,6,\n';
+
+test.each([
+  ['7,,NA,', {}, [7, NaN, NaN]],
+  ['7,-999,8,', { missing: ['-999'] }, [7, NaN, 8]],
+  ['7,text,8,', { columns: [2, 0, 2] }, [8, 7, 8]],
+  ['7, Total ,8,', { columns: [0], totals: 'skip' }, [4]],
+  ['7, Total ,8,', { columns: [0] }, /line 4, column 2.*totals/],
+  [',,,\n7,8,9,', {}, /line 4, column 1.*emptyRows/],
+  ['7,8,9', {}, /line 4, column 4.*3 cells/],
+  ['7,8,9,,', {}, /line 4, column 5.*5 cells/],
+  ['7,8 8,9,', {}, /line 4, column 2/],
+  ['7,.,9,', {}, /line 4, column 2/],
+  ['7,8e,9,', {}, /line 4, column 2/],
+  ['7,-,9,', {}, /line 4, column 2/],
+  ['7,1e999,9,', {}, /line 4, column 2.*out of range/],
+  ['7,9007199254740993,9,', {}, /line 4, column 2.*would round/],
+  ['7,256,9,', { columns: [1], dtype: 'uint8' }, /line 4, column 2: uint8/],
+] as const)('the row %j keeps its meaning after usual ones', async (row, options, outcome) => {
+  const reading = read(USUAL + row, options);
+  if (outcome instanceof RegExp) await expectRejection(reading, 'ERR_ND_FORMAT', outcome);
+  else expect(((await reading)[1] as unknown[]).at(-1)).toEqual(outcome);
+});
 
 test('files without a header, rows or anything', async () => {
   expect(await read('0,1\n2,3\n')).toEqual([

@@ -28,8 +28,10 @@ export type CellKind = 'missing' | 'number' | 'text';
 
 export function kindOf(cell: string, missing: ReadonlySet<string>): CellKind {
   const text = cell.trim();
+  if (missing.size > 0 && missing.has(text)) return 'missing';
+  if (NUMBER.test(text)) return 'number';
   const word = text.toLowerCase();
-  if (MISSING.has(word) || missing.has(text)) return 'missing';
+  if (MISSING.has(word)) return 'missing';
   return NUMBER_LIKE.test(text) || WORDS.has(word) ? 'number' : 'text';
 }
 
@@ -49,6 +51,7 @@ export interface NumberStyle {
 export class CellParser {
   readonly dtype: DTypeInfo;
   readonly #style: NumberStyle;
+  readonly #delimiter: string;
   readonly #grouped: RegExp | undefined;
   #mark: Mark | undefined;
   /** The first cell with a mark, while every such cell could be a whole number in groups. */
@@ -56,15 +59,30 @@ export class CellParser {
   #line = 0;
   #column = 0;
 
-  constructor(style: NumberStyle) {
+  constructor(style: NumberStyle, delimiter: string) {
     const { thousands, decimal } = style;
     this.#style = style;
+    this.#delimiter = delimiter;
     this.dtype = style.dtype ?? dtypes.float64;
     this.#mark = decimal ?? (thousands === '.' ? ',' : thousands === ',' ? '.' : undefined);
     const group = thousands === ' ' ? '\\s' : thousands === "'" ? "['’]" : `[${thousands}]`;
     this.#grouped = thousands
       ? new RegExp(`^[+-]?[1-9]\\d{0,2}(?:${group}\\d{3})+(?!\\d)`)
       : undefined;
+  }
+
+  /** Semicolons come from locales that group with points, so there a point proves nothing. */
+  get #isInDoubt(): boolean {
+    return this.#doubt !== undefined && (this.#mark !== '.' || this.#delimiter === ';');
+  }
+
+  get missing(): ReadonlySet<string> {
+    return this.#style.missing;
+  }
+
+  /** The decimal mark, once no further cell can tell more about it. */
+  get settledMark(): Mark | undefined {
+    return this.#isInDoubt ? undefined : this.#mark;
   }
 
   #fail(detail: string): never {
@@ -125,31 +143,33 @@ export class CellParser {
     return value;
   }
 
+  /** Returns whether the dtype holds the value. */
+  store(bytes: DataView, at: number, value: number | bigint): boolean {
+    const { dtype } = this;
+    if (dtype === dtypes.float64) {
+      bytes.setFloat64(at, value as number, true);
+      return true;
+    }
+    if (isInexact(dtype)) {
+      writeElement(bytes, at, dtype, value);
+      return !Number.isFinite(value) || Number.isFinite(readElement(bytes, at, dtype));
+    }
+    const isWhole = typeof value === 'bigint' || Number.isInteger(value);
+    const fits =
+      dtype === dtypes.bool ? value === 0 || value === 1 : isWhole && fitsInteger(value, dtype);
+    if (fits) writeElement(bytes, at, dtype, value);
+    return fits;
+  }
+
   write(bytes: DataView, at: number, cell: string, line: number, column: number): void {
     this.#line = line;
     this.#column = column;
-    const { dtype } = this;
-    const value = this.#read(cell);
-    if (dtype === dtypes.float64) return void bytes.setFloat64(at, value as number, true);
-    if (!isInexact(dtype)) {
-      const isWhole = typeof value === 'bigint' || Number.isInteger(value);
-      const fits =
-        dtype === dtypes.bool ? value === 0 || value === 1 : isWhole && fitsInteger(value, dtype);
-      if (!fits) this.#fail(`${dtype.name} cannot hold ${show(cell.trim())}; set another dtype`);
-    }
-    writeElement(bytes, at, dtype, value);
-    if (
-      isInexact(dtype) &&
-      Number.isFinite(value) &&
-      !Number.isFinite(readElement(bytes, at, dtype))
-    ) {
-      this.#fail(`${dtype.name} cannot hold ${show(cell.trim())}; set another dtype`);
-    }
+    if (this.store(bytes, at, this.#read(cell))) return;
+    this.#fail(`${this.dtype.name} cannot hold ${show(cell.trim())}; set another dtype`);
   }
 
-  /** Semicolons come from locales that group with points, so there a point proves nothing. */
-  finish(delimiter: string): void {
-    if (this.#doubt === undefined || (this.#mark === '.' && delimiter !== ';')) return;
+  finish(): void {
+    if (this.#doubt === undefined || !this.#isInDoubt) return;
     const { text, line, column } = this.#doubt;
     failAt(
       line,

@@ -49,13 +49,13 @@ function commonestWidth(rows: readonly SampleRow[]): number {
 }
 
 function chooseDelimiter(
+  text: string,
   sampleWith: (delimiter: string) => SampleRow[],
   decimal: string | undefined,
 ): string {
-  const splitting = DELIMITERS.map((delimiter) => ({
-    delimiter,
-    rows: sampleWith(delimiter),
-  })).filter(({ rows }) => commonestWidth(rows) > 1);
+  const splitting = DELIMITERS.filter((delimiter) => text.includes(delimiter))
+    .map((delimiter) => ({ delimiter, rows: sampleWith(delimiter) }))
+    .filter(({ rows }) => commonestWidth(rows) > 1);
   // The right one leaves the most text in numbers: `1,5;2,5` has more under `;` than under `,`.
   const score = (rows: SampleRow[]): number =>
     rows
@@ -80,9 +80,11 @@ function failUnclear(row: Row, column: number, question: string, advice: string)
 function numericColumns(body: readonly SampleRow[], width: number): boolean[] {
   const rows = body.length > 1 ? body.slice(1) : body;
   return Array.from({ length: width }, (_, column) => {
-    const count = (kind: CellKind): number =>
-      rows.filter((row) => row.kinds[column] === kind).length;
-    return count('number') >= count('text');
+    let lead = 0;
+    for (const { kinds } of rows) {
+      if (kinds[column] !== 'missing') lead += kinds[column] === 'number' ? 1 : -1;
+    }
+    return lead >= 0;
   });
 }
 
@@ -202,16 +204,20 @@ export function findLayout(
     const written = cells.map((cell) => quoteName(unescapeName(cell))).join(delimiter);
     return lines[line - firstLine].startsWith(written.split(newline, 1)[0]);
   };
-  const sampleWith = (delimiter: string): SampleRow[] =>
-    splitRows(text, delimiter, newline, firstLine)
-      .rows.map((row) => ({
-        ...row,
-        kinds: row.cells.map((cell) => kindOf(cell, hints.missing)),
-        filled: row.cells.filter((cell) => !isEmpty(cell)).length,
+  const samples: Record<string, SampleRow[]> = {};
+  const sampleWith = (delimiter: string): SampleRow[] => {
+    samples[delimiter] ??= splitRows(text, delimiter, newline, firstLine)
+      .rows.map(({ cells, line }) => ({
+        cells,
+        line,
+        kinds: cells.map((cell) => kindOf(cell, hints.missing)),
+        filled: cells.reduce((count, cell) => (isEmpty(cell) ? count : count + 1), 0),
       }))
       .filter((row) => row.filled > 0);
+    return samples[delimiter];
+  };
 
-  const delimiter = hints.delimiter ?? chooseDelimiter(sampleWith, hints.decimal);
+  const delimiter = hints.delimiter ?? chooseDelimiter(text, sampleWith, hints.decimal);
   const isQuoted = (row: Row): boolean => isQuotedWith(delimiter, row);
   const rows = sampleWith(delimiter);
   const width = commonestWidth(rows);

@@ -178,7 +178,7 @@ export const loadCsv = asyncOp('loadCsv', function* (location: unknown, options?
     const table = new TableBuilder(
       layout,
       columns,
-      new CellParser(style),
+      new CellParser(style, layout.delimiter),
       { emptyRows, totals },
       wanted ? [] : [...layout.unused],
     );

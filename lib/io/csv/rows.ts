@@ -1,4 +1,4 @@
-// From a file to rows of cells, which Papa Parse splits.
+// From a file to lines, and through Papa Parse to rows of cells.
 
 import { fail, show } from '../../core/errors.js';
 import { failFormat, readBytes, readerAt, type Source } from '../source.js';
@@ -22,6 +22,17 @@ export interface Row {
   readonly line: number;
 }
 
+/** Whole lines of the file. */
+export interface Lines {
+  readonly text: string;
+  readonly newline: string;
+  readonly first: number;
+  /** At least as many as there are rows. */
+  readonly count: number;
+  /** Only if the quotes need a full parser. Otherwise each line is a row. */
+  readonly rows: readonly Row[] | undefined;
+}
+
 export function toDelimiter(value: unknown): string | undefined {
   if (value === undefined || (typeof value === 'string' && /^[^\w"'\r\n.+\uFEFF-]$/.test(value)))
     return value;
@@ -37,6 +48,11 @@ function countOf(character: string, text: string): number {
   return count;
 }
 
+export function toRow(cells: string[], delimiter: string, line: number): Row {
+  // Spaces align columns, so a run of them is one delimiter.
+  return { cells: delimiter === ' ' ? cells.filter((cell) => cell.trim()) : cells, line };
+}
+
 /** `fault` is a misplaced or unclosed quote; the rows stop before it. */
 export function splitRows(
   text: string,
@@ -46,17 +62,35 @@ export function splitRows(
 ): { rows: Row[]; fault?: { line: number; isUnclosed: boolean } } {
   const papa: Papa = require('papaparse');
   const { data, errors } = papa.parse(text, { delimiter, newline });
-  const hasQuotes = text.includes('"');
+  const hasBreaksInCells = errors.length > 0 || data.length <= countOf(newline, text);
   if (errors.length > 0) data.length = errors[0].row ?? 0;
   else if (text.endsWith(newline)) data.pop();
   let line = firstLine;
   const rows = data.map((cells) => {
-    // Spaces align columns, so a run of them is one delimiter.
-    const row = { cells: delimiter === ' ' ? cells.filter((cell) => cell.trim()) : cells, line };
-    line += hasQuotes ? countOf(newline, cells.join('')) + 1 : 1;
+    const row = toRow(cells, delimiter, line++);
+    if (hasBreaksInCells) line += countOf(newline, cells.join(''));
     return row;
   });
   return { rows, fault: errors[0] && { line, isUnclosed: errors[0].code === 'MissingQuotes' } };
+}
+
+/** Whether each pair of quotes encloses a whole cell, with no quote or line break in it. */
+function hasOnlyPlainQuotes(text: string, delimiter: string, newline: string): boolean {
+  const endsCell = (at: number): boolean =>
+    at === text.length ||
+    text[at] === delimiter ||
+    text[at] === newline ||
+    (text[at] === '\r' && text[at + 1] === newline);
+  let lineEnd = -1;
+  for (let open = text.indexOf('"'); open >= 0; ) {
+    if (open > 0 && text[open - 1] !== delimiter && text[open - 1] !== newline) return false;
+    if (lineEnd < open) lineEnd = text.indexOf(newline, open);
+    if (lineEnd < 0) lineEnd = text.length;
+    const close = text.indexOf('"', open + 1);
+    if (close < 0 || close > lineEnd || !endsCell(close + 1)) return false;
+    open = text.indexOf('"', close + 1);
+  }
+  return true;
 }
 
 /** Text that has been decoded but not yet split. */
@@ -125,19 +159,22 @@ export class RowReader {
     return this.#wholeLines();
   }
 
-  *next(delimiter: string): Task<Row[]> {
+  *next(delimiter: string): Task<Lines> {
     for (; ; yield* this.#readMore()) {
       const text = this.#wholeLines();
       if (text === '' && this.#unread > 0) continue;
-      const { rows, fault } = splitRows(text, delimiter, this.newline, this.line);
+      const { newline, line: first } = this;
+      const { rows, fault } = hasOnlyPlainQuotes(text, delimiter, newline)
+        ? { rows: undefined, fault: undefined }
+        : splitRows(text, delimiter, newline, first);
       if (fault?.isUnclosed && this.#unread > 0) continue;
       if (fault)
         failFormat(
           `line ${fault.line}: a quote is misplaced or never closed; check delimiter and skipRows`,
         );
       this.#text = this.#text.slice(text.length);
-      this.line += countOf(this.newline, text);
-      return rows;
+      this.line += countOf(newline, text);
+      return { text, newline, first, count: this.line - first + 1, rows };
     }
   }
 }

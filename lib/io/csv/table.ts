@@ -5,10 +5,10 @@ import { unscopedView } from '../stored.js';
 import { step, type Task } from '../task.js';
 import { type CellParser, failAt } from './cells.js';
 import { isEmpty, type Layout } from './layout.js';
-import type { Row } from './rows.js';
+import { PlainLines, TOTAL } from './plain.js';
+import { type Lines, type Row, toRow } from './rows.js';
 
 const PARTS_PER_TURN = 128;
-const TOTAL = /^\s*(?:grand |sub)?totals?:?\s*$/i;
 
 export interface RowRules {
   readonly emptyRows: 'skip' | 'nan' | undefined;
@@ -22,10 +22,13 @@ function nextTurn(): Promise<void> {
 /** Collects the values outside the JavaScript heap, until their number is known. */
 export class TableBuilder {
   readonly #parts: Uint8Array[] = [];
+  readonly #plainLines: PlainLines;
   #rowCount = 0;
   #hasData = false;
   /** An empty row that matters only if data follows it. */
   #emptyLine: number | undefined;
+  /** It waits for the rows nearby, since a fault in the table's shape is the likelier cause. */
+  #cellFault: unknown;
 
   constructor(
     private readonly layout: Layout,
@@ -34,7 +37,9 @@ export class TableBuilder {
     private readonly rules: RowRules,
     /** Columns that were left out for being empty, and must stay so. */
     private readonly guarded: readonly number[],
-  ) {}
+  ) {
+    this.#plainLines = new PlainLines(layout.width, columns, layout.delimiter, parser.missing);
+  }
 
   #isData({ cells, line }: Row): boolean {
     const { width, headerLine } = this.layout;
@@ -74,25 +79,69 @@ export class TableBuilder {
     return true;
   }
 
-  add(rows: readonly Row[]): void {
-    const { columns, parser } = this;
-    const { itemSize } = parser.dtype;
-    const data = rows.filter((row) => this.#isData(row));
-    this.#rowCount += data.length;
-    checkByteLength(this.#rowCount * columns.length * itemSize);
-    const bytes = new DataView(newBuffer(data.length * columns.length * itemSize, false));
-    let at = 0;
-    for (const { cells, line } of data) {
-      for (const column of columns) {
-        parser.write(bytes, at, cells[column], line, column);
-        at += itemSize;
+  /** Writes the row from `start` on, if it is data. Returns whether it is. */
+  #addRow(row: Row, bytes: DataView, start: number): boolean {
+    if (!this.#isData(row)) return false;
+    if (this.#cellFault !== undefined) return true;
+    let at = start;
+    try {
+      for (const column of this.columns) {
+        this.parser.write(bytes, at, row.cells[column], row.line, column);
+        at += this.parser.dtype.itemSize;
       }
+    } catch (error) {
+      this.#cellFault = error;
     }
-    this.#parts.push(new Uint8Array(bytes.buffer));
+    return true;
+  }
+
+  /** Writes the plain row that was just read. Returns false if it has a fault to report. */
+  #addPlainRow(bytes: DataView, start: number): boolean {
+    const { columns, parser } = this;
+    const { values } = this.#plainLines;
+    for (const column of this.guarded) if (!Number.isNaN(values[column])) return false;
+    const { itemSize } = parser.dtype;
+    for (let index = 0; index < columns.length; index++) {
+      if (!parser.store(bytes, start + index * itemSize, values[columns[index]])) return false;
+    }
+    return true;
+  }
+
+  /** Returns the number of rows written. */
+  #addPlainLines({ text, newline, first }: Lines, bytes: DataView, rowBytes: number): number {
+    const lines = this.#plainLines;
+    lines.start(text, newline);
+    let count = 0;
+    for (let line = first; lines.advance(); line++) {
+      const at = count * rowBytes;
+      const isAdded =
+        (this.#hasData &&
+          this.#emptyLine === undefined &&
+          lines.readValues(this.parser.settledMark) &&
+          this.#addPlainRow(bytes, at)) ||
+        this.#addRow(toRow(lines.cells(), this.layout.delimiter, line), bytes, at);
+      if (isAdded) count++;
+    }
+    return count;
+  }
+
+  add(lines: Lines): void {
+    const rowBytes = this.columns.length * this.parser.dtype.itemSize;
+    // A row has a delimiter or a line break for each cell, so blank lines cannot inflate this.
+    const most = Math.min(lines.count, Math.ceil((lines.text.length + 1) / this.layout.width));
+    checkByteLength(most * rowBytes);
+    const bytes = new DataView(newBuffer(most * rowBytes, false));
+    let count = 0;
+    if (lines.rows === undefined) count = this.#addPlainLines(lines, bytes, rowBytes);
+    else for (const row of lines.rows) if (this.#addRow(row, bytes, count * rowBytes)) count++;
+    if (this.#cellFault !== undefined) throw this.#cellFault;
+    this.#rowCount += count;
+    checkByteLength(this.#rowCount * rowBytes);
+    this.#parts.push(new Uint8Array(bytes.buffer, 0, count * rowBytes));
   }
 
   *finish(): Task<View> {
-    this.parser.finish(this.layout.delimiter);
+    this.parser.finish();
     const view = unscopedView([this.#rowCount, this.columns.length], this.parser.dtype);
     let at = 0;
     for (const [index, part] of this.#parts.entries()) {
