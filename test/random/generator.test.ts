@@ -123,3 +123,25 @@ test('a shuffle does not reach a job that is reading the array', async () => {
   defaultRng(7).shuffle(x);
   expectArray(await pending, toDense(nd.arange(5000)));
 });
+
+// Bounds in an array are read for each value, so that form never takes whole words at a time.
+test.each([
+  ['bool', 0, [1, 2]],
+  ['int8', -100, [-99, 29, 128]],
+  ['uint8', 0, [3, 129, 256]],
+  ['int16', -5, [1000, 32_768]],
+  ['uint16', 0, [40_000, 65_536]],
+  ['int32', -(2 ** 31), [7, 2 ** 31]],
+  ['int64', -1, [99, 2 ** 31, 2 ** 32 - 1, 2 ** 32, 2 ** 50]],
+] as const)('%s integers are the same for one bound as for many', (dtype, low, highs) => {
+  const [one, many] = [defaultRng(7), defaultRng(7)];
+  for (const high of highs) {
+    for (const count of [1, 2, 7, 8, 9, 63, 64, 65, 1001]) {
+      const expected = many.integers(low, nd.full([count], high), { dtype });
+      expectArray(one.integers(low, high, count, { dtype }), toDense(expected));
+    }
+  }
+  expect(one.random(2, { dtype: 'float32' }).toArray()).toEqual(
+    many.random(2, { dtype: 'float32' }).toArray(),
+  );
+});

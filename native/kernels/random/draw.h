@@ -26,13 +26,17 @@ struct Parameter {
   bool operator==(const Parameter&) const = default;
 };
 
-// Its copies of the stream and the sampler stay in registers.
+// Its copies of the stream and the sampler stay in registers. A sampler may have a faster `fill`.
 template <class Out, class Sampler>
 HWY_NOINLINE HWY_FLATTEN void drawMany(Stream& saved, const Sampler& sampler, Out* values,
                                        int64_t count) {
   Stream stream = saved;
   const Sampler own = sampler;
-  for (int64_t at = 0; at < count; ++at) values[at] = own(stream);
+  if constexpr (requires { own.fill(stream, values, count); }) {
+    own.fill(stream, values, count);
+  } else {
+    for (int64_t at = 0; at < count; ++at) values[at] = own(stream);
+  }
   saved = stream;
 }
 

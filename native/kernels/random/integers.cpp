@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <limits>
 #include <string>
 
@@ -22,6 +23,8 @@ class BitPool {
     return taken;
   }
 
+  bool isEmpty() const { return left_ == 0; }
+
  private:
   uint64_t bits_ = 0;
   int left_ = 0;
@@ -42,6 +45,40 @@ struct Between {
     } else {
       return low + boundedWord(most, [&] { return static_cast<Word>(pool->take<kBits>(stream)); });
     }
+  }
+
+  void fill(Stream& stream, Word* values, int64_t count) const {
+    const bool takesPieces = most != 0 && uint64_t{most} >> kPieceBits == 0;
+    for (int64_t at = 0; at < count;) {
+      if (takesPieces && count - at >= kPieces && !stream.hasSpare() && pool->isEmpty()) {
+        at += fillFromWords(stream, values + at, count - at);
+      } else {
+        values[at++] = (*this)(stream);
+      }
+    }
+  }
+
+ private:
+  static constexpr int kPieceBits = std::min(kBits, 32);
+  static constexpr int kPieces = 64 / kPieceBits;
+
+  // Lemire's test takes or drops each piece of a word by itself, so it needs no branch. Stops when
+  // a word could give more values than are left, and returns how many it wrote.
+  int64_t fillFromWords(Stream& stream, Word* values, int64_t count) const {
+    constexpr uint64_t kMask = (uint64_t{1} << kPieceBits) - 1;
+    const uint64_t size = uint64_t{most} + 1;
+    const uint64_t least = kBits == 1 ? 0 : (kMask + 1) % size;
+    int64_t at = 0;
+    while (count - at >= kPieces) {
+      uint64_t word = stream.next64();
+      HWY_UNROLL(8)
+      for (int piece = 0; piece < kPieces; ++piece, word >>= kPieceBits) {
+        const uint64_t product = (word & kMask) * size;
+        values[at] = low + static_cast<Word>(product >> kPieceBits);
+        at += (product & kMask) >= least ? 1 : 0;
+      }
+    }
+    return at;
   }
 };
 
