@@ -2,7 +2,7 @@
 
 import type { DTypeInfo } from '../../core/dtype.js';
 import { viewOf } from '../../core/ndarray.js';
-import { checkRank, range, type Shape, sizeOf } from '../../core/shape.js';
+import { checkRank, range, type Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { emit } from '../../runtime/emit.js';
@@ -31,19 +31,31 @@ export function contractedShape({ a, b, batchRank, summedRank }: Contraction): S
   return shape;
 }
 
+function sizeBetween({ shape }: View, firstAxis: number, endAxis: number): number {
+  let size = 1;
+  for (let axis = firstAxis; axis < endAxis; axis++) size *= shape[axis];
+  return size;
+}
+
+function asMatrices(x: View, batchRank: number, rows: number, columns: number): View {
+  if (x.rank === batchRank + 2 && x.shape[batchRank] === rows && rows > 0) return x;
+  const shape = x.shape.slice(0, batchRank);
+  shape.push(rows, columns);
+  return reshaped(x, shape);
+}
+
 /** `target` is packed. Returns it. */
 export function contractInto(target: View, { a, b, batchRank, summedRank }: Contraction): View {
   if (target.size === 0) return target;
-  const batch = a.shape.slice(0, batchRank);
-  const rows = sizeOf(a.shape.slice(batchRank, a.rank - summedRank));
-  const depth = sizeOf(a.shape.slice(a.rank - summedRank));
-  const columns = sizeOf(b.shape.slice(batchRank + summedRank));
-  const matrices = (x: View, ...sides: number[]): View =>
-    reshaped(castTo(x, target.dtype), [...batch, ...sides]);
+  const { dtype } = target;
+  const summedFrom = a.rank - summedRank;
+  const rows = sizeBetween(a, batchRank, summedFrom);
+  const depth = sizeBetween(a, summedFrom, a.rank);
+  const columns = sizeBetween(b, batchRank + summedRank, b.rank);
   multiplyInto(
-    matrices(target, rows, columns),
-    matrices(a, rows, depth),
-    matrices(b, depth, columns),
+    asMatrices(target, batchRank, rows, columns),
+    asMatrices(castTo(a, dtype), batchRank, rows, depth),
+    asMatrices(castTo(b, dtype), batchRank, depth, columns),
   );
   return target;
 }
@@ -60,6 +72,7 @@ export function otherAxes(x: View, axes: readonly number[]): number[] {
 
 /** A view with the given axes moved to the end. */
 export function withAxesLast(x: View, axes: readonly number[]): View {
+  if (axes.every((axis, index) => axis === x.rank - axes.length + index)) return x;
   return x.permute([...otherAxes(x, axes), ...axes]);
 }
 

@@ -6,20 +6,21 @@ import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { promote } from '../../core/promotion.js';
 import { broadcastPair, range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
+import { emit } from '../../runtime/emit.js';
+import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxes, toAxis, toCount } from '../arguments.js';
 import { toView } from '../convert.js';
-import { reshaped } from '../copy.js';
+import { castTo, reshaped } from '../copy.js';
 import { type OutOptions, produce } from '../output.js';
 import {
-  conjugated,
   contractedShape,
   contractInto,
   multiplyElementsInto,
   otherAxes,
   withAxesLast,
 } from './contract.js';
-import { failMismatch, matmulOf, multiplyInto, type ProductOf, type ProductOp } from './matmul.js';
+import { failMismatch, matmulOf, type ProductOf, type ProductOp } from './matmul.js';
 
 export interface TensordotOptions {
   /**
@@ -33,6 +34,8 @@ export interface VecdotOptions<O extends DType = DType> extends OutOptions<O> {
   /** The axis of each array that holds the vectors; the last by default. */
   axis?: number;
 }
+
+const VECDOT = kernel('vecdot');
 
 function sumOver<D extends DType>(
   a: View,
@@ -98,16 +101,16 @@ export const vdot = op(
   <A extends ArrayLike, B extends ArrayLike>(a: A, b: B): NDArray<ProductOf<A, B>> => {
     const [left, right] = [toView(a), toView(b)];
     if (left.size !== right.size) failMismatch(left, right, left.size, right.size);
-    return matmulOf(reshaped(conjugated(left), [left.size]), reshaped(right, [left.size]));
+    const flat = (x: View): View => (x.rank === 1 ? x : reshaped(x, [x.size]));
+    return dotsOf(flat(left), flat(right));
   },
 );
 
-/** @internal The dot products along the last axes, without conjugating. */
+/** @internal The dot products along the last axes, with `a` conjugated. */
 export function dotsOf<D extends DType>(a: View, b: View, out?: unknown): NDArray<D> {
   const shape = broadcastPair(a.shape.slice(0, -1), b.shape.slice(0, -1));
   return produce(out, shape, promote(a.dtype, b.dtype), 'dense', (target) => {
-    const [rows, columns] = [a.withNewAxes([a.rank - 1]), b.withNewAxes([b.rank])];
-    multiplyInto(reshaped(target, [...shape, 1, 1]), rows, columns);
+    emit(VECDOT, [target], [castTo(a, target.dtype), castTo(b, target.dtype)]);
   });
 }
 
@@ -127,7 +130,7 @@ export const vecdot = op(
     const [axisA, axisB] = [toAxis(axis, left.rank), toAxis(axis, right.rank)];
     const [sizeA, sizeB] = [left.shape[axisA], right.shape[axisB]];
     if (sizeA !== sizeB) failMismatch(left, right, sizeA, sizeB);
-    return dotsOf(withAxesLast(conjugated(left), [axisA]), withAxesLast(right, [axisB]), out);
+    return dotsOf(withAxesLast(left, [axisA]), withAxesLast(right, [axisB]), out);
   },
 );
 

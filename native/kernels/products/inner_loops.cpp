@@ -15,6 +15,7 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr int kTileRows = 4;
+constexpr int64_t kColumnsPerPass = 8;
 // The hardware's own prefetching stops at each page.
 constexpr int64_t kPrefetchBytes = 2048;
 
@@ -48,7 +49,15 @@ struct Arithmetic {
     return kIsBool ? hn::Max(hn::Min(a, b), sum) : hn::MulAdd(a, b, sum);
   }
 
-  static HWY_INLINE V finish(V sum) { return kIsBool ? hn::Min(sum, hn::Set(D(), 1)) : sum; }
+  template <bool kIsPartial>
+  static HWY_INLINE void store(V sum, Sum* target, size_t count, bool isAdded) {
+    if constexpr (kIsBool) sum = hn::Min(sum, hn::Set(D(), 1));
+    if constexpr (kIsPartial) {
+      hn::StoreN(isAdded ? add(sum, hn::LoadN(D(), target, count)) : sum, D(), target, count);
+    } else {
+      hn::StoreU(isAdded ? add(sum, hn::LoadU(D(), target)) : sum, D(), target);
+    }
+  }
 
   static HWY_INLINE Sum reduce(V sum) {
     if constexpr (kIsBool) {
@@ -95,6 +104,74 @@ void dots(std::byte* sums, const Plane& a, const Plane& b, int64_t rows, int64_t
   }
 }
 
+// A vector of sums, or `count` lanes of one with kIsPartial.
+template <class T, bool kIsPartial>
+HWY_INLINE void addAcross(typename Arithmetic<T>::Sum* sums, const Plane& a, const Plane& b,
+                          int64_t depth, size_t count, bool isAdded) {
+  using A = Arithmetic<T>;
+  const typename A::D d;
+  auto sum = hn::Zero(d);
+  for (int64_t k = 0; k < depth; ++k) {
+    sum = A::mulAdd(A::template load<kIsPartial>(a.at(0, k), count),
+                    A::template load<kIsPartial>(b.at(0, k), count), sum);
+  }
+  A::template store<kIsPartial>(sum, sums, count, isAdded);
+}
+
+template <class T>
+void dotsAcross(std::byte* memory, const Plane& a, const Plane& b, int64_t rows, int64_t depth) {
+  const auto lanes = static_cast<int64_t>(hn::Lanes(typename Arithmetic<T>::D()));
+  auto* const sums = reinterpret_cast<typename Arithmetic<T>::Sum*>(memory);
+  for (int64_t k = 0; k < depth; k += kColumnsPerPass) {
+    const int64_t pass = std::min(kColumnsPerPass, depth - k);
+    int64_t row = 0;
+    for (; row + lanes <= rows; row += lanes) {
+      addAcross<T, false>(sums + row, a.from(row, k), b.from(row, k), pass, 0, k > 0);
+    }
+    if (row == rows) continue;
+    addAcross<T, true>(sums + row, a.from(row, k), b.from(row, k), pass, rows - row, k > 0);
+  }
+}
+
+// Even lanes gather products with the real parts of `a`, and odd lanes with its imaginary parts.
+template <class Real, bool kConjugates>
+void complexDots(std::byte* sums, const Plane& a, const Plane& b, int64_t rows, int64_t depth) {
+  const hn::ScalableTag<Real> d;
+  const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+  const int64_t parts = 2 * depth;
+  for (int64_t row = 0; row < rows; ++row) {
+    const auto* x = reinterpret_cast<const Real*>(a.at(row, 0));
+    const auto* y = reinterpret_cast<const Real*>(b.at(row, 0));
+    auto like = hn::Zero(d);
+    auto unlike = like;
+    auto secondLike = like;
+    auto secondUnlike = like;
+    int64_t at = 0;
+    for (; at + 2 * lanes <= parts; at += 2 * lanes) {
+      const auto left = hn::LoadU(d, x + at);
+      const auto right = hn::LoadU(d, y + at);
+      const auto secondLeft = hn::LoadU(d, x + at + lanes);
+      const auto secondRight = hn::LoadU(d, y + at + lanes);
+      like = hn::MulAdd(left, right, like);
+      unlike = hn::MulAdd(left, hn::Reverse2(d, right), unlike);
+      secondLike = hn::MulAdd(secondLeft, secondRight, secondLike);
+      secondUnlike = hn::MulAdd(secondLeft, hn::Reverse2(d, secondRight), secondUnlike);
+    }
+    for (; at < parts; at += lanes) {
+      const auto left = hn::LoadN(d, x + at, parts - at);
+      const auto right = hn::LoadN(d, y + at, parts - at);
+      like = hn::MulAdd(left, right, like);
+      unlike = hn::MulAdd(left, hn::Reverse2(d, right), unlike);
+    }
+    like = hn::Add(like, secondLike);
+    unlike = hn::Add(unlike, secondUnlike);
+    auto& signedTerms = kConjugates ? unlike : like;
+    signedTerms = hn::OddEven(hn::Neg(signedTerms), signedTerms);
+    reinterpret_cast<std::complex<Real>*>(sums)[row] = {hn::ReduceSum(d, like),
+                                                        hn::ReduceSum(d, unlike)};
+  }
+}
+
 // kRows rows of sums, two vectors wide, or `count` lanes of one with kIsPartial.
 template <class T, int kRows, bool kIsPartial>
 HWY_INLINE void tile(const Plane& sums, const Plane& left, const Plane& right, int64_t depth,
@@ -119,14 +196,7 @@ HWY_INLINE void tile(const Plane& sums, const Plane& left, const Plane& right, i
   for (int row = 0; row < kRows; ++row) {
     for (int vector = 0; vector < kVectors; ++vector) {
       Sum* target = reinterpret_cast<Sum*>(sums.at(row, 0)) + vector * lanes;
-      auto sum = A::finish(partial[row][vector]);
-      if constexpr (kIsPartial) {
-        if (isAdded) sum = A::add(sum, hn::LoadN(d, target, count));
-        hn::StoreN(sum, d, target, count);
-      } else {
-        if (isAdded) sum = A::add(sum, hn::LoadU(d, target));
-        hn::StoreU(sum, d, target);
-      }
+      A::template store<kIsPartial>(partial[row][vector], target, count, isAdded);
     }
   }
 }
@@ -172,15 +242,33 @@ void total(std::byte* memory, int64_t parts, int64_t count) {
   }
 }
 
+template <class Real>
+void complexTotal(std::byte* sums, int64_t parts, int64_t count) {
+  total<Real>(sums, parts, 2 * count);
+}
+
 template <class T>
-constexpr InnerLoops kLoops{kIsHalf<T> ? DType::kFloat32 : kDTypeOf<T>, dots<T>, panel<T>,
+constexpr InnerLoops kLoops{kIsHalf<T> ? DType::kFloat32 : kDTypeOf<T>,
+                            dots<T>,
+                            dots<T>,
+                            dotsAcross<T>,
+                            panel<T>,
                             total<T>};
+
+template <class Real>
+constexpr InnerLoops kComplexLoops{kDTypeOf<std::complex<Real>>,
+                                   complexDots<Real, false>,
+                                   complexDots<Real, true>,
+                                   nullptr,
+                                   nullptr,
+                                   complexTotal<Real>};
 
 // By dtype code. Signed integers share the loops of the unsigned.
 constexpr InnerLoops kLoopsByDType[] = {
-    kLoops<Bool>,     kLoops<uint8_t>,  kLoops<uint16_t>, kLoops<uint32_t>, kLoops<uint64_t>,
-    kLoops<uint8_t>,  kLoops<uint16_t>, kLoops<uint32_t>, kLoops<uint64_t>, kLoops<Float16>,
-    kLoops<BFloat16>, kLoops<float>,    kLoops<double>};
+    kLoops<Bool>,     kLoops<uint8_t>,      kLoops<uint16_t>,     kLoops<uint32_t>,
+    kLoops<uint64_t>, kLoops<uint8_t>,      kLoops<uint16_t>,     kLoops<uint32_t>,
+    kLoops<uint64_t>, kLoops<Float16>,      kLoops<BFloat16>,     kLoops<float>,
+    kLoops<double>,   kComplexLoops<float>, kComplexLoops<double>};
 
 const InnerLoops* loopsByDType() { return kLoopsByDType; }
 
@@ -194,7 +282,6 @@ namespace stridewise {
 HWY_EXPORT(loopsByDType);
 
 const InnerLoops& innerLoops(DType dtype) {
-  require(!isComplex(dtype));
   static const InnerLoops* const loops = HWY_DYNAMIC_DISPATCH(loopsByDType)();
   return loops[static_cast<int>(dtype)];
 }

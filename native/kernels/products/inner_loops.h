@@ -10,8 +10,16 @@ struct InnerLoops {
   // The dtype of the sums: float32 for the half types, and otherwise their own.
   DType sumType;
 
-  // sums[i] is row i of `a` times row i of `b`. Rows are packed.
-  void (*dots)(std::byte* sums, const Plane& a, const Plane& b, int64_t rows, int64_t depth);
+  // sums[i] is row i of `a` times row i of `b`.
+  using Dots = void (*)(std::byte* sums, const Plane& a, const Plane& b, int64_t rows,
+                        int64_t depth);
+
+  // For packed rows.
+  Dots dots;
+  // The same with `a` conjugated.
+  Dots conjugateDots;
+  // For packed columns. Complex dtypes have neither this nor `panel`.
+  Dots dotsAcross;
 
   // Sets `sums` to `left` times `right`, or adds that. The rows of `sums` and `right` are packed,
   // and `left` has the dtype of the sums.
@@ -22,7 +30,6 @@ struct InnerLoops {
   void (*total)(std::byte* sums, int64_t parts, int64_t count);
 };
 
-// For any dtype but complex.
 const InnerLoops& innerLoops(DType dtype);
 
 }  // namespace stridewise

@@ -11,6 +11,9 @@ namespace {
 
 // Up to here, packing the operands costs BLAS more than its kernels gain.
 constexpr int64_t kMaxSmallSide = 16;
+constexpr int64_t kMaxScalarDepth = 7;
+constexpr double kMaxScalarTerms = 128;
+constexpr int64_t kMaxPlainlyCopied = 32;
 constexpr int64_t kMaxUntiledElements = 4096;
 
 Plane matrixOf(const View& view) {
@@ -24,7 +27,7 @@ View batchOf(View view) {
 
 // Products that share their right operand are one taller product, if their rows are evenly spaced.
 void stackRows(Products& products) {
-  if (products.count == 1) return;
+  if (products.count == 1 || products.conjugatesLeft) return;
   if (products.rows == 1 && products.columns == 1 && products.leftStep == 0) {
     const Plane shared = products.left;
     products.left = products.right.transposed();
@@ -38,21 +41,28 @@ void stackRows(Products& products) {
   products.count = 1;
 }
 
+bool hasFewTerms(const Products& p) {
+  if (p.dtype == DType::kBool || isHalf(p.dtype)) return false;
+  if (p.rows == 1 && p.columns == 1) return p.depth <= kMaxScalarDepth;
+  return (isComplex(p.dtype) || p.rows == 1 || p.columns == 1) &&
+         p.multipliesEach() <= kMaxScalarTerms;
+}
+
 void multiply(const Products& products) {
-  if (isComplex(products.dtype)) return multiplyWithBlas(products);
-  const bool isFloat = products.dtype >= DType::kFloat32;
+  const bool isFloat = products.dtype == DType::kFloat32 || products.dtype == DType::kFloat64;
   const int64_t side = std::max(products.columns, products.depth);
   if (isFloat && side <= kMaxTinySide) return multiplyTiny(products);
+  if (hasFewTerms(products)) return multiplyScalars(products);
+  if (isComplex(products.dtype) && (products.rows > 1 || products.columns > 1)) {
+    return multiplyWithBlas(products);
+  }
   if (products.rows == 1 || products.columns == 1) return multiplyVectors(products);
   if (isFloat && side > kMaxSmallSide) return multiplyWithBlas(products);
   multiplyInBlocks(products);
 }
 
 // The output is packed. The inputs' leading axes are broadcast to its own.
-void matmul(const Instruction& instruction) {
-  const View& out = instruction.output();
-  const View& left = instruction.input(0);
-  const View& right = instruction.input(1);
+void multiplyStacks(const View& out, const View& left, const View& right, bool conjugates) {
   require(out.rank >= 2 && left.rank >= 2 && right.rank >= 2 && out.isDense());
   require(left.dtype == out.dtype && right.dtype == out.dtype);
   const int64_t rows = out.shape[out.rank - 2];
@@ -71,7 +81,8 @@ void matmul(const Instruction& instruction) {
   // Each kernel takes the whole innermost axis of the batch.
   Loop::Axis& run = loop.axes[0];
   const Products first{out.dtype,      run.size,        rows,           columns,        depth,
-                       matrixOf(left), matrixOf(right), run.strides[1], run.strides[2], out.data};
+                       matrixOf(left), matrixOf(right), run.strides[1], run.strides[2], out.data,
+                       conjugates};
   loop.size /= run.size;
   run.size = 1;
 
@@ -90,13 +101,54 @@ void matmul(const Instruction& instruction) {
                     });
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("matmul", matmul); });
+void matmul(const Instruction& instruction) {
+  multiplyStacks(instruction.output(), instruction.input(0), instruction.input(1), false);
+}
+
+// Adds an axis of size 1, with `after` axes after it.
+View withUnitAxis(View view, int after) {
+  require(view.rank >= after && view.rank < kMaxRank);
+  const int place = view.rank - after;
+  for (int axis = view.rank++; axis > place; --axis) {
+    view.shape[axis] = view.shape[axis - 1];
+    view.strides[axis] = view.strides[axis - 1];
+  }
+  view.shape[place] = 1;
+  view.strides[place] = 0;
+  return view;
+}
+
+// The dot products along the inputs' last axes, with the first conjugated.
+void vecdot(const Instruction& instruction) {
+  const View& out = instruction.output();
+  require(instruction.input(1).rank > 0);
+  multiplyStacks(withUnitAxis(withUnitAxis(out, 0), 0), withUnitAxis(instruction.input(0), 1),
+                 withUnitAxis(instruction.input(1), 0), isComplex(out.dtype));
+}
+
+template <size_t kWidth>
+void copyPlainly(Plane to, Plane from, int64_t rows, int64_t columns) {
+  for (int64_t row = 0; row < rows; ++row) {
+    for (int64_t column = 0; column < columns; ++column) {
+      std::memcpy(to.at(row, column), from.at(row, column), kWidth);
+    }
+  }
+}
+
+const OpFamily family([](OpTable& ops) {
+  ops.define("matmul", matmul);
+  ops.define("vecdot", vecdot);
+});
 
 }  // namespace
 
 void copyMatrix(DType dtype, const Plane& to, const Plane& from, int64_t rows, int64_t columns) {
   if (rows == 0 || columns == 0) return;
   const int64_t width = itemSize(dtype);
+  if (rows * columns <= kMaxPlainlyCopied) {
+    if (width == 4) return copyPlainly<4>(to, from, rows, columns);
+    if (width == 8) return copyPlainly<8>(to, from, rows, columns);
+  }
   if (rows * columns <= kMaxUntiledElements) {
     if (to.columnStride == width && columns > 1) return tileCopier(width)(to, from, rows, columns);
     return tileCopier(width)(to.transposed(), from.transposed(), columns, rows);

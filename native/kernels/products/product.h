@@ -22,6 +22,8 @@ struct Products {
   int64_t rightStep;
   // Packed, as [count, rows, columns].
   std::byte* out;
+  // Only for complex products of one row and one column.
+  bool conjugatesLeft = false;
 
   double multipliesEach() const {
     return static_cast<double>(rows) * static_cast<double>(columns) * static_cast<double>(depth);
@@ -37,12 +39,22 @@ struct Products {
   }
 };
 
+// Sums of products wrap alike in signed and unsigned integers.
+constexpr DType unsignedIfInteger(DType dtype) {
+  constexpr int kToUnsigned = static_cast<int>(DType::kUint8) - static_cast<int>(DType::kInt8);
+  if (dtype < DType::kInt8 || dtype > DType::kInt64) return dtype;
+  return static_cast<DType>(static_cast<int>(dtype) + kToUnsigned);
+}
+
 inline constexpr int64_t kMaxTinySide = 4;
 
 // float32 and float64, with no more than kMaxTinySide columns and depth.
 void multiplyTiny(const Products& products);
 
-// Any dtype but complex, with one row or one column.
+// Any dtype but bool and the half types.
+void multiplyScalars(const Products& products);
+
+// With one row or one column; if complex, with both.
 void multiplyVectors(const Products& products);
 
 // Any dtype but complex and the half types.

@@ -17,6 +17,7 @@ constexpr int64_t kPartAcrossRows = 256;
 // Sums that stay in the L1 cache while a few columns at a time are added to them.
 constexpr int64_t kSumsPerTask = 2048;
 constexpr int64_t kMinColumnsPerPass = 8;
+constexpr double kNanosPerRow = 2;
 
 // out[i] is row i of `a` times row i of `b`, whose rows may all be the same vector.
 struct RowDots {
@@ -26,6 +27,7 @@ struct RowDots {
   Plane a;
   Plane b;
   std::byte* out;
+  bool conjugatesA = false;
 };
 
 // Calls `body(sums, block)` on blocks that cover the matrices, and adds up the parts of each row.
@@ -39,7 +41,8 @@ void sumInParts(const RowDots& dots, int64_t blockRows, int64_t blockDepth, cons
   std::byte* sums = isDirect ? dots.out : memory.data();
 
   const int64_t elements = std::min(blockRows, dots.rows) * std::min(blockDepth, dots.depth);
-  const double nanos = kNanosPerByte * static_cast<double>(elements * sumSize);
+  const double nanos = kNanosPerByte * static_cast<double>(elements * sumSize) +
+                       kNanosPerRow * static_cast<double>(std::min(blockRows, dots.rows));
   parallelFor(ceilDiv(dots.rows, blockRows) * parts, nanos, [&](int64_t begin, int64_t end) {
     Scratch buffer;
     for (int64_t task = begin; task < end; ++task) {
@@ -80,19 +83,28 @@ void addColumns(const RowDots& dots) {
   });
 }
 
+// For two matrices whose columns are packed.
+void dotAcross(const RowDots& dots) {
+  sumInParts(dots, kSumsPerTask, kPartAcrossRows, [&](const RowDots& block, Scratch&) {
+    innerLoops(block.dtype).dotsAcross(block.out, block.a, block.b, block.rows, block.depth);
+  });
+}
+
 void dotRows(const RowDots& dots) {
   const int64_t width = itemSize(dots.dtype);
   const auto isPacked = [&](const Plane& x) { return x.columnStride == width || dots.depth == 1; };
   const auto isCrossed = [&](const Plane& x) { return !isPacked(x) && x.rowStride != 0; };
   const bool hasRows = dots.rows > 1;
-  if (hasRows && dots.b.rowStride == 0 && dots.a.rowStride == width && !isPacked(dots.a)) {
-    return addColumns(dots);
+  const InnerLoops& loops = innerLoops(dots.dtype);
+  if (hasRows && !isComplex(dots.dtype) && dots.a.rowStride == width && !isPacked(dots.a)) {
+    if (dots.b.rowStride == 0) return addColumns(dots);
+    if (dots.b.rowStride == width) return dotAcross(dots);
   }
   const bool gathersRows = hasRows && (isCrossed(dots.a) || isCrossed(dots.b));
   const int64_t blockDepth = std::min(gathersRows ? kPartAcrossRows : kPartAlongRows, dots.depth);
   const int64_t blockRows = std::min(kTaskElements / blockDepth, dots.rows);
   const int64_t blockBytes = blockRows * blockDepth * width;
-  const InnerLoops& loops = innerLoops(dots.dtype);
+  const InnerLoops::Dots kernel = dots.conjugatesA ? loops.conjugateDots : loops.dots;
   sumInParts(dots, blockRows, blockDepth, [&](const RowDots& block, Scratch& buffer) {
     const auto packed = [&](const Plane& x, int64_t slot) {
       if (isPacked(x)) return x;
@@ -103,7 +115,7 @@ void dotRows(const RowDots& dots) {
       tileCopier(width)(copy, x, isVector ? 1 : block.rows, block.depth);
       return copy;
     };
-    loops.dots(block.out, packed(block.a, 0), packed(block.b, 1), block.rows, block.depth);
+    kernel(block.out, packed(block.a, 0), packed(block.b, 1), block.rows, block.depth);
   });
 }
 
@@ -119,7 +131,8 @@ void multiplyVectors(const Products& products) {
                     depth,
                     {products.left.data, products.leftStep, products.left.columnStride},
                     {products.right.data, products.rightStep, products.right.rowStride},
-                    products.out});
+                    products.out,
+                    products.conjugatesLeft});
   }
   const double bytes = products.multipliesEach() * static_cast<double>(itemSize(dtype));
   parallelOverBatch(products.count, 30 + kNanosPerByte * bytes, [&](int64_t begin, int64_t end) {

@@ -72,6 +72,10 @@ const SMALL: Sizes[] = [
   [2, 3, 17, 16],
   [2, 6, 16, 17],
   [9, 1, 7, 1],
+  [9, 1, 8, 1],
+  [3, 8, 16, 1],
+  [3, 1, 13, 10],
+  [3, 4, 4, 8],
   [3, 1, 70, 9],
   [3, 9, 70, 1],
   [1, 9, 1, 35],
@@ -98,6 +102,51 @@ const KERNEL_DTYPES = [
 
 test.each(KERNEL_DTYPES)('%s is right at every size and layout', (dtype) => {
   checkAll(dtype, [...SMALL, ...LARGE]);
+});
+
+test.each(KERNEL_DTYPES)('vecdot and vdot of %s are right along rows and columns', (dtype) => {
+  const shapes = [
+    [3, 7],
+    [5, 8],
+    [67, 17],
+    [2, 4100],
+    [2050, 9],
+    [9, 260],
+  ];
+  for (const [turn, shape] of shapes.entries()) {
+    const [a, b] = [integers(shape, turn, dtype), integers(shape, turn + 1, dtype)];
+    const rows = dtype.startsWith('complex') ? nd.conj(a) : a;
+    const expected = reference(rows.expandDims(1), b.expandDims(2)).ravel();
+    const shared = reference(rows, b.get(0).expandDims(1)).ravel();
+    for (const layout of ['C', 'F', cycle(LAYOUTS, turn + 2)] as const) {
+      const [left, right] = [a, b].map((x) => place(toDense(x), layout).array);
+      const options = { context: `${shape} as ${layout}`, anyZero: true };
+      expectArray(nd.vecdot(left, right), toDense(expected), options);
+      expectArray(nd.vecdot(left, right.get(0)), toDense(shared), options);
+      expectArray(nd.vdot(left.get(1), right.get(1)), toDense(expected.get(1)), options);
+    }
+  }
+});
+
+test('einsum plans again for other shapes and strides', () => {
+  const a = integers([4, 4], 0, 'int32');
+  for (const x of [a, a.T, a.get(':2'), a.get('::-1'), a.astype('float32'), a]) {
+    expectArray(nd.einsum('ij,jk->ik', x, a), toDense(x.matmul(a)), { anyZero: true });
+  }
+  expectCode(() => nd.einsum('ij,jk->ik', a.get(':, :2'), a), 'ERR_ND_SHAPE');
+});
+
+test.each(KERNEL_DTYPES.slice(1))('cross products of %s are right in every layout', (dtype) => {
+  for (const [turn, layout] of LAYOUTS.entries()) {
+    const rows = turn === 0 ? 2000 : 5;
+    const [a, b] = [integers([rows, 3, 2], turn, dtype), integers([3, 2], turn + 1, dtype)];
+    const turned = (x: nd.NDArray, by: number) => nd.roll(x, -by, { axis: -2 });
+    const expected = turned(a, 1)
+      .multiply(turned(b, 2))
+      .subtract(turned(a, 2).multiply(turned(b, 1)));
+    const actual = nd.linalg.cross(place(toDense(a), layout).array, b, { axis: -2 });
+    expectArray(actual, toDense(expected), { context: layout, anyZero: true });
+  }
 });
 
 test.each(['float32', 'float64'] as const)('%s is right for every tiny shape', (dtype) => {
