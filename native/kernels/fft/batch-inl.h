@@ -14,7 +14,7 @@
 #include "kernels/fft/group-inl.h"
 #include "kernels/fft/job.h"
 #include "kernels/fft/stages-inl.h"
-#include "runtime/loop.h"
+#include "runtime/run_cursor.h"
 #include "runtime/scratch.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -97,24 +97,27 @@ template <class T>
 void transformBatch(const Job& job, const Plan<T>& plan, const LanePlan<T>& lanes,
                     const Loop& signals) {
   constexpr int64_t kWidth = sizeof(T);
+  constexpr double kNanosToStartGroup = 50;
   const int64_t slots = std::max(slotsFor(lanes), job.isFromReal ? job.outputLength : 0);
   const auto transformGroups = [&](int64_t begin, int64_t end) {
     const Scratch buffer(slots * kSlot<T> * kWidth);
     Group<T> to{{}, 0, job.outputStride / kWidth, job.isToReal ? 1 : 2};
     Group<T> from{{}, 0, job.inputStride / kWidth, job.isFromReal ? 1 : 2};
-    Cursor cursor(signals, begin * kLanes<T>);
+    RunCursor<2> cursor(signals, begin * kLanes<T>);
     for (int64_t group = begin; group < end; ++group) {
       to.count = from.count = std::min(kLanes<T>, signals.size - group * kLanes<T>);
-      for (int64_t lane = 0; lane < to.count; ++lane, cursor.advance()) {
-        to.starts[lane] = reinterpret_cast<T*>(cursor.data()[0]);
-        from.starts[lane] = reinterpret_cast<T*>(cursor.data()[1]);
+      for (int64_t lane = 0; lane < to.count; ++lane) {
+        const auto [output, input] = cursor.take();
+        to.starts[lane] = reinterpret_cast<T*>(output);
+        from.starts[lane] = reinterpret_cast<T*>(input);
       }
       to.fillSpareLanes();
       from.fillSpareLanes();
       transformGroup(job, plan, lanes, to, from, buffer.as<T>());
     }
   };
-  parallelFor(ceilDiv(signals.size, kLanes<T>), nanosPerGroup(lanes), transformGroups);
+  parallelFor(ceilDiv(signals.size, kLanes<T>), kNanosToStartGroup + nanosPerGroup(lanes),
+              transformGroups);
 }
 
 }  // namespace stridewise::fft::HWY_NAMESPACE
