@@ -16,11 +16,16 @@ function fullConvolution(a: Int32Array, v: Int32Array): Int32Array {
   return sums;
 }
 
-// Either side of a tile, of a run of taps, and of the change to FFT in short and long frames.
+// Either side of a tile, of a run of taps, of the change to dot products for few outputs, and of
+// that to FFT in short and long frames.
 test.each([
   [63, 2],
   [64, 1],
   [129, 70],
+  [63, 63],
+  [126, 64],
+  [127, 64],
+  [4200, 4190],
   [300, 300],
   [400, 400],
   [40, 5000],

@@ -93,14 +93,14 @@ function convolution(
     }[mode];
     const mayUseFft = method === 'auto' && (dtype.kind === 'float' || dtype.kind === 'complex');
     const convolveReal = (x: View, y: View): View => {
-      const sums = allocate([length], x.dtype);
+      const sums = allocate([length], realOf(working));
       emit(CONVOLVE, [sums], [x, y], [start, Number(mayUseFft)]);
       return sums;
     };
 
     const taps = correlates ? v.slice(0, v.size - 1, v.size, -1) : v;
+    if (dtype.kind !== 'complex') return wrap(castTo(convolveReal(a, taps), dtype));
     const inputs = [castTo(a, working), castTo(taps, working)];
-    if (dtype.kind !== 'complex') return wrap(castTo(convolveReal(inputs[0], inputs[1]), dtype));
     return wrap(convolveComplex(allocate([length], dtype), inputs, correlates, convolveReal));
   }) as Convolution;
 }

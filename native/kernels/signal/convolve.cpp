@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "kernels/products/product.h"
 #include "runtime/copy.h"
 #include "runtime/op_table.h"
 #include "runtime/threads.h"
@@ -133,15 +134,37 @@ namespace {
 // What the FFT costs for each sample, in multiply-adds of the direct method.
 constexpr double kFftCost = 256;
 
+constexpr int64_t kMinTiledOutputs = 64;
+constexpr int64_t kMinTapsForDots = 64;
+
 HWY_EXPORT(slideTaps);
 
+// Too few outputs to share out are a matrix of windows times a vector, which splits along the taps.
+void multiplyWindows(const View& output, const View& signal, const View& taps, int64_t first) {
+  if (output.size() == 0) return;
+  const int64_t width = itemSize(output.dtype);
+  const Plane windows{signal.data + first * width, width, width};
+  multiplyVectors({output.dtype,
+                   1,
+                   output.size(),
+                   1,
+                   taps.size(),
+                   windows,
+                   {taps.data, width, 0},
+                   0,
+                   0,
+                   output.data});
+}
+
 // Part of the full convolution of two vectors. Parameters: where it starts; whether FFT may serve.
+// The inputs are cast to the output's dtype.
 void convolve(const Instruction& instruction) {
   const View& output = instruction.output();
   const View& a = instruction.input(0);
   const View& b = instruction.input(1);
   require(output.rank == 1 && a.rank == 1 && b.rank == 1 && output.isDense());
-  require(a.dtype == output.dtype && b.dtype == output.dtype && a.size() > 0 && b.size() > 0);
+  require(!isComplex(a.dtype) && !isComplex(b.dtype) && a.size() > 0 && b.size() > 0);
+  require(!isComplex(output.dtype));
   const int64_t start = instruction.integerParam(0, 0, a.size() + b.size() - 1 - output.size());
   const View& signal = a.size() < b.size() ? b : a;
   const View& taps = a.size() < b.size() ? a : b;
@@ -149,15 +172,22 @@ void convolve(const Instruction& instruction) {
   const auto outputCount = static_cast<double>(output.size());
   const auto tapCount = static_cast<double>(taps.size());
   const bool isLong = outputCount * tapCount > kFftCost * (outputCount + tapCount);
-  if (isLong && instruction.flagParam(1) && convolveByFft(output, signal, taps, start)) return;
+  const DenseInput denseSignal(signal, output.dtype);
+  if (isLong && instruction.flagParam(1) &&
+      convolveByFft(output, denseSignal.view(), DenseInput(taps, output.dtype).view(), start)) {
+    return;
+  }
 
   View reversed = taps.slice(0, taps.size() - 1, 1);
   reversed.shape[0] = taps.size();
   reversed.strides[0] = -taps.strides[0];
-  const DenseInput denseSignal(signal, output.dtype);
   const DenseInput denseTaps(reversed, output.dtype);
-  HWY_DYNAMIC_DISPATCH(slideTaps)(output, denseSignal.view(), denseTaps.view(),
-                                  start - (taps.size() - 1));
+  const int64_t first = start - (taps.size() - 1);
+  const bool isInside = first >= 0 && start + output.size() <= signal.size();
+  if (isInside && output.size() < kMinTiledOutputs && taps.size() >= kMinTapsForDots) {
+    return multiplyWindows(output, denseSignal.view(), denseTaps.view(), first);
+  }
+  HWY_DYNAMIC_DISPATCH(slideTaps)(output, denseSignal.view(), denseTaps.view(), first);
 }
 
 const OpFamily family([](OpTable& ops) { ops.define("convolve", convolve); });
