@@ -64,6 +64,10 @@ const MATRIX_ORDERS: readonly unknown[] = ['fro', 'nuc', 1, -1, 2, -2, Infinity,
 
 /** Vectors of reals along one last axis, with each complex element as two. */
 function asRealVectors(x: View, axes: readonly number[]): View {
+  if (axes.length === 1 && x.dtype.kind !== 'complex') return withAxesLast(x, axes);
+  if (axes.length === x.rank && x.dtype.kind !== 'complex' && x.isDense()) {
+    return x.restride([x.size], [1]);
+  }
   const byStride = axes.toSorted((a, b) => Math.abs(x.strides[b]) - Math.abs(x.strides[a]));
   const moved = withAxesLast(x, byStride);
   const batch = moved.shape.slice(0, x.rank - axes.length);

@@ -1,4 +1,3 @@
-import type { DType } from '../../types/dtype.js';
 import type { DTypeOf } from '../../types/promotion.js';
 import { fail, showShape } from '../core/errors.js';
 import type { ArrayLike, NDArray } from '../core/ndarray.js';
@@ -7,14 +6,15 @@ import { broadcastPair } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import { readOptions, toAxis, toWhole } from '../ops/arguments.js';
-import { multiply, subtract } from '../ops/arithmetic.js';
 import { toMatrices } from '../ops/axes.js';
 import { toView } from '../ops/convert.js';
-import { copyOf } from '../ops/copy.js';
+import { castTo, copyOf } from '../ops/copy.js';
+import { withAxesLast } from '../ops/products/contract.js';
 import { multiplied, type ProductOf } from '../ops/products/matmul.js';
 import { outer as outerOfElements } from '../ops/products/outer.js';
 import { widenHalf } from '../ops/reductions/accumulator.js';
-import { allocate } from '../runtime/emit.js';
+import { allocate, emit } from '../runtime/emit.js';
+import { kernel } from '../runtime/kernel.js';
 import { op } from '../runtime/op.js';
 import { type FactorOf, requireSquare, toFactorable } from './operands.js';
 import { identitiesLike, inverseOf } from './solve.js';
@@ -67,6 +67,16 @@ export const outer = op(
   },
 );
 
+const CROSS = kernel('cross');
+
+/** With the axis of the 3-vectors last. */
+function toVectors(x: unknown, axis: number): View {
+  const view = toView(x);
+  const along = toAxis(axis, view.rank);
+  if (view.shape[along] === 3) return withAxesLast(view, [along]);
+  return fail('ERR_ND_SHAPE', `axis ${along} of shape ${showShape(view.shape)} must have size 3`);
+}
+
 /**
  * The cross products of 3-vectors along an axis, the last by default, broadcast over the others.
  * @example nd.linalg.cross([1, 2, 3], [4, 5, 6]) // => [-3, 6, -3]
@@ -79,23 +89,14 @@ export const cross = op(
     options?: { axis?: number },
   ): NDArray<ProductOf<A, B>> => {
     const { axis = -1 } = readOptions(options, ['axis']);
-    const component = (x: View, index: number): NDArray => {
-      const along = toAxis(axis, x.rank);
-      if (x.shape[along] !== 3) {
-        fail('ERR_ND_SHAPE', `axis ${along} of shape ${showShape(x.shape)} must have size 3`);
-      }
-      return wrap(x.slice(along, index % 3, 1).withoutAxes([along]));
-    };
-    const [left, right] = [toView(a), toView(b)];
-    const batch = broadcastPair(component(left, 0).shape, component(right, 0).shape);
-    const shape = batch.toSpliced(toAxis(axis, batch.length + 1), 0, 3);
-    const result = allocate(shape, promote(left.dtype, right.dtype));
-    const dtype: DType = widenHalf(result.dtype).name;
-    const term = (i: number, j: number): NDArray =>
-      multiply(component(left, i), component(right, j), { dtype });
-    for (let i = 0; i < 3; i++) {
-      subtract(term(i + 1, i + 2), term(i + 2, i + 1), { out: component(result, i) });
-    }
-    return wrap(result);
+    const [left, right] = [toVectors(a, axis), toVectors(b, axis)];
+    const batch = broadcastPair(left.shape.slice(0, -1), right.shape.slice(0, -1));
+    const along = toAxis(axis, batch.length + 1);
+    const dtype = promote(left.dtype, right.dtype);
+    if (dtype.kind === 'bool') fail('ERR_ND_DTYPE', 'not defined for bool');
+    const working = widenHalf(dtype);
+    const result = allocate(batch.toSpliced(along, 0, 3), working);
+    emit(CROSS, [withAxesLast(result, [along])], [castTo(left, working), castTo(right, working)]);
+    return wrap(castTo(result, dtype));
   },
 );

@@ -82,6 +82,25 @@ test('values that overflow inside a decomposition end in a result or in ERR_ND_L
   expect(outcomes).toEqual(new Set(['result', 'ERR_ND_LINALG']));
 });
 
+test.each([2, 20])('a QR of side %d that overflows throws, and does not give NaN', (side) => {
+  const a = nd.eye(side, { dtype: 'float32' });
+  a.set(':2', 0, 2 ** 127);
+  expect(expectCode(() => linalg.qr(a), 'ERR_ND_LINALG')).toBe('linalg.qr: the matrix overflows');
+});
+
+// The squares of its small elements underflow in the iteration. Another LAPACK may get through it.
+const onOpenBlas = nd.info().blas.startsWith('OpenBLAS') ? test : test.skip;
+
+onOpenBlas('the first matrix that does not converge is named', () => {
+  const a = nd.zeros([3, 8, 8], { dtype: 'float32' });
+  a.set('1:', 4, 2, 2 ** 64);
+  a.set('1:', 7, 4, -(2 ** -20));
+  expect(expectCode(() => linalg.eigh(a), 'ERR_ND_LINALG')).toBe(
+    'linalg.eigh: the matrix at batch index [1] did not converge',
+  );
+  expect(linalg.eigh(a.astype('float64')).eigenvalues.get(1, -1).item()).toBeCloseTo(2 ** 64, -6);
+});
+
 test("sizes beyond LAPACK's integers are refused", () => {
   const huge = (...shape: number[]) => nd.broadcastTo(nd.ones(1, { dtype: 'float32' }), shape);
   expectCode(() => linalg.det(huge(50_000, 50_000)), 'ERR_ND_TOO_LARGE');

@@ -13,15 +13,18 @@ import {
 
 const { linalg } = nd;
 
-// Either side of the switches to LAPACK's LU, to blocks of reflections, to QR before an SVD, and to
-// threads.
-const SQUARES = [0, 1, 2, 8, 9, 33, 130].map((side) => [side, side]);
+// Either side of the switches to fixed sides, to LAPACK's LU, to blocks of reflections, to QR before
+// an SVD or least squares, and to threads.
+const SQUARES = [0, 1, 2, 3, 5, 8, 9, 12, 13, 16, 17, 33, 130].map((side) => [side, side]);
 const RECTANGLES = [
   [0, 3],
   [5, 1],
+  [12, 4],
   [14, 7],
   [15, 8],
   [16, 8],
+  [255, 3],
+  [256, 3],
   [40, 32],
   [150, 70],
 ].flatMap((shape) => [shape, shape.toReversed()]);
@@ -70,6 +73,7 @@ describe.each(LAPACK_DTYPES)('%s', (dtype) => {
     for (const a of inLayouts([...regular(dtype, SQUARES), ...illConditioned])) {
       const b = random(dtype, [...a.shape.slice(0, -1), 3]);
       expectSolves(a, linalg.solve(a, b), b);
+      expectSolves(a, linalg.solve(a, b.get('..., :1')), b.get('..., :1'));
       expectSolves(a, linalg.inv(a), nd.eye(a.shape[a.ndim - 1]).broadcastTo(a.shape));
     }
   });
@@ -161,7 +165,7 @@ test('a rotation has the eigenvalues ±i', () => {
   );
 });
 
-test.each([4, 12])('a determinant of side %d does not overflow on the way', (side) => {
+test.each([4, 12, 20])('a determinant of side %d does not overflow on the way', (side) => {
   const factors = nd.ones(side);
   factors.set(':4', [2 ** 800, 2 ** 800, 2 ** -800, -3 * 2 ** -800]);
   expect(linalg.det(nd.matrixDiag(factors)).item()).toBe(-3);
@@ -170,10 +174,29 @@ test.each([4, 12])('a determinant of side %d does not overflow on the way', (sid
   expect(logabsdet.item()).toBeCloseTo(side * 300 * Math.LN10, 9);
 });
 
-test.each([3, 12])('subnormal pivots are divided by, at side %d', (side) => {
+test.each([3, 12, 20])('subnormal pivots are divided by, at side %d', (side) => {
   const ordinary = nd.ones([side, side]).add(nd.eye(side));
   const a = ordinary.multiply(2 ** -1030);
   expectNear(linalg.solve(a, a.sum(1)), nd.ones(side), 1000);
+});
+
+test('a tall matrix whose QR would overflow is still decomposed and solved', () => {
+  const a = nd.zeros([300, 2], { dtype: 'float32' });
+  a.set(':2', [
+    [2 ** 127, 0],
+    [2 ** 127, 2 ** 126],
+  ]);
+  const small = a.divide(2 ** 100);
+  expectNear(linalg.svdvals(a).divide(2 ** 100), linalg.svdvals(small));
+  const { U, S, Vh } = linalg.svd(a, { fullMatrices: false });
+  expectNear(
+    U.multiply(S.divide(2 ** 100))
+      .matmul(Vh)
+      .get(':2'),
+    small.get(':2'),
+  );
+  const x = nd.array([0.5, -1], { dtype: 'float32' });
+  expectNear(linalg.lstsq(a, a.matmul(x)).x, x);
 });
 
 test('a norm overflows or underflows only if its result does', () => {

@@ -1,55 +1,167 @@
 #include "kernels/linalg/householder.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "kernels/linalg/blas.h"
+#include "kernels/linalg/one_thread.h"
+#include "kernels/products/product.h"
 
 namespace stridewise {
 
-STRIDEWISE_ROUTINE(kGeqrt, geqrt, geqrt);
-STRIDEWISE_ROUTINE(kGemqrt, gemqrt, gemqrt);
+STRIDEWISE_ROUTINE(kGeqr2, geqr2, geqr2);
+STRIDEWISE_ROUTINE(kLarft, larft, larft);
+STRIDEWISE_ROUTINE(kGemm, gemm, gemm);
+STRIDEWISE_ROUTINE(kTrmm, trmm, trmm);
 
 namespace {
 
-constexpr int64_t kBlockSize = 32;
+// So few columns are factored one at a time.
+constexpr int64_t kLeafColumns = 8;
+constexpr double kMinTeamMultiplies = 2e6;
+constexpr int64_t kMinTeamLeafRows = 32768;
+
+constexpr Complex64 kSingleMinusOne = -1;
+constexpr Complex128 kDoubleMinusOne = -1;
+
+const void* minusOne(DType dtype) {
+  if (alignmentOf(dtype) == sizeof(float)) return &kSingleMinusOne;
+  return &kDoubleMinusOne;
+}
+
+bool isBrief(int64_t rows, int64_t columns, int64_t depth) {
+  return static_cast<double>(rows) * static_cast<double>(columns) * static_cast<double>(depth) <
+         kMinTeamMultiplies;
+}
+
+int64_t blockSizeFor(int64_t reflections, Householder::Blocks blocks) {
+  if (blocks == Householder::Blocks::kOne) return reflections;
+  return std::min(reflections, std::clamp<int64_t>(roundUp(reflections / 8, 32), 32, 128));
+}
 
 }  // namespace
 
-Householder::Householder(DType dtype, int64_t rows, int64_t columns)
+Householder::Householder(DType dtype, int64_t rows, int64_t columns, Blocks blocks)
     : dtype_(dtype),
       rows_(rows),
       columns_(columns),
       reflections_(std::min(rows, columns)),
-      blockSize_(std::min(reflections_, kBlockSize)),
+      blockSize_(blockSizeFor(reflections_, blocks)),
       matrix_(dtype, rows, columns),
-      triangles_(dtype, blockSize_, reflections_) {}
+      r_(dtype, reflections_, columns),
+      triangles_(dtype, blockSize_, reflections_) {
+  r_.setZero();
+  triangles_.setZero();
+}
+
+Householder::Run Householder::blockAt(int64_t first) const {
+  return {first, std::min(blockSize_, reflections_ - first)};
+}
+
+std::byte* Householder::triangleAt(int64_t row, int64_t column) const {
+  return triangles_.plane().at(row % blockSize_, column);
+}
 
 void Householder::factor() {
-  if (reflections_ == 0) return;
-  const Scratch work = workArray(dtype_, static_cast<double>(blockSize_ * columns_));
-  require(kGeqrt.succeeds(dtype_, rows_, columns_, blockSize_, matrix_.data(), matrix_.leading(),
-                          triangles_.data(), triangles_.leading(), work.data()));
+  const Plane whole = matrix_.plane();
+  for (int64_t first = 0; first < reflections_; first += blockSize_) {
+    const Run block = blockAt(first);
+    factorRun(block);
+    reflect(block, 'C', whole.from(0, block.end()), columns_ - block.end(), rows_);
+  }
+  copyMatrix(dtype_, r_.plane().from(0, reflections_), whole.from(0, reflections_), reflections_,
+             columns_ - reflections_);
 }
 
-void Householder::multiply(const WorkMatrix& target, int64_t columns) const {
-  if (reflections_ == 0) return;
-  const Scratch work = workArray(dtype_, static_cast<double>(blockSize_ * columns));
-  require(kGemqrt.succeeds(dtype_, 'L', 'N', rows_, columns, reflections_, blockSize_,
-                           matrix_.data(), matrix_.leading(), triangles_.data(),
-                           triangles_.leading(), target.data(), target.leading(), work.data()));
+void Householder::factorRun(Run run) {
+  if (run.count <= kLeafColumns) return factorLeaf(run);
+  const Run left{run.first, roundUp(run.count / 2, kLeafColumns)};
+  const Run right{left.end(), run.count - left.count};
+  factorRun(left);
+  reflect(left, 'C', matrix_.plane().from(0, right.first), right.count, rows_);
+  factorRun(right);
+  joinTriangles(left, right);
 }
 
-void Householder::formQ(WorkMatrix& q, int64_t columns) const {
+void Householder::factorLeaf(Run run) {
+  const int64_t rows = rows_ - run.first;
+  const OneThread alone(rows < kMinTeamLeafRows);
+  const Plane whole = matrix_.plane();
+  std::byte* const corner = whole.at(run.first, run.first);
+  Complex128 scales[kLeafColumns];
+  // With room for a vector that OpenBLAS loads past the end.
+  Complex128 work[2 * kLeafColumns];
+  require(kGeqr2.succeeds(dtype_, rows, run.count, corner, matrix_.leading(), scales, work));
+  // With R moved out, V is a plain matrix, and every step is a plain product.
+  const int64_t width = itemSize(dtype_);
+  for (int64_t column = run.first; column < run.end(); ++column) {
+    std::memcpy(r_.plane().at(0, column), whole.at(0, column), (column + 1) * width);
+    std::memset(whole.at(0, column), 0, column * width);
+    std::memcpy(whole.at(column, column), blasOne(dtype_), width);
+  }
+  kLarft(dtype_, 'F', 'C', rows, run.count, corner, matrix_.leading(), scales,
+         triangleAt(run.first, run.first), triangles_.leading());
+}
+
+// The corner between the two triangles is -T₁ V₁ᴴ V₂ T₂.
+void Householder::joinTriangles(Run left, Run right) {
+  const int64_t rows = rows_ - right.first;
+  const OneThread alone(isBrief(left.count, right.count, rows));
+  const Plane v = matrix_.plane().from(right.first, 0);
+  const int64_t leading = triangles_.leading();
+  std::byte* const corner = triangleAt(left.first, right.first);
+  kGemm(dtype_, 'C', 'N', left.count, right.count, rows, minusOne(dtype_), v.at(0, left.first),
+        matrix_.leading(), v.at(0, right.first), matrix_.leading(), blasZero(), corner, leading);
+  const OneThread aloneOnTriangles(isBrief(left.count, right.count, left.count));
+  kTrmm(dtype_, 'L', 'U', 'N', 'N', left.count, right.count, blasOne(dtype_),
+        triangleAt(left.first, left.first), leading, corner, leading);
+  kTrmm(dtype_, 'R', 'U', 'N', 'N', left.count, right.count, blasOne(dtype_),
+        triangleAt(right.first, right.first), leading, corner, leading);
+}
+
+void Householder::reflect(Run run, char form, const Plane& target, int64_t columns,
+                          int64_t filledRows) {
+  if (columns == 0) return;
+  if (run.count * columns > workCount_) {
+    work_ = workArray(dtype_, static_cast<double>(run.count * columns));
+    workCount_ = run.count * columns;
+  }
+  const OneThread alone(isBrief(run.count, columns, rows_ - run.first));
+  const void* const one = blasOne(dtype_);
+  const std::byte* const v = matrix_.plane().at(run.first, run.first);
+  std::byte* const c = target.at(run.first, 0);
+  const int64_t leading = target.columnStride / itemSize(dtype_);
+  kGemm(dtype_, 'C', 'N', run.count, columns, filledRows - run.first, one, v, matrix_.leading(), c,
+        leading, blasZero(), work_.data(), run.count);
+  {
+    const OneThread aloneOnTriangle(isBrief(run.count, columns, run.count));
+    kTrmm(dtype_, 'L', 'U', form, 'N', run.count, columns, one, triangleAt(run.first, run.first),
+          triangles_.leading(), work_.data(), run.count);
+  }
+  kGemm(dtype_, 'N', 'N', rows_ - run.first, columns, run.count, minusOne(dtype_), v,
+        matrix_.leading(), work_.data(), run.count, one, c, leading);
+}
+
+void Householder::multiply(const WorkMatrix& target, int64_t columns, int64_t filledRows) {
+  if (reflections_ == 0) return;
+  require(blockSize_ == reflections_);
+  reflect(blockAt(0), 'N', target.plane(), columns, filledRows);
+}
+
+void Householder::multiplyByAdjoint(const WorkMatrix& target, int64_t columns) {
+  for (int64_t first = 0; first < reflections_; first += blockSize_) {
+    reflect(blockAt(first), 'C', target.plane(), columns, rows_);
+  }
+}
+
+void Householder::formQ(WorkMatrix& q, int64_t columns) {
   q.setIdentity();
   if (reflections_ == 0) return;
-  const Scratch work = workArray(dtype_, static_cast<double>(blockSize_ * columns));
   // From the last block to the first, each leaves the identity's columns before it as they are.
-  for (int64_t k = (reflections_ - 1) / blockSize_ * blockSize_; k >= 0; k -= blockSize_) {
-    const int64_t size = std::min(blockSize_, reflections_ - k);
-    require(kGemqrt.succeeds(dtype_, 'L', 'N', rows_ - k, columns - k, size, size,
-                             matrix_.plane().at(k, k), matrix_.leading(),
-                             triangles_.plane().at(0, k), triangles_.leading(), q.plane().at(k, k),
-                             q.leading(), work.data()));
+  int64_t filledRows = columns;
+  const int64_t last = (reflections_ - 1) / blockSize_ * blockSize_;
+  for (int64_t first = last; first >= 0; first -= blockSize_, filledRows = rows_) {
+    reflect(blockAt(first), 'N', q.plane().from(0, first), columns - first, filledRows);
   }
 }
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "kernels/linalg/batch.h"
-#include "kernels/linalg/work_matrix.h"
+#include "kernels/linalg/householder.h"
 #include "runtime/op_table.h"
 
 namespace stridewise {
@@ -13,37 +13,39 @@ namespace {
 // The minimum-norm solution through singular values, by LAPACK.
 class LeastSquares {
  public:
-  LeastSquares(const Matrices& a, int64_t sides, double cutoff)
-      : matrix(a.dtype, a.rows, a.columns),
+  LeastSquares(DType dtype, int64_t rows, int64_t columns, int64_t sides, double cutoff)
+      : matrix(dtype, rows, columns),
         // LAPACK needs at least one right-hand side.
-        solution(a.dtype, std::max(a.rows, a.columns), std::max<int64_t>(sides, 1)),
-        a_(a),
+        solution(dtype, std::max(rows, columns), std::max<int64_t>(sides, 1)),
+        dtype_(dtype),
+        rows_(rows),
+        columns_(columns),
         sides_(std::max<int64_t>(sides, 1)),
         cutoff_(cutoff),
-        work_(a.dtype) {
+        work_(dtype) {
     // Bounds on LAPACK's formulas, in which the depth of the recursion is below 32.
-    const auto side = static_cast<double>(std::min(a.rows, a.columns));
+    const auto side = static_cast<double>(std::min(rows, columns));
     const double perSide = 400 + 3 * static_cast<double>(sides_);
-    const double realCount = (side + 32) * perSide + static_cast<double>(a.columns * (1 + sides_));
+    const double realCount = (side + 32) * perSide + static_cast<double>(columns * (1 + sides_));
     checkBlasSize(realCount + side * side);
     integers_ = workArray(DType::kInt32, 128 * side);
-    if (isComplex(a.dtype)) reals_ = workArray(partType(a.dtype), realCount);
+    if (isComplex(dtype)) reals_ = workArray(partType(dtype), realCount);
   }
 
   // Replaces the right-hand sides in `solution`. Returns the rank, or -1 without convergence.
   int solve(void* singularValues) {
     int rank = 0;
-    if (a_.rows == 0 || a_.columns == 0) return rank;
+    if (rows_ == 0 || columns_ == 0) return rank;
     const auto single = static_cast<float>(cutoff_);
     const void* cutoff = &cutoff_;
-    if (partType(a_.dtype) == DType::kFloat32) cutoff = &single;
+    if (partType(dtype_) == DType::kFloat32) cutoff = &single;
     const bool hasConverged = work_.run([&](void* work, int64_t size) {
       const auto call = [&](auto... arrays) {
-        return kGelsd.succeeds(a_.dtype, a_.rows, a_.columns, sides_, matrix.data(),
-                               matrix.leading(), solution.data(), solution.leading(),
-                               singularValues, cutoff, &rank, work, size, arrays...);
+        return kGelsd.succeeds(dtype_, rows_, columns_, sides_, matrix.data(), matrix.leading(),
+                               solution.data(), solution.leading(), singularValues, cutoff, &rank,
+                               work, size, arrays...);
       };
-      return isComplex(a_.dtype) ? call(reals_.data(), integers_.data()) : call(integers_.data());
+      return isComplex(dtype_) ? call(reals_.data(), integers_.data()) : call(integers_.data());
     });
     return hasConverged ? rank : -1;
   }
@@ -52,13 +54,77 @@ class LeastSquares {
   WorkMatrix solution;
 
  private:
-  const Matrices& a_;
+  DType dtype_;
+  int64_t rows_;
+  int64_t columns_;
   int64_t sides_;
   double cutoff_;
   Workspace work_;
   Scratch integers_;
   Scratch reals_;
 };
+
+// The equations, and where their answers go.
+struct Job {
+  const Matrices& a;
+  const Matrices& b;
+  double cutoff;
+  Results x;
+  Results ranks;
+  Results values;
+
+  Problem load(int64_t index, WorkMatrix& matrix, WorkMatrix& sides) const {
+    matrix.load(a.at(index));
+    if (!matrix.isFinite()) return kNotFinite;
+    sides.setZero();
+    sides.load(b.at(index), b.rows, b.columns);
+    return sides.isFinite() ? nullptr : "has NaN or infinity in its b";
+  }
+
+  Problem solve(int64_t index, LeastSquares& problem) const {
+    const int rank = problem.solve(values.at(index).data);
+    if (rank < 0) return kNoConvergence;
+    *ranks.as<int64_t>(index) = rank;
+    problem.solution.store(x.at(index), a.columns, b.columns);
+    return nullptr;
+  }
+
+  Problem loadAndSolve(int64_t index, LeastSquares& problem) const {
+    const Problem fault = load(index, problem.matrix, problem.solution);
+    return fault != nullptr ? fault : solve(index, problem);
+  }
+};
+
+void solveDirectly(Share& share, const Job& job) {
+  LeastSquares problem(job.a.dtype, job.a.rows, job.a.columns, job.b.columns, job.cutoff);
+  while (share.next()) share.report(job.loadAndSolve(share.index(), problem));
+}
+
+// With A = Q R, the solution is that of R x = Qᴴ b, and R has the singular values of A.
+void solveThroughQr(Share& share, const Job& job) {
+  const Matrices& a = job.a;
+  Householder reflections(a.dtype, a.rows, a.columns);
+  WorkMatrix sides(a.dtype, a.rows, job.b.columns);
+  LeastSquares problem(a.dtype, a.columns, a.columns, job.b.columns, job.cutoff);
+  while (share.next()) {
+    const int64_t index = share.index();
+    if (const Problem fault = job.load(index, reflections.matrix(), sides)) {
+      return share.report(fault);
+    }
+    reflections.factor();
+    reflections.multiplyByAdjoint(sides, job.b.columns);
+    problem.matrix.load(reflections.r().plane());
+    problem.solution.setZero();
+    problem.solution.load(sides.plane(), a.columns, job.b.columns);
+    if (reflections.isFinite() && problem.solution.isFinite()) {
+      share.report(job.solve(index, problem));
+      continue;
+    }
+    // Something overflowed, which LAPACK avoids by scaling.
+    LeastSquares whole(a.dtype, a.rows, a.columns, job.b.columns, job.cutoff);
+    share.report(job.loadAndSolve(index, whole));
+  }
+}
 
 // Inputs: matrices, and as many matrices of right-hand sides. Outputs: solutions, ranks and
 // singular values. Parameter: the share of the largest singular value below which others count as
@@ -67,24 +133,14 @@ void lstsq(const Instruction& instruction) {
   const Matrices a(instruction.input(0));
   const Matrices b(instruction.input(1));
   require(b.rows == a.rows && b.count == a.count && b.dtype == a.dtype);
-  const Results x(instruction.output(0), a.dtype, a, a.columns, b.columns);
-  const Results ranks(instruction.output(1), DType::kInt64, a, 1, 1);
-  const Results values(instruction.output(2), partType(a.dtype), a, 1, std::min(a.rows, a.columns));
-  const double cutoff = instruction.param(0);
+  const Job job{a,
+                b,
+                instruction.param(0),
+                {instruction.output(0), a.dtype, a, a.columns, b.columns},
+                {instruction.output(1), DType::kInt64, a, 1, 1},
+                {instruction.output(2), partType(a.dtype), a, 1, std::min(a.rows, a.columns)}};
   forEachShare(instruction, a, a.nanosEach(10), [&](Share& share) {
-    LeastSquares problem(a, b.columns, cutoff);
-    while (share.next()) {
-      const int64_t index = share.index();
-      problem.matrix.load(a.at(index));
-      if (!problem.matrix.isFinite()) return share.report(kNotFinite);
-      problem.solution.setZero();
-      problem.solution.load(b.at(index), b.rows, b.columns);
-      if (!problem.solution.isFinite()) return share.report("has NaN or infinity in its b");
-      const int rank = problem.solve(values.at(index).data);
-      if (rank < 0) return share.report(kNoConvergence);
-      *ranks.as<int64_t>(index) = rank;
-      problem.solution.store(x.at(index), a.columns, b.columns);
-    }
+    (Householder::shortens(a.rows, a.columns) ? solveThroughQr : solveDirectly)(share, job);
   });
 }
 

@@ -31,88 +31,134 @@ class Lu {
     factors_.load(matrix);
     const bool isFinite = factors_.isFinite();
     if (!isFinite && factors_.hasNaN()) return LuOutcome::kUndefined;
-    usesLapack_ = isFinite && side_ > kMaxSmallSide;
-    if (!usesLapack_) return factorHere();
-    kGetrf.succeeds(kDTypeOf<T>, side_, side_, factors_.data(), factors_.leading(), pivots_.data());
-    for (int64_t k = 0; k < side_; ++k) {
-      if (std::isnormal(magnitude(diagonal(k)))) continue;
-      if (magnitude(at(largestBelow(k), k)) == 0) return LuOutcome::kSingular;
-      // OpenBLAS skips a subnormal pivot without a word.
-      usesLapack_ = false;
-      factors_.load(matrix);
-      return factorHere();
+    isOrdinary_ = false;
+    if (!isFinite || side_ <= kMaxSideFactoredHere) {
+      const LuOutcome outcome = factorHere();
+      if (side_ > kMaxSideSolvedHere && outcome == LuOutcome::kRegular) {
+        isOrdinary_ = isFinite && firstAbnormalPivot() == side_;
+      }
+      return outcome;
     }
-    return LuOutcome::kRegular;
+    kGetrf.succeeds(kDTypeOf<T>, side_, side_, factors_.data(), factors_.leading(), pivots_.data());
+    const int64_t k = firstAbnormalPivot();
+    isOrdinary_ = k == side_;
+    if (isOrdinary_) return LuOutcome::kRegular;
+    const T* const column = factors_.column<T>(k);
+    if (magnitude(column[largestBelow(column, k, side_)]) == 0) return LuOutcome::kSingular;
+    // OpenBLAS skips a subnormal pivot without a word.
+    factors_.load(matrix);
+    return factorHere();
   }
 
-  T diagonal(int64_t k) const { return at(k, k); }
+  T diagonal(int64_t k) const { return factors_.column<T>(k)[k]; }
 
   bool isSwapped(int64_t k) const { return pivots_.as<int>()[k] != k + 1; }
 
   // Overwrites right-hand sides with solutions.
   void solve(const WorkMatrix& b, int64_t columns) const {
-    if (usesLapack_) {
+    if (isOrdinary_ && (columns > 1 || side_ > kMaxSideFactoredHere)) {
       kGetrs.succeeds(kDTypeOf<T>, 'N', side_, columns, factors_.data(), factors_.leading(),
                       pivots_.data(), b.data(), b.leading());
       return;
     }
-    for (int64_t column = 0; column < columns; ++column) substitute(b.column<T>(column));
+    withSide([&](auto side) {
+      for (int64_t column = 0; column < columns; ++column) substitute(b.column<T>(column), side);
+    });
   }
 
  private:
-  // Up to here, calling LAPACK costs more than the arithmetic.
-  static constexpr int64_t kMaxSmallSide = 8;
+  // Up to these, calling LAPACK costs more than the arithmetic.
+  static constexpr int64_t kMaxSideFactoredHere = kIsComplex<T> ? 8 : 16;
+  static constexpr int64_t kMaxSideSolvedHere = 8;
 
-  static Real magnitude(T value) { return std::abs(std::real(value)) + std::abs(std::imag(value)); }
+  static Real magnitude(T value) {
+    if constexpr (kIsComplex<T>) {
+      return std::abs(value.real()) + std::abs(value.imag());
+    } else {
+      return std::abs(value);
+    }
+  }
 
-  T& at(int64_t row, int64_t column) const { return factors_.column<T>(column)[row]; }
+  // The sides of geometry come as constants, so that their loops unroll.
+  template <class Body>
+  auto withSide(const Body& body) const {
+    if constexpr (!kIsComplex<T>) {
+      if (side_ == 2) return body(std::integral_constant<int64_t, 2>());
+      if (side_ == 3) return body(std::integral_constant<int64_t, 3>());
+      if (side_ == 4) return body(std::integral_constant<int64_t, 4>());
+    }
+    return body(side_);
+  }
 
-  // The row of column k's largest element from the diagonal down, or of a NaN.
-  int64_t largestBelow(int64_t k) const {
+  // Or the side, if each is a normal number.
+  int64_t firstAbnormalPivot() const {
+    int64_t k = 0;
+    while (k < side_ && std::isnormal(magnitude(diagonal(k)))) ++k;
+    return k;
+  }
+
+  // The row of a column's largest element from row k down, or of a NaN.
+  static int64_t largestBelow(const T* column, int64_t k, int64_t side) {
     int64_t best = k;
-    for (int64_t row = k + 1; row < side_; ++row) {
-      const Real size = magnitude(at(row, k));
-      if (size > magnitude(at(best, k)) || std::isnan(size)) best = row;
+    Real largest = magnitude(column[k]);
+    for (int64_t row = k + 1; row < side; ++row) {
+      const Real size = magnitude(column[row]);
+      if (std::isnan(size)) return row;
+      best = size > largest ? row : best;
+      largest = size > largest ? size : largest;
     }
     return best;
   }
 
-  LuOutcome factorHere() {
-    for (int64_t k = 0; k < side_; ++k) {
-      const int64_t best = largestBelow(k);
-      const T pivot = at(best, k);
-      if (pivot == T{0}) return LuOutcome::kSingular;
-      if (std::isnan(magnitude(pivot))) return LuOutcome::kUndefined;
-      pivots_.as<int>()[k] = static_cast<int>(best + 1);
-      for (int64_t column = 0; column < side_; ++column) std::swap(at(k, column), at(best, column));
-      for (int64_t row = k + 1; row < side_; ++row) at(row, k) /= pivot;
-      for (int64_t column = k + 1; column < side_; ++column) {
-        subtractColumn(&at(0, column), k, k + 1, side_);
-      }
-    }
-    return LuOutcome::kRegular;
-  }
-
-  // Takes x[k] times column k from the rows of `x` between `begin` and `end`.
-  void subtractColumn(T* x, int64_t k, int64_t begin, int64_t end) const {
+  // Takes x[k] times `column` from the rows of `x` between `begin` and `end`.
+  static void subtractColumn(T* __restrict x, const T* __restrict column, int64_t k, int64_t begin,
+                             int64_t end) {
     const T factor = x[k];
-    const T* column = &at(0, k);
     for (int64_t row = begin; row < end; ++row) x[row] -= factor * column[row];
   }
 
-  void substitute(T* x) const {
-    for (int64_t k = 0; k < side_; ++k) std::swap(x[k], x[pivots_.as<int>()[k] - 1]);
-    for (int64_t k = 0; k < side_; ++k) subtractColumn(x, k, k + 1, side_);
-    for (int64_t k = side_ - 1; k >= 0; --k) {
-      x[k] /= diagonal(k);
-      subtractColumn(x, k, 0, k);
+  LuOutcome factorHere() {
+    T* const first = factors_.column<T>(0);
+    const int64_t leading = factors_.leading();
+    int* const pivots = pivots_.as<int>();
+    return withSide([=](auto side) {
+      for (int64_t k = 0; k < side; ++k) {
+        T* const column = first + k * leading;
+        const int64_t best = largestBelow(column, k, side);
+        const T pivot = column[best];
+        if (pivot == T{0}) return LuOutcome::kSingular;
+        if (std::isnan(magnitude(pivot))) return LuOutcome::kUndefined;
+        pivots[k] = static_cast<int>(best + 1);
+        for (int64_t each = 0; each < side; ++each) {
+          std::swap(first[each * leading + k], first[each * leading + best]);
+        }
+        for (int64_t row = k + 1; row < side; ++row) column[row] /= pivot;
+        for (int64_t each = k + 1; each < side; ++each) {
+          subtractColumn(first + each * leading, column, k, k + 1, side);
+        }
+      }
+      return LuOutcome::kRegular;
+    });
+  }
+
+  template <class Side>
+  void substitute(T* x, Side side) const {
+    const T* const first = factors_.column<T>(0);
+    const int64_t leading = factors_.leading();
+    const int* const pivots = pivots_.as<int>();
+    for (int64_t k = 0; k < side; ++k) std::swap(x[k], x[pivots[k] - 1]);
+    for (int64_t k = 0; k < side; ++k) subtractColumn(x, first + k * leading, k, k + 1, side);
+    for (int64_t k = side - 1; k >= 0; --k) {
+      x[k] /= first[k * leading + k];
+      subtractColumn(x, first + k * leading, k, 0, k);
     }
   }
 
   int64_t side_;
   WorkMatrix factors_;
   Scratch pivots_;
-  bool usesLapack_ = false;
+  // Whether LAPACK may solve with the factors.
+  bool isOrdinary_ = false;
 };
 
 template <class T>

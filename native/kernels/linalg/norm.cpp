@@ -2,8 +2,8 @@
 #include <cmath>
 #include <limits>
 
-#include "runtime/loop.h"
 #include "runtime/op_table.h"
+#include "runtime/run_cursor.h"
 
 namespace stridewise {
 namespace {
@@ -37,11 +37,15 @@ void rootOfSquares(const Instruction& instruction) {
   const Loop loop{&out, &sums, &starts};
   visit(out.dtype, kFloats, [&]<class T>() {
     const T smallest = std::numeric_limits<T>::min() * static_cast<T>(length);
-    forEachPosition(loop, 3, [&](std::byte* const* data) {
-      const T sum = *reinterpret_cast<const T*>(data[1]);
-      const bool isLost = sum < smallest || std::isinf(sum);
-      *reinterpret_cast<T*>(data[0]) =
-          isLost ? scaledNorm<T>(data[2], length, stride) : std::sqrt(sum);
+    parallelFor(loop.size, 2, [&](int64_t begin, int64_t end) {
+      RunCursor<3> cursor(loop, begin);
+      for (int64_t position = begin; position < end; ++position) {
+        const auto [norm, squares, vector] = cursor.take();
+        const T sum = *reinterpret_cast<const T*>(squares);
+        const bool isLost = sum < smallest || std::isinf(sum);
+        *reinterpret_cast<T*>(norm) =
+            isLost ? scaledNorm<T>(vector, length, stride) : std::sqrt(sum);
+      }
     });
   });
 }

@@ -1,9 +1,8 @@
-#include <omp.h>
-
 #include <algorithm>
 
 #include "kernels/linalg/batch.h"
 #include "kernels/linalg/householder.h"
+#include "kernels/linalg/one_thread.h"
 #include "runtime/op_table.h"
 
 namespace stridewise {
@@ -17,18 +16,6 @@ enum class Vectors : char { kNone = 'N', kThin = 'S', kFull = 'A' };
 
 // Below this, LAPACK's many short steps lose more to starting threads than they gain.
 constexpr int64_t kMinTeamElements = 100'000;
-
-// Keeps part of a BlasSession on one thread.
-class OneThread {
- public:
-  OneThread() : threads_(omp_get_max_threads()) { omp_set_num_threads(1); }
-  ~OneThread() { omp_set_num_threads(threads_); }
-  OneThread(const OneThread&) = delete;
-  OneThread& operator=(const OneThread&) = delete;
-
- private:
-  int threads_;
-};
 
 // Divide and conquer, by LAPACK.
 class Svd {
@@ -65,8 +52,7 @@ class Svd {
       vh.setIdentity();
       return true;
     }
-    std::optional<OneThread> alone;
-    if (rows_ * columns_ < kMinTeamElements) alone.emplace();
+    const OneThread alone(rows_ * columns_ < kMinTeamElements);
     return work_.run([&](void* work, int64_t size) {
       const auto call = [&](auto... arrays) {
         return kGesdd.succeeds(dtype_, static_cast<char>(vectors_), rows_, columns_, matrix.data(),
@@ -100,17 +86,18 @@ struct Job {
   std::optional<Results> vh;
 };
 
+Problem decomposeOne(Svd& svd, const Job& job, int64_t index) {
+  svd.matrix.load(job.input.at(index));
+  if (!svd.matrix.isFinite()) return kNotFinite;
+  if (!svd.decompose(job.values.at(index).data)) return kNoConvergence;
+  if (job.u) svd.u.store(job.u->at(index));
+  if (job.vh) svd.vh.store(job.vh->at(index));
+  return nullptr;
+}
+
 void decomposeDirectly(Share& share, const Job& job) {
-  const Matrices& a = job.input;
-  Svd svd(a.dtype, a.rows, a.columns, job.vectors);
-  while (share.next()) {
-    const int64_t index = share.index();
-    svd.matrix.load(a.at(index));
-    if (!svd.matrix.isFinite()) return share.report(kNotFinite);
-    if (!svd.decompose(job.values.at(index).data)) return share.report(kNoConvergence);
-    if (job.u) svd.u.store(job.u->at(index));
-    if (job.vh) svd.vh.store(job.vh->at(index));
-  }
+  Svd svd(job.input.dtype, job.input.rows, job.input.columns, job.vectors);
+  while (share.next()) share.report(decomposeOne(svd, job, share.index()));
 }
 
 // With A = Q R and R = U S Vh, A's left vectors are Q U. A wide matrix is transposed first, which
@@ -122,7 +109,8 @@ void decomposeThroughQr(Share& share, const Job& job) {
   const int64_t side = std::min(a.rows, a.columns);
   const int64_t count = Svd::countOf(job.vectors, length, side);
   const auto oriented = [&](const Plane& x) { return isWide ? x.transposed() : x; };
-  Householder reflections(a.dtype, length, side);
+  Householder reflections(a.dtype, length, side,
+                          job.u ? Householder::Blocks::kOne : Householder::Blocks::kSeveral);
   Svd svd(a.dtype, side, side, job.vectors);
   WorkMatrix left(a.dtype, length, count);
   while (share.next()) {
@@ -130,14 +118,18 @@ void decomposeThroughQr(Share& share, const Job& job) {
     reflections.matrix().load(oriented(a.at(index)));
     if (!reflections.matrix().isFinite()) return share.report(kNotFinite);
     reflections.factor();
-    svd.matrix.load(reflections.matrix().plane());
-    svd.matrix.keep(Triangle::kUpper);
-    if (!svd.matrix.isFinite()) return share.report("overflows");
+    svd.matrix.load(reflections.r().plane());
+    if (!reflections.isFinite()) {
+      // Something overflowed, which LAPACK avoids by scaling.
+      Svd whole(a.dtype, a.rows, a.columns, job.vectors);
+      share.report(decomposeOne(whole, job, index));
+      continue;
+    }
     if (!svd.decompose(job.values.at(index).data)) return share.report(kNoConvergence);
     if (!job.u || !job.vh) continue;
     left.setIdentity();
     left.load(svd.u.plane(), side, side);
-    reflections.multiply(left, count);
+    reflections.multiply(left, count, count);
     left.store(oriented((isWide ? *job.vh : *job.u).at(index)));
     svd.vh.store(oriented((isWide ? *job.u : *job.vh).at(index)));
   }
@@ -145,7 +137,6 @@ void decomposeThroughQr(Share& share, const Job& job) {
 
 // Outputs: S, and optionally U and Vh. Parameter: whether those are square.
 void svd(const Instruction& instruction) {
-  constexpr int64_t kMinSideForQr = 8;
   const Matrices a(instruction.input());
   const int64_t side = std::min(a.rows, a.columns);
   Job job{a, Vectors::kNone, {instruction.output(0), partType(a.dtype), a, 1, side}, {}, {}};
@@ -156,7 +147,7 @@ void svd(const Instruction& instruction) {
     job.vh.emplace(instruction.output(2), a.dtype, a, Svd::countOf(job.vectors, a.columns, a.rows),
                    a.columns);
   }
-  const bool isLong = side >= kMinSideForQr && std::max(a.rows, a.columns) >= 2 * side;
+  const bool isLong = Householder::shortens(std::max(a.rows, a.columns), side);
   forEachShare(instruction, a, a.nanosEach(20), [&](Share& share) {
     (isLong ? decomposeThroughQr : decomposeDirectly)(share, job);
   });

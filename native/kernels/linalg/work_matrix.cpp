@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "kernels/linalg/batch.h"
 #include "kernels/products/product.h"
@@ -13,6 +14,7 @@ namespace {
 
 // LAPACK sizes its workspaces as a multiple of the columns, by at most this.
 constexpr double kMaxBlockSize = 64;
+constexpr int64_t kMaxUnvectorisedParts = 32;
 
 // Long columns are aligned, and kept from all falling into the same sets of the cache.
 int64_t leadingFor(int64_t rows, int64_t width) {
@@ -24,6 +26,10 @@ int64_t leadingFor(int64_t rows, int64_t width) {
 // Whether no magnitude is above `limit`, or NaN.
 template <class T>
 bool isWithin(const Plane& x, int64_t parts, int64_t columns, T limit) {
+  if (columns == 1 && parts <= kMaxUnvectorisedParts) {
+    const T* values = reinterpret_cast<const T*>(x.data);
+    return std::all_of(values, values + parts, [&](T value) { return std::abs(value) <= limit; });
+  }
   for (int64_t column = 0; column < columns; ++column) {
     const T* values = reinterpret_cast<const T*>(x.at(0, column));
     T beyond = 0;
@@ -37,6 +43,7 @@ bool isWithin(const Plane& x, int64_t parts, int64_t columns, T limit) {
 }
 
 bool isWithin(DType dtype, const Plane& x, int64_t rows, int64_t columns, bool allowsInfinity) {
+  if (x.columnStride == rows * x.rowStride) rows *= std::exchange(columns, 1);
   bool result = false;
   visit(partType(dtype), kFloats, [&]<class T>() {
     using Limits = std::numeric_limits<T>;
