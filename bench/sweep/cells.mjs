@@ -11,6 +11,7 @@ import { readdirSync } from 'node:fs';
  * @typedef {object} Job
  * @property {Record<string, import('./inputs.mjs').InputSpec>} inputs
  * @property {(inputs: Record<string, any>, fromSetup: any) => unknown} ours
+ * @property {boolean} [isAsync] Whether `ours` returns a promise.
  * @property {string | undefined} [numpy] A Python expression over the inputs, `np` and `scipy`.
  * @property {string | undefined} [torch] A Python expression over the inputs and `torch`.
  * @property {(inputs: Record<string, any>) => unknown} [setup] Runs once, untimed.

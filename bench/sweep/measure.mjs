@@ -2,6 +2,7 @@
 
 import * as nd from 'stridewise';
 import { comeToRest } from '../harness/turn.mjs';
+import { timeAwaited } from './awaited.mjs';
 import { findDifference } from './digest.mjs';
 import { inputsOf, releaseInputs } from './inputs.mjs';
 import { timeOurs } from './ours.mjs';
@@ -67,6 +68,46 @@ export async function* measure(cells, peers, deadline) {
   }
 }
 
+/** @type {typeof inputsOf} The views that lead to the inputs are released at once. */
+function keptInputsOf(cell) {
+  return nd.scope(() => {
+    const inputs = inputsOf(cell);
+    for (const input of Object.values(inputs.ours)) nd.keep(input);
+    return inputs;
+  });
+}
+
+/**
+ * Times our side, and notes that in `outcome`. Returns what the peers need, unless it threw.
+ *
+ * @param {Cell} cell
+ * @param {Outcome} outcome
+ * @param {number} budget
+ * @param {boolean} withPeak
+ * @returns {Promise<{ inputs: ReturnType<typeof inputsOf>['theirs'], results: import('./digest.mjs').Digest[] } | undefined>}
+ */
+async function timeCell(cell, outcome, budget, withPeak) {
+  try {
+    const inputs = keptInputsOf(cell);
+    const goal = Math.min(outcome.numpy, outcome.torch) / SLOW;
+    const { seconds, results, peak } = cell.isAsync
+      ? await timeAwaited(cell, inputs.ours, budget)
+      : nd.scope(() => timeOurs(cell, inputs.ours, budget, goal, withPeak));
+    outcome.ours = Math.min(outcome.ours, seconds);
+    if (peak !== undefined) {
+      Object.assign(outcome, {
+        peak,
+        bytes: totalBytes([...Object.values(inputs.ours), ...results]),
+      });
+    }
+    for (const input of Object.values(inputs.ours)) input.dispose();
+    return { inputs: inputs.theirs, results };
+  } catch (error) {
+    outcome.fault = String(error);
+    return undefined;
+  }
+}
+
 /**
  * @param {[Cell, Outcome][]} batch
  * @param {number} budget
@@ -75,32 +116,11 @@ export async function* measure(cells, peers, deadline) {
  * @returns {Promise<void>}
  */
 async function timeBatch(batch, budget, peers, wantsPeak) {
-  const runs = batch.map(([cell, outcome]) => {
-    try {
-      return nd.scope(() => {
-        const inputs = inputsOf(cell);
-        const goal = Math.min(outcome.numpy, outcome.torch) / SLOW;
-        const { seconds, results, peak } = timeOurs(
-          cell,
-          inputs.ours,
-          budget,
-          goal,
-          wantsPeak(cell),
-        );
-        outcome.ours = Math.min(outcome.ours, seconds);
-        if (peak !== undefined) {
-          Object.assign(outcome, {
-            peak,
-            bytes: totalBytes([...Object.values(inputs.ours), ...results]),
-          });
-        }
-        return { inputs: inputs.theirs, results };
-      });
-    } catch (error) {
-      outcome.fault = String(error);
-      return undefined;
-    }
-  });
+  /** @type {Awaited<ReturnType<typeof timeCell>>[]} */
+  const runs = [];
+  for (const [cell, outcome] of batch) {
+    runs.push(await timeCell(cell, outcome, budget, wantsPeak(cell)));
+  }
   await comeToRest();
 
   for (const library of /** @type {const} */ (['numpy', 'torch'])) {
