@@ -123,8 +123,9 @@ export class PlainLines {
   /** Declines a number above 2^53, and one that is listed as missing. */
   #readNumber(column: number, start: number, end: number, mark: number): boolean {
     const codes = this.#codes;
-    const isNegative = codes[start] === MINUS;
-    const first = isNegative || codes[start] === PLUS ? start + 1 : start;
+    // In arithmetic, since a branch on the sign would often be mispredicted.
+    const minuses = Number(codes[start] === MINUS);
+    const first = start + minuses + Number(codes[start] === PLUS);
     let at = first;
     let digits = 0;
     for (; at < end && isDigit(codes[at]); at++) digits = digits * 10 + (codes[at] - ZERO);
@@ -155,7 +156,7 @@ export class PlainLines {
       const written = this.#text.slice(first, end);
       size = Number(mark === COMMA ? written.replace(',', '.') : written);
     }
-    this.values[column] = isNegative ? -size : size;
+    this.values[column] = size * (1 - 2 * minuses);
     return size <= Number.MAX_SAFE_INTEGER;
   }
 }

@@ -4,7 +4,9 @@ import { fail, show } from '../../core/errors.js';
 import { failFormat, readBytes, readerAt, type Source } from '../source.js';
 import type { Progress, Task } from '../task.js';
 
-const CHUNK_BYTES = 2 ** 16;
+const SAMPLE_BYTES = 2 ** 16;
+/** Enough to hide the wait for a read, and little enough to parse in a few milliseconds. */
+const CHUNK_BYTES = 2 ** 19;
 /** Bounds the heap that a row, or a quote that is never closed, can take. */
 export const MAX_ROW_LENGTH = 2 ** 22;
 
@@ -116,15 +118,13 @@ export class RowReader {
     return this.#unread === 0 && this.#text === '';
   }
 
-  *#readMore(): Task<void> {
+  *#readMore(least = SAMPLE_BYTES): Task<void> {
     if (this.#text.length > MAX_ROW_LENGTH) {
       failFormat(
         `line ${this.line}: a row is longer than ${MAX_ROW_LENGTH} characters, or a quote is never closed`,
       );
     }
-    const bytes = yield* this.#read(
-      Math.min(this.#unread, Math.max(CHUNK_BYTES, this.#text.length)),
-    );
+    const bytes = yield* this.#read(Math.min(this.#unread, Math.max(least, this.#text.length)));
     this.#unread -= bytes.length;
     this.#text += this.#decoder.decode(bytes, { stream: this.#unread > 0 });
     yield* this.#progress.advance(bytes.length);
@@ -160,7 +160,7 @@ export class RowReader {
   }
 
   *next(delimiter: string): Task<Lines> {
-    for (; ; yield* this.#readMore()) {
+    for (; ; yield* this.#readMore(CHUNK_BYTES)) {
       const text = this.#wholeLines();
       if (text === '' && this.#unread > 0) continue;
       const { newline, line: first } = this;

@@ -27,6 +27,8 @@ export interface SaveCsvOptions extends ProgressOptions {
 }
 
 const CELLS_PER_PIECE = 2 ** 13;
+/** The powers of ten whose product with any float32 is exact in float64. */
+const EXACT_SCALES = Array.from({ length: 13 }, (_, power) => Number(`1e${power}`));
 
 /** Digits that read back as the same value of `dtype`. */
 function formatCell(value: Scalar, dtype: DTypeInfo): string {
@@ -37,10 +39,15 @@ function formatCell(value: Scalar, dtype: DTypeInfo): string {
   let shortest = value;
   if (dtype !== dtypes.float64) {
     const format = FLOAT_FORMATS[dtype.name as keyof typeof FLOAT_FORMATS];
+    const size = Math.abs(value);
+    const exponent = Math.floor(Math.log10(size));
     for (let digits = dtype.itemSize === 2 ? 2 : 6; digits <= 9; digits++) {
-      shortest = Number(value.toPrecision(digits));
-      if (roundTo(Math.abs(shortest), format) === Math.abs(value)) break;
+      const scale = EXACT_SCALES[digits - 1 - exponent];
+      shortest = scale ? Math.round(size * scale) / scale : Number(size.toPrecision(digits));
+      const readBack = dtype === dtypes.float32 ? Math.fround(shortest) : roundTo(shortest, format);
+      if (readBack === size) break;
     }
+    shortest *= Math.sign(value);
   }
   // Padded with zeros, a large float would pass for an exact integer.
   return Math.abs(shortest) > Number.MAX_SAFE_INTEGER ? shortest.toExponential() : String(shortest);
