@@ -6,7 +6,7 @@ namespace stridewise {
 
 // A QR decomposition as blocks of Householder reflections, each block being I - V T Vᴴ. It factors
 // a block recursively, which on tall matrices is several times faster than the column at a time of
-// LAPACK's usual routine. LAPACK's own recursive one is missing from Apple's Accelerate.
+// LAPACK's usual routine. Unlike geqrt, it lets one block span all the columns.
 class Householder {
  public:
   // One block takes half as long again to factor, but halves the work of `multiply`.
