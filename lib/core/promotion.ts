@@ -1,7 +1,7 @@
 // NumPy 2's promotion (NEP 50). types/promotion.d.ts does the same for the type checker.
 
 import type { Scalar } from '../../types/dtype.js';
-import { type DTypeInfo, dtypes, isHalf, isInexact, KINDS } from './dtype.js';
+import { type DTypeInfo, dtypes, isHalf, isInexact, KINDS, requireReal } from './dtype.js';
 import { isWeakInteger } from './scalar.js';
 
 const SMALLEST_FIRST = Object.values(dtypes);
@@ -76,4 +76,10 @@ export function widenHalf(dtype: DTypeInfo): DTypeInfo {
 export function totalOf(dtype: DTypeInfo): DTypeInfo {
   if (isInexact(dtype)) return dtype;
   return dtype.kind === 'unsigned' ? dtypes.uint64 : dtypes.int64;
+}
+
+/** The float that a real dtype is computed in: float32 for the half types, float64 for integers. */
+export function workingFloat(dtype: DTypeInfo): DTypeInfo {
+  requireReal(dtype);
+  return dtype.kind === 'float' && dtype.itemSize <= 4 ? dtypes.float32 : dtypes.float64;
 }

@@ -10,7 +10,7 @@ import { wrap } from '../../memory/scope.js';
 import { allocate } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxis } from '../arguments.js';
-import { toView } from '../convert.js';
+import { toView, toViewOfRank } from '../convert.js';
 import type { OutOptions } from '../output.js';
 import { maskPositions, maskValues } from './mask.js';
 import { unravel, unravelInto } from './positions.js';
@@ -22,8 +22,7 @@ import { gatherResult, selectFlat } from './take.js';
  * @example nd.nonzero([[0, 5], [7, 0]]) // => [[0n, 1n], [1n, 0n]]
  */
 export const nonzero = op('nonzero', (x: ArrayLike): NDArray<'int64'>[] => {
-  const view = toView(x);
-  if (view.rank === 0) fail('ERR_ND_SHAPE', 'needs at least 1 axis, got shape []');
+  const view = toViewOfRank(x, 1);
   return unravel(maskPositions(view), view.shape).map((indices) => wrap(indices));
 });
 

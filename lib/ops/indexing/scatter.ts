@@ -1,9 +1,9 @@
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
-import { type DTypeInfo, dtypes, isInexact, isInteger } from '../../core/dtype.js';
+import { type DTypeInfo, isInteger } from '../../core/dtype.js';
 import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { canCastSafely, canCastSameKind, promote, promoteWeakly } from '../../core/promotion.js';
+import { canCastSafely, canCastSameKind, promoteWeakly, widenHalf } from '../../core/promotion.js';
 import { isScalar } from '../../core/scalar.js';
 import type { View } from '../../core/view.js';
 import { readingUserValues } from '../../memory/scope.js';
@@ -33,11 +33,6 @@ export interface ScatterOptions<O extends DType = DType> extends OutOptions<O> {
   op?: ScatterOp;
   /** The axis that the indices select along: the first by default, or `null` for the flat array. */
   axis?: number | null;
-}
-
-/** @internal Half types combine in float32. */
-export function widenHalf(dtype: DTypeInfo): DTypeInfo {
-  return isInexact(dtype) ? promote(dtype, dtypes.float32) : dtype;
 }
 
 /** Casting comes before combining, so a cast that would change the answer is refused. */

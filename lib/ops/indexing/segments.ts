@@ -5,7 +5,7 @@ import type { DTypeOf, Results } from '../../../types/promotion.js';
 import { type DTypeInfo, dtypes, isInexact } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { promote, quotientOf } from '../../core/promotion.js';
+import { promote, quotientOf, totalOf, widenHalf } from '../../core/promotion.js';
 import { sameShape, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit, requireEager } from '../../runtime/emit.js';
@@ -18,7 +18,7 @@ import { zerosView } from '../filled.js';
 import { type OutOptions, produce } from '../output.js';
 import { readAt } from '../read.js';
 import { NO_AXIS, resolveIndices, toIndexArray } from './positions.js';
-import { COMBINERS, widenHalf } from './scatter.js';
+import { COMBINERS } from './scatter.js';
 import { scatterWith, selectSlices } from './selection.js';
 
 export interface SegmentOptions<O extends DType = DType> extends OutOptions<O> {
@@ -80,15 +80,9 @@ function accumulate(
   return totals;
 }
 
-/** As for `sum`. */
-function totalDType(dtype: DTypeInfo): DTypeInfo {
-  if (isInexact(dtype)) return dtype;
-  return dtype.kind === 'unsigned' ? dtypes.uint64 : dtypes.int64;
-}
-
 /** Elements arrive one by one, so a float32 total would stop growing at 2^24 of them. */
 function widest(dtype: DTypeInfo): DTypeInfo {
-  return isInexact(dtype) ? promote(dtype, dtypes.float64) : totalDType(dtype);
+  return isInexact(dtype) ? promote(dtype, dtypes.float64) : totalOf(dtype);
 }
 
 /** Infinity saturates to an integer dtype's limit. */
@@ -137,7 +131,7 @@ function segmentOp<R extends keyof SegmentResults<DType>>(
  * segment gives 0. The dtype is that of `sum`.
  * @example nd.segmentSum([1, 2, 3], [2, 0, 2]) // => [2, 0, 4]
  */
-export const segmentSum = segmentOp<'total'>('segmentSum', totalDType, (values, segments) =>
+export const segmentSum = segmentOp<'total'>('segmentSum', totalOf, (values, segments) =>
   accumulate(COMBINERS.add, 0, values, segments, widest(values.dtype)),
 );
 
@@ -145,7 +139,7 @@ export const segmentSum = segmentOp<'total'>('segmentSum', totalDType, (values, 
  * Like `segmentSum`, for products. An empty segment gives 1.
  * @example nd.segmentProd([2, 3, 4], [1, 0, 1], { numSegments: 3 }) // => [3, 8, 1]
  */
-export const segmentProd = segmentOp<'total'>('segmentProd', totalDType, (values, segments) =>
+export const segmentProd = segmentOp<'total'>('segmentProd', totalOf, (values, segments) =>
   accumulate(COMBINERS.multiply, 1, values, segments, widest(values.dtype)),
 );
 

@@ -3,7 +3,7 @@ import type { DTypeOf, Promote, Results } from '../../../types/promotion.js';
 import { isInteger } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
-import { promote, quotientOf } from '../../core/promotion.js';
+import { promote, quotientOf, workingFloat } from '../../core/promotion.js';
 import { broadcastPair, type Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
@@ -18,7 +18,7 @@ import { type OutOptions, produce } from '../output.js';
 import { dotsOf } from '../products/dot.js';
 import { multiplyInto, transposed } from '../products/matmul.js';
 import { mean } from '../reductions/mean.js';
-import { workingFloat, writeRows } from '../sorting/rows.js';
+import { writeRows } from '../rows.js';
 
 const METRICS = ['euclidean', 'sqeuclidean', 'cityblock', 'cosine', 'hamming', 'jaccard'] as const;
 

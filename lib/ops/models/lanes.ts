@@ -3,14 +3,13 @@
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf, Results } from '../../../types/promotion.js';
 import type { Integers, NDArray } from '../../core/ndarray.js';
-import { quotientOf } from '../../core/promotion.js';
+import { quotientOf, workingFloat } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import type { Kernel } from '../../runtime/kernel.js';
 import { type OutOptions, produce } from '../output.js';
 import { type Reduction, toReduction } from '../reductions/axes.js';
 import { mapRows } from '../sorting/panels.js';
-import { workingFloat } from '../sorting/rows.js';
 
 export interface LaneOptions<O extends DType = DType> extends OutOptions<O> {
   /** The axes that make up one lane: the last by default, and all of them for `null`. */

@@ -1,7 +1,7 @@
 // The parameters that say what an 8-bit integer stands for: `(q - zeroPoint) * scale`.
 
 import type { DTypeOf } from '../../../types/promotion.js';
-import { type DTypeInfo, dtypes, toDType } from '../../core/dtype.js';
+import { type DTypeInfo, dtypes, requireReal, toDType } from '../../core/dtype.js';
 import { fail, show, showShape } from '../../core/errors.js';
 import { type ArrayLike, isNDArray, type NDArray } from '../../core/ndarray.js';
 import { fitsInteger } from '../../core/scalar.js';
@@ -12,7 +12,6 @@ import { type Kernel, kernel } from '../../runtime/kernel.js';
 import { toAxis } from '../arguments.js';
 import { scalarView, toView } from '../convert.js';
 import { reshaped } from '../copy.js';
-import { requireReal } from '../sorting/rows.js';
 
 export type QuantizedDType = 'int8' | 'uint8';
 

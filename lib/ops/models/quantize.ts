@@ -2,13 +2,13 @@ import type { DType, FloatDType } from '../../../types/dtype.js';
 import { dtypes, toDType } from '../../core/dtype.js';
 import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { workingFloat } from '../../core/promotion.js';
 import { emit } from '../../runtime/emit.js';
 import { KernelFamily } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { readOptions } from '../arguments.js';
 import { toView } from '../convert.js';
 import { type OutOptions, produce } from '../output.js';
-import { workingFloat } from '../sorting/rows.js';
 import {
   parametersOf,
   QUANTIZE_OPTIONS,

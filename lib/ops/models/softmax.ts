@@ -1,6 +1,6 @@
 import type { DType } from '../../../types/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { quotientOf } from '../../core/promotion.js';
+import { quotientOf, workingFloat } from '../../core/promotion.js';
 import { sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
@@ -17,7 +17,7 @@ import {
   readAxisOptions,
   toReduction,
 } from '../reductions/axes.js';
-import { toRows, workingFloat, writeRows } from '../sorting/rows.js';
+import { toRows, writeRows } from '../rows.js';
 import { type FloatResult, type LaneOptions, lanesOf, mapLanes } from './lanes.js';
 
 export type Softmax = <X extends ArrayLike, O extends DType = FloatResult<X>>(

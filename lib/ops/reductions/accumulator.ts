@@ -7,10 +7,12 @@ import type {
   SignedDType,
   UnsignedDType,
 } from '../../../types/dtype.js';
-import { type DTypeInfo, dtypes, isInexact, toDType } from '../../core/dtype.js';
+import { type DTypeInfo, isInexact, toDType } from '../../core/dtype.js';
 import { fail } from '../../core/errors.js';
 import { isNDArray, viewOf } from '../../core/ndarray.js';
 import { canCastSafely, quotientOf, totalOf } from '../../core/promotion.js';
+
+export { widenHalf } from '../../core/promotion.js';
 
 export type InexactDType = FloatDType | ComplexDType;
 
@@ -53,11 +55,6 @@ export function requireInexact(dtype: DTypeInfo): DTypeInfo {
 
 export function meanDType(input: DTypeInfo, requested: unknown, out: unknown): DTypeInfo {
   return requireInexact(chooseDType(input, quotientOf(input), requested, out));
-}
-
-/** The dtype of intermediate results, which in a half type would overflow or lose digits. */
-export function widenHalf(dtype: DTypeInfo): DTypeInfo {
-  return dtype.kind === 'float' && dtype.itemSize === 2 ? dtypes.float32 : dtype;
 }
 
 /** Skipping NaNs needs a dtype that still has them after the cast. */

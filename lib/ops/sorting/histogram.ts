@@ -1,8 +1,9 @@
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
-import { dtypes } from '../../core/dtype.js';
+import { dtypes, requireReal } from '../../core/dtype.js';
 import { fail, show, showShape } from '../../core/errors.js';
 import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
+import { workingFloat } from '../../core/promotion.js';
 import { sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
@@ -17,7 +18,7 @@ import { divide } from '../division.js';
 import { readAt } from '../read.js';
 import { max, min } from '../reductions/extrema.js';
 import { sum } from '../reductions/totals.js';
-import { flat, requireList, requireReal, workingFloat } from './rows.js';
+import { flat, requireList } from '../rows.js';
 import { lookUp } from './search.js';
 
 export interface BincountOptions<Weights = ArrayLike> {

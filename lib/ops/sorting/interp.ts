@@ -1,5 +1,5 @@
 import type { DTypeOf, Promote } from '../../../types/promotion.js';
-import { type DTypeInfo, dtypes } from '../../core/dtype.js';
+import { type DTypeInfo, dtypes, requireReal } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
 import { promote } from '../../core/promotion.js';
@@ -12,9 +12,9 @@ import { readOptions, toNumber } from '../arguments.js';
 import { add } from '../arithmetic.js';
 import { toView } from '../convert.js';
 import { remainder } from '../division.js';
+import { flat, requireList } from '../rows.js';
 import { joinAlong } from '../shape/join.js';
 import { orderedList } from './order.js';
-import { flat, requireList, requireReal } from './rows.js';
 import { slicesAt } from './runs.js';
 
 export interface InterpOptions {

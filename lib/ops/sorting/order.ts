@@ -5,7 +5,7 @@ import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { reshaped } from '../copy.js';
-import { toRows } from './rows.js';
+import { toRows } from '../rows.js';
 
 const SORT = kernel('sort');
 export const ARGSORT = kernel('argsort');

@@ -5,7 +5,7 @@ import { range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { closeScope, openScope } from '../../memory/scope.js';
 import { seam } from '../../runtime/emit.js';
-import { toRows, withAxesLast, writeRows } from './rows.js';
+import { toRows, withAxesLast, writeRows } from '../rows.js';
 
 const PANEL_ELEMENTS = 2 ** 19;
 /** In bytes. A narrower panel would use only part of the memory that it fetches. */

@@ -1,6 +1,6 @@
 import type { DType } from '../../../types/dtype.js';
 import type { Common, DTypeOf, Results } from '../../../types/promotion.js';
-import { type DTypeInfo, dtypes, isInteger } from '../../core/dtype.js';
+import { type DTypeInfo, dtypes, isInteger, requireReal } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote, quotientOf } from '../../core/promotion.js';
 import { isScalar } from '../../core/scalar.js';
@@ -19,7 +19,7 @@ import {
   requireElements,
   toReduction,
 } from '../reductions/axes.js';
-import { flat, requireReal, toRows, writeRows } from './rows.js';
+import { flat, toRows, writeRows } from '../rows.js';
 
 /** The methods whose result is one of the elements. */
 const PICKING = ['lower', 'higher', 'nearest', 'invertedCdf', 'closestObservation'] as const;

@@ -8,8 +8,8 @@ import { KernelFamily, kernel } from '../../runtime/kernel.js';
 import { copyOf, reshaped } from '../copy.js';
 import { gather, selectSlices } from '../indexing/selection.js';
 import { readAt } from '../read.js';
+import { toRows } from '../rows.js';
 import { orderedList, sortedList } from './order.js';
-import { toRows } from './rows.js';
 
 const ARGSORT_RECORDS = kernel('argsortRecords');
 const FIND_RUNS = kernel('findRuns');

@@ -1,6 +1,6 @@
 // Looking values up in sorted lists.
 
-import { type DTypeInfo, dtypes, isInteger } from '../../core/dtype.js';
+import { type DTypeInfo, dtypes, isInteger, requireReal } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote } from '../../core/promotion.js';
@@ -15,8 +15,8 @@ import { readOptions, toBoolean, toChoice } from '../arguments.js';
 import { scalarView, toView } from '../convert.js';
 import { toIndexArray } from '../indexing/positions.js';
 import { gather, selectSlices } from '../indexing/selection.js';
+import { flat, requireList } from '../rows.js';
 import { sortedList } from './order.js';
-import { flat, requireList, requireReal } from './rows.js';
 
 export interface SearchsortedOptions {
   /** Whether a value goes before the elements that equal it, the default, or after them. */

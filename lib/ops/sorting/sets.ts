@@ -10,8 +10,8 @@ import { op } from '../../runtime/op.js';
 import { readOptions, toBoolean } from '../arguments.js';
 import { toView } from '../convert.js';
 import { flatnonzero } from '../indexing/index.js';
+import { flat } from '../rows.js';
 import { joinAlong } from '../shape/join.js';
-import { flat } from './rows.js';
 import {
   firstIndicesOf,
   orderedRunsOfList,

@@ -8,9 +8,9 @@ import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { toBoolean, toChoice, toIntegers, wrapIndex } from '../arguments.js';
 import { type AxisOr, readAxisOptions } from '../reductions/axes.js';
+import { alongAxis } from '../rows.js';
 import { ARGSORT, sortRows } from './order.js';
 import { mapRows } from './panels.js';
-import { alongAxis } from './rows.js';
 
 const KINDS = ['quicksort', 'mergesort', 'heapsort', 'stable'] as const;
 

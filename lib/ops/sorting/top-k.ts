@@ -11,8 +11,8 @@ import { op } from '../../runtime/op.js';
 import { toBoolean, toCount } from '../arguments.js';
 import { copyInto } from '../copy.js';
 import { type AxisOr, readAxisOptions } from '../reductions/axes.js';
+import { alongAxis, toRows, writeRows } from '../rows.js';
 import { ARGSORT } from './order.js';
-import { alongAxis, toRows, writeRows } from './rows.js';
 
 export interface TopKOptions {
   /** The last by default; `null` flattens the array first. */

@@ -6,7 +6,7 @@ import { op } from '../../runtime/op.js';
 import { readOptions, toAxis, toBoolean } from '../arguments.js';
 import { toView } from '../convert.js';
 import { reshaped } from '../copy.js';
-import { flat } from './rows.js';
+import { flat } from '../rows.js';
 import {
   countsOf,
   firstIndicesOf,

@@ -1,13 +1,12 @@
 // Kernels that work along axes take the lanes as the rows of a packed matrix.
 
-import { type DTypeInfo, dtypes } from '../../core/dtype.js';
-import { fail, showShape } from '../../core/errors.js';
-import { range } from '../../core/shape.js';
-import type { View } from '../../core/view.js';
-import { allocate } from '../../runtime/emit.js';
-import { toAxis } from '../arguments.js';
-import { toView } from '../convert.js';
-import { copyInto, densify, reshaped } from '../copy.js';
+import type { DTypeInfo } from '../core/dtype.js';
+import { fail, showShape } from '../core/errors.js';
+import type { View } from '../core/view.js';
+import { allocate } from '../runtime/emit.js';
+import { toAxis } from './arguments.js';
+import { toView } from './convert.js';
+import { copyInto, densify, reshaped } from './copy.js';
 
 /** The elements in C order as a packed list, copied only if they are not one already. */
 export function flat(view: View, dtype: DTypeInfo = view.dtype): View {
@@ -29,7 +28,7 @@ export function alongAxis(x: unknown, axis: unknown): [View, number] {
 /** `axes` ascend. */
 export function withAxesLast(view: View, axes: readonly number[]): View {
   if (axes.length === 0 || axes[0] === view.rank - axes.length) return view;
-  return view.permute([...range(view.rank).filter((axis) => !axes.includes(axis)), ...axes]);
+  return view.withAxesLast(axes);
 }
 
 /** A packed view as a matrix, whose rows span its last `count` axes. */
@@ -61,14 +60,4 @@ export function writeRows(
   write(asMatrix(rows, axes.length));
   if (rows !== moved) copyInto(moved, rows);
   return target;
-}
-
-export function requireReal(dtype: DTypeInfo, what = 'the array'): void {
-  if (dtype.kind === 'complex') fail('ERR_ND_DTYPE', `${what} must be real, got ${dtype.name}`);
-}
-
-/** The float that a real dtype is computed in: float32 for the half types, float64 for integers. */
-export function workingFloat(dtype: DTypeInfo): DTypeInfo {
-  requireReal(dtype);
-  return dtype.kind === 'float' && dtype.itemSize <= 4 ? dtypes.float32 : dtypes.float64;
 }
