@@ -77,29 +77,36 @@ export function calledRoutines() {
  * @param {string} archive
  */
 async function addLapack(source, archive) {
-  /** @param {string} name */
+  /** @type {string[]} */
+  const objects = [];
+
+  /**
+   * @param {string} name
+   * @returns {Promise<string[]>} The routines that it calls.
+   */
   async function compile(name) {
     const file = ['SRC', 'INSTALL']
       .flatMap((folder) => ['f', 'F', 'f90', 'F90'].map((end) => `${folder}/${name}.${end}`))
       .find((candidate) => existsSync(path.join(source, candidate)));
-    if (!file) throw new Error(`Neither OpenBLAS nor LAPACK has ${name}`);
+    // Such as slamc3, which is in slamch.f. The linker will report one that is really missing.
+    if (!file) return [];
+    const object = path.join(source, `${name}.o`);
+    objects.push(object);
     // Without -frecursive, large local arrays are static, and so shared between threads.
-    const options = ['-O2', '-frecursive', '-c', file, '-o', `${name}.o`];
-    await promisify(execFile)(FORTRAN, options, { cwd: source });
-    return routinesOf(path.join(source, `${name}.o`), '--undefined-only');
+    const options = ['-O2', '-frecursive', '-c', file, '-o', object];
+    if (!existsSync(object)) await promisify(execFile)(FORTRAN, options, { cwd: source });
+    return routinesOf(object, '--undefined-only');
   }
 
   const present = new Set(await routinesOf(archive, '--defined-only'));
-  const added = ['la_constants', 'la_xisnan'];
-  for (const module of added) await compile(module);
+  for (const module of ['la_constants', 'la_xisnan']) await compile(module);
   const wanted = calledRoutines();
   while (wanted.length > 0) {
     const batch = [...new Set(wanted.splice(0, 64))].filter((name) => !present.has(name));
     for (const name of batch) present.add(name);
-    added.push(...batch);
     wanted.push(...(await Promise.all(batch.map(compile))).flat());
   }
-  run(tool('ar'), ['rs', archive, ...added.map((name) => `${name}.o`)], { cwd: source });
+  run(tool('ar'), ['rs', archive, ...objects]);
 }
 
 /**
@@ -110,7 +117,8 @@ export async function compileOpenBlasForWindows(folder) {
   const [openblas, lapack] = [path.join(folder, 'openblas'), path.join(folder, 'lapack')];
   const archive = path.join(openblas, 'libopenblas.a');
   if (!existsSync(lapack)) unpackSources(folder, 'openblas', 'lapack');
-  buildOpenBlas(openblas);
+  // The last file that make writes.
+  if (!existsSync(path.join(openblas, 'lib.grd'))) buildOpenBlas(openblas);
   await addLapack(lapack, archive);
   return { archive, licences: [openblas, lapack].map((source) => path.join(source, 'LICENSE')) };
 }
