@@ -63,8 +63,8 @@ test.each<[string, unknown[], string]>([
   ['choice', [2, 1, { p: [1, NAN] }], 'VALUE'],
   ['choice', [2, 2, { p: [1, 0], replace: false }], 'VALUE'],
   // These fail only after their indices are drawn.
-  ['choice', [nd.broadcastTo(0, [3, 2 ** 45]), 5], 'TOO_LARGE'],
-  ['permutation', [nd.broadcastTo(0, [3, 2 ** 45])], 'TOO_LARGE'],
+  ['choice', [nd.broadcastTo(0, [3, 2 ** 50]), 5], 'TOO_LARGE'],
+  ['permutation', [nd.broadcastTo(0, [3, 2 ** 50])], 'TOO_LARGE'],
 ])('bad call %# of %s throws and leaves the stream as it was', (method, args, code) => {
   const [rng, twin] = [defaultRng(1), defaultRng(1)];
   const next = (each: nd.random.Generator) => each.random(3, { dtype: 'float32' }).toArray();

@@ -86,8 +86,8 @@ test('a value of another dtype is cast', () => {
 });
 
 test('indices in a long broadcast view are not expanded', () => {
-  const indices = nd.broadcastTo([1], [2 ** 40]);
-  expect(nd.zeros([2, 0]).get(indices).shape).toEqual([2 ** 40, 0]);
+  const indices = nd.broadcastTo([1], [2 ** 51]);
+  expect(nd.zeros([2, 0]).get(indices).shape).toEqual([2 ** 51, 0]);
   expectCode(() => nd.zeros(2).get(indices), 'ERR_ND_TOO_LARGE');
 });
 
