@@ -1,9 +1,10 @@
 // How each platform's Node is run on a Linux x64 machine.
+import { execFileSync } from 'node:child_process';
 import { chmodSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { require, run } from '../support/project.mjs';
 import { targetNamed } from './targets.mjs';
-import { GCC_VERSION, toolchainFolder } from './toolchains.mjs';
+import { GCC_VERSION, MINGW, toolchainFolder } from './toolchains.mjs';
 
 /**
  * @typedef {object} Emulated
@@ -50,10 +51,20 @@ const underQemu = (target, processor, cpu, loader) => (folder, nodeFolder) => {
   };
 };
 
+/** Wine 8 lacks this library, which jest's resolver, esbuild and sharp need. The addon does not. */
+const BCRYPT_PRIMITIVES = `
+  #include <windows.h>
+  #include <ntsecapi.h>
+  __declspec(dllexport) BOOL ProcessPrng(BYTE* data, SIZE_T size) { return RtlGenRandom(data, size); }`;
+
 /** @type {Emulator['prepare']} */
 function underWine(folder, nodeFolder) {
   const env = { WINEPREFIX: path.join(folder, 'wine'), WINEDEBUG: '-all' };
   run('wine', ['winecfg', '-v', 'win10'], { env: { ...process.env, ...env }, stdio: 'ignore' });
+  const library = path.join(env.WINEPREFIX, 'drive_c/windows/system32/bcryptprimitives.dll');
+  execFileSync(`${MINGW}gcc-posix`, ['-shared', '-xc', '-', '-o', library], {
+    input: BCRYPT_PRIMITIVES,
+  });
   return {
     node: ['wine', path.join(nodeFolder, 'bin/node.exe')],
     env: { ...env, STRIDEWISE_EMULATOR: 'wine' },
