@@ -35,6 +35,7 @@ export interface Addon {
   prepare(buffer: ArrayBuffer, used: number, isZeroed: boolean): number;
   /** For the whole process; see native/runtime/memory_limit.h. */
   setMemoryLimit(byteLength: number): void;
+  setLargestRequest(byteLength: number): void;
   hasRoomFor(byteLength: number): boolean;
   /** Frees the FFT plans, and returns the allocator's free pages to the system. */
   emptyCaches(): void;

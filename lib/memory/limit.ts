@@ -1,4 +1,4 @@
-// The container's memory limit; native/runtime/memory_limit.h says why it is checked.
+// The limits of the container and the host; native/runtime/memory_limit.h says why they are checked.
 
 import { addon } from '../core/addon.js';
 import { fail } from '../core/errors.js';
@@ -10,6 +10,9 @@ const IMPOSSIBLE_BYTES = 2 ** 52;
 const reported = process.constrainedMemory() || Infinity;
 export const MEMORY_LIMIT = reported < IMPOSSIBLE_BYTES ? reported : Infinity;
 if (MEMORY_LIMIT < Infinity) addon.setMemoryLimit(MEMORY_LIMIT);
+
+// Chromium's malloc may end the process on a request near 2 GiB. Alignment adds up to 2 MiB.
+if (process.versions.electron) addon.setLargestRequest(2 ** 31 - 2 ** 23);
 
 /** V8 does not know the limit, but collects all that it can before it fails an allocation. */
 export function collectGarbage(): void {

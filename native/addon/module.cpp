@@ -76,6 +76,10 @@ void limitMemory(const Napi::CallbackInfo& info) {
   setMemoryLimit(info[0].As<Napi::Number>().Int64Value());
 }
 
+void limitRequests(const Napi::CallbackInfo& info) {
+  setLargestRequest(info[0].As<Napi::Number>().Int64Value());
+}
+
 Napi::Value hasRoom(const Napi::CallbackInfo& info) {
   return Napi::Boolean::New(info.Env(), hasRoomFor(info[0].As<Napi::Number>().Int64Value()));
 }
@@ -124,6 +128,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["outputOf"] = Napi::Function::New<outputOf>(env);
   exports["prepare"] = Napi::Function::New<prepare>(env);
   exports["setMemoryLimit"] = Napi::Function::New<limitMemory>(env);
+  exports["setLargestRequest"] = Napi::Function::New<limitRequests>(env);
   exports["hasRoomFor"] = Napi::Function::New<hasRoom>(env);
   exports["emptyCaches"] = Napi::Function::New<emptyCaches>(env);
   exports["getThreads"] = Napi::Function::New<getThreads>(env);

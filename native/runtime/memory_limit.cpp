@@ -21,6 +21,7 @@ constexpr int64_t kLargeFraction = 64;
 constexpr int64_t kSmallestPage = 4096;
 
 std::atomic<int64_t> limit{std::numeric_limits<int64_t>::max()};
+std::atomic<int64_t> largestRequest{std::numeric_limits<int64_t>::max()};
 
 bool isLarge(int64_t bytes) { return bytes >= limit / kLargeFraction; }
 
@@ -41,7 +42,10 @@ int64_t residentBytes() {
 
 void setMemoryLimit(int64_t bytes) { limit = bytes; }
 
+void setLargestRequest(int64_t bytes) { largestRequest = bytes; }
+
 bool hasRoomFor(int64_t bytes) {
+  if (bytes > largestRequest) return false;
   // The margin is for the small requests that follow, which are not weighed.
   return !isLarge(bytes) || bytes <= limit - 4 * (limit / kLargeFraction) - residentBytes();
 }

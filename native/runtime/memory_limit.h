@@ -11,7 +11,10 @@ namespace stridewise {
 // For the whole process. There is none until this is called.
 void setMemoryLimit(int64_t bytes);
 
-// Always true of a request that is small beside the limit.
+// For a host whose malloc ends the process above a certain size.
+void setLargestRequest(int64_t bytes);
+
+// Always true of a request that is small beside both.
 bool hasRoomFor(int64_t bytes);
 
 // Throws std::bad_alloc unless there is room.

@@ -40,6 +40,10 @@ describe('a request too large throws ERR_ND_MEMORY, and the library goes on work
   });
 });
 
+test("in Electron, working memory beyond malloc's limit is refused", () => {
+  expect(runScenario(scenario('electron'))).toEqual({ tooLarge: 'ERR_ND_MEMORY', afterwards: 1 });
+});
+
 // Each loop makes at least twice the bound.
 test.each([
   ['dropped', 4_000_000, 400],

@@ -98,5 +98,5 @@ test.each(KINDS)(
       }
     }
   },
-  60_000 * ROUNDS,
+  ROUNDS > 1 ? 60_000 * ROUNDS : undefined,
 );
