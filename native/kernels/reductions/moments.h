@@ -27,8 +27,7 @@ struct Moments {
   static Moments around(double pivot, const Deviations& totals) {
     if (totals.count == 0) return {};
     const double offset = totals.sum / totals.count;
-    const bool hasOverflowed = std::isinf(totals.squares) && std::isfinite(offset);
-    const double squares = hasOverflowed ? totals.squares : totals.squares - offset * totals.sum;
+    const double squares = totals.squares - offset * totals.sum;
     return {totals.count, pivot, offset, squares < 0 ? 0 : squares};
   }
 
@@ -42,7 +41,8 @@ struct Moments {
     const double gap = (later.pivot - pivot) + (later.offset - offset);
     const double share = later.count / (count + later.count);
     squares += later.squares + gap * share * gap * count;
-    offset += gap * share;
+    // After an overflow the mean no longer matters, and an infinite one would lead to NaN.
+    offset = std::isinf(squares) ? 0 : offset + gap * share;
     count += later.count;
   }
 

@@ -25,6 +25,18 @@ double betterPivot(double pivot, const Deviations& totals) {
   return std::isfinite(mean) ? mean : pivot;
 }
 
+// Infinite squares come from an overflow, which is the answer, or from an infinite element, which
+// makes it NaN. Only the elements can tell which.
+template <class ElementAt>
+Moments momentsOf(double pivot, const Deviations& totals, int64_t count, const ElementAt& at) {
+  if (!std::isinf(totals.squares)) return Moments::around(pivot, totals);
+  Moments moments{.count = totals.count, .pivot = pivot, .squares = totals.squares};
+  for (int64_t index = 0; index < count; ++index) {
+    if (std::isinf(at(index))) moments.squares = std::numeric_limits<double>::quiet_NaN();
+  }
+  return moments;
+}
+
 struct Addition {
   template <class V>
   static HWY_INLINE V combine(V a, V b) {
@@ -111,7 +123,8 @@ struct Spread {
         if (pass > 0) pivot = betterPivot(pivot, totals);
         totals = measureRow(elements, patch.columns, pivot);
       }
-      static_cast<Moments*>(states)[row] = Moments::around(pivot, totals);
+      static_cast<Moments*>(states)[row] =
+          momentsOf(pivot, totals, patch.columns, [&](int64_t at) { return elements[at]; });
     }
   }
 
@@ -170,7 +183,8 @@ struct Spread {
         measureColumns(part, strip);
       }
       for (int64_t i = 0; i < part.columns; ++i) {
-        states[start + i] = Moments::around(strip.pivots[i], strip.at(i));
+        states[start + i] = momentsOf(strip.pivots[i], strip.at(i), part.rows,
+                                      [&](int64_t row) { return part.row<T>(row)[i]; });
       }
     }
   }

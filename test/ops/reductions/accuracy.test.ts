@@ -64,6 +64,18 @@ test('equal elements have no variance, and a first outlier hides none', () => {
   expect(nd.var([1e200, -1e200, 1]).item()).toBe(Number.POSITIVE_INFINITY);
 });
 
+test.each([2, 9, 40_000])('a variance of %d huge elements overflows, and is not NaN', (count) => {
+  const x = nd.tile([[1e308], [-1e308], [-1.7e308]], [count, 5]).get(`:${count}`);
+  for (const spread of [nd.var, nd.nanstd]) {
+    const results = (y: nd.NDArray) =>
+      [spread(y), spread(y, 0), spread(y.T.copy(), 1)].map((each) => each.ravel().item(0));
+    expect(results(x)).toEqual(Array(3).fill(Number.POSITIVE_INFINITY));
+    expect(spread(x.astype('complex128')).item()).toBe(Number.POSITIVE_INFINITY);
+    const withInfinity = x.copy().set(-1, 0, Number.NEGATIVE_INFINITY);
+    expect(results(withInfinity)).toEqual(Array(3).fill(Number.NaN));
+  }
+});
+
 test('a product overflows only if its result does', () => {
   expect(nd.arange(20_000).prod().item()).toBe(0);
   const swings = nd.concatenate([nd.full([9000], 2 ** 900), nd.full([9000], 2 ** -900), [3]]);
