@@ -40,6 +40,7 @@ RULES = {
     "sets in the common dtype": (NUMPY, "do not match each other"),
     "integer q": (NUMPY, "An integer `q` counts as a float"),
     "dtype of NaN quantiles": (NUMPY, "NaN does not change the result's dtype"),
+    "clip's whole bounds": (NUMPY, "still applies to the other bound"),
     "empty": (NUMPY, "Gives zeros"),
     "bad index": (NUMPY, "even if the result is empty"),
     "descending": (NUMPY, "`descending` puts NaN first"),

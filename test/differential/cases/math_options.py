@@ -44,7 +44,14 @@ def clip(d: Draw, _: str) -> Case:
         if x.dtype == BOOL and all(bound is None for bound in bounds):
             use("bools")
             return x
-        numpy = np.array(ask(np.clip, [beside_huge(x, bounds), *bounds]))
+        common = promote(
+            x.dtype, *(bound.dtype for bound in bounds if isinstance(bound, np.ndarray))
+        )
+        values = beside_huge(x, bounds)
+        if x.dtype in INTEGERS and common != x.dtype and any(isinstance(b, int) for b in bounds):
+            use("clip's whole bounds")
+            values = cast(x, common)
+        numpy = np.array(ask(np.clip, [values, *bounds]))
         if numpy.dtype.kind == "c":
             for given in (x, *bounds):
                 if given is not None and np.any(given != given):
