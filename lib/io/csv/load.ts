@@ -11,6 +11,8 @@ import {
   toChoice,
   toCount,
   toInteger,
+  toList,
+  toStrings,
   wrapIndex,
 } from '../../ops/arguments.js';
 import type { ProgressOptions } from '../options.js';
@@ -79,27 +81,25 @@ function toStyle({ dtype: name, decimal, thousands, missing = [] }: LoadCsvOptio
       'thousands',
       [',', '.', ' ', "'"].filter((mark) => mark !== decimal),
     );
-  if (!Array.isArray(missing) || missing.findIndex((text) => typeof text !== 'string') >= 0) {
-    fail('ERR_ND_ARGUMENT', `missing must be a list of strings, got ${show(missing)}`);
-  }
-  return { dtype, decimal, thousands, missing: new Set(missing) };
+  return { dtype, decimal, thousands, missing: new Set(toStrings(missing, 'missing')) };
 }
 
 function toColumns(columns: unknown): (string | number)[] | undefined {
   if (columns === undefined) return undefined;
   if (!Array.isArray(columns))
     fail('ERR_ND_ARGUMENT', `columns must be a list, got ${show(columns)}`);
-  return Array.from(columns, (column) =>
+  return toList(columns, 'columns', (column) =>
     typeof column === 'string' ? column : toInteger(column, 'a column'),
   );
 }
 
 function toDecoder(encoding: unknown): InstanceType<typeof TextDecoder> {
   try {
-    return new TextDecoder(encoding as string | undefined);
+    if (encoding === undefined || typeof encoding === 'string') return new TextDecoder(encoding);
   } catch {
-    return fail('ERR_ND_ARGUMENT', `${show(encoding)} is not an encoding that TextDecoder knows`);
+    // Reported below.
   }
+  return fail('ERR_ND_ARGUMENT', `${show(encoding)} is not an encoding that TextDecoder knows`);
 }
 
 const loosely = (name: string): string =>

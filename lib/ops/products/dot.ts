@@ -6,6 +6,7 @@ import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { promote } from '../../core/promotion.js';
 import { broadcastPair, range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
+import { readingUserValues } from '../../memory/scope.js';
 import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
@@ -145,7 +146,8 @@ function pairedAxes(axes: unknown, a: View, b: View): [number[], number[]] {
   if (axes.length !== 2) {
     fail('ERR_ND_ARGUMENT', `axes must be a count or a pair of lists, got ${show(axes)}`);
   }
-  const [axesA, axesB] = [toAxes(axes[0], a.rank, 'axes'), toAxes(axes[1], b.rank, 'axes')];
+  const [ofA, ofB] = readingUserValues((pair) => [pair[0], pair[1]], axes);
+  const [axesA, axesB] = [toAxes(ofA, a.rank, 'axes'), toAxes(ofB, b.rank, 'axes')];
   if (axesA.length !== axesB.length) {
     fail('ERR_ND_AXIS', `${axesA.length} axes of a cannot pair with ${axesB.length} of b`);
   }
