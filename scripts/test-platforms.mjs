@@ -11,7 +11,14 @@ import { targetNamed } from './targets/targets.mjs';
 
 const NODE_VERSION = '22.24.0';
 const TESTED = ['dist', 'docs', 'examples', 'lib', 'prebuilds', 'scripts', 'test', 'types'];
-const MANIFESTS = ['package.json', 'package-lock.json', 'jest.config.mjs', 'README.md'];
+const MANIFESTS = [
+  'tsconfig.json',
+  'tsconfig.build.json',
+  'package.json',
+  'package-lock.json',
+  'jest.config.mjs',
+  'README.md',
+];
 
 const { values, positionals } = parseArgs({
   options: { platform: { type: 'string', multiple: true }, 'no-build': { type: 'boolean' } },

@@ -13,8 +13,6 @@ namespace stridewise {
 namespace {
 
 constexpr int64_t kHugePage = int64_t{2} << 20;
-// OpenBLAS takes buffers of this size and touches little of each, so they need no room.
-constexpr int64_t kBlasBufferBytes = (int64_t{128} << 20) + 4096;
 
 std::byte* alignUp(std::byte* address, int64_t alignment) {
   return address + (-reinterpret_cast<uintptr_t>(address) & (alignment - 1));
@@ -38,11 +36,10 @@ std::byte* prepareMemory(std::byte* memory, int64_t capacity, int64_t used) {
 
 Scratch::Scratch(int64_t bytes) {
   const int64_t capacity = bytes + (bytes >= kHugePage ? kHugePage : kCacheLine);
-  const bool isFilled = bytes != kBlasBufferBytes;
-  if (isFilled) requireRoom(bytes);
+  requireRoom(bytes);
   memory_ = std::make_unique_for_overwrite<std::byte[]>(capacity);
   aligned_ = prepareMemory(memory_.get(), capacity, bytes);
-  if (isFilled) occupy(aligned_, bytes);
+  occupy(aligned_, bytes);
 #ifdef STRIDEWISE_SANITIZE
   // The slack would hide an overrun.
   ASAN_POISON_MEMORY_REGION(memory_.get(), aligned_ - memory_.get());

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <mutex>
 #include <string_view>
 #include <thread>
@@ -21,6 +22,7 @@ namespace {
 
 // OpenBLAS's BUFFER_SIZE and a page; only the part that is used takes up memory.
 constexpr int64_t kBufferBytes = (int64_t{128} << 20) + 4096;
+constexpr int64_t kAlignmentSlack = int64_t{2} << 20;
 // Its MAX_CPU_NUMBER.
 constexpr int kMaxBlasThreads = 128;
 
@@ -48,12 +50,15 @@ class BufferPool {
   void growTo(size_t count) {
     while (spare_.size() < count) {
       spare_.reserve(all_.size() + 1);
-      spare_.push_back(all_.emplace_back(kBufferBytes).data());
+      // Not a Scratch, which under a memory limit would count and touch every page.
+      constexpr int64_t kCapacity = kBufferBytes + kAlignmentSlack;
+      all_.push_back(std::make_unique_for_overwrite<std::byte[]>(kCapacity));
+      spare_.push_back(prepareMemory(all_.back().get(), kCapacity, kBufferBytes));
     }
   }
 
   std::mutex mutex_;
-  std::vector<Scratch> all_;
+  std::vector<std::unique_ptr<std::byte[]>> all_;
   std::vector<void*> spare_;
 };
 

@@ -61,12 +61,22 @@ double lowerBySeries(double a, double x) {
   return std::min(leadingTerm<T>(a, x) * sum, 1.0);
 }
 
+// log Γ(1 + a) / a. Near 1, some C libraries keep only the absolute error of lgamma small.
+double logGammaSlope(double a) {
+  // The division undoes the rounding of 1 + a.
+  if (a >= 0.01) return logGamma(1 + a) / ((1 + a) - 1);
+  // ζ(2) to ζ(9).
+  constexpr std::array kZeta{1.6449340668482264, 1.2020569031595942, 1.0823232337111381,
+                             1.03692775514337,   1.0173430619844492, 1.008349277381923,
+                             1.0040773561979444, 1.0020083928260821};
+  double sum = 0;
+  for (int k = 9; k >= 2; --k) sum = a * (kZeta[k - 2] / k - sum);
+  return sum - std::numbers::egamma;
+}
+
 // For a below 1 and a small x, where 1 - P would cancel.
 double upperBySeries(double a, double x) {
-  // The ratio undoes the rounding of 1 + a.
-  const double shifted = 1 + a;
-  const double slope = shifted == 1 ? -std::numbers::egamma : logGamma(shifted) / (shifted - 1);
-  const double exponent = a * (std::log(x) - slope);
+  const double exponent = a * (std::log(x) - logGammaSlope(a));
   double power = 1;
   double sum = 0;
   for (int n = 1; n <= 20; ++n) {
