@@ -37,7 +37,14 @@ struct Arithmetic {
     if constexpr (std::is_same_v<T, BFloat16>) {
       return hn::BitCast(D(), hn::ShiftLeft<16>(hn::PromoteTo(hn::RebindToUnsigned<D>(), bits)));
     } else if constexpr (std::is_same_v<T, Float16>) {
-      return hn::PromoteTo(D(), hn::BitCast(hn::Rebind<hwy::float16_t, D>(), bits));
+      const V wide = hn::PromoteTo(D(), hn::BitCast(hn::Rebind<hwy::float16_t, D>(), bits));
+#if HWY_TARGET == HWY_SSE2
+      // Highway's emulation reads an infinity or NaN as a number from 65536 up.
+      const auto isSpecial = hn::Ge(hn::Abs(wide), hn::Set(D(), 65536));
+      return hn::Or(wide, hn::IfThenElseZero(isSpecial, hn::Inf(D())));
+#else
+      return wide;
+#endif
     } else {
       return bits;
     }
