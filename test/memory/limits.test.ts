@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { runScenario, testOnLinux } from '../runtime/child';
+import { runScenario, testOfMemoryOnLinux } from '../runtime/child';
 
 const scenario = (name: string) => join(__dirname, 'scenarios', `${name}.mjs`);
 
@@ -16,7 +16,7 @@ function expectRefusalsThenRecovery({ tooLarge, afterwards }: Report): void {
 }
 
 describe('a request too large throws ERR_ND_MEMORY, and the library goes on working', () => {
-  testOnLinux('under a cap on address space', () => {
+  testOfMemoryOnLinux('under a cap on address space', () => {
     const run = <T>(limits: string, ...args: string[]) =>
       runScenario<T>(scenario('capped'), {
         args,
@@ -31,7 +31,7 @@ describe('a request too large throws ERR_ND_MEMORY, and the library goes on work
     expectRefusalsThenRecovery(report);
   });
 
-  testOnLinux("under a container's memory limit", () => {
+  testOfMemoryOnLinux("under a container's memory limit", () => {
     const report = runScenario<Report>(scenario('capped'), { args: ['container', `${GIB}`] });
     // Stacks and BLAS buffers are hardly touched.
     expect(report.cramped).toEqual({ job: 5, team: 5, blasBuffer: 80 });
@@ -55,6 +55,6 @@ test.each([
   expect(peak).toBeLessThan(400e6);
 });
 
-testOnLinux('trim frees the FFT plans', () => {
+testOfMemoryOnLinux('trim frees the FFT plans', () => {
   expect(runScenario<number>(scenario('plans'))).toBeGreaterThan(40e6);
 });

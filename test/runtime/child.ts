@@ -13,6 +13,9 @@ export interface ChildOptions {
 /** For tests that need `/proc`, `taskset` or a working `ulimit -v`. */
 export const testOnLinux = process.platform === 'linux' ? test : test.skip;
 
+/** Under qemu, a process's memory is the emulator's, and Node reads it as 0. */
+export const testOfMemoryOnLinux = process.env.STRIDEWISE_EMULATOR ? test.skip : testOnLinux;
+
 /** Throws unless the process ends by itself, with status 0 and nothing on stderr. */
 export function runScenario<Output>(script: string, options: ChildOptions = {}): Output {
   const { args = [], env = {}, launcher = [] } = options;

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "kernels/complex_math.h"
+#include "kernels/math/kahan.h"
 #include "kernels/scalar_op.h"
 
 namespace stridewise {
@@ -12,7 +13,13 @@ namespace {
 
 using Z = Complex128;
 
-bool isFinite(Z z) { return std::isfinite(z.real()) && std::isfinite(z.imag()); }
+using kahan::isFinite;
+
+#ifdef __GLIBC__
+namespace careful = std;
+#else
+namespace careful = kahan;
+#endif
 
 Z complexExpm1(Z z) {
   if (!isFinite(z) || std::abs(z.real()) > 1) return std::exp(z) - 1.0;
@@ -93,16 +100,16 @@ void defineOps(OpTable& ops) {
   defineFunction<[](Z z) { return std::log(z) * std::numbers::log10e; }>(ops, "log10");
   defineFunction<[](Z z) { return std::sin(z); }>(ops, "sin");
   defineFunction<[](Z z) { return std::cos(z); }>(ops, "cos");
-  defineFunction<[](Z z) { return std::tan(z); }>(ops, "tan");
-  defineFunction<[](Z z) { return std::asin(z); }>(ops, "arcsin");
-  defineFunction<[](Z z) { return std::acos(z); }>(ops, "arccos");
-  defineFunction<[](Z z) { return std::atan(z); }>(ops, "arctan");
+  defineFunction<[](Z z) { return careful::tan(z); }>(ops, "tan");
+  defineFunction<[](Z z) { return careful::asin(z); }>(ops, "arcsin");
+  defineFunction<[](Z z) { return careful::acos(z); }>(ops, "arccos");
+  defineFunction<[](Z z) { return careful::atan(z); }>(ops, "arctan");
   defineFunction<[](Z z) { return std::sinh(z); }>(ops, "sinh");
   defineFunction<[](Z z) { return std::cosh(z); }>(ops, "cosh");
-  defineFunction<[](Z z) { return std::tanh(z); }>(ops, "tanh");
-  defineFunction<[](Z z) { return std::asinh(z); }>(ops, "arcsinh");
-  defineFunction<[](Z z) { return std::acosh(z); }>(ops, "arccosh");
-  defineFunction<[](Z z) { return std::atanh(z); }>(ops, "arctanh");
+  defineFunction<[](Z z) { return careful::tanh(z); }>(ops, "tanh");
+  defineFunction<[](Z z) { return careful::asinh(z); }>(ops, "arcsinh");
+  defineFunction<[](Z z) { return careful::acosh(z); }>(ops, "arccosh");
+  defineFunction<[](Z z) { return careful::atanh(z); }>(ops, "arctanh");
   defineTest<hasNaN<double>>(ops, "isnan");
   defineTest<isFinite>(ops, "isfinite");
   defineTest<[](Z z) { return std::isinf(z.real()) || std::isinf(z.imag()); }>(ops, "isinf");
