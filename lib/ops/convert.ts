@@ -9,7 +9,7 @@ import { promoteAll } from '../core/promotion.js';
 import { dtypeOfScalar, isScalar, writeElement } from '../core/scalar.js';
 import { checkRank, type Shape, sameShape, sizeOf } from '../core/shape.js';
 import type { View } from '../core/view.js';
-import { checkByteLength } from '../memory/block.js';
+import { checkByteLength, newBuffer } from '../memory/block.js';
 import { readingUserValues } from '../memory/scope.js';
 import { BufferStorage } from '../memory/storage.js';
 import { allocateConstant, denseView } from '../runtime/emit.js';
@@ -121,7 +121,10 @@ function fromLists(lists: readonly unknown[], requested: DTypeInfo | undefined):
   // Lists that repeat one row can describe more elements than could be visited in minutes. The
   // dtype is at least as wide as the first element's.
   const leastSize = isScalar(first) ? (requested ?? dtypeOfScalar(first)).itemSize : 1;
-  checkByteLength(sizeOf(shape) * leastSize);
+  const leastBytes = sizeOf(shape) * leastSize;
+  checkByteLength(leastBytes);
+  // From Node 22 on, only asking for the memory tells that there is too little.
+  if (leastBytes > 2 ** 32) newBuffer(leastBytes, true);
   const dtype = requested ?? dtypeOfLists(lists, shape);
   const whole = allocateConstant(shape, dtype);
   const { bytes, byteOffset } = whole.storage.forWriting();

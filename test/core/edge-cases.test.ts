@@ -14,6 +14,10 @@ test('lists that repeat one row are measured before they are walked', () => {
     () => nd.array(repeat(repeat(repeat(repeat(0, 1e4), 1e4), 1e4), 2e3)),
     'ERR_ND_TOO_LARGE',
   );
+  // Too large for any machine, but not for the buffers of Node 22.
+  expect(() => nd.array(repeat(repeat(repeat(repeat(0, 1e4), 1e4), 1e4), 100))).toThrow(
+    /could not allocate|largest buffer/,
+  );
   expect(nd.array(repeat(repeat([], 3e4), 3e4)).shape).toEqual([3e4, 3e4, 0]);
 });
 

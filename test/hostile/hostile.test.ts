@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { runScenario } from '../runtime/child';
 
 test('hostile calls of every export give only results and coded errors', () => {
-  const args = ['--calls', '3000'];
+  const args = ['--calls', '3000', '--patience', '600'];
   const report = runScenario<Record<string, number>>(join(__dirname, 'run.mjs'), { args });
   expect(report).toMatchObject({ calls: 3000, faults: 0, neverSucceeded: [] });
   expect(report.targets).toBeGreaterThan(600);

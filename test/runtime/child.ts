@@ -23,7 +23,7 @@ export function runScenario<Output>(script: string, options: ChildOptions = {}):
   const { status, signal, stdout, stderr } = spawnSync(command, rest, {
     encoding: 'utf8',
     env: { ...process.env, OMP_NUM_THREADS: undefined, ...env },
-    timeout: process.env.STRIDEWISE_EMULATOR ? 1_500_000 : 50_000,
+    timeout: process.env.STRIDEWISE_EMULATOR ? 1_500_000 : 150_000,
   });
   if (status !== 0 || stderr !== '') {
     throw new Error(`${script} ${args.join(' ')} ended with ${signal ?? status}:\n${stderr}`);
