@@ -112,3 +112,9 @@ test("sizes beyond LAPACK's integers are refused", () => {
 test('a vast batch of empty matrices costs nothing', () => {
   expect(linalg.inv(nd.zeros([2 ** 40, 0, 0])).shape).toEqual([2 ** 40, 0, 0]);
 });
+
+test.each([2, 20])('R of %d rows is returned where only a reflection overflows', (rows) => {
+  const a = nd.zeros([rows, 1], { dtype: 'float32' });
+  a.set(':2', 0, 2 ** 127);
+  expect(linalg.qr(a, { mode: 'r' }).item() / 2 ** 127).toBeCloseTo(-Math.SQRT2, 5);
+});

@@ -6,6 +6,7 @@ import { fail, showShape } from '../../core/errors.js';
 import { checkRank, MAX_RANK, padShape, range, sameShape } from '../../core/shape.js';
 import { View } from '../../core/view.js';
 import { emit, seam } from '../../runtime/emit.js';
+import { castTo } from '../copy.js';
 import { WHERE } from '../where.js';
 import { type BasicIndex, type Slice, selectBasic } from './basic-index.js';
 import { maskPositions, maskValues } from './mask.js';
@@ -149,7 +150,13 @@ function blend({ view, place }: Plan, { indices: mask, axis }: AxisIndex, value:
       .slice(axis + mask.rank)
       .map((each) => each - axis),
   );
-  emit(WHERE.get(dtypes.bool, view.dtype), [view], [flags, spread, view]);
+  writeWhere(view, flags, spread);
+}
+
+function writeWhere(target: View, flags: View, value: View): void {
+  // The kernel would store the bytes of an 8-bit integer in a bool as they are.
+  const stored = target.dtype === dtypes.bool ? castTo(value, dtypes.bool) : value;
+  emit(WHERE.get(dtypes.bool, target.dtype), [target], [flags, stored, target]);
 }
 
 /**
@@ -181,6 +188,6 @@ export function writeIndexed(whole: View, indices: readonly AnyIndex[], value: V
   if (simple !== undefined && !isMask(simple)) {
     assignSelected(selectSlices(whole, simple, 0), value);
   } else if (simple?.rank === whole.rank && value.rank === 0 && prefersBlending(whole, simple)) {
-    emit(WHERE.get(dtypes.bool, whole.dtype), [whole], [simple, value, whole]);
+    writeWhere(whole, simple, value);
   } else writePlanned(plan(whole, indices), value);
 }

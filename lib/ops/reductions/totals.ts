@@ -35,6 +35,9 @@ export type TotalOp = <
   options?: AxisOr<TotalOptions<O, T>>,
 ) => NDArray<NoInfer<O>>;
 
+/** Joining `initial` to the factors copies them, which a larger array may have no room for. */
+const MAX_JOINED = 2 ** 20;
+
 const OPTIONS = ['axis', 'keepdims', 'dtype', 'out', 'initial'] as const;
 
 /** `plain` is the kernel for a dtype without NaNs, and `binary` the op that takes in `initial`. */
@@ -53,7 +56,8 @@ function total(name: string, plain: string, binary: string): TotalOp {
       const wide = widenHalf(dtype);
       const start = toInitial(initial, wide);
       // `nanprod` would skip an initial NaN that stood among the elements.
-      const canJoin = fold === withoutNaN || Number.isFinite(initial);
+      const canJoin =
+        source.size <= MAX_JOINED && (fold === withoutNaN || Number.isFinite(initial));
       if (plain === 'prod' && isInexact(dtype) && reduction.count > 1 && canJoin) {
         return emit(fold, [target], [withFactor(source, reduction.axes, start)]);
       }

@@ -37,7 +37,7 @@ void factorUnblocked(Share& share, const Job& job) {
     if (!matrix.isFinite()) return share.report(kNotFinite);
     require(kGeqr2.succeeds(a.dtype, a.rows, a.columns, matrix.data(), matrix.leading(),
                             scales.data(), work.data()));
-    if (!matrix.isFinite() || !scales.isFinite()) return share.report(kOverflows);
+    if (!matrix.isFinite() || (job.q && !scales.isFinite())) return share.report(kOverflows);
     if (job.q) {
       basis.load(matrix.plane(), a.rows, side);
       require(kOrg2r.succeeds(a.dtype, a.rows, job.inner, side, basis.data(), basis.leading(),
@@ -57,7 +57,8 @@ void factorInBlocks(Share& share, const Job& job) {
     reflections.matrix().load(a.at(share.index()));
     if (!reflections.matrix().isFinite()) return share.report(kNotFinite);
     reflections.factor();
-    if (!reflections.isFinite()) return share.report(kOverflows);
+    if (!(job.q ? reflections.isFinite() : reflections.r().isFinite()))
+      return share.report(kOverflows);
     if (job.q) {
       reflections.formQ(basis, job.inner);
       basis.store(job.q->at(share.index()));

@@ -147,3 +147,10 @@ test('an element that does not fit is refused, and a job keeps the one it was gi
   x.set(1, 9n);
   expect([(await sum).item(), x.toArray()]).toEqual([3n, [1, 9]]);
 });
+
+test.each([5, Int8Array.of(-3), Uint8Array.of(5)])('a mask stores %p in a bool as 1', (value) => {
+  const x = nd.zeros(3, { dtype: 'bool' });
+  const mask = nd.array([true, false, true]);
+  x.set(mask, typeof value === 'number' ? nd.array(value, { dtype: 'uint8' }) : value);
+  expect([...x.data]).toEqual([1, 0, 1]);
+});
