@@ -81,7 +81,7 @@ jobs:
             npm ci --ignore-scripts
             npm run prebuild -- --target linux-x64-musl
             apk del g++
-            PREBUILDS_ONLY=1 npm test'
+            GOMP_SPINCOUNT=10000 PREBUILDS_ONLY=1 npm test'
       - uses: actions/upload-artifact@v4
         with: { name: prebuild-linux-x64-musl, path: prebuilds, if-no-files-found: error }
 

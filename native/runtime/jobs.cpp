@@ -1,5 +1,9 @@
 #include "runtime/jobs.h"
 
+#ifdef __linux__
+#include <pthread.h>
+#endif
+
 #include <algorithm>
 #include <condition_variable>
 #include <deque>
@@ -15,6 +19,17 @@ namespace {
 
 // Each runner keeps an OpenMP team of its own, so their number is bounded on large machines.
 constexpr int kMaxRunners = 8;
+
+// musl gives a thread 128 KB of stack, which a fused reduction overflows.
+void raiseDefaultStackSize() {
+#if defined(__linux__) && !defined(__GLIBC__)
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, size_t{2} << 20);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
+#endif
+}
 
 class JobQueue {
  public:
@@ -46,6 +61,7 @@ class JobQueue {
   static int allowed() { return std::clamp(threadLimit(), 1, kMaxRunners); }
 
   void addRunner() {
+    raiseDefaultStackSize();
     try {
       // Detached, so that an idle runner never holds up the process's exit.
       std::thread([this] { serve(); }).detach();

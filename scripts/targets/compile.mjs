@@ -19,6 +19,9 @@ function cmakeJs(target, verb, ...args) {
   // On Windows cmake-js would choose Visual Studio, which cannot compile the kernels.
   const generator = process.platform === 'win32' ? ['--generator=Ninja'] : [];
   const common = [`--out=${path.join(target.root, 'build')}`, '--log-level=error', ...generator];
+  // Unless it is given both, cmake-js wants a g++ on the PATH.
+  const compiler = compilerSettings(target).CMAKE_CXX_COMPILER;
+  if (compiler) common.push(`--cc=${compiler}`, `--cxx=${compiler}`);
   runTool('cmake-js/bin/cmake-js', [verb, ...common, ...args]);
 }
 

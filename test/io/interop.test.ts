@@ -4,6 +4,7 @@ import * as arrow from 'apache-arrow';
 import ndarray from 'ndarray';
 import sharp from 'sharp';
 import * as nd from 'stridewise';
+import { isMusl } from '../runtime/child';
 import {
   DTYPES,
   expectArray,
@@ -76,7 +77,8 @@ describe('Arrow', () => {
   });
 });
 
-test('ONNX Runtime takes and gives arrays', () => {
+// ONNX Runtime is built only for glibc.
+(isMusl ? test.skip : test)('ONNX Runtime takes and gives arrays', () => {
   const results = JSON.parse(run('onnx-session.mjs'));
   expect(results.map(({ dtype }: { dtype: string }) => dtype)).toEqual([
     'float32',

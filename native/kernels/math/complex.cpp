@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "kernels/complex_math.h"
+#include "kernels/math/c_library.h"
 #include "kernels/math/kahan.h"
 #include "kernels/scalar_op.h"
 
@@ -15,14 +16,14 @@ using Z = Complex128;
 
 using kahan::isFinite;
 
-#ifdef __GLIBC__
-namespace careful = std;
+#if defined(__GLIBC__) || defined(__APPLE__)
+namespace careful = c;
 #else
 namespace careful = kahan;
 #endif
 
 Z complexExpm1(Z z) {
-  if (!isFinite(z) || std::abs(z.real()) > 1) return std::exp(z) - 1.0;
+  if (!isFinite(z) || std::abs(z.real()) > 1) return c::exp(z) - 1.0;
   const double halfSine = std::sin(z.imag() / 2);
   return {std::expm1(z.real()) * std::cos(z.imag()) - 2 * halfSine * halfSine,
           std::exp(z.real()) * std::sin(z.imag())};
@@ -31,15 +32,15 @@ Z complexExpm1(Z z) {
 Z complexLog1p(Z z) {
   const double x = z.real();
   const double y = z.imag();
-  if (!(std::abs(x) < 0.5 && std::abs(y) < 0.5)) return std::log(Z{1 + x, y});
+  if (!(std::abs(x) < 0.5 && std::abs(y) < 0.5)) return c::log(Z{1 + x, y});
   return {std::log1p(x * (2 + x) + y * y) / 2, std::atan2(y, 1 + x)};
 }
 
 // Taking the whole part of the exponent out keeps a large one's rounding from the result.
 Z complexExp2(Z z) {
-  if (!isFinite(z) || std::abs(z.real()) > 4000) return std::exp(z * std::numbers::ln2);
+  if (!isFinite(z) || std::abs(z.real()) > 4000) return c::exp(z * std::numbers::ln2);
   const double whole = std::round(z.real());
-  const Z rest = std::exp((z - whole) * std::numbers::ln2);
+  const Z rest = c::exp((z - whole) * std::numbers::ln2);
   const int exponent = static_cast<int>(whole);
   return {std::ldexp(rest.real(), exponent), std::ldexp(rest.imag(), exponent)};
 }
@@ -93,19 +94,19 @@ void defineOps(OpTable& ops) {
   defineFunction<complexExp2>(ops, "exp2");
   defineFunction<complexExpm1>(ops, "expm1");
   defineFunction<complexLog1p>(ops, "log1p");
-  defineFunction<[](Z z) { return std::sqrt(z); }>(ops, "sqrt");
-  defineFunction<[](Z z) { return std::exp(z); }>(ops, "exp");
-  defineFunction<[](Z z) { return std::log(z); }>(ops, "log");
-  defineFunction<[](Z z) { return std::log(z) * std::numbers::log2e; }>(ops, "log2");
-  defineFunction<[](Z z) { return std::log(z) * std::numbers::log10e; }>(ops, "log10");
-  defineFunction<[](Z z) { return std::sin(z); }>(ops, "sin");
-  defineFunction<[](Z z) { return std::cos(z); }>(ops, "cos");
+  defineFunction<[](Z z) { return c::sqrt(z); }>(ops, "sqrt");
+  defineFunction<[](Z z) { return c::exp(z); }>(ops, "exp");
+  defineFunction<[](Z z) { return c::log(z); }>(ops, "log");
+  defineFunction<[](Z z) { return c::log(z) * std::numbers::log2e; }>(ops, "log2");
+  defineFunction<[](Z z) { return c::log(z) * std::numbers::log10e; }>(ops, "log10");
+  defineFunction<[](Z z) { return c::sin(z); }>(ops, "sin");
+  defineFunction<[](Z z) { return c::cos(z); }>(ops, "cos");
   defineFunction<[](Z z) { return careful::tan(z); }>(ops, "tan");
   defineFunction<[](Z z) { return careful::asin(z); }>(ops, "arcsin");
   defineFunction<[](Z z) { return careful::acos(z); }>(ops, "arccos");
   defineFunction<[](Z z) { return careful::atan(z); }>(ops, "arctan");
-  defineFunction<[](Z z) { return std::sinh(z); }>(ops, "sinh");
-  defineFunction<[](Z z) { return std::cosh(z); }>(ops, "cosh");
+  defineFunction<[](Z z) { return c::sinh(z); }>(ops, "sinh");
+  defineFunction<[](Z z) { return c::cosh(z); }>(ops, "cosh");
   defineFunction<[](Z z) { return careful::tanh(z); }>(ops, "tanh");
   defineFunction<[](Z z) { return careful::asinh(z); }>(ops, "arcsinh");
   defineFunction<[](Z z) { return careful::acosh(z); }>(ops, "arccosh");

@@ -1,5 +1,5 @@
 // Complex tangents and inverse functions by Kahan's formulas, in "Branch Cuts for Complex
-// Elementary Functions". Outside glibc, libraries use the textbook ones, which cancel and overflow.
+// Elementary Functions". MinGW and musl use the textbook ones, which cancel and overflow.
 
 #pragma once
 

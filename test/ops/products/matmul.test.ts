@@ -253,5 +253,7 @@ test("a size beyond BLAS's integers is refused", () => {
 });
 
 test('info names the BLAS library', () => {
-  expect(nd.info().blas).toMatch(/^OpenBLAS \d+\.\d+\.\d+/);
+  expect(nd.info().blas).toMatch(
+    process.platform === 'darwin' ? /^Accelerate$/ : /^OpenBLAS \d+\.\d+\.\d+/,
+  );
 });

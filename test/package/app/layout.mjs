@@ -22,7 +22,8 @@ for (const namespace of [required, required.fft, required.linalg, required.rando
 
 const folder = path.toNamespacedPath(path.resolve('node_modules/stridewise', process.argv[2]));
 const { sharedObjects } = process.report.getReport();
-const ownCode = process.argv[2] === 'prebuilds' ? /\.node$|omp[\w.-]*\.(so|dylib)/ : /\.node$/;
+const ownCode =
+  process.argv[2] === 'prebuilds' ? /\.node$|\/(lib|s[wm]-)g?omp\.(so|dylib)/ : /\.node$/;
 // Windows reports a path with the prefix that it was loaded by.
 const loaded = sharedObjects.filter((file) => ownCode.test(file)).map(path.toNamespacedPath);
 assert.ok(loaded.length > 0);
