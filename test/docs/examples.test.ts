@@ -39,6 +39,9 @@ describe('examples', () => {
   const home = process.cwd();
   let directory: string;
 
+  // esbuild starts a process on first use, which on Windows would lock the folder it starts in.
+  beforeAll(() => void transformSync(''));
+
   beforeEach(() => {
     directory = mkdtempSync(path.join(tmpdir(), 'stridewise-example-'));
     process.chdir(directory);
