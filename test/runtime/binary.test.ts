@@ -7,8 +7,10 @@ import { runScenario, testOnLinux } from './child';
 const ROOT = join(__dirname, '..', '..');
 const WORKING: string = require('node-gyp-build').path(ROOT);
 const PLATFORM = `${process.platform}-${process.arch}`;
-const glibc = (process.report.getReport() as { header: Record<string, string> }).header
-  .glibcVersionRuntime;
+// Under wine, a report crashes in dbghelp.dll if the process has a worker.
+const glibc =
+  process.platform === 'linux' &&
+  (process.report.getReport() as { header: Record<string, string> }).header.glibcVersionRuntime;
 const [libc, otherLibc] = glibc ? ['glibc', 'musl'] : ['musl', 'glibc'];
 const NAME = process.platform === 'linux' ? `stridewise.${libc}.node` : 'stridewise.node';
 const PREBUILD = join('prebuilds', PLATFORM, NAME);
