@@ -26,9 +26,10 @@ const NAMES = [
 ];
 
 function hostName() {
+  const name = `${process.platform}-${process.arch}`;
+  if (process.platform !== 'linux') return name;
   const { header } = /** @type {{ header: Record<string, string> }} */ (process.report.getReport());
-  const isMusl = process.platform === 'linux' && !header.glibcVersionRuntime;
-  return `${process.platform}-${process.arch}${isMusl ? '-musl' : ''}`;
+  return header.glibcVersionRuntime ? name : `${name}-musl`;
 }
 
 /**
