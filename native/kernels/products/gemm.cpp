@@ -4,6 +4,7 @@
 // wait for each other, which stalls them all when one loses its core.
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -155,6 +156,9 @@ void multiplyByTiles(const Products& whole, int64_t pieces, double nanosEach) {
   });
 }
 
+// Thinner bands would spend their time packing the operand.
+constexpr int64_t kMinBandRows = 128;
+
 // Each piece is a band of the lower triangle's rows, and the bands have equal areas.
 void multiplyByBands(const Products& whole, int64_t pieces, double nanosEach) {
   const int64_t width = itemSize(whole.dtype);
@@ -198,7 +202,14 @@ void multiplyOne(Products one, double nanos, int64_t threads) {
   if (pieces > 1 && one.depth >= kDeepRatio * pieces * std::max(one.rows, one.columns)) {
     return multiplyByDepth(one, pieces, nanosEach);
   }
-  if (pieces > 1) return (wasSymmetric ? multiplyByBands : multiplyByTiles)(one, pieces, nanosEach);
+  if (wasSymmetric) {
+    // Where the bands end shows in the last digits, so the thread count must not decide it.
+    const auto bands =
+        static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(one.rows / kMinBandRows)));
+    if (bands > 1) return multiplyByBands(one, bands, nanos / static_cast<double>(bands));
+  } else if (pieces > 1) {
+    return multiplyByTiles(one, pieces, nanosEach);
+  }
   const BlasSession session(nanos);
   callBlas(one, one.columns);
 }
