@@ -3,6 +3,7 @@
 //     npm run test:platforms -- [--platform NAME]... [--no-build] [-- jest arguments]
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { fromRoot, run } from './support/project.mjs';
@@ -51,7 +52,8 @@ function testPlatform(name) {
   assert.ok(emulator, `${name} is not one of ${Object.keys(EMULATORS).join(', ')}`);
   if (!values['no-build'])
     run(process.execPath, ['scripts/prebuild.mjs', '--target', emulator.target]);
-  const folder = fromRoot('build/platforms', name);
+  // Not in the checkout, where Biome would follow wine's link to the root of the file system.
+  const folder = path.join(tmpdir(), 'stridewise-platforms', name);
   const cwd = stage(folder, emulator);
   const { node, env } = emulator.prepare(
     folder,
