@@ -4,6 +4,16 @@
 #include "runtime/cast.h"
 
 namespace stridewise {
+namespace {
+
+// Whether the kernel takes any byte but zero as true, so that an 8-bit integer needs no cast. That
+// holds for a condition, which comes first, and for the operands of a logical op. The values that
+// `where` chooses between are moved as they are.
+bool readsAsTruth(const Signature& signature, int input) {
+  return signature.inputs[input] == DType::kBool && (input == 0 || signature.inputCount == 2);
+}
+
+}  // namespace
 
 Pipeline::Pipeline(std::span<const View* const> operands, int outputCount)
     : operands_(operands), outputCount_(outputCount) {
@@ -36,8 +46,7 @@ Pipeline::Value Pipeline::apply(const BlockOp& op, std::span<const Value> argume
   for (int index = 0; index < step.inputCount; ++index) {
     Value argument = arguments[index];
     require(argument >= outputCount_ && argument < valueCount());
-    // A kernel on bools takes any byte but zero as true, so 8-bit integers need no cast.
-    if (op.computed.inputs[index] != DType::kBool || itemSize(dtypes_[argument]) != 1) {
+    if (!readsAsTruth(op.computed, index) || itemSize(dtypes_[argument]) != 1) {
       argument = cast(cast(argument, op.declared.inputs[index]), op.computed.inputs[index]);
     }
     step.inputs[index] = static_cast<uint16_t>(argument);

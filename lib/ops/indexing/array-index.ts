@@ -6,7 +6,6 @@ import { fail, showShape } from '../../core/errors.js';
 import { checkRank, MAX_RANK, padShape, range, sameShape } from '../../core/shape.js';
 import { View } from '../../core/view.js';
 import { emit, seam } from '../../runtime/emit.js';
-import { castTo } from '../copy.js';
 import { WHERE } from '../where.js';
 import { type BasicIndex, type Slice, selectBasic } from './basic-index.js';
 import { maskPositions, maskValues } from './mask.js';
@@ -154,9 +153,7 @@ function blend({ view, place }: Plan, { indices: mask, axis }: AxisIndex, value:
 }
 
 function writeWhere(target: View, flags: View, value: View): void {
-  // The kernel would store the bytes of an 8-bit integer in a bool as they are.
-  const stored = target.dtype === dtypes.bool ? castTo(value, dtypes.bool) : value;
-  emit(WHERE.get(dtypes.bool, target.dtype), [target], [flags, stored, target]);
+  emit(WHERE.get(dtypes.bool, target.dtype), [target], [flags, value, target]);
 }
 
 /**
