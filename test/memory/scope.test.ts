@@ -142,11 +142,7 @@ describe('on failure', () => {
         throw new Error('from the getter');
       },
     };
-    try {
-      nd.scope(() => made.push(make()) && result);
-    } catch (error) {
-      expect((error as Error).message).toBe('from the getter');
-    }
+    expect(() => nd.scope(() => made.push(make()) && result)).toThrow('from the getter');
     expect(made.map(isDisposed)).toEqual([true]);
   });
 

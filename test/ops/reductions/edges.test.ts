@@ -92,30 +92,27 @@ test('a broadcast axis counts every repeat', () => {
   expect([x.sum().item(), x.argmax().item(), x.cumsum(0).item(-1, 2)]).toEqual([7e4, 2n, 4e4]);
 });
 
-test('result dtypes are inferred', () => {
+// test/types/samples/reductions.ts holds the declarations to the same dtypes.
+test('result dtypes follow the input, the options and the weights', () => {
   const bytes = nd.ones([2, 2], { dtype: 'uint8' });
   const floats = nd.ones([2, 2], { dtype: 'float32' });
-  const dtypes: ['uint64', 'int8', 'float64', 'float64', 'float32', 'uint8', 'int64', 'bool'] = [
-    bytes.sum(0).dtype,
-    nd.prod(bytes, { dtype: 'int8' }).dtype,
-    floats.sum({ out: nd.zeros([]) }).dtype,
-    bytes.mean([0, 1]).dtype,
-    floats.astype('complex64').var({ ddof: 1 }).dtype,
-    bytes.max(nd.array([0])).dtype,
-    floats.argmax(1).dtype,
-    floats.any().dtype,
+  const results: [nd.NDArray, nd.DType][] = [
+    [bytes.sum(0), 'uint64'],
+    [nd.prod(bytes, { dtype: 'int8' }), 'int8'],
+    [floats.sum({ out: nd.zeros([]) }), 'float64'],
+    [bytes.mean([0, 1]), 'float64'],
+    [floats.astype('complex64').var({ ddof: 1 }), 'float32'],
+    [bytes.max(nd.array([0])), 'uint8'],
+    [floats.argmax(1), 'int64'],
+    [floats.any(), 'bool'],
+    [floats.average(), 'float32'],
+    [floats.average({ axis: 0, weights: [1, 2] }), 'float64'],
+    [nd.average(floats, { weights: bytes }), 'float32'],
+    [bytes.cumsum(1), 'uint64'],
+    [bytes.diff(), 'uint8'],
+    [floats.diff({ prepend: 0 }), 'float32'],
+    [nd.diff(bytes, { append: 0.5 }), 'float64'],
+    [bytes.trace(), 'uint64'],
   ];
-  expect(dtypes.join()).toBe('uint64,int8,float64,float64,float32,uint8,int64,bool');
-  const more: ['float32', 'float64', 'float32', 'uint64', 'uint8', 'float32', 'float64', 'uint64'] =
-    [
-      floats.average().dtype,
-      floats.average({ axis: 0, weights: [1, 2] }).dtype,
-      nd.average(floats, { weights: bytes }).dtype,
-      bytes.cumsum(1).dtype,
-      bytes.diff().dtype,
-      floats.diff({ prepend: 0 }).dtype,
-      nd.diff(bytes, { append: 0.5 }).dtype,
-      bytes.trace().dtype,
-    ];
-  expect(more.join()).toBe('float32,float64,float32,uint64,uint8,float32,float64,uint64');
+  expect(results.map(([x]) => x.dtype)).toEqual(results.map(([, dtype]) => dtype));
 });
