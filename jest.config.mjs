@@ -2,7 +2,7 @@
 export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
-  transform: { '\\.ts$': '<rootDir>/scripts/support/jest-transform.mjs' },
+  transform: { '\\.(ts|mjs)$': '<rootDir>/scripts/support/jest-transform.mjs' },
   moduleNameMapper: {
     '^stridewise$': '<rootDir>/dist/index.js',
     // TypeScript sources import each other with .js endings.

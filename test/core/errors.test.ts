@@ -1,10 +1,8 @@
-// Bad input that every op must refuse in the same way. Each family tests its own besides.
+// Bad input that every op must refuse in the same way. Each family tests its own besides, and
+// test/memory tests the arrays that have lost their memory.
 
 import * as nd from 'stridewise';
-import { call, callMethod, Dense, expectCode, placeOut, show } from '../support';
-
-const detach = ({ buffer }: Float32Array<ArrayBuffer>) =>
-  structuredClone(buffer, { transfer: [buffer] });
+import { call, callMethod, Dense, detach, expectCode, placeOut, show } from '../support';
 
 /** Each takes a float32 array of shape [2, 2], and gives one too. */
 const WITH_OUT: Record<string, (x: unknown, ...options: unknown[]) => unknown> = {
@@ -16,59 +14,9 @@ const WITH_OUT: Record<string, (x: unknown, ...options: unknown[]) => unknown> =
     call('broadcastAlong', 'add', x, square().get(0), 0, ...options),
 };
 
-const READERS: Record<string, (x: nd.NDArray) => unknown> = {
-  ...WITH_OUT,
-  array: (x) => nd.array(x),
-  astype: (x) => x.astype('int8'),
-  copy: (x) => x.copy(),
-  data: (x) => x.data,
-  fill: (x) => x.fill(1),
-  get: (x) => x.get(0, 0),
-  item: (x) => x.item(0, 0),
-  matrixBandPart: (x) => nd.matrixBandPart(x, 0, 0),
-  matrixDiag: (x) => nd.matrixDiag(x),
-  matrixDiagPart: (x) => nd.matrixDiagPart(x),
-  set: (x) => x.set(0, 0, 1),
-  'set from': (x) => square().set('...', x),
-  toArray: (x) => x.toArray(),
-  toJSON: (x) => x.toJSON(),
-  toTypedArray: (x) => x.toTypedArray(),
-  where: (x) => nd.where(true, x, 0),
-};
-
-const VIEWS: Record<string, (x: nd.NDArray) => unknown> = {
-  T: (x) => x.T,
-  broadcastTo: (x) => x.broadcastTo([2, 2, 2]),
-  diagonal: (x) => x.diagonal(),
-  iteration: (x) => [...x],
-  reshape: (x) => x.reshape([4]),
-  slice: (x) => x.get(':1'),
-  tensorAlongDimension: (x) => nd.tensorAlongDimension(x, 0, [0]),
-};
-
 function square(): nd.NDArray {
   return nd.ones([2, 2], { dtype: 'float32' });
 }
-
-test.each(Object.entries({ ...READERS, ...VIEWS }))('%s refuses a disposed array', (_, use) => {
-  const x = square();
-  x.dispose();
-  expectCode(() => use(x), 'ERR_ND_DISPOSED');
-});
-
-test.each(Object.entries(READERS))('%s refuses a detached buffer', (_, use) => {
-  const typed = new Float32Array(4);
-  const x = nd.asarray(typed, { shape: [2, 2] });
-  detach(typed);
-  expectCode(() => use(x), 'ERR_ND_DETACHED');
-});
-
-test.each(Object.entries(READERS))('%s refuses a buffer that has shrunk', (_, use) => {
-  const buffer = Reflect.construct(ArrayBuffer, [16, { maxByteLength: 16 }]) as ArrayBuffer;
-  const x = nd.asarray(new Float32Array(buffer, 0, 4), { shape: [2, 2] });
-  callMethod(buffer, 'resize', 0);
-  expectCode(() => use(x), 'ERR_ND_DETACHED');
-});
 
 describe.each(Object.entries(WITH_OUT))('%s', (_, op) => {
   test('leaves out unchanged when it throws', () => {
@@ -89,7 +37,7 @@ describe.each(Object.entries(WITH_OUT))('%s', (_, op) => {
     const typed = new Float32Array(4);
     const [disposed, detached] = [square(), nd.asarray(typed, { shape: [2, 2] })];
     disposed.dispose();
-    detach(typed);
+    detach(typed.buffer);
     expectCode(() => op(square(), { out: disposed }), 'ERR_ND_DISPOSED');
     expectCode(() => op(square(), { out: detached }), 'ERR_ND_DETACHED');
     expectCode(() => op(square(), { out: square().get(0).broadcastTo([2, 2]) }), 'ERR_ND_READONLY');

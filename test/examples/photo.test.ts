@@ -1,9 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { loadFixture } from '../support';
+import { loadFixture, useFolder } from '../support';
 
 interface Expected {
   shape: number[];
@@ -12,6 +10,7 @@ interface Expected {
 }
 
 const EXAMPLE = join(__dirname, '..', '..', 'examples', 'photo.mjs');
+const inFolder = useFolder();
 const { tables } = loadFixture<{ photograph: Expected; ramp: Expected }>('photo');
 
 function runExample(...args: string[]): string {
@@ -36,13 +35,8 @@ test("the photograph gives NumPy's values, with the time and the build's details
 });
 
 test('an image named on the command line is cropped to whole windows', async () => {
-  const directory = mkdtempSync(join(tmpdir(), 'stridewise-'));
-  try {
-    const path = join(directory, 'ramp.png');
-    const pixels = Buffer.from(Array.from({ length: 21 * 35 * 3 }, (_, i) => i % 251));
-    await sharp(pixels, { raw: { height: 21, width: 35, channels: 3 } }).toFile(path);
-    expectNumPyValues(runExample(path), tables.ramp);
-  } finally {
-    rmSync(directory, { recursive: true });
-  }
+  const path = inFolder('ramp.png');
+  const pixels = Buffer.from(Array.from({ length: 21 * 35 * 3 }, (_, i) => i % 251));
+  await sharp(pixels, { raw: { height: 21, width: 35, channels: 3 } }).toFile(path);
+  expectNumPyValues(runExample(path), tables.ramp);
 });

@@ -1,29 +1,23 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import * as nd from 'stridewise';
-import { type Dense, loadFixture, toNd } from '../support';
+import { type Dense, loadFixture, toNd, useFolder } from '../support';
 
 const EXAMPLE = join(__dirname, '..', '..', 'examples', 'spectrogram.mjs');
+const inFolder = useFolder();
 const { tables } = loadFixture<{ shape: number[]; step: number; columns: Dense }>('spectrogram');
 
 test("the PNG has NumPy's pixels, but for a few that round the other way", async () => {
-  const directory = mkdtempSync(join(tmpdir(), 'stridewise-'));
-  try {
-    const path = join(directory, 'out.png');
-    execFileSync(process.execPath, [EXAMPLE, path]);
-    const { data, info } = await sharp(path)
-      .extractChannel(0)
-      .raw()
-      .toBuffer({ resolveWithObject: true });
-    expect([info.height, info.width]).toEqual(tables.shape);
-    const columns = nd.asarray(data, { shape: tables.shape }).get(':', `::${tables.step}`);
-    const errors = columns.astype('float64').subtract(toNd(tables.columns)).abs();
-    expect(errors.max().toNumber()).toBeLessThanOrEqual(1);
-    expect(errors.mean().toNumber()).toBeLessThan(0.005);
-  } finally {
-    rmSync(directory, { recursive: true });
-  }
+  const path = inFolder('out.png');
+  execFileSync(process.execPath, [EXAMPLE, path]);
+  const { data, info } = await sharp(path)
+    .extractChannel(0)
+    .raw()
+    .toBuffer({ resolveWithObject: true });
+  expect([info.height, info.width]).toEqual(tables.shape);
+  const columns = nd.asarray(data, { shape: tables.shape }).get(':', `::${tables.step}`);
+  const errors = columns.astype('float64').subtract(toNd(tables.columns)).abs();
+  expect(errors.max().toNumber()).toBeLessThanOrEqual(1);
+  expect(errors.mean().toNumber()).toBeLessThan(0.005);
 });

@@ -3,6 +3,8 @@ import {
   expectArray,
   expectCode,
   expectResult,
+  expectSameWhenRecorded,
+  onEachThreadCount,
   randomDense,
   replayFamily,
   toDense,
@@ -56,15 +58,8 @@ test.each([[[1500, 400]], [[2 ** 17]], [[50021]], [[9, 10000]]])(
   'threads do not change the result for %j',
   (shape) => {
     const x = toNd(randomDense('float32', shape));
-    const before = nd.getNumThreads();
-    try {
-      nd.setNumThreads(1);
-      const alone = toDense(nd.fft.rfftn(x));
-      nd.setNumThreads(3);
-      expectArray(nd.fft.rfftn(x), alone);
-    } finally {
-      nd.setNumThreads(before);
-    }
+    const [alone, ...others] = onEachThreadCount(() => nd.fft.rfftn(x));
+    for (const each of others) expectArray(each, toDense(alone));
   },
 );
 
@@ -89,13 +84,7 @@ test('every op gives the same result when it is recorded', async () => {
       nd.convolve(x.get(0), nd.bartlett(5)),
     ];
   };
-  const compiled = nd.compile(pipeline);
-  for (const seed of [1, 2]) {
-    const x = toNd(randomDense('float32', [6, 30], seed));
-    const expected = pipeline(x).map(toDense);
-    expectResult(compiled(x), expected);
-    expectResult(await nd.offload(() => pipeline(x)), expected);
-  }
+  await expectSameWhenRecorded(pipeline, (seed) => [toNd(randomDense('float32', [6, 30], seed))]);
 });
 
 test('transforms on several threads share the plan cache', async () => {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { runScenario } from '../runtime/child';
+import { runScenario } from '../support/child';
 
 test('hostile calls of every export give only results and coded errors', () => {
   const args = ['--calls', '3000', '--patience', '600'];

@@ -1,7 +1,15 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import * as nd from 'stridewise';
-import { DTYPES, expectArray, isComplex, randomDense, randomInts, toNd } from '../support';
-import { expectRejection, useFolder } from './support';
+import {
+  DTYPES,
+  expectArray,
+  expectRejection,
+  isComplex,
+  randomDense,
+  randomInts,
+  toNd,
+  useFolder,
+} from '../support';
 
 const path = useFolder();
 

@@ -3,8 +3,7 @@ import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from 'node:f
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as nd from 'stridewise';
-import { expectCode, sameBytes } from '../support';
-import { expectRejection, useFolder } from './support';
+import { detach, expectCode, expectRejection, sameBytes, useFolder } from '../support';
 
 const path = useFolder();
 const SEVERAL_PIECES = 2 ** 21 + 6;
@@ -45,7 +44,7 @@ test('a save sees its input as it was at the call', async () => {
   written.fill(2);
   exposed.data.fill(2);
   disposed.dispose();
-  structuredClone(foreign.buffer, { transfer: [foreign.buffer] });
+  detach(foreign.buffer);
   for (let count = 0; count < 4; count++) nd.full(999, 3);
   await saving[0];
   const loaded = await nd.load(path('x.npz'), { format: 'npz' });

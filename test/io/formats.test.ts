@@ -5,13 +5,14 @@ import {
   DTYPES,
   expectArray,
   expectCode,
+  expectRejection,
   LAYOUTS,
   loadFixture,
   place,
   randomDense,
   randomInts,
+  useFolder,
 } from '../support';
-import { expectRejection, useFolder } from './support';
 
 const { tables } = loadFixture<{
   single: [string, Dense][];

@@ -4,7 +4,6 @@ import * as arrow from 'apache-arrow';
 import ndarray from 'ndarray';
 import sharp from 'sharp';
 import * as nd from 'stridewise';
-import { isMusl } from '../runtime/child';
 import {
   DTYPES,
   expectArray,
@@ -14,6 +13,7 @@ import {
   randomDense,
   WRITABLE_LAYOUTS,
 } from '../support';
+import { isMusl } from '../support/platform';
 
 const run = (...path: string[]): string =>
   execFileSync(process.execPath, [join(__dirname, ...path)], { encoding: 'utf8' });

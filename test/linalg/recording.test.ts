@@ -1,5 +1,5 @@
 import * as nd from 'stridewise';
-import { expectResult, mapDeep, toDense } from '../support';
+import { expectSameWhenRecorded } from '../support';
 import { adjoint, random } from './matrices';
 
 const { linalg } = nd;
@@ -38,21 +38,10 @@ const everything = (a: nd.NDArray) => ({
   lstsq: linalg.lstsq(a.get(':', ':2'), a.get(0)),
 });
 
-const valuesOf = (results: unknown) =>
-  mapDeep(results, (item) => (nd.isNDArray(item) ? toDense(item) : undefined));
+const TOLERANCE = { rtol: 1e-10, atol: 1e-10 };
 
-test.each(['float64', 'complex128'] as const)(
-  '%s ops can be compiled and offloaded',
-  async (dtype) => {
-    const compiled = nd.compile((a: nd.NDArray) => everything(a) as never);
-    for (const seed of [1, 2]) {
-      const a = random(dtype, [6, 6], seed);
-      const expected = valuesOf(everything(a));
-      const tolerance = { rtol: 1e-10, atol: 1e-10 };
-      expectResult(compiled(a), expected, tolerance);
-      expectResult(await nd.offload(() => everything(a) as never), expected, tolerance);
-    }
-  },
+test.each(['float64', 'complex128'] as const)('%s ops can be compiled and offloaded', (dtype) =>
+  expectSameWhenRecorded(everything, (seed) => [random(dtype, [6, 6], seed)], TOLERANCE),
 );
 
 test('a fault in an offloaded job rejects it', async () => {

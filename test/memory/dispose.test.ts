@@ -17,9 +17,17 @@ describe('a disposed array', () => {
 
   test('gives no views', () => {
     const x = disposed();
-    for (const view of [() => x.T, () => x.get(0), () => x.reshape([16]), () => [...x]]) {
-      expectCode(view, 'ERR_ND_DISPOSED');
-    }
+    const views = [
+      () => x.T,
+      () => x.get(0),
+      () => x.get(':1'),
+      () => x.reshape([16]),
+      () => x.broadcastTo([2, 4, 4]),
+      () => x.diagonal(),
+      () => nd.tensorAlongDimension(x, 0, [0]),
+      () => [...x],
+    ];
+    for (const view of views) expectCode(view, 'ERR_ND_DISPOSED');
   });
 
   test('can still be logged', () => {

@@ -2,7 +2,7 @@
 
 import { MessageChannel } from 'node:worker_threads';
 import * as nd from 'stridewise';
-import { expectCode } from '../support';
+import { detach, expectCode } from '../support';
 import { churn, filled, isAll, SIZES } from './sizes';
 import { USES } from './uses';
 
@@ -16,8 +16,11 @@ const resizable = (byteLength: number): Resizable =>
 const matrixOver = (buffer: ArrayBufferLike) =>
   nd.asarray(new Float64Array(buffer), { shape: [4, 4] });
 
-function detach(buffer: ArrayBufferLike): void {
-  structuredClone(buffer, { transfer: [buffer as ArrayBuffer] });
+function shrunkTo(byteLength: number): nd.NDArray<'float64'> {
+  const buffer = resizable(128);
+  const x = matrixOver(buffer);
+  buffer.resize(byteLength);
+  return x;
 }
 
 const LOSSES: Record<string, () => nd.NDArray<'float64'>> = {
@@ -34,12 +37,8 @@ const LOSSES: Record<string, () => nd.NDArray<'float64'>> = {
     port1.close();
     return x;
   },
-  shrunk() {
-    const buffer = resizable(128);
-    const x = matrixOver(buffer);
-    buffer.resize(120);
-    return x;
-  },
+  'shrunk by an element': () => shrunkTo(120),
+  'shrunk to nothing': () => shrunkTo(0),
 };
 
 describe.each(Object.keys(LOSSES))('an array whose buffer was %s', (loss) => {

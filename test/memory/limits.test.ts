@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { runScenario, testOfMemoryOnLinux } from '../runtime/child';
+import { runScenario } from '../support/child';
+import { testOfMemoryOnLinux } from '../support/platform';
 
 const scenario = (name: string) => join(__dirname, 'scenarios', `${name}.mjs`);
 

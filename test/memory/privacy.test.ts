@@ -1,4 +1,5 @@
 import * as nd from 'stridewise';
+import { detach } from '../support';
 import { churn, filled, isAll, SIZES } from './sizes';
 
 const SECRET = 0xa5;
@@ -83,8 +84,7 @@ describe.each(SIZES)('with %i bytes', (size) => {
 
   test('transferring the buffer behind `data` harms no other array', () => {
     const [x, neighbour] = [filled(size, 1), filled(size, 2)];
-    const buffer = x.data.buffer as ArrayBuffer;
-    structuredClone(buffer, { transfer: [buffer] });
+    detach(x.data.buffer);
     x.dispose();
     expect(isAll(neighbour.add(1).toTypedArray(), 3)).toBe(true);
   });

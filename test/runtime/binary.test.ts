@@ -2,16 +2,13 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { version } from '../../package.json';
-import { runScenario, testOnLinux } from './child';
+import { runScenario } from '../support/child';
+import { glibcVersion, isMusl, testOnLinux } from '../support/platform';
 
 const ROOT = join(__dirname, '..', '..');
 const WORKING: string = require('node-gyp-build').path(ROOT);
 const PLATFORM = `${process.platform}-${process.arch}`;
-// Under wine, a report crashes in dbghelp.dll if the process has a worker.
-const glibc =
-  process.platform === 'linux' &&
-  (process.report.getReport() as { header: Record<string, string> }).header.glibcVersionRuntime;
-const [libc, otherLibc] = glibc ? ['glibc', 'musl'] : ['musl', 'glibc'];
+const [libc, otherLibc] = isMusl ? ['musl', 'glibc'] : ['glibc', 'musl'];
 const NAME = process.platform === 'linux' ? `stridewise.${libc}.node` : 'stridewise.node';
 const PREBUILD = join('prebuilds', PLATFORM, NAME);
 const BUILD = join('build', 'Release', 'stridewise.node');
@@ -59,7 +56,7 @@ afterEach(() => fs.rmSync(app, { recursive: true }));
 describe('where no binary loads', () => {
   test('the error lists the platform, each path, and the command that builds', () => {
     placeBroken(join(installed, 'prebuilds', 'aix-ppc64', 'stridewise.node'));
-    const withLibc = process.platform === 'linux' ? ` with ${glibc ? `glibc ${glibc}` : libc}` : '';
+    const withLibc = glibcVersion ? ` with glibc ${glibcVersion}` : isMusl ? ' with musl' : '';
     expect(load()).toEqual({
       code: 'ERR_ND_LOAD',
       message: [

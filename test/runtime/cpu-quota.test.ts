@@ -1,22 +1,19 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { cpuQuota } from '../../lib/runtime/cpu-quota';
+import { useFolder } from '../support';
+
+const inRoot = useFolder();
 
 /** The quota in a mock file system: the process's cgroup list, and files under /sys/fs/cgroup. */
 function quotaWith(groups: string, files: Record<string, string>): number {
-  const root = mkdtempSync(join(tmpdir(), 'stridewise-'));
   const write = (path: string, text: string) => {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), `${text}\n`);
+    mkdirSync(dirname(inRoot(path)), { recursive: true });
+    writeFileSync(inRoot(path), `${text}\n`);
   };
-  try {
-    write('proc/self/cgroup', groups);
-    for (const [path, text] of Object.entries(files)) write(`sys/fs/cgroup/${path}`, text);
-    return cpuQuota(root);
-  } finally {
-    rmSync(root, { recursive: true });
-  }
+  write('proc/self/cgroup', groups);
+  for (const [path, text] of Object.entries(files)) write(`sys/fs/cgroup/${path}`, text);
+  return cpuQuota(inRoot());
 }
 
 test('reads cgroup v2', () => {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as nd from 'stridewise';
 import { version } from '../../package.json';
-import { runScenario } from './child';
+import { runScenario } from '../support/child';
 
 const scenario = (name: string) => join(__dirname, 'scenarios', `${name}.mjs`);
 

@@ -4,7 +4,8 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import * as nd from 'stridewise';
 import { expectCode } from '../support';
-import { type ChildOptions, runScenario, testOnLinux } from './child';
+import { type ChildOptions, runScenario } from '../support/child';
+import { testOnLinux } from '../support/platform';
 
 const scenario = (name: string) => join(__dirname, 'scenarios', `${name}.mjs`);
 

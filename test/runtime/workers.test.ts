@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { runScenario } from './child';
+import { runScenario } from '../support/child';
 
 test.each([
   ['return', 'finish'],

@@ -21,4 +21,9 @@ export class Dice {
   pick(choices) {
     return choices[this.below(choices.length)];
   }
+
+  shuffle(items) {
+    const rest = [...items];
+    return items.map(() => rest.splice(this.below(rest.length), 1)[0]);
+  }
 }

@@ -22,3 +22,11 @@ export function expectCode(fn: () => unknown, code: `ERR_ND_${string}`, context 
   }
   throw new Error(`${context}: expected ${expected}, but nothing was thrown`);
 }
+
+export function expectRejection(
+  promise: Promise<unknown>,
+  code: string,
+  message: RegExp = /./,
+): Promise<void> {
+  return expect(promise).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
+}

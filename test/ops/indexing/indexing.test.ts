@@ -16,6 +16,7 @@ import {
   type Shape,
   toNd,
   WRITABLE_LAYOUTS,
+  withThreads,
 } from '../../support';
 
 interface Tables {
@@ -141,16 +142,12 @@ test('repeated indices apply in order, in every layout', () => {
 });
 
 test.each([1, 3])('repeated indices apply in order on %i threads', (threads) => {
-  const before = nd.getNumThreads();
-  nd.setNumThreads(threads);
-  try {
+  withThreads(threads, () => {
     expectScatter([7, 129], 9001, 0);
     expectScatter([601, 5], 500, 1);
     expectScatter([5], 300_001, 0);
     expectScatter([2, 16_385], 17, 0);
-  } finally {
-    nd.setNumThreads(before);
-  }
+  });
 });
 
 test('sums of narrow floats do not stall', () => {

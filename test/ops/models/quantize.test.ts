@@ -1,6 +1,13 @@
 import * as nd from 'stridewise';
-import { call, randomDense, replayFamily, toNd } from '../../support';
-import { doubles, expectSame, onEachThreadCount } from '../sorting/support';
+import {
+  call,
+  doubles,
+  expectSame,
+  onEachThreadCount,
+  randomDense,
+  replayFamily,
+  toNd,
+} from '../../support';
 
 replayFamily('quantize');
 

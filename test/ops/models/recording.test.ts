@@ -1,5 +1,5 @@
 import * as nd from 'stridewise';
-import { expectSameWhenRecorded } from '../sorting/support';
+import { expectSameWhenRecorded } from '../../support';
 
 const OPS: Record<string, (x: nd.NDArray) => nd.NDArray> = {
   softmax: (x) => x.divide(8).softmax(0),

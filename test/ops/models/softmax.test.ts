@@ -1,6 +1,14 @@
 import * as nd from 'stridewise';
-import { call, randomDense, replayFamily, toNd } from '../../support';
-import { doubles, expectSame, onEachThreadCount, worstError } from '../sorting/support';
+import {
+  call,
+  doubles,
+  expectSame,
+  onEachThreadCount,
+  randomDense,
+  replayFamily,
+  toNd,
+  worstError,
+} from '../../support';
 
 replayFamily('softmax');
 

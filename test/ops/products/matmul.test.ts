@@ -8,6 +8,7 @@ import {
   expectCode,
   expectValues,
   LAYOUTS,
+  onEachThreadCount,
   place,
   randomInts,
   toDense,
@@ -198,15 +199,11 @@ describe.each([1, 2, 3, 4])('with %d threads', (threads) => {
 });
 
 test('the thread count does not change a product with a vector', () => {
-  const before = nd.getNumThreads();
   const matrix = integers([700, 5000], 5, 'float32').divide(7);
-  const run = (threads: number) => {
-    nd.setNumThreads(threads);
-    return [matrix.matmul(matrix.get(0)), matrix.get(':', 0).matmul(matrix)].map(toDense);
-  };
-  const [alone, together] = [run(1), run(3)];
-  nd.setNumThreads(before);
-  expect(together).toEqual(alone);
+  const [alone, ...others] = onEachThreadCount(() =>
+    [matrix.matmul(matrix.get(0)), matrix.get(':', 0).matmul(matrix)].map(toDense),
+  );
+  expect(others).toEqual([alone, alone]);
 });
 
 test('a long float32 sum does not stall', () => {

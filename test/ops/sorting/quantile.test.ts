@@ -1,6 +1,13 @@
 import * as nd from 'stridewise';
-import { randomDense, replayFamily, toNd } from '../../support';
-import { doubles, expectSame, onEachThreadCount, PATTERNS } from './support';
+import {
+  doubles,
+  expectSame,
+  onEachThreadCount,
+  randomDense,
+  replayFamily,
+  toNd,
+} from '../../support';
+import { PATTERNS } from './patterns';
 
 replayFamily('quantile');
 

@@ -1,6 +1,5 @@
 import * as nd from 'stridewise';
-import { call, expectCode, randomDense, toNd } from '../../support';
-import { expectSameWhenRecorded } from './support';
+import { call, expectCode, expectSameWhenRecorded, randomDense, toNd } from '../../support';
 
 const OPS: Record<string, (x: nd.NDArray) => nd.NDArray> = {
   sort: (x) => x.sort(0),

@@ -1,6 +1,12 @@
 import * as nd from 'stridewise';
-import { expectCode, randomInts, replayFamily } from '../../support';
-import { doubles, expectSame, onEachThreadCount } from './support';
+import {
+  doubles,
+  expectCode,
+  expectSame,
+  onEachThreadCount,
+  randomInts,
+  replayFamily,
+} from '../../support';
 
 replayFamily('search');
 

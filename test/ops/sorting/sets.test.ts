@@ -1,6 +1,5 @@
 import * as nd from 'stridewise';
-import { randomInts, replayFamily } from '../../support';
-import { doubles, expectSame } from './support';
+import { doubles, expectSame, randomInts, replayFamily } from '../../support';
 
 replayFamily('sets');
 

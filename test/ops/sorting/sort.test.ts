@@ -1,6 +1,14 @@
 import * as nd from 'stridewise';
-import { randomDense, randomInts, replayFamily, toNd } from '../../support';
-import { doubles, expectSame, onEachThreadCount, PATTERNS } from './support';
+import {
+  doubles,
+  expectSame,
+  onEachThreadCount,
+  randomDense,
+  randomInts,
+  replayFamily,
+  toNd,
+} from '../../support';
+import { PATTERNS } from './patterns';
 
 replayFamily('sort');
 

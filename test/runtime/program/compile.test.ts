@@ -1,5 +1,5 @@
 import * as nd from 'stridewise';
-import { call, expectCode, expectValues } from '../../support';
+import { call, detach, expectCode, expectValues } from '../../support';
 import { thrownBy } from './support';
 
 /** A compiled function, and how often it has been traced. */
@@ -146,7 +146,7 @@ describe('what the function closes over', () => {
     const values = new Float64Array(2);
     const f = nd.compile((x) => x.add(values));
     f(nd.ones(2));
-    structuredClone(values.buffer, { transfer: [values.buffer] });
+    detach(values.buffer);
     expectCode(() => f(nd.ones(2)), 'ERR_ND_DETACHED');
   });
 });

@@ -1,4 +1,5 @@
 // Every op with a NumPy fixture must give under compile and offload what it gives eagerly.
+// CASES_PER_OP=100 tries that many of each op's cases.
 
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,5 +1,13 @@
 import * as nd from 'stridewise';
-import { call, type DType, expectArray, randomDense, toDense, toNd } from '../../support';
+import {
+  call,
+  type DType,
+  expectArray,
+  onEachThreadCount,
+  randomDense,
+  toDense,
+  toNd,
+} from '../../support';
 import { costOf } from './support';
 
 type Body = (x: nd.NDArray, row: nd.NDArray) => nd.NDArray | nd.NDArray[];
@@ -98,11 +106,7 @@ describe('trailing reductions', () => {
 
   test('the thread count does not change a result', () => {
     const f = nd.compile((a, b) => a.subtract(b).tanh().divide(7).sum());
-    const threads = nd.getNumThreads();
-    const sums = [1, 2, 3, threads].map((count) => {
-      nd.setNumThreads(count);
-      return f(x, row).item();
-    });
+    const sums = onEachThreadCount(() => f(x, row).item());
     expect(new Set(sums).size).toBe(1);
   });
 });

@@ -10,7 +10,7 @@ import {
   type Shape,
   toDense,
 } from '../../support';
-import { Dice } from './dice';
+import { Dice } from '../../support/dice.mjs';
 import { Graph } from './graphs';
 
 const ROUNDS = Number(process.env.GRAPH_ROUNDS ?? 1);

@@ -2,7 +2,7 @@
 
 import * as nd from 'stridewise';
 import { call, DTYPES, type DType, type Shape, sizeOf, type Tolerance } from '../../support';
-import { Dice } from './dice';
+import { Dice } from '../../support/dice.mjs';
 
 type Step = (values: readonly nd.NDArray[]) => nd.NDArray;
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as nd from 'stridewise';
-import { runScenario } from '../child';
+import { runScenario } from '../../support/child';
 import { endlessWork, whileQueued } from './support';
 
 const LENGTH = 2 ** 17;

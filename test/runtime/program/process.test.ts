@@ -1,7 +1,8 @@
 // ENDING_ROUNDS=20 repeats each ending 20 times.
 
 import { join } from 'node:path';
-import { runScenario, testOnLinux } from '../child';
+import { runScenario } from '../../support/child';
+import { testOnLinux } from '../../support/platform';
 
 const ROUNDS = Number(process.env.ENDING_ROUNDS ?? 1);
 

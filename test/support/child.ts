@@ -1,7 +1,6 @@
 // Runs a scenario, a script that prints JSON, in a process of its own.
 
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 
 export interface ChildOptions {
   args?: string[];
@@ -10,15 +9,6 @@ export interface ChildOptions {
   /** A command that is given node and its arguments to run, such as `taskset`. */
   launcher?: string[];
 }
-
-/** For tests that need `/proc`, `taskset` or a working `ulimit -v`. */
-export const testOnLinux = process.platform === 'linux' ? test : test.skip;
-
-export const isMusl = existsSync('/etc/alpine-release');
-
-/** Under qemu, a process's memory is the emulator's. musl's thread stacks ignore `ulimit -s`. */
-export const testOfMemoryOnLinux =
-  process.env.STRIDEWISE_EMULATOR || isMusl ? test.skip : testOnLinux;
 
 /** Throws unless the process ends by itself, with status 0 and nothing on stderr. */
 export function runScenario<Output>(script: string, options: ChildOptions = {}): Output {

@@ -6,16 +6,8 @@ import { join } from 'node:path';
 export function useFolder(): (name?: string) => string {
   let folder: string;
   beforeEach(() => {
-    folder = mkdtempSync(join(tmpdir(), 'stridewise-io-'));
+    folder = mkdtempSync(join(tmpdir(), 'stridewise-'));
   });
   afterEach(() => rmSync(folder, { recursive: true }));
   return (name = '') => join(folder, name);
-}
-
-export function expectRejection(
-  promise: Promise<unknown>,
-  code: string,
-  message: RegExp = /./,
-): Promise<void> {
-  return expect(promise).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
 }

@@ -1,7 +1,7 @@
 // Indexing and shape ops inside `compile` and `offload`.
 
 import * as nd from 'stridewise';
-import { expectArray, expectCode, randomDense, toDense, toNd } from '../../support';
+import { expectCode, expectSameWhenRecorded, randomDense, toNd } from '../../support';
 
 type Body = (x: nd.NDArray, ids: nd.NDArray, mask: nd.NDArray) => nd.NDArray;
 
@@ -39,14 +39,9 @@ const RECORDABLE: Record<string, Body> = {
   geomspace: (_, ids) => nd.geomspace(ids.add(1), 100, 4),
 };
 
-test.each(Object.entries(RECORDABLE))('%s is recorded', async (_, body) => {
-  const compiled = nd.compile(body);
-  for (const args of [inputs(0), inputs(1)]) {
-    const expected = toDense(body(...args));
-    expectArray(compiled(...args), expected);
-    expectArray(await nd.offload(() => body(...args)), expected);
-  }
-});
+test.each(Object.entries(RECORDABLE))('%s is recorded', (_, body) =>
+  expectSameWhenRecorded(body, inputs),
+);
 
 const EAGER_ONLY: Record<string, Body> = {
   'get by a mask': (x, _, mask) => x.get(mask),
