@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { findConda } from '../../scripts/targets/conda.mjs';
 
 const PREFIX = fileURLToPath(new URL('../.python', import.meta.url));
 /** Written last, so that an interrupted installation is not taken for a whole one. */
@@ -19,9 +20,7 @@ export function findPython() {
 
 /** @returns {void} */
 function createEnvironment() {
-  const tool = ['micromamba', 'mamba', 'conda'].find(
-    (name) => spawnSync(name, ['--version']).status === 0,
-  );
+  const tool = findConda();
   if (tool === undefined) {
     throw new Error(
       'install micromamba, mamba or conda, or set STRIDEWISE_PYTHON to a Python that has NumPy, SciPy, ml_dtypes and PyTorch',

@@ -38,9 +38,9 @@ export function configured(target, name) {
 
 /** @param {Target} target */
 export function configure(target) {
-  const settings = compilerSettings(target);
+  // cmakeJs passes the compiler.
+  const { CMAKE_CXX_COMPILER: compiler = 'default', ...settings } = compilerSettings(target);
   // Given another compiler, CMake starts afresh and loses the variables on its command line.
-  const compiler = settings.CMAKE_CXX_COMPILER ?? 'default';
   if (configured(target, 'STRIDEWISE_COMPILER') !== compiler) {
     for (const name of ['CMakeCache.txt', 'CMakeFiles']) {
       rmSync(path.join(target.root, 'build', name), { recursive: true, force: true });
