@@ -11,6 +11,7 @@ import {
   placeOut,
   randomDense,
   replayFamily,
+  toDense,
   toNd,
 } from '../support';
 import { anyLayout, anyShape, anyWritableLayout, forAll } from '../support/arbitraries';
@@ -70,33 +71,17 @@ test('a negative power at the end of a long array leaves out unchanged', () => {
   out.expectUnchanged();
 });
 
-test.each([
-  'add',
-  'multiply',
-  'divide',
-  'minimum',
-  'maximum',
-  'equal',
-  'notEqual',
-  'less',
-  'greaterEqual',
-  'logicalAnd',
-  'logicalXor',
-  'bitwiseAnd',
-  'bitwiseXor',
-])('%s takes any non-zero bool byte as true', (op) => {
-  const [a, b] = [1, 2].map((seed) => randomDense('bool', [200], seed));
-  const loud = (x: Dense, byte: number) =>
-    toNd(
-      new Dense(
-        'bool',
-        x.shape,
-        x.bytes.map((bit) => bit * byte),
-      ),
-    );
-  const expected = call(op, toNd(a), toNd(b)).toArray();
-  expect(call(op, loud(a, 2), loud(b, 253)).toArray()).toEqual(expected);
-});
+test.each(['complex64', 'complex128'] as const)(
+  'one %s exponent acts as an array of it',
+  (dtype) => {
+    const z = toNd(randomDense(dtype, [37], 3)).divide(100);
+    z.set(4, 0);
+    for (const exponent of [3, 4, 7, 99, 100, 2.5, -3]) {
+      const exponents = nd.full(z.shape, exponent, { dtype });
+      expectArray(nd.power(z, exponent), toDense(nd.power(z, exponents)));
+    }
+  },
+);
 
 test('a shape error names the op and both shapes', () => {
   const message = expectCode(() => nd.add(nd.zeros([2, 3]), nd.zeros([4])), 'ERR_ND_SHAPE');
@@ -120,23 +105,31 @@ describe('faults that other libraries shipped', () => {
   });
 });
 
-test.each([
-  ['add', (a: boolean, b: boolean) => a || b],
-  ['maximum', (a: boolean, b: boolean) => a || b],
-  ['multiply', (a: boolean, b: boolean) => a && b],
-  ['minimum', (a: boolean, b: boolean) => a && b],
-  ['equal', (a: boolean, b: boolean) => a === b],
-  ['notEqual', (a: boolean, b: boolean) => a !== b],
-  ['less', (a: boolean, b: boolean) => !a && b],
-  ['lessEqual', (a: boolean, b: boolean) => !a || b],
-  ['logicalXor', (a: boolean, b: boolean) => a !== b],
-])('%s takes any byte but zero as true, and gives 0 or 1', (op, rule) => {
+const BOOL_RULES: Record<string, (a: boolean, b: boolean) => boolean | number> = {
+  add: (a, b) => a || b,
+  maximum: (a, b) => a || b,
+  multiply: (a, b) => a && b,
+  minimum: (a, b) => a && b,
+  divide: (a, b) => Number(a) / Number(b),
+  equal: (a, b) => a === b,
+  notEqual: (a, b) => a !== b,
+  less: (a, b) => !a && b,
+  lessEqual: (a, b) => !a || b,
+  greaterEqual: (a, b) => a || !b,
+  logicalAnd: (a, b) => a && b,
+  logicalXor: (a, b) => a !== b,
+  bitwiseAnd: (a, b) => a && b,
+  bitwiseXor: (a, b) => a !== b,
+};
+
+test.each(Object.entries(BOOL_RULES))('%s takes any byte but zero as true', (op, rule) => {
   const bytes = [0, 1, 2, 128, 255];
-  const a = Uint8Array.from({ length: 101 }, (_, i) => bytes[i % 5]);
+  const a = Uint8Array.from({ length: 201 }, (_, i) => bytes[i % 5]);
   const b = a.map((_, i) => bytes[Math.floor(i / 5) % 5]);
-  const expected = a.map((x, i) => Number(rule(x !== 0, b[i] !== 0)));
-  for (const dtype of op === 'logicalXor' ? (['int8', 'uint8'] as const) : (['bool'] as const)) {
+  const expected = Array.from(a, (x, i) => Number(rule(x !== 0, b[i] !== 0)));
+  const dtypes: nd.DType[] = op.startsWith('logical') ? ['bool', 'int8', 'uint8'] : ['bool'];
+  for (const dtype of dtypes) {
     const [x, y] = [a, b].map((values) => nd.frombuffer(values, { dtype }));
-    expect([...call(op, x, y).toTypedArray()]).toEqual([...expected]);
+    expect([...call(op, x, y).toTypedArray()]).toEqual(expected);
   }
 });

@@ -76,15 +76,3 @@ describe.each(['float32', 'float64'] as const)('%s', (dtype) => {
     });
   });
 });
-
-test.each(['complex64', 'complex128'] as const)(
-  'one %s exponent acts as an array of it',
-  (dtype) => {
-    const z = toNd(randomDense(dtype, [37], 3)).divide(100);
-    z.set(4, 0);
-    for (const exponent of [3, 4, 7, 99, 100, 2.5, -3]) {
-      const exponents = nd.full(z.shape, exponent, { dtype });
-      expectArray(nd.power(z, exponent), toDense(nd.power(z, exponents)));
-    }
-  },
-);

@@ -6,7 +6,6 @@ import {
   type Dense,
   DTYPE_PER_SIZE,
   expectArray,
-  expectCode,
   itemSize,
   type Layout,
   place,
@@ -60,24 +59,4 @@ test('any repeats of any shape', () => {
   const reps = fc.array(fc.constantFrom(1, 2, 3, 1, 2, 0), { maxLength: 4 });
   const inputs = { x: anyDense(), reps, layout: anyLayout, to: anyWritableLayout };
   forAll(inputs, ({ x, reps, layout, to }) => expectTile(x, reps, layout, to));
-});
-
-describe('broadcast views', () => {
-  test('have zero strides, and sizes beyond 32 bits', () => {
-    const view = nd.broadcastTo(nd.arange(3), [2 ** 20, 2 ** 20, 3]);
-    expect([view.size, view.strides]).toEqual([3 * 2 ** 40, [0, 0, 1]]);
-    expect(view.item(-1, 2 ** 19, 2)).toBe(2);
-  });
-
-  test('follow their base, and are read-only, as are views of them', () => {
-    const x = nd.arange(3);
-    const view = nd.broadcastTo(x, [2, 3]);
-    for (const target of [view, view.T, view.get(0), ...nd.broadcastArrays(x, [[1], [2]])]) {
-      expectCode(() => target.fill(9), 'ERR_ND_READONLY');
-      expectCode(() => target.set(0, 9), 'ERR_ND_READONLY');
-    }
-    x.set(0, 5);
-    expect(JSON.stringify(view)).toBe('[[5,1,2],[5,1,2]]');
-    expect(JSON.stringify(view.copy().fill(1))).toBe('[[1,1,1],[1,1,1]]');
-  });
 });

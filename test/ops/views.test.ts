@@ -42,3 +42,23 @@ test('sharesMemory tells overlapping views from disjoint ones', () => {
   const typed = new Float32Array(8);
   expect(nd.sharesMemory(nd.asarray(typed), nd.asarray(typed.subarray(7)))).toBe(true);
 });
+
+describe('broadcast views', () => {
+  test('have zero strides, and sizes beyond 32 bits', () => {
+    const view = nd.broadcastTo(nd.arange(3), [2 ** 20, 2 ** 20, 3]);
+    expect([view.size, view.strides]).toEqual([3 * 2 ** 40, [0, 0, 1]]);
+    expect(view.item(-1, 2 ** 19, 2)).toBe(2);
+  });
+
+  test('follow their base, and are read-only, as are views of them', () => {
+    const x = nd.arange(3);
+    const view = nd.broadcastTo(x, [2, 3]);
+    for (const target of [view, view.T, view.get(0), ...nd.broadcastArrays(x, [[1], [2]])]) {
+      expectCode(() => target.fill(9), 'ERR_ND_READONLY');
+      expectCode(() => target.set(0, 9), 'ERR_ND_READONLY');
+    }
+    x.set(0, 5);
+    expect(JSON.stringify(view)).toBe('[[5,1,2],[5,1,2]]');
+    expect(JSON.stringify(view.copy().fill(1))).toBe('[[1,1,1],[1,1,1]]');
+  });
+});

@@ -33,7 +33,7 @@ function variantsOf(c: Case, turn: number): Variant[] {
 }
 
 /** Runs a case in every layout and form; a grid also runs at many sizes. */
-export function replayCase(c: Case, turn = 0): void {
+function replayCase(c: Case, turn = 0): void {
   for (const variant of variantsOf(c, turn)) runCase(c, variant);
   if (c.grid) stretchCase(c, turn);
 }
