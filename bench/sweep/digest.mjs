@@ -18,12 +18,12 @@ const TOLERANCES = {
 };
 
 /**
- * @param {unknown} result An array, a scalar, or a list or record of arrays.
+ * @param {unknown} result An array, bytes, a scalar, or a list or record of arrays.
  * @returns {Digest[]}
  */
 export function digest(result) {
-  const parts =
-    nd.isNDArray(result) || typeof result !== 'object' ? [result] : Object.values(result ?? {});
+  const isOne = nd.isNDArray(result) || ArrayBuffer.isView(result) || typeof result !== 'object';
+  const parts = isOne ? [result] : Object.values(result ?? {});
   return parts.map((part) => {
     const x = nd.asarray(part ?? 0);
     const positions = Array.from(
