@@ -78,6 +78,11 @@ test.each([Number.NaN, Number.POSITIVE_INFINITY, 1e300])(
   },
 );
 
+test('subnormal taps keep their digits', () => {
+  const result = nd.convolve(nd.full(5000, 2 ** 300), nd.full(800, 1e-320), { mode: 'valid' });
+  expect(result.item(100)).toBe(800 * 2 ** 300 * 1e-320);
+});
+
 test('the direct method keeps tiny outputs accurate', () => {
   const decay = nd.power(0.9, nd.arange(2000));
   const result = nd.convolve(decay, decay, { method: 'direct' });

@@ -75,13 +75,16 @@ void finishEuclidean(const Row<T> row, bool isSquared) {
 template <class T>
 void finishCosine(const Row<T> row) {
   using Limits = std::numeric_limits<T>;
-  const T norm = std::sqrt(row.square);
+  // Squares that have left the normal range would give a wrong angle, so NaN.
+  const auto normOf = [](T square) {
+    const bool isNormal = ((square >= Limits::min()) & (square <= Limits::max())) != 0;
+    return std::sqrt(isNormal ? square : Limits::quiet_NaN());
+  };
+  const T norm = normOf(row.square);
 #pragma omp simd
   for (int64_t j = 0; j < row.count; ++j) {
-    const T norms = norm * std::sqrt(row.otherSquares[j]);
-    const T distance = std::min<T>(1 - row.out[j] / norms, 2);
-    const T checked = distance < static_cast<T>(kMinTrustedCosine) ? -1 : distance;
-    row.out[j] = ((norms > 0) & (norms <= Limits::max())) != 0 ? checked : Limits::quiet_NaN();
+    const T distance = 1 - row.out[j] / (norm * normOf(row.otherSquares[j]));
+    row.out[j] = distance < static_cast<T>(kMinTrustedCosine) ? -1 : std::min<T>(distance, 2);
   }
   for (int64_t j = 0; j < row.count; ++j) {
     if (!(row.out[j] < 0)) continue;

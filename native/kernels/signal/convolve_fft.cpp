@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include "kernels/complex_math.h"
 #include "kernels/fft/plan.h"
 #include "kernels/fft/transform.h"
 #include "kernels/signal/convolve.h"
@@ -28,8 +29,9 @@ struct Summary {
   double norm;
   bool isWhole;
 
-  // Whether the products in a transform stay well inside the range of doubles.
-  bool isModerate() const { return norm < 1e120; }
+  // Whether the products in a transform stay well inside the range of doubles. A norm of 0 has
+  // underflowed, unless every value is 0.
+  bool isModerate() const { return norm < 1e120 && (norm > 0 || isWhole); }
 };
 
 Summary summarise(const View& line) {
@@ -67,10 +69,7 @@ void readPadded(double* to, const View& signal, int64_t first, int64_t length) {
 
 void filter(Complex128* spectrum, const Complex128* response, int64_t bins) {
   for (int64_t bin = 0; bin < bins; ++bin) {
-    const Complex128 a = spectrum[bin];
-    const Complex128 b = response[bin];
-    spectrum[bin] = {a.real() * b.real() - a.imag() * b.imag(),
-                     a.real() * b.imag() + a.imag() * b.real()};
+    spectrum[bin] = complexMultiply(spectrum[bin], response[bin]);
   }
 }
 

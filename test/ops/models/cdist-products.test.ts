@@ -45,3 +45,21 @@ describe.each(['euclidean', 'sqeuclidean', 'cosine'] as const)('%s', (metric) =>
     expectArray(nd.cdist(x, x, { metric, out: x }), expected, tolerance);
   });
 });
+
+test.each([
+  ['float32', 1e-22],
+  ['float32', 1e20],
+  ['float64', 1e-161],
+  ['float64', 1e160],
+] as const)('a %s point of size %d has no cosine distance, by either method', (dtype, size) => {
+  const points = nd.random.defaultRng(1).standardNormal([256, 64], { dtype });
+  points.set(1, points.get(1).multiply(size));
+  const expected = [
+    [false, true, false],
+    [true, true, true],
+  ];
+  for (const a of [points, points.get(':2')]) {
+    const distances = nd.cdist(a, points, { metric: 'cosine' });
+    expect(nd.isnan(distances.get(':2', ':3')).toArray()).toEqual(expected);
+  }
+});
