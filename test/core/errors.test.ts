@@ -128,3 +128,13 @@ test('a result too large for any buffer throws before any work', () => {
   ];
   for (const attempt of attempts) expectCode(attempt, 'ERR_ND_TOO_LARGE');
 });
+
+test('a kernel shows a bad number as JavaScript would', () => {
+  const take = (index: number) => expectCode(() => nd.take([1], nd.array([index])), 'ERR_ND_INDEX');
+  expect(take(0.1)).toMatch('index 0.1 is');
+  expect(take(NaN)).toMatch('index NaN is');
+  const counts = nd.array([1, -Infinity]);
+  expect(expectCode(() => nd.repeat([1, 2], counts), 'ERR_ND_VALUE')).toMatch('got -Infinity');
+  const draw = () => nd.random.defaultRng(1).binomial(3, 1 + 2 ** -52);
+  expect(expectCode(draw, 'ERR_ND_VALUE')).toMatch('got 1.0000000000000002');
+});

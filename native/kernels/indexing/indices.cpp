@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <cstdio>
 #include <string>
 
+#include "kernels/show_number.h"
 #include "runtime/copy.h"
 #include "runtime/op_table.h"
 #include "runtime/threads.h"
@@ -56,9 +56,7 @@ int64_t toInt64(T index) {
 template <class T>
 std::string describe(T index) {
   if constexpr (std::is_floating_point_v<T>) {
-    char text[32];
-    std::snprintf(text, sizeof text, "%.17g", static_cast<double>(index));
-    return text;
+    return showNumber(index);
   } else {
     return std::to_string(index);
   }
