@@ -7,7 +7,6 @@
 
 #include "kernels/fft/roots.h"
 #include "kernels/fft/transform.h"
-#include "runtime/memory_limit.h"
 #include "runtime/scratch.h"
 #include "runtime/threads.h"
 
@@ -50,15 +49,9 @@ int64_t heightFor(int64_t length, int lanes) {
   return best;
 }
 
-template <class T>
-Table<T> zeroTable(int64_t count) {
-  requireRoomFor<std::complex<T>>(count);
-  return Table<T>(count);
-}
-
 template <class T, class Entry>
 Table<T> tabulate(int64_t count, const Entry& entry) {
-  Table<T> table = zeroTable<T>(count);
+  Table<T> table(count);
   parallelFor(count, kNanosPerRoot, [&](int64_t begin, int64_t end) {
     for (int64_t index = begin; index < end; ++index) table[index] = std::complex<T>(entry(index));
   });
@@ -75,7 +68,7 @@ Stage<T> makeStage(int radix, int64_t span) {
 }
 
 template <class Element>
-int64_t bytesOf(const std::vector<Element>& table) {
+int64_t bytesOf(const WeighedVector<Element>& table) {
   return static_cast<int64_t>(table.size() * sizeof(Element));
 }
 
@@ -105,10 +98,10 @@ int64_t smoothLength(int64_t least) {
 }
 
 template <class T>
-Chirp<T>::Chirp(int64_t length) : factors(zeroTable<T>(length)) {
+Chirp<T>::Chirp(int64_t length) : factors(length) {
   // A multiple of 16 has cheap radices, and splits into whole vectors.
   const int64_t padded = 16 * smoothLength(ceilDiv(2 * length - 1, 16));
-  Table<double> wrapped = zeroTable<double>(padded);
+  Table<double> wrapped(padded);
   int64_t square = 0;
   for (int64_t index = 0; index < length; ++index) {
     const Complex128 factor = rootOfUnity(square, 2 * length);
@@ -118,7 +111,6 @@ Chirp<T>::Chirp(int64_t length) : factors(zeroTable<T>(length)) {
   }
   const View line = lineAt(wrapped.data(), padded);
   transform(line, line, {0, padded, false, 1 / static_cast<double>(padded)});
-  requireRoomFor<std::complex<T>>(padded);
   spectrum = Table<T>(wrapped.begin(), wrapped.end());
 }
 
@@ -127,7 +119,6 @@ LanePlan<T>::LanePlan(int64_t size) : length(size), paddedLength(size) {
   require(size >= 1 && size <= int64_t{1} << 28);
   if (!radicesOf(length)) paddedLength = std::ssize(chirp.emplace(length).spectrum);
 
-  requireRoomFor<uint32_t>(2 * paddedLength);
   places.resize(2 * paddedLength + 2);
   int64_t span = 1;
   for (const int radix : radicesOf(paddedLength).value_or(std::vector<int>())) {

@@ -12,6 +12,8 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/memory_limit.h"
+
 namespace stridewise::fft {
 
 // A butterfly costs its radix per element; beyond this prime, Bluestein's method is cheaper.
@@ -21,7 +23,7 @@ inline constexpr int kMaxRadix = 61;
 inline constexpr int64_t kMaxLoneLaneLength = 96;
 
 template <class T>
-using Table = std::vector<std::complex<T>>;
+using Table = WeighedVector<std::complex<T>>;
 
 // The least length of at least `least` that has no prime factor above 5.
 int64_t smoothLength(int64_t least);
@@ -57,7 +59,7 @@ struct LanePlan {
   int64_t paddedLength;
   std::vector<Stage<T>> stages;
   // The vector that takes each part of each input, in digit-reversed order, and one spare input.
-  std::vector<uint32_t> places;
+  WeighedVector<uint32_t> places;
 
   explicit LanePlan(int64_t size);
 };
@@ -70,7 +72,7 @@ struct SplitPlan {
   // The twiddle at row r of column c + lane is groupTwiddles[c / lanes][r] * laneTwiddles[r][lane],
   // which takes a fraction of a full table's memory. The second has a vector for each part.
   Table<T> groupTwiddles;
-  std::vector<T> laneTwiddles;
+  WeighedVector<T> laneTwiddles;
 
   SplitPlan(int64_t height, int64_t width, int lanes);
 };

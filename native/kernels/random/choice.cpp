@@ -6,7 +6,6 @@
 #include <numeric>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "kernels/random/draw.h"
 #include "runtime/memory_limit.h"
@@ -32,8 +31,7 @@ void shuffleTail(Stream& stream, std::span<int64_t> values, int64_t first) {
 void pickSparsely(Stream& stream, std::span<int64_t> picks, int64_t population) {
   constexpr int64_t kVacant = -1;
   const auto slots = static_cast<int64_t>(std::bit_ceil(2 * picks.size() + 2));
-  requireRoomFor<int64_t>(slots);
-  std::vector<int64_t> seen(slots, kVacant);
+  WeighedVector<int64_t> seen(slots, kVacant);
   const int shift = std::countl_zero(uint64_t{seen.size() - 1});
   const auto insert = [&](int64_t value) {
     // Fibonacci hashing, since runs of neighbours would make long probes.
@@ -62,8 +60,7 @@ void distinct(const Instruction& instruction) {
   const bool shuffles = instruction.flagParam(0);
   withStream(instruction, [&](Stream& stream) {
     if (population > 10000 && count > population / (shuffles ? 50 : 20)) {
-      requireRoomFor<int64_t>(population);
-      std::vector<int64_t> all(population);
+      WeighedVector<int64_t> all(population);
       std::iota(all.begin(), all.end(), 0);
       shuffleTail(stream, all, population - count);
       std::copy(all.end() - count, all.end(), picks.begin());
@@ -75,11 +72,9 @@ void distinct(const Instruction& instruction) {
 }
 
 // A checked copy, which cannot change afterwards.
-std::vector<double> readChances(const View& view, double tolerance) {
+WeighedVector<double> readChances(const View& view, double tolerance) {
   require(view.dtype == DType::kFloat64 && view.rank == 1);
-  // For the running totals too.
-  requireRoomFor<double>(2 * view.shape[0]);
-  std::vector<double> chances(view.shape[0]);
+  WeighedVector<double> chances(view.shape[0]);
   double total = 0;
   double lost = 0;
   for (int64_t index = 0; index < view.shape[0]; ++index) {
@@ -98,7 +93,7 @@ std::vector<double> readChances(const View& view, double tolerance) {
 // Draws indices by inverting the running total, so never one whose chance is 0.
 class Roulette {
  public:
-  explicit Roulette(const std::vector<double>& chances) : totals_(chances.size()) {
+  explicit Roulette(const WeighedVector<double>& chances) : totals_(chances.size()) {
     std::partial_sum(chances.begin(), chances.end(), totals_.begin());
     const double sum = totals_.back();
     for (double& total : totals_) total /= sum;
@@ -115,11 +110,11 @@ class Roulette {
   }
 
  private:
-  std::vector<double> totals_;
+  WeighedVector<double> totals_;
 };
 
 // Each round draws as many as are missing, and keeps those that are new: at least the first.
-void pickWeightedDistinct(Stream& stream, std::span<int64_t> picks, std::vector<double> chances) {
+void pickWeightedDistinct(Stream& stream, std::span<int64_t> picks, WeighedVector<double> chances) {
   const int64_t possible = std::ranges::count_if(chances, [](double chance) { return chance > 0; });
   if (possible < std::ssize(picks)) {
     fail("ERR_ND_VALUE", "cannot take " + std::to_string(picks.size()) +
@@ -139,7 +134,7 @@ void pickWeightedDistinct(Stream& stream, std::span<int64_t> picks, std::vector<
 void weighted(const Instruction& instruction) {
   const std::span<int64_t> picks = picksOf(instruction);
   require(instruction.param(0) < 1);
-  std::vector<double> chances = readChances(instruction.input(), instruction.param(0));
+  WeighedVector<double> chances = readChances(instruction.input(), instruction.param(0));
   withStream(instruction, [&](Stream& stream) {
     if (!instruction.flagParam(1)) return pickWeightedDistinct(stream, picks, std::move(chances));
     const Roulette roulette(chances);

@@ -3,12 +3,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <span>
 #include <string>
 #include <utility>
-#include <vector>
 
+#include "kernels/show_number.h"
 #include "runtime/memory_limit.h"
 #include "runtime/op_table.h"
 
@@ -21,12 +20,6 @@ std::span<T> packed(const View& view) {
   return {view.as<T>(), static_cast<size_t>(view.size())};
 }
 
-std::string describe(double value) {
-  char text[32];
-  std::snprintf(text, sizeof text, "%.17g", value);
-  return text;
-}
-
 // Writes the total, as float64.
 void sumRepeats(const Instruction& instruction) {
   const auto output = packed<double>(instruction.output());
@@ -34,7 +27,7 @@ void sumRepeats(const Instruction& instruction) {
   double total = 0;
   for (const double count : packed<double>(instruction.input())) {
     if (!(count >= 0 && std::isfinite(count) && std::trunc(count) == count)) {
-      fail("ERR_ND_VALUE", "repeats must be whole and not negative, got " + describe(count));
+      fail("ERR_ND_VALUE", "repeats must be whole and not negative, got " + showNumber(count));
     }
     total += count;
   }
@@ -57,11 +50,11 @@ void repeatPositions(const Instruction& instruction) {
 
 int64_t toSlot(double index, int64_t size) {
   if (std::trunc(index) != index) {
-    fail("ERR_ND_INDEX", "index " + describe(index) + " is not a whole number");
+    fail("ERR_ND_INDEX", "index " + showNumber(index) + " is not a whole number");
   }
   if (std::abs(index) > static_cast<double>(size)) {
     fail("ERR_ND_INDEX",
-         "index " + describe(index) + " is out of range for size " + std::to_string(size));
+         "index " + showNumber(index) + " is out of range for size " + std::to_string(size));
   }
   return static_cast<int64_t>(index) + (index < 0 ? size : 0);
 }
@@ -73,13 +66,12 @@ void insertPositions(const Instruction& instruction) {
   const auto indices = packed<double>(instruction.input());
   const int64_t size = std::ssize(positions) - std::ssize(indices);
   require(size >= 0);
-  requireRoomFor<int64_t>(std::ssize(positions));
-  std::vector<int64_t> slots;
+  WeighedVector<int64_t> slots;
   slots.reserve(indices.size());
   for (const double index : indices) slots.push_back(toSlot(index, size));
 
   // A counting sort: `next` becomes the place in the result of each slot's next slice.
-  std::vector<int64_t> next(size + 1);
+  WeighedVector<int64_t> next(size + 1);
   for (const int64_t slot : slots) ++next[slot];
   int64_t place = 0;
   for (int64_t slot = 0; slot <= size; ++slot) {

@@ -2,11 +2,11 @@
 
 #include <cmath>
 #include <mutex>
-#include <vector>
 
 #include "kernels/grouped.h"
 #include "kernels/sorting/rows.h"
 #include "runtime/cast.h"
+#include "runtime/memory_limit.h"
 #include "runtime/op_table.h"
 
 namespace stridewise {
@@ -62,7 +62,7 @@ void tally(const View& output, const View& values, std::span<const View> weights
   const int64_t share = count / shares;
   std::mutex merging;
   parallelFor(shares, kNanosPerValue * static_cast<double>(share), [&](int64_t begin, int64_t end) {
-    std::vector<int64_t> counts(bins);
+    WeighedVector<int64_t> counts(bins);
     countInto(counts.data(), begin * share, end == shares ? count : end * share);
     const std::scoped_lock lock(merging);
     for (int64_t bin = 0; bin < bins; ++bin) totals[bin] += counts[bin];
@@ -115,8 +115,8 @@ void histogram(const Instruction& instruction) {
                 });
 }
 
-template <class T>
-void spreadEdges(T* edges, int64_t bins, T first, T last) {
+template <class Edge, class T>
+void spreadEdges(Edge* edges, int64_t bins, T first, T last) {
   if (!std::isfinite(first) || !std::isfinite(last)) {
     fail("ERR_ND_VALUE", "the range is not finite; give a range that is");
   }
@@ -125,8 +125,8 @@ void spreadEdges(T* edges, int64_t bins, T first, T last) {
     last += T{0.5};
   }
   const T step = (last - first) / static_cast<T>(bins);
-  for (int64_t i = 0; i < bins; ++i) edges[i] = static_cast<T>(i) * step + first;
-  edges[bins] = last;
+  for (int64_t i = 0; i < bins; ++i) edges[i] = static_cast<Edge>(static_cast<T>(i) * step + first);
+  edges[bins] = static_cast<Edge>(last);
 }
 
 // Inputs: the ends of the range, whose dtype the edges are computed in before they are rounded.
@@ -137,11 +137,9 @@ void binEdges(const Instruction& instruction) {
   const View& last = instruction.input(1);
   require(bins > 0 && first.rank == 0 && last.rank == 0 && first.dtype == last.dtype);
   visit(first.dtype, kFloats, [&]<class T>() {
-    std::vector<T> exact(bins + 1);
-    spreadEdges(exact.data(), bins, *first.as<T>(), *last.as<T>());
     visit(output.dtype, kFloats, [&]<class Edge>() {
       Edge* edges = output.as<Edge>();
-      std::copy(exact.begin(), exact.end(), edges);
+      spreadEdges(edges, bins, *first.as<T>(), *last.as<T>());
       const auto isBad = [](Edge low, Edge high) {
         return !(low < high && std::isfinite(high - low));
       };

@@ -4,11 +4,11 @@
 #include <bit>
 #include <functional>
 #include <numeric>
-#include <vector>
 
 #include "kernels/grouped.h"
 #include "kernels/sorting/key_sort.h"
 #include "kernels/sorting/key_survey.h"
+#include "runtime/memory_limit.h"
 #include "runtime/threads.h"
 
 namespace stridewise {
@@ -34,7 +34,7 @@ void orderByCounting(const Key* keys, int64_t length, int64_t* order) {
 
 template <class Key>
 void orderByTallying(const Key* keys, int64_t length, KeyRange range, int64_t* order) {
-  std::vector<int64_t> tallies(range.size);
+  WeighedVector<int64_t> tallies(range.size);
   int64_t* const next = tallies.data();
   const auto slotAt = [=](int64_t i) { return range.slotOf(keys[i]); };
   forEachGrouped(length, slotAt, [=](int64_t, uint64_t slot) { ++next[slot]; });
@@ -147,7 +147,7 @@ class RecordSorter {
   const int64_t* keys_;
   int64_t words_;
   int positionBits_;
-  std::vector<Run> pending_;
+  WeighedVector<Run> pending_;
 };
 
 }  // namespace
@@ -169,7 +169,7 @@ void orderKeys(const int64_t* keys, int64_t rows, int64_t length, int64_t* order
 
 void orderKeys(const int32_t* keys, int64_t rows, int64_t length, int64_t* order) {
   if (length > UINT32_MAX) {
-    const std::vector<int64_t> wide(keys, keys + rows * length);
+    const WeighedVector<int64_t> wide(keys, keys + rows * length);
     return orderKeys(wide.data(), rows, length, order);
   }
   if (length > kTinyRun && length < kMinSurveyed) return orderByPacking(keys, rows, length, order);

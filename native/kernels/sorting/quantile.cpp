@@ -2,11 +2,11 @@
 // among the sorted values, counted from 0; a position between two of them interpolates.
 
 #include <cmath>
-#include <vector>
 
 #include "kernels/sorting/key_sort.h"
 #include "kernels/sorting/row_keys.h"
 #include "runtime/cast.h"
+#include "runtime/memory_limit.h"
 #include "runtime/op_table.h"
 
 namespace stridewise {
@@ -46,9 +46,9 @@ double interpolate(double low, double high, double fraction) {
 struct Plan {
   int64_t count = -1;
   // For each quantile, the ranks below and above it.
-  std::vector<int64_t> neighbours;
-  std::vector<double> fractions;
-  std::vector<int64_t> distinctRanks;
+  WeighedVector<int64_t> neighbours;
+  WeighedVector<double> fractions;
+  WeighedVector<int64_t> distinctRanks;
 
   void update(Method method, std::span<const double> probabilities, int64_t values) {
     if (values == count) return;
@@ -127,9 +127,9 @@ class RowQuantiles {
   const Job& job_;
   KeyCodec<Key> codec_;
   Plan plan_;
-  std::vector<Key> picked_;
-  std::vector<Key> elements_;
-  std::vector<double> values_;
+  WeighedVector<Key> picked_;
+  WeighedVector<Key> elements_;
+  WeighedVector<double> values_;
 };
 
 // Inputs: the rows, and `q`. Parameters: the `q` that means 1, and whether to skip NaN.
@@ -140,7 +140,7 @@ void quantile(const Instruction& instruction, Method method) {
   require(output.count == lengthOf(given, DType::kFloat64) && output.length == input.count);
   require(output.dtype == DType::kFloat64 || output.dtype == input.dtype);
   const int64_t whole = instruction.integerParam(0, 1, 100);
-  std::vector<double> probabilities(given.as<double>(), given.as<double>() + output.count);
+  WeighedVector<double> probabilities(given.as<double>(), given.as<double>() + output.count);
   for (double& q : probabilities) {
     q /= static_cast<double>(whole);
     if (!(q >= 0 && q <= 1)) fail("ERR_ND_VALUE", "q must be from 0 to " + std::to_string(whole));

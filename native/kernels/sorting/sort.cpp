@@ -1,9 +1,8 @@
 // sort and partition, of real dtypes. They work inside their output, which is never a user's array.
 
-#include <vector>
-
 #include "kernels/sorting/key_sort.h"
 #include "kernels/sorting/row_keys.h"
+#include "runtime/memory_limit.h"
 #include "runtime/op_table.h"
 
 namespace stridewise {
@@ -49,7 +48,7 @@ void partition(const Instruction& instruction) {
   const Rows input(instruction.input());
   const Rows output(instruction.output(), input.dtype, input.count, input.length);
   if (input.isEmpty()) return;
-  std::vector<int64_t> ranks;
+  WeighedVector<int64_t> ranks;
   for (const double rank : instruction.params) {
     ranks.push_back(integerIn(rank, ranks.empty() ? 0 : ranks.back(), input.length - 1));
   }

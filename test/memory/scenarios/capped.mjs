@@ -76,6 +76,7 @@ const tooLarge = await outcomesOf({
   overlap: () => ballast[0].set('::-1', ballast[0]),
   median: () => large.median(),
   argsort: () => ones([9e6]).argsort(),
+  quantiles: () => nd.scope(() => nd.quantile([1, 2], ones([2e6]))),
   fftPlan: () => nd.fft.fft(ones([2_000_003])),
   determinant: () => nd.linalg.det(ones([5000, 5000])),
   singularValues: () => nd.linalg.svdvals(ones([5000, 5000])),
