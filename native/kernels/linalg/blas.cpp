@@ -18,6 +18,7 @@ thread_local bool hasComplaint = false;
 extern "C" {
 
 const char* openblas_get_config();
+void SetBLASParamErrorProc(void (*handler)(const char*, const char*, const int*, const int*));
 
 // Replaces the handler of bad arguments, which prints.
 void xerbla_(const char*, const int*, size_t) { hasComplaint = true; }
@@ -65,6 +66,14 @@ std::string blasName() {
 }
 
 BlasSession::BlasSession(double nanos) : outerThreads_(omp_get_max_threads()) {
+#ifdef __APPLE__
+  // Accelerate does not call our xerbla_, and its own handler ends the process.
+  [[maybe_unused]] static const bool hasHandler = [] {
+    SetBLASParamErrorProc(
+        [](const char*, const char*, const int*, const int*) { hasComplaint = true; });
+    return true;
+  }();
+#endif
   int threads = 1;
   // OpenBLAS's threads wait for each other, so it must get every thread that it asks for.
   if (nanos >= kMinTeamNanos && omp_get_dynamic() == 0 && omp_get_max_active_levels() > 0) {
