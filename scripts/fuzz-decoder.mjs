@@ -8,7 +8,14 @@ import { ASAN_OPTIONS, build, fromBuild, runInstrumentedTests } from './support/
 import { run } from './support/project.mjs';
 
 /** Quick tests that use every op between them. Their instructions are the first inputs. */
-const SEED_TESTS = ['test/docs/', 'fusion.test', 'linalg.test', 'numpy.test', 'recording.test'];
+const SEED_TESTS = [
+  'test/docs/',
+  'cdist-products.test',
+  'fusion.test',
+  'linalg.test',
+  'numpy.test',
+  'recording.test',
+];
 
 const { values, positionals: savedInputs } = parseArgs({
   options: { seconds: { type: 'string', default: '1200' } },

@@ -63,8 +63,8 @@ class Fences {
 
 // Another thread may be working on the neighbours. So only the main thread puts up fences, and only
 // when no other instruction is running.
-auto runFenced(Form form, auto run, std::span<const double> words,
-               std::span<const Buffer> buffers) {
+template <Form kForm>
+auto runFenced(auto run, std::span<const double> words, std::span<const Buffer> buffers) {
   static std::shared_mutex running;
   static thread_local const bool isMainThread = gettid() == getpid();
   if (!isMainThread) {
@@ -72,11 +72,18 @@ auto runFenced(Form form, auto run, std::span<const double> words,
     return run(words, buffers);
   }
   const std::unique_lock alone(running, std::try_to_lock);
-  const std::optional<Parsed> instruction = parse(form, words, buffers.size());
+  const std::optional<Parsed> instruction = parse(kForm, words, buffers.size());
   if (!alone || !instruction) return run(words, buffers);
-  if (form == Form::kFull) recordSeed(*instruction, buffers);
-  const Fences fences(*instruction, buffers);
-  return run(words, buffers);
+  if constexpr (kForm == Form::kPacked) {
+    const Fences fences(*instruction, buffers);
+    run(words, buffers);
+  } else {
+    const std::optional<Seed> seed = captureSeed(*instruction, buffers);
+    const Fences fences(*instruction, buffers);
+    const std::span<const double> rest = run(words, buffers);
+    if (seed) saveSeed(*seed);
+    return rest;
+  }
 }
 
 }  // namespace
@@ -84,11 +91,11 @@ auto runFenced(Form form, auto run, std::span<const double> words,
 
 std::span<const double> runInstruction(std::span<const double> words,
                                        std::span<const Buffer> buffers) {
-  return testing::runFenced(testing::Form::kFull, runUnfencedInstruction, words, buffers);
+  return testing::runFenced<testing::Form::kFull>(runUnfencedInstruction, words, buffers);
 }
 
 void runPacked(std::span<const double> words, std::span<const Buffer> buffers) {
-  testing::runFenced(testing::Form::kPacked, runUnfencedPacked, words, buffers);
+  testing::runFenced<testing::Form::kPacked>(runUnfencedPacked, words, buffers);
 }
 
 }  // namespace stridewise

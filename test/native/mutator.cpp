@@ -24,14 +24,6 @@ constexpr double kExtremes[] = {kNan,   kInfinity, 0.0,    0.5,   1e-9,   5e-324
                                 1e-300, 1e19,      3.4e38, 1e300, 0x1p63, 1.7e308};
 constexpr size_t kMaxPatternBytes = 1024;
 
-void pack(Operand& operand) {
-  double stride = 1;
-  for (auto axis = operand.axes.rbegin(); axis != operand.axes.rend(); ++axis) {
-    axis->stride = stride;
-    stride = std::min(stride * std::max(axis->length, 1.0), 0x1p52);
-  }
-}
-
 class Mutator {
  public:
   Mutator(FuzzCase& input, unsigned seed) : input_(input), random_(seed) {}
@@ -110,7 +102,7 @@ class Mutator {
     for (Operand& operand : instruction_.operands) {
       bool hasChanged = false;
       for (Axis& axis : operand.axes) hasChanged |= follow(axis.length);
-      if (hasChanged) pack(operand);
+      if (hasChanged) operand.pack();
     }
     for (double& param : instruction_.params) {
       if (oneIn(2)) follow(param);
@@ -122,7 +114,7 @@ class Mutator {
     if (operand.axes.empty()) return;
     double& length = pick(operand.axes).length;
     length = oneIn(2) ? anyLength() : std::max(length + between(-2, 2), 0.0);
-    pack(operand);
+    operand.pack();
   }
 
   void changeLayout() {
@@ -131,10 +123,10 @@ class Mutator {
     Axis& axis = pick(operand.axes);
     switch (below(7)) {
       case 0:
-        return pack(operand);
+        return operand.pack();
       case 1:
         std::ranges::reverse(operand.axes);
-        pack(operand);
+        operand.pack();
         std::ranges::reverse(operand.axes);
         return;
       case 2:
@@ -178,7 +170,7 @@ class Mutator {
       const auto at = axes.begin() + std::min(std::ssize(axes), static_cast<ptrdiff_t>(place));
       if (change == 0) {
         axes.insert(at, added, fresh);
-        pack(operand);
+        operand.pack();
       } else if (change == 1 && at != axes.end()) {
         axes.erase(at);
       } else if (at != axes.end()) {
@@ -257,12 +249,7 @@ class Mutator {
     size_t code = 0;
     do code = below(allOps().size());
     while (allOps()[code]->kernel != nullptr);
-    const Signature& signature = allOps()[code]->block.declared;
-    const std::vector<Axis> axes{{between(1, 70), 1}};
-    instruction_ = {static_cast<double>(code), 1, {}, {{0, signature.output, 0, axes}}};
-    for (int input = 0; input < signature.inputCount; ++input) {
-      instruction_.operands.push_back({input + size_t{1}, signature.inputs[input], 0, axes});
-    }
+    instruction_ = elementwiseCall(code, between(1, 70));
     input_.buffers.resize(instruction_.operands.size());
     changeValues();
   }

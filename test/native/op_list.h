@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "parsed.h"
 #include "runtime/op_table.h"
 
 namespace stridewise::testing {
@@ -17,6 +18,17 @@ inline const std::vector<const Op*>& allOps() {
     }
   }();
   return ops;
+}
+
+// An elementwise op on packed lists of its own dtypes, each in a buffer of its own.
+inline Parsed elementwiseCall(size_t code, double length) {
+  const Signature& signature = allOps()[code]->block.declared;
+  const std::vector<Axis> axes{{length, 1}};
+  Parsed call{static_cast<double>(code), 1, {}, {{0, signature.output, 0, axes}}};
+  for (int input = 0; input < signature.inputCount; ++input) {
+    call.operands.push_back({input + size_t{1}, signature.inputs[input], 0, axes});
+  }
+  return call;
 }
 
 }  // namespace stridewise::testing

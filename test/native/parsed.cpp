@@ -84,6 +84,14 @@ double Operand::end() const {
   return begin + (size() == 0 ? 0 : elements * widthOf(*this));
 }
 
+void Operand::pack() {
+  double stride = 1;
+  for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+    axis->stride = stride;
+    stride = std::min(stride * std::max(axis->length, 1.0), 0x1p52);
+  }
+}
+
 std::vector<double> Parsed::words() const {
   std::vector<double> words{op, static_cast<double>(outputCount),
                             static_cast<double>(operands.size() - outputCount),

@@ -26,6 +26,8 @@ struct Operand {
   double size() const;
   // The position after its highest byte.
   double end() const;
+  // Gives it the strides of C order.
+  void pack();
 };
 
 struct Parsed {

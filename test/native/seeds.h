@@ -1,12 +1,26 @@
+// The fuzzer's first inputs, which are saved in the folder that STRIDEWISE_SEEDS names, if any.
+
 #pragma once
 
-#include "parsed.h"
+#include <optional>
+#include <string>
+
+#include "fuzz_case.h"
 #include "runtime/decoder.h"
 
 namespace stridewise::testing {
 
-// If STRIDEWISE_SEEDS names a folder, saves the instruction there as an input for the fuzzer,
-// unless it is large or much like one that has been saved.
-void recordSeed(Parsed instruction, std::span<const Buffer> buffers);
+struct Seed {
+  // Names its file. Instructions of one kind are much alike.
+  std::string kind;
+  FuzzCase input;
+};
+
+// Copies an instruction that is about to run, unless its kind has been saved.
+std::optional<Seed> captureSeed(Parsed instruction, std::span<const Buffer> buffers);
+
+// For once the instruction has run. A refused one would take the place of one that reaches a
+// kernel.
+void saveSeed(const Seed& seed);
 
 }  // namespace stridewise::testing
