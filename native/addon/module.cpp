@@ -114,7 +114,7 @@ napi_value toFunction(napi_env env, napi_callback callback) {
 }
 
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {
-  restoreEnvironment();
+  finishLimitingSpin();
   // MinGW's delay loader may clobber a floating-point argument in the first call of a function.
   Napi::Number::New(env, 0);
   try {

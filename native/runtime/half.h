@@ -3,7 +3,6 @@
 #pragma once
 
 #include <bit>
-#include <cmath>
 #include <cstdint>
 
 #include "runtime/dtype.h"
@@ -42,16 +41,6 @@ inline Float16 narrow(float value) {
   const uint32_t finite = magnitude < 0x38800000U ? subnormal : normal;
   const uint32_t result = magnitude >= 0x47800000U ? special : finite;
   return {static_cast<uint16_t>(result | (bits >> 16 & 0x8000U))};
-}
-
-// Rounds to an odd float first, so that the second rounding cannot meet a false tie.
-template <class Half>
-Half narrow(double value) {
-  const auto nearest = static_cast<float>(value);
-  auto bits = std::bit_cast<uint32_t>(nearest);
-  bits -= std::abs(nearest) > std::abs(value) ? 1 : 0;
-  bits |= nearest != value ? 1 : 0;
-  return narrow<Half>(std::bit_cast<float>(bits));
 }
 
 }  // namespace stridewise

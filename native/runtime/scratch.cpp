@@ -7,12 +7,11 @@
 #include <sanitizer/asan_interface.h>
 #endif
 
+#include "runtime/huge_page.h"
 #include "runtime/memory_limit.h"
 
 namespace stridewise {
 namespace {
-
-constexpr int64_t kHugePage = int64_t{2} << 20;
 
 std::byte* alignUp(std::byte* address, int64_t alignment) {
   return address + (-reinterpret_cast<uintptr_t>(address) & (alignment - 1));

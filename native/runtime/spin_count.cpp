@@ -11,7 +11,7 @@
 namespace stridewise {
 
 #ifdef KMP_VERSION_MAJOR
-void restoreEnvironment() {
+void finishLimitingSpin() {
   [[maybe_unused]] static const bool once = [] {
     if (std::getenv("KMP_BLOCKTIME") != nullptr || std::getenv("OMP_WAIT_POLICY") != nullptr)
       return false;
@@ -32,12 +32,12 @@ constinit bool isOurs = false;
 
 }  // namespace
 
-void restoreEnvironment() {
+void finishLimitingSpin() {
   [[maybe_unused]] static const int once = isOurs ? unsetenv("GOMP_SPINCOUNT") : 0;
 }
 #else
 // On Windows, libgomp does not spin.
-void restoreEnvironment() {}
+void finishLimitingSpin() {}
 #endif
 
 }  // namespace stridewise

@@ -2,7 +2,8 @@
 
 namespace stridewise {
 
-// Removes what loading the addon put in the environment, so child processes do not inherit it.
-void restoreEnvironment();
+// Called once the addon has loaded. libomp gets its limit now. libgomp has already read its own
+// from the environment, where it is removed so that child processes do not inherit it.
+void finishLimitingSpin();
 
 }  // namespace stridewise

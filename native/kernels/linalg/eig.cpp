@@ -33,7 +33,7 @@ void eigShare(Share& share, const Matrices& a, const Results& values, const Resu
   const Scratch reals = workArray(kDTypeOf<T>, 2 * static_cast<double>(side));
   T* real = reals.as<T>();
   T* imaginary = real + side;
-  Workspace workspace(a.dtype);
+  LapackWorkspace workspace(a.dtype);
   while (share.next()) {
     const int64_t index = share.index();
     auto* eigenvalues = values.as<std::complex<T>>(index);

@@ -26,7 +26,7 @@ void eigh(const Instruction& instruction) {
     const Scratch integers = workArray(DType::kInt32, static_cast<double>(integerCount));
     const Scratch reals =
         workArray(partType(a.dtype), isComplex(a.dtype) ? static_cast<double>(realCount) : 0);
-    Workspace workspace(a.dtype);
+    LapackWorkspace workspace(a.dtype);
     while (share.next()) {
       matrix.load(a.at(share.index()));
       matrix.keep(triangle);

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "kernels/copy_matrix.h"
 #include "kernels/linalg/blas.h"
 #include "kernels/linalg/one_thread.h"
-#include "kernels/products/product.h"
 
 namespace stridewise {
 

@@ -59,7 +59,7 @@ class LeastSquares {
   int64_t columns_;
   int64_t sides_;
   double cutoff_;
-  Workspace work_;
+  LapackWorkspace work_;
   Scratch integers_;
   Scratch reals_;
 };

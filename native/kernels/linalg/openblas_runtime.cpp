@@ -14,6 +14,7 @@
 #include <thread>
 #include <vector>
 
+#include "runtime/huge_page.h"
 #include "runtime/scratch.h"
 #include "runtime/simd.h"
 
@@ -22,7 +23,6 @@ namespace {
 
 // OpenBLAS's BUFFER_SIZE and a page; only the part that is used takes up memory.
 constexpr int64_t kBufferBytes = (int64_t{128} << 20) + 4096;
-constexpr int64_t kAlignmentSlack = int64_t{2} << 20;
 // Its MAX_CPU_NUMBER.
 constexpr int kMaxBlasThreads = 128;
 
@@ -51,7 +51,7 @@ class BufferPool {
     while (spare_.size() < count) {
       spare_.reserve(all_.size() + 1);
       // Not a Scratch, which under a memory limit would count and touch every page.
-      constexpr int64_t kCapacity = kBufferBytes + kAlignmentSlack;
+      constexpr int64_t kCapacity = kBufferBytes + kHugePage;
       all_.push_back(std::make_unique_for_overwrite<std::byte[]>(kCapacity));
       spare_.push_back(prepareMemory(all_.back().get(), kCapacity, kBufferBytes));
     }

@@ -72,7 +72,7 @@ class Svd {
   int64_t rows_;
   int64_t columns_;
   Vectors vectors_;
-  Workspace work_;
+  LapackWorkspace work_;
   Scratch integers_;
   Scratch reals_;
 };

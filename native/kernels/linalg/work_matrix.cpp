@@ -6,8 +6,8 @@
 #include <limits>
 #include <utility>
 
+#include "kernels/copy_matrix.h"
 #include "kernels/linalg/batch.h"
-#include "kernels/products/product.h"
 
 namespace stridewise {
 namespace {
@@ -90,7 +90,7 @@ bool WorkMatrix::isFinite() const { return isWithin(dtype_, plane(), rows_, colu
 
 bool WorkMatrix::hasNaN() const { return !isWithin(dtype_, plane(), rows_, columns_, true); }
 
-bool Workspace::run(const std::function<bool(void*, int64_t)>& call) {
+bool LapackWorkspace::run(const std::function<bool(void*, int64_t)>& call) {
   if (size_ == 0) {
     double answer[2] = {};
     if (!call(answer, -1)) return false;

@@ -50,9 +50,9 @@ class WorkMatrix {
 };
 
 // The `work` and `lwork` arguments of one routine, which is asked for their size on first use.
-class Workspace {
+class LapackWorkspace {
  public:
-  explicit Workspace(DType dtype) : dtype_(dtype) {}
+  explicit LapackWorkspace(DType dtype) : dtype_(dtype) {}
 
   // `call(work, size)` returns whether the routine succeeded, and so does this.
   bool run(const std::function<bool(void*, int64_t)>& call);

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "kernels/copy_matrix.h"
 #include "kernels/linalg/blas.h"
 #include "kernels/products/inner_loops.h"
 #include "kernels/products/product.h"

@@ -2,7 +2,6 @@
 
 #include "kernels/linalg/blas.h"
 #include "kernels/products/product.h"
-#include "runtime/copy.h"
 #include "runtime/loop.h"
 #include "runtime/op_table.h"
 
@@ -13,8 +12,6 @@ namespace {
 constexpr int64_t kMaxSmallSide = 16;
 constexpr int64_t kMaxScalarDepth = 7;
 constexpr double kMaxScalarTerms = 128;
-constexpr int64_t kMaxPlainlyCopied = 32;
-constexpr int64_t kMaxUntiledElements = 4096;
 
 Plane matrixOf(const View& view) {
   return {view.data, view.strides[view.rank - 2], view.strides[view.rank - 1]};
@@ -126,45 +123,11 @@ void vecdot(const Instruction& instruction) {
                  withUnitAxis(instruction.input(1), 0), isComplex(out.dtype));
 }
 
-template <size_t kWidth>
-void copyPlainly(Plane to, Plane from, int64_t rows, int64_t columns) {
-  for (int64_t row = 0; row < rows; ++row) {
-    for (int64_t column = 0; column < columns; ++column) {
-      std::memcpy(to.at(row, column), from.at(row, column), kWidth);
-    }
-  }
-}
-
 const OpFamily family([](OpTable& ops) {
   ops.define("matmul", matmul);
   ops.define("vecdot", vecdot);
 });
 
 }  // namespace
-
-void copyMatrix(DType dtype, const Plane& to, const Plane& from, int64_t rows, int64_t columns) {
-  if (rows == 0 || columns == 0) return;
-  const int64_t width = itemSize(dtype);
-  if (rows * columns <= kMaxPlainlyCopied) {
-    if (width == 4) return copyPlainly<4>(to, from, rows, columns);
-    if (width == 8) return copyPlainly<8>(to, from, rows, columns);
-  }
-  if (rows * columns <= kMaxUntiledElements) {
-    if (to.columnStride == width && columns > 1) return tileCopier(width)(to, from, rows, columns);
-    return tileCopier(width)(to.transposed(), from.transposed(), columns, rows);
-  }
-  const auto viewOf = [&](const Plane& plane) {
-    View view;
-    view.data = plane.data;
-    view.dtype = dtype;
-    view.rank = 2;
-    view.shape[0] = rows;
-    view.shape[1] = columns;
-    view.strides[0] = plane.rowStride;
-    view.strides[1] = plane.columnStride;
-    return view;
-  };
-  copyView(viewOf(to), viewOf(from));
-}
 
 }  // namespace stridewise

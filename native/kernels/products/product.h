@@ -63,9 +63,6 @@ void multiplyInBlocks(const Products& products);
 // float32, float64 and complex.
 void multiplyWithBlas(const Products& products);
 
-// Copies a matrix between any strides.
-void copyMatrix(DType dtype, const Plane& to, const Plane& from, int64_t rows, int64_t columns);
-
 // Like parallelFor, for items that can use the team themselves: a few large ones go in turn.
 template <class Body>
 void parallelOverBatch(int64_t count, double nanosEach, const Body& body) {

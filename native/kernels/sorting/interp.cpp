@@ -27,7 +27,7 @@ void findNextPoints(const double* xp, int64_t points, const double* xs, int64_t 
       return;
     }
   }
-  locate(DType::kFloat64, xp, points, xs, count, Side::kRight, positions);
+  locate(DType::kFloat64, xp, points, xs, count, TieSide::kRight, positions);
 }
 
 double between(double x, double x0, double x1, double y0, double y1) {

@@ -16,12 +16,12 @@ auto comparable(T value) {
   }
 }
 
-template <Side kSide, class Value>
+template <TieSide kSide, class Value>
 bool goesAfter(const Value& value, const Value& element) {
-  return kSide == Side::kLeft ? element < value : element <= value;
+  return kSide == TieSide::kLeft ? element < value : element <= value;
 }
 
-template <Side kSide, class T>
+template <TieSide kSide, class T>
 void locateGroup(const T* sorted, int64_t length, const T* values, int64_t count,
                  int64_t* positions) {
   decltype(comparable(T{})) sought[kGroup];
@@ -42,7 +42,7 @@ void locateGroup(const T* sorted, int64_t length, const T* values, int64_t count
     positions[i] = bases[i];
     if constexpr (std::is_floating_point_v<T>) {
       if (!isNan(sought[i])) continue;
-      const auto isBefore = [](T element) { return kSide == Side::kRight || !isNan(element); };
+      const auto isBefore = [](T element) { return kSide == TieSide::kRight || !isNan(element); };
       positions[i] = std::partition_point(sorted, sorted + length, isBefore) - sorted;
     }
   }
@@ -51,10 +51,10 @@ void locateGroup(const T* sorted, int64_t length, const T* values, int64_t count
 }  // namespace
 
 void locate(DType dtype, const void* sorted, int64_t length, const void* values, int64_t count,
-            Side side, int64_t* positions) {
+            TieSide side, int64_t* positions) {
   visit(dtype, kAllTypes, [&]<class T>() {
     const auto search =
-        side == Side::kLeft ? locateGroup<Side::kLeft, T> : locateGroup<Side::kRight, T>;
+        side == TieSide::kLeft ? locateGroup<TieSide::kLeft, T> : locateGroup<TieSide::kRight, T>;
     for (int64_t start = 0; start < count; start += kGroup) {
       search(static_cast<const T*>(sorted), length, static_cast<const T*>(values) + start,
              std::min(kGroup, count - start), positions + start);

@@ -11,12 +11,12 @@
 namespace stridewise {
 
 // Whether a value goes before or after the elements that equal it.
-enum class Side : uint8_t { kLeft, kRight };
+enum class TieSide : uint8_t { kLeft, kRight };
 
 // Writes where each of `count` values would go among `length` sorted ones: from 0 to `length`,
 // whether or not they are sorted.
 void locate(DType dtype, const void* sorted, int64_t length, const void* values, int64_t count,
-            Side side, int64_t* positions);
+            TieSide side, int64_t* positions);
 
 inline double nanosToLocate(int64_t length) {
   return 1 + static_cast<double>(std::bit_width(static_cast<uint64_t>(length)));
@@ -24,7 +24,7 @@ inline double nanosToLocate(int64_t length) {
 
 // Calls `body(index, position)` for each value, on several threads if that pays.
 template <class T, class Body>
-void forEachLocated(const T* sorted, int64_t length, const T* values, int64_t count, Side side,
+void forEachLocated(const T* sorted, int64_t length, const T* values, int64_t count, TieSide side,
                     const Body& body) {
   parallelFor(count, nanosToLocate(length), [&](int64_t begin, int64_t end) {
     constexpr int64_t kBlock = 256;

@@ -79,7 +79,7 @@ void findBySearch(const KeyCodec<Key>& codec, std::span<Key> members, const View
              [=](const Key* keys, int64_t count, uint8_t* out) {
                int64_t positions[kBlock];
                // Without its last member, the list gives only positions that can be read.
-               locate(kDTypeOf<Key>, members.data(), length - 1, keys, count, Side::kLeft,
+               locate(kDTypeOf<Key>, members.data(), length - 1, keys, count, TieSide::kLeft,
                       positions);
                for (int64_t i = 0; i < count; ++i) out[i] = members[positions[i]] == keys[i];
              });

@@ -20,7 +20,7 @@ void withOperands(const Instruction& instruction, TypeList types, DType result, 
         [&]<class T>() { body(list.as<const T>(), length, values.as<const T>(), count); });
 }
 
-void locateAll(const View& sorted, const View& values, Side side, const View& output) {
+void locateAll(const View& sorted, const View& values, TieSide side, const View& output) {
   const int64_t length = lengthOf(sorted, sorted.dtype);
   const int64_t count = lengthOf(values, sorted.dtype);
   require(lengthOf(output, DType::kInt64) == count);
@@ -33,7 +33,7 @@ void locateAll(const View& sorted, const View& values, Side side, const View& ou
 // Parameter: whether values go to the right of their equals.
 void searchsorted(const Instruction& instruction) {
   locateAll(instruction.input(0), instruction.input(1),
-            instruction.flagParam(0) ? Side::kRight : Side::kLeft, instruction.output());
+            instruction.flagParam(0) ? TieSide::kRight : TieSide::kLeft, instruction.output());
 }
 
 bool ascends(const View& list) {
@@ -49,7 +49,7 @@ bool ascends(const View& list) {
 void digitize(const Instruction& instruction) {
   const View& edges = instruction.input(0);
   const View& output = instruction.output();
-  const Side side = instruction.flagParam(0) ? Side::kLeft : Side::kRight;
+  const TieSide side = instruction.flagParam(0) ? TieSide::kLeft : TieSide::kRight;
   if (ascends(edges)) return locateAll(edges, instruction.input(1), side, output);
 
   const int64_t length = edges.shape[0];
@@ -72,7 +72,7 @@ void findBins(const Instruction& instruction) {
         if (!ascends(instruction.input(0)) || isNan(edges[length - 1])) {
           fail("ERR_ND_VALUE", "bins must increase throughout");
         }
-        forEachLocated(edges, length, values, count, Side::kRight, [=](int64_t i, int64_t at) {
+        forEachLocated(edges, length, values, count, TieSide::kRight, [=](int64_t i, int64_t at) {
           const bool isLastEdge = at == length && areEqual(values[i], edges[length - 1]);
           bins[i] = at < length ? at - 1 : isLastEdge ? length - 2 : -1;
         });
@@ -87,7 +87,7 @@ void isinComplex(const Instruction& instruction) {
                  if (length == 0) return (void)std::fill_n(found, count, 0);
                  // Without its last member, the list gives only positions that can be read.
                  forEachLocated(
-                     members, length - 1, values, count, Side::kLeft,
+                     members, length - 1, values, count, TieSide::kLeft,
                      [=](int64_t i, int64_t at) { found[i] = areEqual(values[i], members[at]); });
                });
 }
