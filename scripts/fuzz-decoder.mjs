@@ -7,14 +7,17 @@ import { parseArgs } from 'node:util';
 import { ASAN_OPTIONS, build, fromBuild, runInstrumentedTests } from './support/instrumented.mjs';
 import { run } from './support/project.mjs';
 
-/** Quick tests that use every op between them. Their instructions are the first inputs. */
+/** Quick tests that use nearly every op between them. Their instructions are the first inputs. */
 const SEED_TESTS = [
   'test/docs/',
-  'cdist-products.test',
+  'test/ops/models/',
   'fusion.test',
   'linalg.test',
   'numpy.test',
+  'quantile.test',
   'recording.test',
+  'search.test',
+  'sets.test',
 ];
 
 const { values, positionals: savedInputs } = parseArgs({
