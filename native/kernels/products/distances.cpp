@@ -77,8 +77,8 @@ void finishCosine(const Row<T> row) {
   using Limits = std::numeric_limits<T>;
   // Squares that have left the normal range would give a wrong angle, so NaN.
   const auto normOf = [](T square) {
-    const bool isNormal = ((square >= Limits::min()) & (square <= Limits::max())) != 0;
-    return std::sqrt(isNormal ? square : Limits::quiet_NaN());
+    const T bounded = square <= Limits::max() ? square : 0;
+    return std::sqrt(bounded >= Limits::min() ? bounded : Limits::quiet_NaN());
   };
   const T norm = normOf(row.square);
 #pragma omp simd
