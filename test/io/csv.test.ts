@@ -119,6 +119,8 @@ test.each([
   ['a\nNA\n', { dtype: 'int64' }, /line 2, column 1: int64/],
   ['a\n1e5\n', { dtype: 'float16' }, /line 2, column 1: float16/],
   [`a,b,\n${'1,2,\n'.repeat(500)}1,2,3\n`, {}, /line 502, column 3.*without a name/],
+  [`1\n${'1,2\n'.repeat(9)}`, { header: false, delimiter: ',' }, /line 1, column 2.*1 cells/],
+  [`${'1,2\n'.repeat(9)}1\n`, { header: false, delimiter: ',' }, /line 10, column 2.*1 cells/],
   [`a,b\n${'1,2\n'.repeat(40_000)}1,x\n`, {}, /line 40002, column 2/],
 ] as const)('a fault is located (%#)', (text, options, message) =>
   expectRejection(read(text, options), 'ERR_ND_FORMAT', message),
@@ -134,6 +136,12 @@ test('every spelling of a number gives the nearest float64', async () => {
     return `${['', '-', '+'][choice % 3]}${all.slice(0, point)}.${all.slice(point)}${power}`;
   });
   cells.push('-0', '007', '9007199254740991', '0.9007199254740993', '1e22', '1e-23', '5e-324');
+  // Ties between two floats, and their neighbours, with all the digits that 64 bits can hold.
+  for (const whole of [2n ** 52n, 2n ** 52n + 1n, 2n ** 53n - 2n]) {
+    cells.push(`${whole}.5`, `${whole}.499`, `${whole}.501`, `${whole}.5001`);
+  }
+  cells.push('9999999999999999999e-27', '1e-27', '1e-28', '0e-25', '18446744073709551616e-4');
+  for (const bits of digits.subarray(0, 500)) cells.push((7 / (bits + 1)).toExponential(18));
   const expected = cells.map((cell) => [0.5, Number(cell)]);
   for (const row of ['0.5,#', ' 0.5 , # \r', '0.5,"#"', '0.5\t#', '0.5;#']) {
     const text = cells.map((cell) => row.replace('#', cell)).join('\n');
@@ -165,6 +173,42 @@ test.each([
   if (outcome instanceof RegExp) await expectRejection(reading, 'ERR_ND_FORMAT', outcome);
   else expect(((await reading)[1] as unknown[]).at(-1)).toEqual(outcome);
 });
+
+/** The rows, or the fault, of some lines below two usual ones. */
+async function outcomeOf(lines: string[], delimiter: string, options: object): Promise<unknown> {
+  const usual = ['a,b,c', '1,0,1', '1.0,0,1'].map((line) => line.replaceAll(',', delimiter));
+  return read([...usual, ...lines].join('\n'), { delimiter, skipRows: 0, ...options }).catch(
+    (error) => error.message,
+  );
+}
+
+// biome-ignore format: a table
+const ODD_CELLS = [
+  '0', '1', '-0', '+1', '1.', '.5', '1e0', '1e-400', '1e00001', '-1', '2', '127', '128', '-128', '-129',
+  '255', '256', '32768', '65504', '65519', '65520', '2147483648', '4294967296', '9007199254740991',
+  '9007199254740993', '18446744073709551617', '1.003906250001', '1.000488281251', '1e39', '1,5', '1e',
+  `0.${'3'.repeat(70)}`, `0.${'0'.repeat(30)}7`, '', ' ', '\t', '\u00a0', ' 1 ', '1\r', 'NA', 'nA', 'NA\0',
+  'None', 'inf', 'true', '?', '-999', 'x', 'Total', 'SubTotal:', 'totally', '\u22121', '"1"', '""', '"NA"',
+];
+
+test.each(['bool', 'int8', 'uint8', 'int64', 'float16', 'bfloat16', 'float32', 'float64'] as const)(
+  'the addon reads a row as the full rules do, in %s',
+  async (dtype) => {
+    const choices = [{}, { missing: ['?', '-999', 'Total', ' x'] }, { columns: [2, 0] }];
+    for (const [index, cell] of ODD_CELLS.entries()) {
+      const delimiter = [',', ' ', '\t'][(index + DTYPES.indexOf(dtype)) % 3];
+      const line = ['1', cell, '0'].join(delimiter);
+      for (const choice of dtype === 'float64' ? choices : choices.slice(0, 1)) {
+        const options = { dtype, header: true, ...choice };
+        // A line break in quotes takes the whole text away from the addon.
+        expect([cell, await outcomeOf([line, line], delimiter, options)]).toEqual([
+          cell,
+          await outcomeOf([line, line, '"\n"'], delimiter, options),
+        ]);
+      }
+    }
+  },
+);
 
 test('files without a header, rows or anything', async () => {
   expect(await read('0,1\n2,3\n')).toEqual([

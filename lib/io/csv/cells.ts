@@ -7,7 +7,7 @@ import { failFormat } from '../source.js';
 
 export type Mark = '.' | ',';
 
-const MISSING = new Set(['', 'na', 'n/a', '#n/a', '<na>', 'nan', '-nan', 'null', 'none']);
+export const MISSING = new Set(['', 'na', 'n/a', '#n/a', '<na>', 'nan', '-nan', 'null', 'none']);
 const WORDS = new Map([
   ['true', 1],
   ['false', 0],
@@ -144,12 +144,8 @@ export class CellParser {
   }
 
   /** Returns whether the dtype holds the value. */
-  store(bytes: DataView, at: number, value: number | bigint): boolean {
+  #store(bytes: DataView, at: number, value: number | bigint): boolean {
     const { dtype } = this;
-    if (dtype === dtypes.float64) {
-      bytes.setFloat64(at, value as number, true);
-      return true;
-    }
     if (isInexact(dtype)) {
       writeElement(bytes, at, dtype, value);
       return !Number.isFinite(value) || Number.isFinite(readElement(bytes, at, dtype));
@@ -164,7 +160,7 @@ export class CellParser {
   write(bytes: DataView, at: number, cell: string, line: number, column: number): void {
     this.#line = line;
     this.#column = column;
-    if (this.store(bytes, at, this.#read(cell))) return;
+    if (this.#store(bytes, at, this.#read(cell))) return;
     this.#fail(`${this.dtype.name} cannot hold ${show(cell.trim())}; set another dtype`);
   }
 

@@ -7,6 +7,7 @@ import { quoteName, unescapeName } from './names.js';
 import { type Row, splitRows } from './rows.js';
 
 export const SAMPLE_ROWS = 200;
+const FEW_ROWS = 8;
 const DELIMITERS = ['\t', ';', '|', ','];
 
 export interface Hints {
@@ -29,9 +30,28 @@ export interface Layout {
   readonly unused: ReadonlySet<number>;
 }
 
-interface SampleRow extends Row {
-  readonly kinds: CellKind[];
-  readonly filled: number;
+/** Looks at its cells only when asked, since a wide table has many and options may settle all. */
+class SampleRow implements Row {
+  #kinds: CellKind[] | undefined;
+
+  constructor(
+    readonly cells: string[],
+    readonly line: number,
+    private readonly missing: ReadonlySet<string>,
+  ) {}
+
+  get kinds(): CellKind[] {
+    this.#kinds ??= this.cells.map((cell) => kindOf(cell, this.missing));
+    return this.#kinds;
+  }
+
+  get hasNumber(): boolean {
+    return this.cells.some((cell) => kindOf(cell, this.missing) === 'number');
+  }
+
+  get filled(): number {
+    return this.cells.reduce((count, cell) => (isEmpty(cell) ? count : count + 1), 0);
+  }
 }
 
 export function isEmpty(cell: string): boolean {
@@ -39,7 +59,7 @@ export function isEmpty(cell: string): boolean {
 }
 
 function commonestWidth(rows: readonly SampleRow[]): number {
-  const numeric = rows.filter((row) => row.kinds.includes('number'));
+  const numeric = rows.filter((row) => row.hasNumber);
   const counts = new Map<number, number>();
   // Without numbers the last row decides, as the one least likely to be a title.
   for (const { cells } of numeric.length > 0 ? numeric : rows.slice(-1)) {
@@ -128,13 +148,13 @@ function findHeader(
   isQuoted: (row: Row) => boolean,
 ): number {
   if (hints.header === false || rows.length === 0) return -1;
-  const body = rows.filter((row) => row.cells.length === width && row.kinds.includes('number'));
+  const body = rows.filter((row) => row.cells.length === width && row.hasNumber);
   const isNumeric = numericColumns(body, width);
   const isData = (row: SampleRow): boolean =>
     row.cells.length === width &&
     row.kinds.some((kind) => kind !== 'text') &&
     row.kinds.every((kind, column) => kind !== 'text' || !isNumeric[column]) &&
-    (row.kinds.includes('number') || !row.kinds.includes('text'));
+    (row.hasNumber || !row.kinds.includes('text'));
   const found = rows.findIndex(
     (row, index) => isData(row) && (index > 0 || !isQuoted(row) || rows.slice(1).some(isQuoted)),
   );
@@ -154,7 +174,7 @@ function findHeader(
   const index = hints.mayHaveTitle ? above.length - 1 : 0;
   const header = rows[index];
   for (const [at, row] of above.slice(0, index).entries()) {
-    const isSetApart = above[at + 1].line > row.line + 1 && !header.kinds.includes('number');
+    const isSetApart = above[at + 1].line > row.line + 1 && !header.hasNumber;
     if (row.filled >= header.filled && !isSetApart) {
       const column = Math.max(
         header.kinds.findIndex((kind, at) => kind === 'text' && isNumeric[at]),
@@ -189,6 +209,10 @@ function checkHeaderWidth(header: SampleRow, data: readonly SampleRow[], width: 
   failAt(header.line, Math.min(header.cells.length, width), `${sizes}; ${advice}`);
 }
 
+function headerless(delimiter: string, width: number): Layout {
+  return { delimiter, width, names: undefined, headerLine: 0, unused: new Set() };
+}
+
 export function findLayout(
   sample: string,
   newline: '\n' | '\r',
@@ -204,25 +228,29 @@ export function findLayout(
     const written = cells.map((cell) => quoteName(unescapeName(cell))).join(delimiter);
     return lines[line - firstLine].startsWith(written.split(newline, 1)[0]);
   };
+  const rowsIn = (part: string, delimiter: string): SampleRow[] =>
+    splitRows(part, delimiter, newline, firstLine)
+      .rows.filter(({ cells }) => !cells.every(isEmpty))
+      .map(({ cells, line }) => new SampleRow(cells, line, hints.missing));
   const samples: Record<string, SampleRow[]> = {};
   const sampleWith = (delimiter: string): SampleRow[] => {
-    samples[delimiter] ??= splitRows(text, delimiter, newline, firstLine)
-      .rows.map(({ cells, line }) => ({
-        cells,
-        line,
-        kinds: cells.map((cell) => kindOf(cell, hints.missing)),
-        filled: cells.reduce((count, cell) => (isEmpty(cell) ? count : count + 1), 0),
-      }))
-      .filter((row) => row.filled > 0);
+    samples[delimiter] ??= rowsIn(text, delimiter);
     return samples[delimiter];
   };
 
+  if (hints.header === false && hints.delimiter !== undefined) {
+    // Only the width is left to find, and a few rows that agree settle it.
+    const few = rowsIn(lines.slice(0, FEW_ROWS).join(newline), hints.delimiter);
+    const width = commonestWidth(few);
+    const agreeing = few.filter((row) => row.hasNumber && row.cells.length === width);
+    if (agreeing.length === FEW_ROWS) return headerless(hints.delimiter, width);
+  }
   const delimiter = hints.delimiter ?? chooseDelimiter(text, sampleWith, hints.decimal);
   const isQuoted = (row: Row): boolean => isQuotedWith(delimiter, row);
   const rows = sampleWith(delimiter);
   const width = commonestWidth(rows);
   const index = findHeader(rows, width, hints, delimiter, isQuoted);
-  if (index < 0) return { delimiter, width, names: undefined, headerLine: 0, unused: new Set() };
+  if (index < 0) return headerless(delimiter, width);
 
   const header = rows[index];
   const data = rows.slice(index + 1);

@@ -38,7 +38,7 @@ export class TableBuilder {
     /** Columns that were left out for being empty, and must stay so. */
     private readonly guarded: readonly number[],
   ) {
-    this.#plainLines = new PlainLines(layout.width, columns, layout.delimiter, parser.missing);
+    this.#plainLines = new PlainLines(layout, columns, guarded, parser);
   }
 
   #isData({ cells, line }: Row): boolean {
@@ -95,32 +95,19 @@ export class TableBuilder {
     return true;
   }
 
-  /** Writes the plain row that was just read. Returns false if it has a fault to report. */
-  #addPlainRow(bytes: DataView, start: number): boolean {
-    const { columns, parser } = this;
-    const { values } = this.#plainLines;
-    for (const column of this.guarded) if (!Number.isNaN(values[column])) return false;
-    const { itemSize } = parser.dtype;
-    for (let index = 0; index < columns.length; index++) {
-      if (!parser.store(bytes, start + index * itemSize, values[columns[index]])) return false;
-    }
-    return true;
-  }
-
   /** Returns the number of rows written. */
-  #addPlainLines({ text, newline, first }: Lines, bytes: DataView, rowBytes: number): number {
+  #addPlainLines(first: number, bytes: DataView, rowBytes: number): number {
     const lines = this.#plainLines;
-    lines.start(text, newline);
     let count = 0;
-    for (let line = first; lines.advance(); line++) {
-      const at = count * rowBytes;
-      const isAdded =
-        (this.#hasData &&
-          this.#emptyLine === undefined &&
-          lines.readValues(this.parser.settledMark) &&
-          this.#addPlainRow(bytes, at)) ||
-        this.#addRow(toRow(lines.cells(), this.layout.delimiter, line), bytes, at);
-      if (isAdded) count++;
+    for (let line = first; !lines.isAtEnd; line++) {
+      if (this.#hasData && this.#emptyLine === undefined) {
+        const usual = lines.readUsual(count);
+        count += usual;
+        line += usual;
+        if (lines.isAtEnd) break;
+      }
+      const row = toRow(lines.takeCells(), this.layout.delimiter, line);
+      if (this.#addRow(row, bytes, count * rowBytes)) count++;
     }
     return count;
   }
@@ -132,8 +119,12 @@ export class TableBuilder {
     checkByteLength(most * rowBytes);
     const bytes = new DataView(newBuffer(most * rowBytes, false));
     let count = 0;
-    if (lines.rows === undefined) count = this.#addPlainLines(lines, bytes, rowBytes);
-    else for (const row of lines.rows) if (this.#addRow(row, bytes, count * rowBytes)) count++;
+    if (lines.rows === undefined) {
+      this.#plainLines.start(lines.text, lines.newline, bytes, most);
+      count = this.#addPlainLines(lines.first, bytes, rowBytes);
+    } else {
+      for (const row of lines.rows) if (this.#addRow(row, bytes, count * rowBytes)) count++;
+    }
     if (this.#cellFault !== undefined) throw this.#cellFault;
     this.#rowCount += count;
     checkByteLength(this.#rowCount * rowBytes);
