@@ -12,7 +12,7 @@ import { loadOurs } from './ours.mjs';
  */
 
 /** @type {Schedule} */
-export const FULL = { rounds: 7, turnSeconds: 0.06 };
+export const FULL = { rounds: 11, turnSeconds: 0.04 };
 /** @type {Schedule} */
 export const QUICK = { rounds: 3, turnSeconds: 0.03 };
 
@@ -69,17 +69,19 @@ export async function measure(group, workload, schedule, sides) {
   if (copyBytes >= SMALLEST_COPY_BYTES) turns.push(['copy', sides.copier.load(copyBytes)]);
 
   const samples = turns.map(() => /** @type {number[]} */ ([]));
-  for (let round = 0; round < schedule.rounds; round++) {
+  // The first round is not counted: V8 takes one of the cores to optimise the new calls.
+  for (let round = 0; round <= schedule.rounds; round++) {
     for (const [i, [name, takeTurn]] of turns.entries()) {
       const batch = name === 'ours' && group.dropResults ? DROPPED_BATCH_SECONDS : BATCH_SECONDS;
-      samples[i].push(...(await takeTurn(schedule.turnSeconds, batch)));
+      const taken = await takeTurn(schedule.turnSeconds, batch);
+      if (round > 0) samples[i].push(...taken);
     }
   }
   ours.release();
 
   const medians = Object.fromEntries(turns.map(([name], i) => [name, median(samples[i])]));
   const timings = /** @type {Timings} */ (/** @type {unknown} */ (medians));
-  // One long turn each: a call can outlast a short turn, and seven of those would slow the run.
+  // One long turn each: a call can outlast a short turn, and many of those would slow the run.
   for (const peer of sides.js ?? []) {
     const { outcome, takeTurn } = await peer.load(workload, inputs, ours.results);
     const turnSeconds = (schedule.turnSeconds * schedule.rounds) / 2;
