@@ -2,6 +2,7 @@
 
 import { constants, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { addon } from '../core/addon.js';
 import { fail, show } from '../core/errors.js';
 import { checkByteLength, newBuffer } from '../memory/block.js';
 import { fsCall } from './source.js';
@@ -10,7 +11,7 @@ import type { Progress, Task } from './task.js';
 export interface Sink {
   /** Where the furthest write ended. */
   size: number;
-  /** Appends, unless `position` is given. `bytes` may be reused afterwards. */
+  /** Appends, or overwrites from `position`. `bytes` may be reused afterwards. */
   write(bytes: Uint8Array, position?: number): Task<void>;
 }
 
@@ -24,7 +25,8 @@ export class BufferSink implements Sink {
 
   #resize(capacity: number): void {
     checkByteLength(capacity);
-    const buffer = Buffer.from(newBuffer(capacity, true));
+    const buffer = Buffer.from(newBuffer(capacity, false));
+    addon.prepare(buffer.buffer, capacity, false);
     buffer.set(this.#buffer.subarray(0, this.size));
     this.#buffer = buffer;
   }
@@ -39,7 +41,8 @@ export class BufferSink implements Sink {
 
   finish(): Buffer<ArrayBuffer> {
     if (this.size < this.#buffer.length * 0.875) this.#resize(this.size);
-    return this.#buffer.subarray(0, this.size);
+    // The caller can reach the rest of the buffer too.
+    return this.#buffer.fill(0, this.size).subarray(0, this.size);
   }
 }
 

@@ -79,26 +79,54 @@ async function readInHalves(fd: number, target: Uint8Array, position: number): P
   return first.bytesRead < half ? first.bytesRead : half + second.bytesRead;
 }
 
+function fileSource(fd: number, size: number): Source {
+  return {
+    size,
+    *readInto(target, position) {
+      if (position + target.length > size) failEnded();
+      for (let at = 0; at < target.length; ) {
+        const [rest, from] = [target.subarray(at), position + at];
+        const count = yield* step(
+          () => fs.readSync(fd, rest, 0, rest.length, from),
+          () => readInHalves(fd, rest, from),
+        );
+        at += count || failEnded();
+      }
+    },
+  };
+}
+
+const READ_AHEAD_BYTES = 2 ** 12;
+
+/** Headers are read a few bytes at a time, and each read of a file is a wait. */
+function readingAhead(source: Source): Source {
+  const { size } = source;
+  let start = 0;
+  let ahead: Uint8Array = new Uint8Array(0);
+  return {
+    size,
+    *readInto(target, position) {
+      const end = position + target.length;
+      if (position < start || end > start + ahead.length) {
+        if (target.length >= READ_AHEAD_BYTES || end > size) {
+          return yield* source.readInto(target, position);
+        }
+        const length = Math.min(READ_AHEAD_BYTES, size - position);
+        ahead = yield* readBytes(readerAt(source, position), length);
+        start = position;
+      }
+      target.set(ahead.subarray(position - start, end - start));
+    },
+  };
+}
+
 export function* withFile<T>(path: string, use: (source: Source) => Task<T>): Task<T> {
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   const fd = yield* fsCall<number>('open', path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   try {
     const stats = yield* fsCall<Stats>('fstat', fd);
     if (!stats.isFile()) fail('ERR_ND_ARGUMENT', `${show(path)} is not a regular file`);
-    return yield* use({
-      size: stats.size,
-      *readInto(target, position) {
-        if (position + target.length > stats.size) failEnded();
-        for (let at = 0; at < target.length; ) {
-          const [rest, from] = [target.subarray(at), position + at];
-          const count = yield* step(
-            () => fs.readSync(fd, rest, 0, rest.length, from),
-            () => readInHalves(fd, rest, from),
-          );
-          at += count || failEnded();
-        }
-      },
-    });
+    return yield* use(readingAhead(fileSource(fd, stats.size)));
   } finally {
     yield* fsCall('close', fd);
   }

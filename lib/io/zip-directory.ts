@@ -1,6 +1,6 @@
 // The list of a zip's entries, which yauzl parses.
 
-import type { Entry, ZipFile } from 'yauzl';
+import type { Entry, RandomAccessReader, ZipFile } from 'yauzl';
 import { show } from '../core/errors.js';
 import { failFormat, type Source } from './source.js';
 import type { Progress, Task } from './task.js';
@@ -31,17 +31,10 @@ type Settle<T> = (error: Error | null, value?: T) => void;
  */
 function connect(yauzl: typeof import('yauzl'), source: Source) {
   let pending: { target: Buffer; position: number; done: Settle<number> } | undefined;
-  const reader = new (class extends yauzl.RandomAccessReader {
-    override read(
-      buffer: Buffer,
-      at: number,
-      length: number,
-      position: number,
-      done: Settle<number>,
-    ): void {
-      pending = { target: buffer.subarray(at, at + length), position, done };
-    }
-  })();
+  const reader = new (yauzl.RandomAccessReader as unknown as new () => RandomAccessReader)();
+  reader.read = (buffer, at, length, position, done) => {
+    pending = { target: buffer.subarray(at, at + length), position, done };
+  };
 
   function* call<T>(start: (settle: Settle<T>) => void): Task<T> {
     const outcomes: [Error | null, T?][] = [];

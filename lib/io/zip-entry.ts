@@ -6,7 +6,8 @@ import { failFormat, type Reader, readerAt, type Source } from './source.js';
 import { step, type Task } from './task.js';
 import type { ZipEntry } from './zip-directory.js';
 
-const OUTPUT_BYTES = 2 ** 18;
+const MAX_OUTPUT_BYTES = 2 ** 18;
+const MIN_OUTPUT_BYTES = 2 ** 12;
 /** At deflate's best ratio, this much input gives 64 MiB. */
 const MAX_INPUT_BYTES = 2 ** 16;
 const MIN_INPUT_BYTES = 2 ** 10;
@@ -17,8 +18,13 @@ class Inflater {
   #blocking: InflateRaw | undefined;
   #threaded: InflateRaw | undefined;
 
+  /** `size` is that of the whole output. */
+  constructor(private readonly size: number) {}
+
   push(input: Buffer): Task<Error | null | undefined> {
-    const options = { chunkSize: OUTPUT_BYTES };
+    const options = {
+      chunkSize: Math.min(Math.max(this.size, MIN_OUTPUT_BYTES), MAX_OUTPUT_BYTES),
+    };
     const collect = (chunk: Buffer): void => void this.output.push(chunk);
     return step<Error | null | undefined>(
       () => {
@@ -80,7 +86,7 @@ export function* withZipEntry<T>(
   use: (read: Reader) => Task<T>,
 ): Task<T> {
   const { crc32 }: typeof import('node:zlib') = require('node:zlib');
-  const inflater = new Inflater();
+  const inflater = new Inflater(entry.size);
   const stored = readerAt(source, entry.dataStart);
   const read = entry.isDeflated ? inflatingReader(stored, entry, inflater) : stored;
   let crc = 0;

@@ -241,6 +241,50 @@ test.each(DTYPES.filter((dtype) => !isComplex(dtype)))('%s is written exactly', 
   expectArray((await nd.loadCsv(path('x.tsv'), { dtype: dtype as 'int8' })).values, expected);
 });
 
+test.each(['float16', 'bfloat16'] as const)('every %s is written exactly', async (dtype) => {
+  const x = nd.frombuffer(
+    Uint16Array.from({ length: 2 ** 16 }, (_, bits) => bits),
+    { dtype },
+  );
+  await nd.saveCsv(path('x.csv'), x, { columns: ['x'] });
+  const { values } = await nd.loadCsv(path('x.csv'), { dtype, emptyRows: 'nan' });
+  expect(values.ravel().toArray()).toEqual(x.toArray());
+});
+
+test.each([
+  [
+    'float64',
+    [0.1, -1234.5, 1e-6, -1.5e-7, 1e-10, 1e15, 2 ** 53, -0, -Infinity],
+    '0.1 -1234.5 0.000001 -1.5e-7 1e-10 1000000000000000 9.007199254740992e+15 -0 -Infinity',
+  ],
+  [
+    'float64',
+    [-1.2345678901234567e-6, -2.2250738585072014e-308],
+    '-0.0000012345678901234567 -2.2250738585072014e-308',
+  ],
+  ['float32', [0.1, 16777216, 1 / 3, 3e38, 1e-45], '0.1 16777216 0.33333334 3e+38 1e-45'],
+  ['float16', [0.1, 65504, 1 / 3], '0.1 65504 0.3333'],
+  ['int64', [-(2n ** 63n), 0n], '-9223372036854775808 0'],
+  ['bool', [true, false], '1 0'],
+] as const)('%s is written with few digits (%#)', async (dtype, row, text) => {
+  await nd.saveCsv(path('x.csv'), nd.array([row], { dtype }), { delimiter: '→' });
+  expect(readFileSync(path('x.csv'), 'utf8')).toBe(`${text.replaceAll(' ', '→')}\n`);
+});
+
+test('a float32 whose shortest digits round twice to its neighbour is written exactly', async () => {
+  const x = nd.frombuffer(Uint32Array.of(0x15ae43fd, 0x15ae43fe), { dtype: 'float32' });
+  await nd.saveCsv(path('x.csv'), x);
+  const { values } = await nd.loadCsv(path('x.csv'), { dtype: 'float32' });
+  expect(values.ravel().toArray()).toEqual(x.toArray());
+});
+
+test('rows longer than a piece of writing keep their ends', async () => {
+  const x = nd.arange(3 * 20_001, { dtype: 'int32' }).reshape([20_001, 3]).T;
+  await nd.saveCsv(path('x.csv'), x);
+  const lines = x.toArray().map((row) => `${row}\n`);
+  expect(readFileSync(path('x.csv'), 'utf8')).toBe(lines.join(''));
+});
+
 test('special values are written exactly', async () => {
   const values = [NaN, -0, Infinity, -Infinity, 2 ** 60, 5e-324, Number.MAX_VALUE];
   await nd.saveCsv(path('x.csv'), values);

@@ -203,3 +203,26 @@ describe('fuzzing', () => {
     },
   );
 });
+
+test('the buffer around encoded bytes shows nothing stale', () => {
+  const x = nd.full([20_000], 255, { dtype: 'uint8' });
+  for (let length = 20_000; length > 10_000; length -= 500) {
+    const { buffer, byteLength } = nd.encode({ x: x.get(`:${length}`) }, 'npz');
+    expect(new Set(new Uint8Array(buffer, byteLength))).toEqual(new Set([0]));
+  }
+});
+
+test('entries on either side of what is read ahead', async () => {
+  const arrays = Object.fromEntries(
+    [0, 1, 3900, 3968, 4095, 4096, 4097, 9000, 2].map((length) => [
+      `n${length}`,
+      nd.arange(length, { dtype: 'int32' }).astype('uint8'),
+    ]),
+  );
+  for (const name of ['x.npz', 'x.safetensors'] as const) {
+    await nd.save(path(name), arrays);
+    const loaded = await nd.load(path(name));
+    for (const [key, x] of Object.entries(arrays))
+      expect(loaded[key].toArray()).toEqual(x.toArray());
+  }
+});

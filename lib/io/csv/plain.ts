@@ -13,7 +13,7 @@ import type { Layout } from './layout.js';
 
 const READ_PLAIN_ROWS = kernel('readPlainRows');
 
-/** `Role` in native/kernels/io/csv.cpp. Any other column is ignored. */
+/** `Role` in native/kernels/io/csv_read.cpp. Any other column is ignored. */
 const WANTED = 1;
 const MUST_BE_EMPTY = 2;
 

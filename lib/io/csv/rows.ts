@@ -4,7 +4,8 @@ import { fail, show } from '../../core/errors.js';
 import { failFormat, readBytes, readerAt, type Source } from '../source.js';
 import type { Progress, Task } from '../task.js';
 
-const SAMPLE_BYTES = 2 ** 16;
+/** V8 maps fresh pages for each string much longer than this. */
+const DECODED_BYTES = 2 ** 16;
 /** Enough to hide the wait for a read, and little enough to parse in a few milliseconds. */
 const CHUNK_BYTES = 2 ** 19;
 /** Bounds the heap that a row, or a quote that is never closed, can take. */
@@ -100,7 +101,9 @@ export class RowReader {
   readonly #read: (length: number) => Task<Buffer>;
   readonly #decoder: InstanceType<typeof TextDecoder>;
   readonly #progress: Progress;
-  #unread: number;
+  #undecoded: number;
+  /** Read, but not yet decoded. */
+  #chunk: Uint8Array = new Uint8Array(0);
   #text = '';
   newline: '\n' | '\r' = '\n';
   /** The line at which the text starts. */
@@ -111,46 +114,50 @@ export class RowReader {
     this.#read = (length) => readBytes(read, length);
     this.#decoder = decoder;
     this.#progress = progress;
-    this.#unread = progress.total = source.size;
+    this.#undecoded = progress.total = source.size;
   }
 
   get isAtEnd(): boolean {
-    return this.#unread === 0 && this.#text === '';
+    return this.#undecoded === 0 && this.#text === '';
   }
 
-  *#readMore(least = SAMPLE_BYTES): Task<void> {
+  *#readMore(): Task<void> {
     if (this.#text.length > MAX_ROW_LENGTH) {
       failFormat(
         `line ${this.line}: a row is longer than ${MAX_ROW_LENGTH} characters, or a quote is never closed`,
       );
     }
-    const bytes = yield* this.#read(Math.min(this.#unread, Math.max(least, this.#text.length)));
-    this.#unread -= bytes.length;
-    this.#text += this.#decoder.decode(bytes, { stream: this.#unread > 0 });
-    yield* this.#progress.advance(bytes.length);
+    if (this.#chunk.length === 0) {
+      this.#chunk = yield* this.#read(Math.min(this.#undecoded, CHUNK_BYTES));
+      yield* this.#progress.advance(this.#chunk.length);
+    }
+    const bytes = this.#chunk.subarray(0, Math.max(DECODED_BYTES, this.#text.length));
+    this.#chunk = this.#chunk.subarray(bytes.length);
+    this.#undecoded -= bytes.length;
+    this.#text += this.#decoder.decode(bytes, { stream: this.#undecoded > 0 });
   }
 
   #wholeLines(): string {
-    return this.#unread === 0
+    return this.#undecoded === 0
       ? this.#text
       : this.#text.slice(0, this.#text.lastIndexOf(this.newline) + 1);
   }
 
   /** Skips `skip` lines, and returns at least `count` of the next, if they fit, without consuming them. */
   *start(skip: number, count: number): Task<string> {
-    while (this.#unread > 0 && !/\n|\r./s.test(this.#text)) yield* this.#readMore();
+    while (this.#undecoded > 0 && !/\n|\r./s.test(this.#text)) yield* this.#readMore();
     // Classic Mac OS ended lines with CR. That of CRLF is trimmed with each cell's spaces.
     if (/\r?\n|\r/.exec(this.#text.replace(/"[^"]*"/g, ''))?.[0] === '\r') this.newline = '\r';
     while (this.line <= skip && !this.isAtEnd) {
       const end = this.#text.indexOf(this.newline) + 1;
-      if (end === 0 && this.#unread > 0) yield* this.#readMore();
+      if (end === 0 && this.#undecoded > 0) yield* this.#readMore();
       else {
         this.#text = end === 0 ? '' : this.#text.slice(end);
         this.line++;
       }
     }
     while (
-      this.#unread > 0 &&
+      this.#undecoded > 0 &&
       this.#text.length < MAX_ROW_LENGTH / 2 &&
       countOf(this.newline, this.#text) < count
     ) {
@@ -160,14 +167,14 @@ export class RowReader {
   }
 
   *next(delimiter: string): Task<Lines> {
-    for (; ; yield* this.#readMore(CHUNK_BYTES)) {
+    for (; ; yield* this.#readMore()) {
       const text = this.#wholeLines();
-      if (text === '' && this.#unread > 0) continue;
+      if (text === '' && this.#undecoded > 0) continue;
       const { newline, line: first } = this;
       const { rows, fault } = hasOnlyPlainQuotes(text, delimiter, newline)
         ? { rows: undefined, fault: undefined }
         : splitRows(text, delimiter, newline, first);
-      if (fault?.isUnclosed && this.#unread > 0) continue;
+      if (fault?.isUnclosed && this.#undecoded > 0) continue;
       if (fault)
         failFormat(
           `line ${fault.line}: a quote is misplaced or never closed; check delimiter and skipRows`,

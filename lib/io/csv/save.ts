@@ -1,14 +1,15 @@
 import { extname, resolve } from 'node:path';
-import type { Scalar } from '../../../types/dtype.js';
 import type { Path } from '../../../types/platform.js';
-import { type DTypeInfo, dtypes } from '../../core/dtype.js';
+import { dtypes } from '../../core/dtype.js';
 import { fail, show, showShape } from '../../core/errors.js';
 import type { ArrayLike } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
+import { bytesOf } from '../../memory/storage.js';
 import { readOptions, toChoice, toStrings } from '../../ops/arguments.js';
 import { toView } from '../../ops/convert.js';
-import { FLOAT_FORMATS, roundTo } from '../../ops/print/digits.js';
 import { readValues } from '../../ops/read.js';
+import { allocate, emit } from '../../runtime/emit.js';
+import { kernel } from '../../runtime/kernel.js';
 import type { ProgressOptions } from '../options.js';
 import { borrow, slicesOf } from '../pieces.js';
 import { replaceFile } from '../sink.js';
@@ -26,31 +27,25 @@ export interface SaveCsvOptions extends ProgressOptions {
   decimal?: '.' | ',';
 }
 
-const CELLS_PER_PIECE = 2 ** 13;
-/** The powers of ten whose product with any float32 is exact in float64. */
-const EXACT_SCALES = Array.from({ length: 13 }, (_, power) => Number(`1e${power}`));
+const WRITE_CELLS = kernel('writeCells');
 
-/** Digits that read back as the same value of `dtype`. */
-function formatCell(value: Scalar, dtype: DTypeInfo): string {
-  if (typeof value !== 'number') return String(typeof value === 'boolean' ? Number(value) : value);
-  if (Object.is(value, -0)) return '-0';
-  if (dtype.kind !== 'float' || !Number.isFinite(value) || Number.isSafeInteger(value))
-    return String(value);
-  let shortest = value;
-  if (dtype !== dtypes.float64) {
-    const format = FLOAT_FORMATS[dtype.name as keyof typeof FLOAT_FORMATS];
-    const size = Math.abs(value);
-    const exponent = Math.floor(Math.log10(size));
-    for (let digits = dtype.itemSize === 2 ? 2 : 6; digits <= 9; digits++) {
-      const scale = EXACT_SCALES[digits - 1 - exponent];
-      shortest = scale ? Math.round(size * scale) / scale : Number(size.toPrecision(digits));
-      const readBack = dtype === dtypes.float32 ? Math.fround(shortest) : roundTo(shortest, format);
-      if (readBack === size) break;
-    }
-    shortest *= Math.sign(value);
-  }
-  // Padded with zeros, a large float would pass for an exact integer.
-  return Math.abs(shortest) > Number.MAX_SAFE_INTEGER ? shortest.toExponential() : String(shortest);
+const CELLS_PER_PIECE = 2 ** 14;
+/** `kLongestCell` in native/kernels/io/csv_write.cpp. */
+const LONGEST_CELL = 32;
+
+/** The text of a slice of the table, which starts at its cell `first`. */
+function format(
+  slice: View,
+  first: number,
+  width: number,
+  delimiter: string,
+  mark: string,
+): Buffer {
+  const text = allocate([slice.size * LONGEST_CELL], dtypes.uint8);
+  const length = allocate([], dtypes.float64);
+  const params = [first % width, width, mark.charCodeAt(0), ...Buffer.from(delimiter)];
+  emit(WRITE_CELLS, [text, length], [slice], params);
+  return Buffer.from(bytesOf(text.storage.forReading(), readValues(length)[0] as number));
 }
 
 function toTable(x: unknown): View {
@@ -106,11 +101,8 @@ export const saveCsv: (path: Path, x: ArrayLike, options?: SaveCsvOptions) => Pr
         yield* sink.write(Buffer.from(header));
         let written = 0;
         for (const slice of slicesOf(table, CELLS_PER_PIECE)) {
-          let text = '';
-          for (const value of readValues(slice)) {
-            text += formatCell(value, dtype) + (++written % width === 0 ? '\n' : delimiter);
-          }
-          yield* sink.write(Buffer.from(decimal === '.' ? text : text.replaceAll('.', decimal)));
+          yield* sink.write(format(slice, written, width, delimiter, decimal));
+          written += slice.size;
           yield* progress.advance(slice.size * dtype.itemSize);
         }
       });

@@ -8,7 +8,7 @@ import { isEmpty, type Layout } from './layout.js';
 import { PlainLines, TOTAL } from './plain.js';
 import { type Lines, type Row, toRow } from './rows.js';
 
-const PARTS_PER_TURN = 16;
+const PARTS_PER_TURN = 128;
 
 export interface RowRules {
   readonly emptyRows: 'skip' | 'nan' | undefined;

@@ -20,8 +20,6 @@ using Text = std::u16string_view;
 
 enum class Role : uint8_t { kIgnored, kWanted, kMustBeEmpty };
 
-constexpr double kLargestWhole = 0x1p53 - 1;
-
 bool mentionsTotal(Text cell) {
   const auto isLetter = [](char16_t code, char letter) { return (code | 0x20) == letter; };
   return !std::ranges::search(cell, std::string_view("total"), isLetter).empty();
@@ -48,8 +46,9 @@ class PlainRows {
     size_t at = position_;
     size_t column = 0;
     bool hasNumber = false;
-    do {
+    for (bool isLast = false; !isLast; ++at) {
       const std::optional<Text> cell = takeCell(at);
+      isLast = at == text_.size() || text_[at] == newline_;
       if (!cell) continue;
       if (column == roles_.size()) return false;
       if (roles_[column] == Role::kWanted) {
@@ -59,7 +58,7 @@ class PlainRows {
         return false;
       }
       ++column;
-    } while (at++ < text_.size() && text_[at - 1] != newline_);
+    }
     if (column < roles_.size() || !hasNumber) return false;
     position_ = std::min(at, text_.size());
     return true;
