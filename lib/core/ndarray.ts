@@ -19,8 +19,12 @@ function nextIdentity(): number {
 }
 
 let hasBrand: (value: object) => boolean;
+/** The same test, kept from lists and options: V8 inlines it only while it sees few kinds of object. */
+let hasExpectedBrand: (value: object) => boolean;
 let liveViewOf: (x: NDArray) => View | undefined;
 let lastViewOf: (x: NDArray) => View;
+/** @internal `x.dispose()`, for what is known to be an array. */
+export let disposeHandle: (x: NDArray) => void;
 
 /**
  * An n-dimensional array. Make one with `array`, `zeros` and the like, not with `new`.
@@ -36,8 +40,14 @@ export class NDArray<out D extends DType = DType> {
 
   static {
     hasBrand = (value) => #view in value;
+    hasExpectedBrand = (value) => #view in value;
     lastViewOf = (x) => x.#view;
     liveViewOf = (x) => (x.#isDisposed ? undefined : x.#view);
+    disposeHandle = (x) => {
+      if (x.#isDisposed) return;
+      x.#isDisposed = true;
+      x.#view.storage.dispose();
+    };
   }
 
   protected constructor(view: unknown) {
@@ -82,9 +92,7 @@ export class NDArray<out D extends DType = DType> {
 
   /** Lets the memory be reused now, once no view needs it. The array cannot be used afterwards. */
   dispose(): void {
-    if (own(this).#isDisposed) return;
-    this.#isDisposed = true;
-    this.#view.storage.dispose();
+    disposeHandle(own(this));
   }
 
   [Symbol.dispose](): void {
@@ -104,9 +112,16 @@ export function isNDArray(value: unknown): value is NDArray {
   return typeof value === 'object' && value !== null && hasBrand(value);
 }
 
+/** @internal `isNDArray`, but quicker, for an argument that stands for an array. */
+export function isHandle(value: unknown): value is NDArray {
+  if (typeof value !== 'object' || value === null) return false;
+  return !Array.isArray(value) && !ArrayBuffer.isView(value) && hasExpectedBrand(value);
+}
+
 /** @internal A member's `this`, which may be anything, such as a proxy for an array. */
 export function own<X>(self: X): X {
-  return isNDArray(self) ? self : failReceiver('an NDArray', self);
+  const isArray = typeof self === 'object' && self !== null && hasExpectedBrand(self);
+  return isArray ? self : failReceiver('an NDArray', self);
 }
 
 /** @internal */
@@ -120,7 +135,7 @@ export function isDisposed(x: NDArray): boolean {
 
 /** @internal Nothing unless `value` is an array that has not been disposed. */
 export function peekView(value: unknown): View | undefined {
-  return isNDArray(value) ? liveViewOf(value) : undefined;
+  return isHandle(value) ? liveViewOf(value) : undefined;
 }
 
 /** @internal */

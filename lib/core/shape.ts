@@ -26,7 +26,7 @@ export function checkRank(rank: number): void {
 }
 
 export function denseStrides(shape: Shape, order: Order = 'C'): number[] {
-  const strides = shape.slice();
+  const strides: number[] = new Array(shape.length);
   let stride = 1;
   for (let step = 0; step < shape.length; step++) {
     const axis = order === 'C' ? shape.length - 1 - step : step;
@@ -34,6 +34,21 @@ export function denseStrides(shape: Shape, order: Order = 'C'): number[] {
     stride *= shape[axis] || 1;
   }
   return strides;
+}
+
+/** As `shape.with`, which costs several times as much. */
+export function withEntry(shape: Shape, axis: number, value: number): Shape {
+  const changed: number[] = new Array(shape.length);
+  for (let at = 0; at < shape.length; at++) changed[at] = at === axis ? value : shape[at];
+  return changed;
+}
+
+/**
+ * A whole number as V8 holds small integers, and never -0. One boxed number makes its list a list
+ * of doubles, and code that has seen such a list converts every other that it reads.
+ */
+export function asPlainInteger(whole: number): number {
+  return Math.trunc(whole + 0);
 }
 
 export function sameShape(a: Shape, b: Shape): boolean {
@@ -73,7 +88,7 @@ export function padShape(shape: Shape, rank: number): Shape {
 
 /** `[0, 1, …, count - 1]` */
 export function range(count: number): number[] {
-  const numbers: number[] = [];
-  for (let number = 0; number < count; number++) numbers.push(number);
+  const numbers: number[] = new Array(count);
+  for (let number = 0; number < count; number++) numbers[number] = number;
   return numbers;
 }

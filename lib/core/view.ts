@@ -1,6 +1,14 @@
 import type { DTypeInfo } from './dtype.js';
 import { fail, showShape } from './errors.js';
-import { broadcastsTo, denseStrides, type Order, range, type Shape, sizeOf } from './shape.js';
+import {
+  asPlainInteger,
+  broadcastsTo,
+  denseStrides,
+  type Order,
+  type Shape,
+  sizeOf,
+  withEntry,
+} from './shape.js';
 import type { Storage } from './storage.js';
 
 /**
@@ -25,6 +33,7 @@ export class View {
     strides: Shape,
     offset: number,
     isWritable: boolean,
+    size: number = sizeOf(shape),
   ) {
     this.storage = storage;
     this.dtype = dtype;
@@ -32,7 +41,7 @@ export class View {
     this.strides = strides;
     this.offset = offset;
     this.isWritable = isWritable;
-    this.size = sizeOf(shape);
+    this.size = size;
   }
 
   get rank(): number {
@@ -69,23 +78,38 @@ export class View {
   }
 
   readOnly(): View {
-    return new View(this.storage, this.dtype, this.shape, this.strides, this.offset, false);
+    return new View(
+      this.storage,
+      this.dtype,
+      this.shape,
+      this.strides,
+      this.offset,
+      false,
+      this.size,
+    );
   }
 
   /** Keeps the given axes, in that order, at index 0 of the others. */
   permute(axes: readonly number[]): View {
-    return this.restride(
-      axes.map((axis) => this.shape[axis]),
-      axes.map((axis) => this.strides[axis]),
-    );
+    const shape: number[] = new Array(axes.length);
+    const strides: number[] = new Array(axes.length);
+    for (let at = 0; at < axes.length; at++) {
+      shape[at] = this.shape[axes[at]];
+      strides[at] = this.strides[axes[at]];
+    }
+    return this.restride(shape, strides);
   }
 
   reverseAxes(): View {
-    return this.restride(this.shape.toReversed(), this.strides.toReversed());
+    const axes: number[] = new Array(this.rank);
+    for (let at = 0; at < axes.length; at++) axes[at] = axes.length - 1 - at;
+    return this.permute(axes);
   }
 
   otherAxes(axes: readonly number[]): number[] {
-    return range(this.rank).filter((axis) => !axes.includes(axis));
+    const others: number[] = [];
+    for (let axis = 0; axis < this.rank; axis++) if (!axes.includes(axis)) others.push(axis);
+    return others;
   }
 
   withoutAxes(axes: readonly number[]): View {
@@ -97,13 +121,19 @@ export class View {
     return this.permute([...this.otherAxes(axes), ...axes]);
   }
 
-  /** Adds axes of size 1, at these positions in the result. */
+  /** Adds axes of size 1, at these distinct positions in the result. */
   withNewAxes(axes: readonly number[]): View {
-    const shape = this.shape.slice();
-    const strides = this.strides.slice();
-    for (const axis of axes.toSorted((a, b) => a - b)) {
-      strides.splice(axis, 0, axis < shape.length ? strides[axis] * shape[axis] : 1);
-      shape.splice(axis, 0, 1);
+    const rank = this.rank + axes.length;
+    const shape: number[] = new Array(rank);
+    const strides: number[] = new Array(rank);
+    for (let at = 0, axis = 0; at < rank; at++) {
+      if (axes.includes(at)) {
+        shape[at] = 1;
+        strides[at] = axis < this.rank ? this.strides[axis] * this.shape[axis] : 1;
+      } else {
+        shape[at] = this.shape[axis];
+        strides[at] = this.strides[axis++];
+      }
     }
     return this.restride(shape, strides);
   }
@@ -111,8 +141,10 @@ export class View {
   slice(axis: number, start: number, length: number, step = 1): View {
     const stride = this.strides[axis];
     return this.restride(
-      this.shape.with(axis, length),
-      this.strides.with(axis, length > 1 ? stride * step : stride),
+      withEntry(this.shape, axis, length),
+      length > 1 && step !== 1
+        ? withEntry(this.strides, axis, asPlainInteger(stride * step))
+        : this.strides,
       length > 0 ? start * stride : 0,
     );
   }
@@ -125,9 +157,11 @@ export class View {
       );
     }
     const lead = shape.length - this.rank;
-    const strides = shape.map((size, axis) =>
-      axis >= lead && this.shape[axis - lead] === size ? this.strides[axis - lead] : 0,
-    );
+    const strides: number[] = new Array(shape.length);
+    for (let axis = 0; axis < shape.length; axis++) {
+      const isKept = axis >= lead && this.shape[axis - lead] === shape[axis];
+      strides[axis] = isKept ? this.strides[axis - lead] : 0;
+    }
     return new View(this.storage, this.dtype, shape, strides, this.offset, false);
   }
 

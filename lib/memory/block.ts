@@ -10,6 +10,8 @@ export interface Block extends Region {
   readonly capacity: number;
   /** Its storage, and each job that is reading it. */
   users: number;
+  /** While in the pool, the block below it in its bin. */
+  next: Block | undefined;
 }
 
 /** Blocks up to this size are cut from slabs, since a buffer of their own costs more than the op. */
@@ -23,12 +25,16 @@ const HUGE_PAGE = 2 ** 21;
 let slab = new DataView(new ArrayBuffer(0));
 let slabUsed = SLAB_BYTES;
 
+function blockIn(bytes: DataView<ArrayBuffer>, byteOffset: number, capacity: number): Block {
+  return { bytes, handle: bytes.buffer, byteOffset, capacity, users: 1, next: undefined };
+}
+
 export function cutFromSlab(capacity: number): Block {
   if (slabUsed + capacity > SLAB_BYTES) {
     slab = new DataView(newBuffer(SLAB_BYTES, false));
     slabUsed = 0;
   }
-  const block = { bytes: slab, handle: slab.buffer, byteOffset: slabUsed, capacity, users: 1 };
+  const block = blockIn(slab, slabUsed, capacity);
   slabUsed += capacity;
   return block;
 }
@@ -63,5 +69,5 @@ export function newBlock(capacity: number, zeroed: boolean): Block {
   const padded = capacity + (capacity >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE);
   const handle = newBuffer(Math.min(padded, constants.MAX_LENGTH), zeroed);
   const byteOffset = addon.prepare(handle, capacity, zeroed);
-  return { bytes: new DataView(handle), handle, byteOffset, capacity, users: 1 };
+  return blockIn(new DataView(handle), byteOffset, capacity);
 }

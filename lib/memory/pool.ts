@@ -8,27 +8,44 @@ import { collectGarbage, MEMORY_LIMIT } from './limit.js';
 
 const MAX_POOLED_BYTES = Math.min(2 ** 28, MEMORY_LIMIT / 8);
 const MAX_POOLED_SLAB_BLOCKS = 4096;
-const SLAB_STEP = 32;
+const SLAB_STEP_BITS = 5;
+const SLAB_STEP = 1 << SLAB_STEP_BITS;
 
+/** A stack of blocks of one capacity. */
 interface Bin {
-  readonly blocks: Block[];
+  top: Block | undefined;
   lastUsed: number;
 }
 
-const slabBins: Block[][] = Array.from({ length: MAX_SLAB_BLOCK / SLAB_STEP + 1 }, () => []);
+const newBin = (): Bin => ({ top: undefined, lastUsed: 0 });
+
+const slabBins = Array.from({ length: MAX_SLAB_BLOCK / SLAB_STEP + 1 }, newBin);
 const bins = new Map<number, Bin>();
 const pooled = { slabBlocks: 0, slabBytes: 0, bytes: 0, clock: 0 };
+
+function push(bin: Bin, block: Block): void {
+  block.next = bin.top;
+  bin.top = block;
+}
+
+function pop(bin: Bin | undefined): Block | undefined {
+  if (bin?.top === undefined) return undefined;
+  const block = bin.top;
+  bin.top = block.next;
+  block.next = undefined;
+  return block;
+}
 
 /** Eight sizes to each doubling, so at most an eighth is wasted. */
 function capacityFor(byteLength: number): number {
   if (byteLength > MAX_POOLED_BYTES) return byteLength;
   const step = 1 << (28 - Math.clz32(byteLength - 1));
-  return Math.ceil(byteLength / step) * step;
+  return (byteLength + step - 1) & -step;
 }
 
 function takeSlabBlock(byteLength: number): Block {
-  const steps = Math.ceil(byteLength / SLAB_STEP) || 1;
-  const block = slabBins[steps].pop();
+  const steps = (byteLength + SLAB_STEP - 1) >> SLAB_STEP_BITS || 1;
+  const block = pop(slabBins[steps]);
   if (block === undefined) return cutFromSlab(steps * SLAB_STEP);
   pooled.slabBlocks--;
   pooled.slabBytes -= block.capacity;
@@ -50,7 +67,7 @@ function allocateBlock(capacity: number, zeroed: boolean): Block {
 export function takeBlock(byteLength: number): Block {
   if (byteLength <= MAX_SLAB_BLOCK) return takeSlabBlock(byteLength);
   const capacity = capacityFor(byteLength);
-  const block = bins.get(capacity)?.blocks.pop();
+  const block = pop(bins.get(capacity));
   if (block === undefined) return allocateBlock(capacity, false);
   pooled.bytes -= capacity;
   return block;
@@ -64,37 +81,41 @@ export function takeZeroedBlock(byteLength: number): Block {
 function evictStalest(): void {
   let stalest: Bin | undefined;
   for (const bin of bins.values()) {
-    if (bin.blocks.length > 0 && bin.lastUsed < (stalest?.lastUsed ?? Infinity)) stalest = bin;
+    if (bin.top !== undefined && bin.lastUsed < (stalest?.lastUsed ?? Infinity)) stalest = bin;
   }
-  pooled.bytes -= stalest?.blocks.pop()?.capacity ?? 0;
+  pooled.bytes -= pop(stalest)?.capacity ?? 0;
+}
+
+function returnLargeBlock(block: Block): void {
+  const { capacity } = block;
+  while (pooled.bytes + capacity > MAX_POOLED_BYTES) evictStalest();
+  let bin = bins.get(capacity);
+  if (bin === undefined) {
+    bin = newBin();
+    bins.set(capacity, bin);
+  }
+  push(bin, block);
+  bin.lastUsed = pooled.clock++;
+  pooled.bytes += capacity;
 }
 
 /** Ends one use of the block; the last puts it in the pool, ready for its next user. */
 export function returnBlock(block: Block): void {
-  if (block.users > 1) {
-    block.users--;
-    return;
-  }
   const { capacity } = block;
-  if (capacity <= MAX_SLAB_BLOCK) {
-    if (pooled.slabBlocks === MAX_POOLED_SLAB_BLOCKS) return;
-    slabBins[capacity / SLAB_STEP].push(block);
+  if (block.users > 1) block.users--;
+  else if (capacity > MAX_SLAB_BLOCK) {
+    if (capacity <= MAX_POOLED_BYTES) returnLargeBlock(block);
+  } else if (pooled.slabBlocks < MAX_POOLED_SLAB_BLOCKS) {
+    push(slabBins[capacity >> SLAB_STEP_BITS], block);
     pooled.slabBlocks++;
     pooled.slabBytes += capacity;
-  } else if (capacity <= MAX_POOLED_BYTES) {
-    while (pooled.bytes + capacity > MAX_POOLED_BYTES) evictStalest();
-    const bin = bins.get(capacity) ?? { blocks: [], lastUsed: 0 };
-    bins.set(capacity, bin);
-    bin.blocks.push(block);
-    bin.lastUsed = pooled.clock++;
-    pooled.bytes += capacity;
   }
 }
 
 /** The pool, and what the native code keeps for reuse. */
 export function emptyCaches(): void {
   addon.emptyCaches();
-  for (const bin of slabBins) bin.length = 0;
+  for (const bin of slabBins) bin.top = undefined;
   bins.clear();
   pooled.slabBlocks = pooled.slabBytes = pooled.bytes = 0;
 }

@@ -1,34 +1,43 @@
-// Scopes nest, so one stack holds what each has made. Every op is a scope too, which is how its
+// Scopes nest, so two stacks hold what each has made. Every op is a scope too, which is how its
 // temporaries reach the pool, whether it returns or throws.
 
 import type { DType } from '../../types/dtype.js';
-import { createHandle, isNDArray, type NDArray } from '../core/ndarray.js';
+import { createHandle, disposeHandle, isNDArray, type NDArray } from '../core/ndarray.js';
 import type { Storage } from '../core/storage.js';
 import type { View } from '../core/view.js';
 
-const made: (NDArray | Storage | undefined)[] = [];
-const stack = { top: 0, depth: 0 };
+const arrays: (NDArray | undefined)[] = [];
+const storages: (Storage | undefined)[] = [];
+/** For each open scope, where its storages start. Its mark is where its arrays start. */
+const firstStorages: number[] = [];
+const counts = { arrays: 0, storages: 0, scopes: 0 };
 
-/** Disposes `item` when the innermost scope ends. */
-export function track<T extends NDArray | Storage>(item: T): T {
-  if (stack.depth > 0) made[stack.top++] = item;
-  return item;
+/** Disposes `storage` when the innermost scope ends. */
+export function track(storage: Storage): Storage {
+  if (counts.scopes > 0) storages[counts.storages++] = storage;
+  return storage;
 }
 
-export function untrack(item: NDArray | Storage): void {
-  const index = stack.top === 0 ? -1 : made.lastIndexOf(item, stack.top - 1);
-  if (index >= 0) made[index] = undefined;
+function trackArray(x: NDArray): void {
+  if (counts.scopes > 0) arrays[counts.arrays++] = x;
+}
+
+export function untrack(x: NDArray): void {
+  const index = counts.arrays === 0 ? -1 : arrays.lastIndexOf(x, counts.arrays - 1);
+  if (index >= 0) arrays[index] = undefined;
+}
+
+function untrackSince(mark: number): void {
+  while (counts.arrays > mark) arrays[--counts.arrays] = undefined;
 }
 
 /** Reads the user's objects. Arrays that their getters make are the user's, and not the op's. */
 export function readingUserValues<T, R>(read: (value: T) => R, value: T): R {
-  const mark = stack.top;
+  const mark = counts.arrays;
   try {
     return read(value);
   } finally {
-    for (let index = mark; index < stack.top; index++) {
-      if (isNDArray(made[index])) made[index] = undefined;
-    }
+    untrackSince(mark);
   }
 }
 
@@ -47,13 +56,16 @@ export function fieldsOf<T, K extends keyof T>(value: T, keys: readonly K[]): Pa
 
 /** The handle that the user gets for a view. */
 export function wrap<D extends DType>(view: View): NDArray<D> {
-  return track(createHandle<D>(view));
+  const x = createHandle<D>(view);
+  trackArray(x);
+  return x;
 }
 
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
   if (typeof value !== 'object' || value === null) return false;
-  // Not a comparison with Object.prototype, which differs between realms.
   const prototype = Object.getPrototypeOf(value);
+  if (prototype === Object.prototype) return true;
+  // Another realm has an Object.prototype of its own.
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
@@ -69,23 +81,39 @@ function reachableFrom(result: unknown): Set<unknown> {
   return found;
 }
 
-function holdsOtherArrays(mark: number, result: unknown): boolean {
-  if (typeof result !== 'object' || isNDArray(result)) return false;
-  for (let index = mark; index < stack.top; index++) {
-    if (isNDArray(made[index])) return true;
-  }
-  return false;
+/** Whether `result` is the scope's only array, or lists them all in order, as an op's does. */
+function returnsAll(mark: number, result: unknown): boolean {
+  const count = counts.arrays - mark;
+  if (count === 0 || typeof result !== 'object') return count === 0;
+  if (count === 1 && arrays[mark] === result) return true;
+  if (!Array.isArray(result)) return false;
+  for (let at = 0; at < count; at++) if (result[at] !== arrays[mark + at]) return false;
+  // A getter in the list may have made more.
+  return counts.arrays - mark === count;
 }
 
 /** The arrays that the scope opened at `mark` holds so far. */
 export function arraysSince(mark: number): NDArray[] {
-  return made.slice(mark, stack.top).filter(isNDArray);
+  return arrays.slice(mark, counts.arrays).filter((x) => x !== undefined);
 }
 
 /** Returns the mark to close the scope with. */
 export function openScope(): number {
-  stack.depth++;
-  return stack.top;
+  firstStorages[counts.scopes++] = counts.storages;
+  return counts.arrays;
+}
+
+/** Leaves the others at the top of the stack. */
+function disposeArrays(mark: number, result: unknown, returned: Set<unknown> | undefined): void {
+  const end = counts.arrays;
+  counts.arrays = mark;
+  for (let index = mark; index < end; index++) {
+    const x = arrays[index];
+    arrays[index] = undefined;
+    if (x === undefined) continue;
+    if (x === result || returned?.has(x)) trackArray(x);
+    else disposeHandle(x);
+  }
 }
 
 /**
@@ -93,19 +121,21 @@ export function openScope(): number {
  * scope or escape them all.
  */
 export function closeScope(mark: number, result: unknown, fate?: 'escape'): void {
+  let keepsAll = false;
   let returned: Set<unknown> | undefined;
   try {
-    if (holdsOtherArrays(mark, result)) returned = reachableFrom(result);
+    keepsAll = returnsAll(mark, result);
+    if (!keepsAll && typeof result === 'object' && !isNDArray(result)) {
+      returned = reachableFrom(result);
+    }
   } finally {
-    const end = stack.top;
-    stack.top = mark;
-    stack.depth--;
-    for (let index = mark; index < end; index++) {
-      const item = made[index];
-      if (item === undefined) continue;
-      made[index] = undefined;
-      if (item !== result && !returned?.has(item)) item.dispose();
-      else if (fate !== 'escape') track(item);
+    if (!keepsAll) disposeArrays(mark, result, returned);
+    const first = firstStorages[--counts.scopes];
+    if (counts.scopes === 0 || fate === 'escape') untrackSince(mark);
+    while (counts.storages > first) {
+      const storage = storages[--counts.storages] as Storage;
+      storages[counts.storages] = undefined;
+      storage.dispose();
     }
   }
 }

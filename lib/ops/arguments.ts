@@ -3,7 +3,7 @@
 import { types } from 'node:util';
 import { fail, show, showShape } from '../core/errors.js';
 import { isNDArray, viewOf } from '../core/ndarray.js';
-import { checkRank, type Order, type Shape } from '../core/shape.js';
+import { asPlainInteger, checkRank, type Order, type Shape } from '../core/shape.js';
 import { isPlainObject, readingUserValues } from '../memory/scope.js';
 import { readValues } from './read.js';
 
@@ -18,12 +18,14 @@ function copyOptions(options: object, known: readonly string[]): object {
   if (!isPlain && Object.prototype.toString.call(options) !== '[object Object]') {
     fail('ERR_ND_ARGUMENT', `expected options { ${known.join(', ')} }, got ${show(options)}`);
   }
+  const copy: Record<string, unknown> = {};
   for (const key in options) {
     if (!known.includes(key)) {
       fail('ERR_ND_ARGUMENT', `unknown option ${show(key)}; it takes { ${known.join(', ')} }`);
     }
+    if (isPlain) copy[key] = options[key as keyof object];
   }
-  if (isPlain) return { ...options };
+  if (isPlain) return copy;
   const given = known.filter((key) => key in options);
   return Object.fromEntries(given.map((key) => [key, Reflect.get(options, key)]));
 }
@@ -99,13 +101,13 @@ export function toNumber(value: unknown, what: string): number {
 export function toWhole(value: unknown, what: string): number | bigint {
   const scalar = typeof value === 'number' ? value : unwrapScalar(value);
   if (typeof scalar === 'bigint') return scalar;
-  // Adding 0 turns -0 into 0.
-  if (Number.isInteger(scalar)) return (scalar as number) + 0;
+  if (Number.isInteger(scalar)) return asPlainInteger(scalar as number);
   return fail('ERR_ND_ARGUMENT', `${what} must be an integer, got ${show(value)}`);
 }
 
 export function toInteger(value: unknown, what: string): number {
-  return Number(toWhole(value, what));
+  const whole = toWhole(value, what);
+  return typeof whole === 'number' ? whole : asPlainInteger(Number(whole));
 }
 
 export function toCount(value: unknown, what: string): number {
@@ -171,9 +173,11 @@ export function toAxis(value: unknown, rank: number, what = 'axis'): number {
 /** Distinct axes, in the order given. */
 export function toAxes(value: unknown, rank: number, what = 'axis'): number[] {
   const given = toIntegers(value, what);
-  const axes = given.map((axis) => toAxis(axis, rank));
-  if (axes.some((axis, index) => axes.indexOf(axis) !== index)) {
-    fail('ERR_ND_AXIS', `${what} ${showShape(given)} repeats an axis`);
+  const axes: number[] = new Array(given.length);
+  for (let at = 0; at < given.length; at++) axes[at] = toAxis(given[at], rank);
+  for (let at = 1; at < axes.length; at++) {
+    if (axes.indexOf(axes[at]) < at)
+      fail('ERR_ND_AXIS', `${what} ${showShape(given)} repeats an axis`);
   }
   return axes;
 }

@@ -4,7 +4,7 @@ import { types } from 'node:util';
 import type { Scalar, TypedArray } from '../../types/dtype.js';
 import { type DTypeInfo, dtypeOfTypedArray, dtypes } from '../core/dtype.js';
 import { fail, show, showShape } from '../core/errors.js';
-import { isNDArray, viewOf } from '../core/ndarray.js';
+import { isHandle, viewOf } from '../core/ndarray.js';
 import { promoteAll } from '../core/promotion.js';
 import { dtypeOfScalar, isScalar, writeElement } from '../core/scalar.js';
 import { checkRank, type Shape, sameShape, sizeOf } from '../core/shape.js';
@@ -19,7 +19,10 @@ const RANK_0: Shape = [];
 
 /** Shares the memory of an NDArray or a typed array. Anything else is read as `dtype`, if given. */
 export function toView(value: unknown, dtype?: DTypeInfo): View {
-  if (isNDArray(value)) return viewOf(value);
+  return isHandle(value) ? viewOf(value) : fromValue(value, dtype);
+}
+
+function fromValue(value: unknown, dtype: DTypeInfo | undefined): View {
   if (Array.isArray(value)) return readingUserValues((lists) => fromLists(lists, dtype), value);
   if (types.isTypedArray(value)) return fromTypedArray(value as TypedArray);
   if (isScalar(value)) return scalarView(value, dtype ?? dtypeOfScalar(value));
@@ -61,7 +64,7 @@ function followFirsts(lists: readonly unknown[]): [Shape, unknown] {
   const shape: number[] = [];
   let first: unknown = lists;
   for (; Array.isArray(first); first = first[0]) checkRank(shape.push(first.length));
-  if (isNDArray(first) || types.isTypedArray(first)) shape.push(...toView(first).shape);
+  if (isHandle(first) || types.isTypedArray(first)) shape.push(...toView(first).shape);
   checkRank(shape.length);
   return [shape, first];
 }

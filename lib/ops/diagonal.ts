@@ -8,7 +8,7 @@ import type { ArrayLike, NDArray } from '../core/ndarray.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import { op } from '../runtime/op.js';
-import { readOptions, splitOptions, toAxes, toInteger, toOrder, toShape } from './arguments.js';
+import { readOptions, splitOptions, toAxis, toInteger, toOrder, toShape } from './arguments.js';
 import { toMatrices } from './axes.js';
 import { scalarView, toView } from './convert.js';
 import { copyInto, copyOf } from './copy.js';
@@ -39,14 +39,21 @@ export function diagonalView(
   columns: number = view.rank - 1,
 ): View {
   const { shape, strides } = view;
-  const [firstRow, firstColumn] = [Math.max(-k, 0), Math.max(k, 0)];
+  const firstRow = Math.max(-k, 0);
+  const firstColumn = Math.max(k, 0);
   const length = Math.max(Math.min(shape[rows] - firstRow, shape[columns] - firstColumn), 0);
-  const batch = view.withoutAxes([rows, columns]);
-  return view.restride(
-    [...batch.shape, length],
-    [...batch.strides, strides[rows] + strides[columns]],
-    length === 0 ? 0 : firstRow * strides[rows] + firstColumn * strides[columns],
-  );
+  const sizes: number[] = new Array(view.rank - 1);
+  const steps: number[] = new Array(view.rank - 1);
+  let at = 0;
+  for (let axis = 0; axis < view.rank; axis++) {
+    if (axis === rows || axis === columns) continue;
+    sizes[at] = shape[axis];
+    steps[at++] = strides[axis];
+  }
+  sizes[at] = length;
+  steps[at] = strides[rows] + strides[columns];
+  const skip = length === 0 ? 0 : firstRow * strides[rows] + firstColumn * strides[columns];
+  return view.restride(sizes, steps, skip);
 }
 
 /**
@@ -58,7 +65,9 @@ export const diagonal = op(
   <X extends ArrayLike>(x: X, options?: DiagonalOptions): NDArray<DTypeOf<X>> => {
     const { offset = 0, axis1 = 0, axis2 = 1 } = readOptions(options, ['offset', 'axis1', 'axis2']);
     const view = toMatrices(x);
-    const [rows, columns] = toAxes([axis1, axis2], view.rank, 'axis1 and axis2');
+    const rows = toAxis(axis1, view.rank, 'axis1');
+    const columns = toAxis(axis2, view.rank, 'axis2');
+    if (rows === columns) fail('ERR_ND_AXIS', `axis1 and axis2 are both axis ${rows}`);
     return wrap(diagonalView(view, toInteger(offset, 'offset'), rows, columns).readOnly());
   },
 );
@@ -122,7 +131,8 @@ export function keepBand<D extends DType>(
   out?: unknown,
 ): NDArray<D> {
   if (view.size === 0) return resultOf(out, targetFor(out, view.shape, view.dtype));
-  const [rows, columns] = view.shape.slice(-2);
+  const rows = view.shape[view.rank - 2];
+  const columns = view.shape[view.rank - 1];
   // One flag for each diagonal, seen as a matrix whose rows each start one flag earlier.
   const flags = writtenZerosView([rows + columns], dtypes.bool);
   const first = Math.max(rows + lowest, 0);

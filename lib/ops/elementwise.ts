@@ -4,7 +4,7 @@ import type { DType, Scalar } from '../../types/dtype.js';
 import type { BinaryResult, Rule } from '../../types/promotion.js';
 import { type DTypeInfo, dtypes, isInteger, toDType } from '../core/dtype.js';
 import { fail } from '../core/errors.js';
-import { type ArrayLike, isNDArray, type NDArray, viewOf } from '../core/ndarray.js';
+import { type ArrayLike, isHandle, type NDArray, viewOf } from '../core/ndarray.js';
 import {
   canCastSameKind,
   floatOf,
@@ -61,7 +61,7 @@ export const RULES: Readonly<Record<Rule, (common: DTypeInfo) => DTypeInfo>> = {
 };
 
 export function toOperand(value: unknown): Operand {
-  if (isNDArray(value)) return viewOf(value);
+  if (isHandle(value)) return viewOf(value);
   return isScalar(value) ? value : toView(value);
 }
 

@@ -8,7 +8,7 @@ import { type Order, type Shape, sizeOf } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { takeZeroedBlock } from '../memory/pool.js';
 import { wrap } from '../memory/scope.js';
-import { BufferStorage } from '../memory/storage.js';
+import { BufferStorage, bytesOf } from '../memory/storage.js';
 import { allocate, denseView, seam } from '../runtime/emit.js';
 import { op } from '../runtime/op.js';
 import { readOptions, toOrder, toShape } from './arguments.js';
@@ -38,9 +38,18 @@ type Filler = (shape: Shape, dtype: DTypeInfo, order?: Order) => View;
 /** From this size, pages that the system zeroes when first touched beat filling pooled memory. */
 const LAZY_ZEROS_BYTES = 2 ** 25;
 
+/** Up to this size, a native call costs more than the filling. */
+const FEW_ZEROS_BYTES = 2 ** 14;
+
 /** @internal For a result that is about to have all its pages touched anyway. */
 export function writtenZerosView(shape: Shape, dtype: DTypeInfo, order?: Order): View {
-  return copyInto(allocate(shape, dtype, order), scalarView(0, dtype));
+  const view = allocate(shape, dtype, order);
+  const { byteLength } = view.storage;
+  if (byteLength > FEW_ZEROS_BYTES || seam.recorder !== undefined) {
+    return copyInto(view, scalarView(0, dtype));
+  }
+  bytesOf(view.storage.forWriting(), byteLength).fill(0);
+  return view;
 }
 
 /** @internal */

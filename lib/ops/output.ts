@@ -3,7 +3,7 @@
 import type { DType } from '../../types/dtype.js';
 import type { DTypeInfo } from '../core/dtype.js';
 import { fail, show, showShape } from '../core/errors.js';
-import { isNDArray, type NDArray, viewOf } from '../core/ndarray.js';
+import { isHandle, type NDArray, viewOf } from '../core/ndarray.js';
 import { canCastSameKind } from '../core/promotion.js';
 import { type Shape, sameShape } from '../core/shape.js';
 import type { View } from '../core/view.js';
@@ -17,7 +17,7 @@ export interface OutOptions<O extends DType = DType> {
 }
 
 export function writableViewOf(x: unknown, what: string): View {
-  if (!isNDArray(x)) fail('ERR_ND_ARGUMENT', `${what} must be an NDArray, got ${show(x)}`);
+  if (!isHandle(x)) fail('ERR_ND_ARGUMENT', `${what} must be an NDArray, got ${show(x)}`);
   const view = viewOf(x);
   if (!view.isWritable) fail('ERR_ND_READONLY', `${what} is a read-only view; copy() it first`);
   return view;

@@ -53,12 +53,15 @@ function toReal(value: unknown): Real {
   return fail('ERR_ND_ARGUMENT', `start, stop and step must be numbers, got ${show(value)}`);
 }
 
+const isWhole = (term: Real): boolean => typeof term === 'bigint' || Number.isInteger(term);
+
 /** The number of values and the first two, in exact arithmetic if a bigint is among integers. */
 function measure(terms: readonly Real[]): [count: number, first: Real, second: Real] {
-  const [start, stop, step] = terms.map(Number);
+  const start = Number(terms[0]);
+  const stop = Number(terms[1]);
+  const step = Number(terms[2]);
   if (step === 0) fail('ERR_ND_VALUE', 'step must not be 0');
-  const isWhole = terms.every((term) => typeof term === 'bigint' || Number.isInteger(term));
-  if (isWhole && terms.some((term) => typeof term === 'bigint')) {
+  if (terms.some((term) => typeof term === 'bigint') && terms.every(isWhole)) {
     const [from, to, by] = terms.map(BigInt);
     return [Math.max(Number((to - from + by - (by > 0n ? 1n : -1n)) / by), 0), from, from + by];
   }
@@ -71,14 +74,19 @@ function measure(terms: readonly Real[]): [count: number, first: Real, second: R
   return [holdsStart ? Math.max(Math.ceil(steps), 1) : 0, start, start + step];
 }
 
+function roundedTo(dtype: DTypeInfo, value: Real): Real {
+  if (dtype === dtypes.float64) return Number(value);
+  if (dtype === dtypes.float32) return Math.fround(Number(value));
+  return readAt(scalarView(value, dtype), 0) as Real;
+}
+
 /** As in NumPy, the step is the difference of the first two values once they are in the dtype. */
 function arangeView(terms: readonly Real[], dtype: DTypeInfo): View {
-  const [count, ...leading] = measure(terms);
+  const [count, start, next] = measure(terms);
   if (dtype.kind === 'bool' && count > 2) fail('ERR_ND_DTYPE', 'bool can hold at most 2 values');
   const part = dtype.kind === 'bool' ? dtypes.float32 : realOf(dtype);
-  const [first, second] = leading.map(
-    (value, index) => readAt(scalarView(index < count ? value : 0, part), 0) as Real,
-  );
+  const first = roundedTo(part, count > 0 ? start : 0);
+  const second = roundedTo(part, count > 1 ? next : 0);
   const step = isInteger(dtype) ? BigInt(second) - BigInt(first) : Number(second) - Number(first);
   return rampView(count, first, step, dtype);
 }

@@ -1,7 +1,7 @@
 import type { DTypeOf } from '../../types/promotion.js';
 import { fail, showShape } from '../core/errors.js';
 import type { ArrayLike, Integers, NDArray } from '../core/ndarray.js';
-import { checkRank, type Order, type Shape, sizeOf } from '../core/shape.js';
+import { checkRank, type Order, type Shape, sizeOf, withEntry } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import { allocate } from '../runtime/emit.js';
@@ -30,17 +30,21 @@ const nonzeroProduct = (sizes: Shape): number => sizeOf(sizes.filter((size) => s
 export function inferShape(value: unknown, source: View): Shape {
   const wanted = toIntegers(value, 'shape');
   checkRank(wanted.length);
-  const unknown = wanted.indexOf(-1);
-  if (wanted.some((size, axis) => size < 0 && axis !== unknown)) {
-    fail('ERR_ND_SHAPE', `shape ${showShape(wanted)} may have one -1 and no other negative size`);
+  let unknown = -1;
+  let known = 1;
+  for (let axis = 0; axis < wanted.length; axis++) {
+    if (wanted[axis] >= 0) known *= wanted[axis] || 1;
+    else if (wanted[axis] === -1 && unknown < 0) unknown = axis;
+    else
+      fail('ERR_ND_SHAPE', `shape ${showShape(wanted)} may have one -1 and no other negative size`);
   }
-  let shape = wanted;
+  let shape: Shape = wanted;
   if (unknown >= 0) {
     // Beside a 0, any size would do; libnd4j takes the one that keeps the other axes' product.
     const total = wanted.includes(0) ? nonzeroProduct(source.shape) : source.size;
-    shape = wanted.with(unknown, total / nonzeroProduct(wanted));
+    if (total % known === 0) shape = withEntry(wanted, unknown, total / known);
   }
-  if (!shape.every(Number.isInteger) || sizeOf(shape) !== source.size) {
+  if ((unknown >= 0 && shape === wanted) || sizeOf(shape) !== source.size) {
     const from = `${showShape(source.shape)} (${source.size} elements)`;
     fail('ERR_ND_SHAPE', `cannot reshape ${from} to ${showShape(wanted)}`);
   }

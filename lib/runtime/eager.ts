@@ -21,28 +21,42 @@ export function runEagerly(
   inputs: readonly View[],
   params: readonly number[],
 ): void {
-  const count = outputs.length + inputs.length;
-  const handles: BufferHandle[] = new Array(count);
   let at = encodeHeader(words, 0, code, outputs.length, inputs.length, params);
-  let distinct = 0;
-  for (let index = 0; index < count; index++) {
-    const isOutput = index < outputs.length;
-    const view = isOutput ? outputs[index] : inputs[index - outputs.length];
-    const { handle, byteOffset } = isOutput ? view.storage.forWriting() : view.storage.forReading();
-    // Small arrays often share a slab, and each buffer passed costs a Node-API call.
-    if (distinct === 0 || handles[distinct - 1] !== handle) handles[distinct++] = handle;
-    at = encodeOperand(words, at, view, distinct - 1, byteOffset);
+  // Small arrays often share a slab, and each buffer passed costs Node-API calls. The first two
+  // are kept out of a list, since making and spreading one costs as much again.
+  let first: BufferHandle | undefined;
+  let second: BufferHandle | undefined;
+  let others: BufferHandle[] | undefined;
+  for (let index = -outputs.length; index < inputs.length; index++) {
+    const view = index < 0 ? outputs[index + outputs.length] : inputs[index];
+    const { handle, byteOffset } =
+      index < 0 ? view.storage.forWriting() : view.storage.forReading();
+    let place = 0;
+    if (first === undefined) first = handle;
+    else if (handle !== first) {
+      second ??= handle;
+      if (handle === second) place = 1;
+      else if (others === undefined) {
+        others = [handle];
+        place = 2;
+      } else place = 1 + others.push(handle);
+    }
+    at = encodeOperand(words, at, view, place, byteOffset);
   }
-  const fault = runWith(handles, distinct);
+  const fault = runWith(first as BufferHandle, second, others);
   if (fault === undefined) return;
   reclaimAfter(fault);
   fail(fault.code as ErrorCode, fault.detail);
 }
 
-/** A call with a fixed number of arguments is faster than a spread. */
-function runWith(handles: readonly BufferHandle[], count: number): Fault | undefined {
-  if (count === 1) return run(buffer, handles[0]);
-  if (count === 2) return run(buffer, handles[0], handles[1]);
-  if (count === 3) return run(buffer, handles[0], handles[1], handles[2]);
-  return run(buffer, ...handles.slice(0, count));
+function runWith(
+  first: BufferHandle,
+  second?: BufferHandle,
+  others?: BufferHandle[],
+): Fault | undefined {
+  if (second === undefined) return run(buffer, first);
+  if (others === undefined) return run(buffer, first, second);
+  return others.length === 1
+    ? run(buffer, first, second, others[0])
+    : run(buffer, first, second, ...others);
 }

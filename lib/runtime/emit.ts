@@ -43,22 +43,40 @@ function realStorage(byteLength: number): Storage {
   return new BufferStorage(takeBlock(byteLength), byteLength, true);
 }
 
+const LIST_STRIDES: Shape = [1];
+
+function packedView(
+  storage: Storage,
+  shape: Shape,
+  size: number,
+  dtype: DTypeInfo,
+  order?: Order,
+): View {
+  // Views share their shape and strides, so the commonest need not be made.
+  let strides = shape;
+  if (shape.length > 0) strides = shape.length === 1 ? LIST_STRIDES : denseStrides(shape, order);
+  return new View(track(storage), dtype, shape, strides, 0, true, size);
+}
+
 /** A packed view of a whole new storage, which is released with the op unless it is wrapped. */
 export function denseView(storage: Storage, shape: Shape, dtype: DTypeInfo, order?: Order): View {
-  return new View(track(storage), dtype, shape, denseStrides(shape, order), 0, true);
+  return packedView(storage, shape, sizeOf(shape), dtype, order);
 }
 
 /** Uninitialised memory for instructions to write, every element of it. */
 export function allocate(shape: Shape, dtype: DTypeInfo, order?: Order): View {
-  const byteLength = sizeOf(shape) * dtype.itemSize;
+  const size = sizeOf(shape);
+  const byteLength = size * dtype.itemSize;
   const storage = seam.recorder?.allocate(byteLength) ?? realStorage(byteLength);
-  return denseView(storage, shape, dtype, order);
+  return packedView(storage, shape, size, dtype, order);
 }
 
 /** Uninitialised memory for JavaScript to write now; a recording reads it as a constant. */
 export function allocateConstant(shape: Shape, dtype: DTypeInfo): View {
-  const values = realStorage(sizeOf(shape) * dtype.itemSize);
-  return denseView(seam.recorder?.allocate(values.byteLength, values) ?? values, shape, dtype);
+  const size = sizeOf(shape);
+  const values = realStorage(size * dtype.itemSize);
+  const storage = seam.recorder?.allocate(values.byteLength, values) ?? values;
+  return packedView(storage, shape, size, dtype);
 }
 
 /** For an op that cannot be recorded, such as one whose shape depends on values. */

@@ -22,7 +22,8 @@ export function encodeHeader(
   words[at + 2] = inputCount;
   words[at + 3] = params.length;
   for (let index = 0; index < params.length; index++) {
-    words[at + HEADER_WORDS + index] = params[index];
+    // Indexing would make V8 convert every list of integers, once it had seen one of doubles.
+    words[at + HEADER_WORDS + index] = params.at(index) as number;
   }
   return at + HEADER_WORDS + params.length;
 }

@@ -53,7 +53,7 @@ function run(kernel: ElementwiseKernel, a: View, b: View | number): NDArray | un
   else fault = runPacked(buffer, block.handle, first.handle, second.handle);
   if (fault !== undefined) return undefined;
   const storage = new BufferStorage(block, byteLength, true);
-  const result = wrap(new View(storage, kernel.output, a.shape, a.strides, 0, true));
+  const result = wrap(new View(storage, kernel.output, a.shape, a.strides, 0, true, a.size));
   storage.dispose();
   return result;
 }

@@ -30,6 +30,17 @@ test('keeps the arrays in returned lists and plain objects, at any depth', () =>
   expect(kept.map(isDisposed)).toEqual([false, false, false, false]);
 });
 
+test('a returned list keeps only the arrays that it holds, in any order', () => {
+  for (const picks of [[0, 1, 2], [2, 1, 0], [0, 1], [0, 1, 1], [1, 2], []]) {
+    let made: nd.NDArray[] = [];
+    nd.scope(() => {
+      made = [make(), make(), make()];
+      return picks.map((at) => made[at]);
+    });
+    expect(made.map((x) => !isDisposed(x))).toEqual([0, 1, 2].map((at) => picks.includes(at)));
+  }
+});
+
 test('takes a result that holds itself, or one array twice', () => {
   const [first, second] = nd.scope(() => {
     const x = make();

@@ -1,6 +1,7 @@
 // Indices that select a view: integers, slices, new axes and the ellipsis.
 
 import { fail, show } from '../../core/errors.js';
+import { asPlainInteger } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrapIndex } from '../arguments.js';
 
@@ -64,7 +65,8 @@ export function selectBasic(view: View, indices: readonly BasicIndex[]): View {
   let consumed = 0;
   let ellipses = 0;
   let rank = view.rank;
-  for (const index of indices) {
+  for (let each = 0; each < indices.length; each++) {
+    const index = indices[each];
     if (index === null) rank++;
     else if (typeof index === 'string') ellipses++;
     else consumed++;
@@ -95,7 +97,7 @@ export function selectBasic(view: View, indices: readonly BasicIndex[]): View {
       const [first, length] = resolveSlice(index, view.shape[axis]);
       const stride = view.strides[axis++];
       shape[at] = length;
-      strides[at++] = length > 1 ? stride * index.step : stride;
+      strides[at++] = length > 1 ? asPlainInteger(stride * index.step) : stride;
       if (length > 0) skip += first * stride;
     }
   }

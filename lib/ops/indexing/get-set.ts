@@ -1,7 +1,7 @@
 import { types } from 'node:util';
 import type { DType, TypedArray } from '../../../types/dtype.js';
 import { fail } from '../../core/errors.js';
-import { type ArrayLike, isNDArray, type NDArray } from '../../core/ndarray.js';
+import { type ArrayLike, isHandle, type NDArray, viewOf } from '../../core/ndarray.js';
 import { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
@@ -24,9 +24,10 @@ export type Index =
 function toIndex(arg: unknown): AnyIndex {
   if (typeof arg === 'number') return toInteger(arg, 'an index');
   if (arg === null) return null;
-  const isArray = isNDArray(arg) || Array.isArray(arg) || types.isTypedArray(arg);
+  const isKnown = isHandle(arg);
+  const isArray = isKnown || Array.isArray(arg) || types.isTypedArray(arg);
   if (!isArray && typeof arg !== 'boolean') return toInteger(arg, 'an index');
-  const view = toView(arg);
+  const view = isKnown ? viewOf(arg) : toView(arg);
   if (view.dtype.kind === 'complex') {
     fail('ERR_ND_DTYPE', `an index array must hold integers or bools, got ${view.dtype.name}`);
   }
@@ -45,7 +46,7 @@ function toIndices(args: readonly unknown[], count: number): readonly AnyIndex[]
 }
 
 function areBasic(indices: readonly AnyIndex[]): indices is readonly BasicIndex[] {
-  for (const index of indices) if (index instanceof View) return false;
+  for (let at = 0; at < indices.length; at++) if (indices[at] instanceof View) return false;
   return true;
 }
 
@@ -56,11 +57,12 @@ function assignTo(target: View, value: unknown): void {
 export const get = op(
   'get',
   <D extends DType>(x: NDArray<D>, ...index: Index[]): NDArray<D> => {
-    const offset = offsetOfElement(toView(x), index, index.length);
-    if (offset !== undefined) return wrap(copyOfElement(toView(x), offset));
+    const view = toView(x);
+    const offset = offsetOfElement(view, index, index.length);
+    if (offset !== undefined) return wrap(copyOfElement(view, offset));
     const indices = toIndices(index, index.length);
-    if (!areBasic(indices)) return wrap(readIndexed(toView(x), indices));
-    const selected = selectBasic(toView(x), indices);
+    if (!areBasic(indices)) return wrap(readIndexed(view, indices));
+    const selected = selectBasic(view, indices);
     const isElement = selected.rank === 0 && !indices.includes('...');
     return wrap(isElement ? copyOf(selected) : selected);
   },

@@ -14,7 +14,7 @@ import { op } from '../../runtime/op.js';
 import { readOptions, toCount } from '../arguments.js';
 import { scalarView, toView } from '../convert.js';
 import { castTo, copyInto } from '../copy.js';
-import { zerosView } from '../filled.js';
+import { writtenZerosView, zerosView } from '../filled.js';
 import { type OutOptions, produce } from '../output.js';
 import { readAt } from '../read.js';
 import { NO_AXIS, resolveIndices, toIndexArray } from './positions.js';
@@ -71,8 +71,11 @@ function accumulate(
   { ids, count }: Segments,
   dtype: DTypeInfo,
 ): View {
-  const totals = allocate([count, ...values.shape.slice(ids.rank)], dtype);
-  copyInto(totals, scalarView(identity, dtype));
+  const shape = [count, ...values.shape.slice(ids.rank)];
+  const totals =
+    identity === 0
+      ? writtenZerosView(shape, dtype)
+      : copyInto(allocate(shape, dtype), scalarView(identity, dtype));
   // Sums and products widen float32 as they read it.
   const widens = dtype === dtypes.float64 && widenHalf(values.dtype) === dtypes.float32;
   const read = castTo(values, widens ? dtypes.float32 : dtype);

@@ -48,6 +48,8 @@ const SCATTER_UPDATE = kernel('scatterUpdate');
 const MAX_SCALAR_ROW = 1024;
 
 function positionsAlong(indices: View, size: number, mode: IndexMode, label: number): View {
+  if (mode === 'raise' && indices.dtype === dtypes.int64 && indices.size > 0 && indices.isDense())
+    return indices;
   const distinct = withoutRepeats(indices);
   // Gather and scatter check their positions, and count negative ones from the end.
   const isExact = isInteger(distinct.dtype) && distinct.dtype !== dtypes.uint64;
@@ -58,8 +60,9 @@ function positionsAlong(indices: View, size: number, mode: IndexMode, label: num
 /** Distances in elements from the lowest address that the indexed axes reach. */
 function offsetsAlong(view: View, indexed: readonly AxisIndex[], mode: IndexMode): View {
   const terms = indexed.map(({ indices, axis, label }) => {
-    const [size, stride] = [view.shape[axis], view.strides[axis]];
-    const shift = Math.max(size - 1, 0) * Math.max(-stride, 0);
+    const size = view.shape[axis];
+    const stride = view.strides[axis];
+    const shift = stride < 0 && size > 1 ? (1 - size) * stride : 0;
     return resolveIndices(withoutRepeats(indices), size, mode, label, stride, shift);
   });
   return sumPositions(terms, broadcastAll(terms.map((term) => term.shape)));
@@ -135,6 +138,10 @@ export function selectSlices(
   // A list of indices is the commonest case, and leaves every axis in its place.
   const { rank } = view;
   const positions = positionsAlong(indices, view.shape[axis], mode, label);
+  if (rank === 1) {
+    const array = view.restride([view.size, 1], [view.strides[0], 0]);
+    return { shape: indices.shape, array, positions, axis: label };
+  }
   const shape: number[] = new Array(rank);
   const spread: number[] = new Array(rank);
   const arrayShape: number[] = new Array(rank + 1);
@@ -150,7 +157,7 @@ export function selectSlices(
   return {
     shape,
     array: view.restride(arrayShape, arrayStrides),
-    positions: rank === 1 ? positions : positions.restride(spread, denseStrides(spread)),
+    positions: positions.restride(spread, denseStrides(spread)),
     axis: label,
   };
 }
@@ -180,13 +187,15 @@ export function selectInLanes(
   };
 }
 
-/** Copies the selected elements to `target`, which has their shape and dtype, and returns it. */
-export function gather(
-  selection: Selection,
-  target: View = allocate(selection.shape, selection.array.dtype),
-): View {
-  emit(GATHER, [target], [selection.array, selection.positions], [selection.axis]);
+/** Copies the selected elements to `target`, which has their shape and dtype. */
+export function gatherInto(target: View, selection: Selection, isNew: boolean): View {
+  emit(GATHER, [target], [selection.array, selection.positions], [selection.axis, isNew ? 1 : 0]);
   return target;
+}
+
+/** A copy of the selected elements. */
+export function gather(selection: Selection): View {
+  return gatherInto(allocate(selection.shape, selection.array.dtype), selection, true);
 }
 
 /** Applies a scatter kernel to the selected elements and `values`, which are broadcast. */
@@ -201,7 +210,7 @@ export function scatterWith(combine: Kernel, selection: Selection, values: View)
 
 /** A scalar becomes a packed row, which is faster to copy than its elements one by one. */
 function packValues(values: View, { shape, positions, array }: Selection): View {
-  if (values.size === 1) {
+  if (values.size === 1 && !sameShape(shape, positions.shape)) {
     const row = shape.slice(positions.shape.findLastIndex((size) => size !== 1) + 1);
     const length = sizeOf(row);
     if (length > 1 && length <= MAX_SCALAR_ROW) {

@@ -3,6 +3,7 @@ import type { DTypeOf } from '../../../types/promotion.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
+import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxis, toChoice } from '../arguments.js';
 import { toView } from '../convert.js';
@@ -19,6 +20,7 @@ import {
 import {
   assignSelected,
   gather,
+  gatherInto,
   type Selection,
   select,
   selectInLanes,
@@ -48,8 +50,11 @@ export function selectFlat(view: View, indices: View, mode: IndexMode = 'raise')
 
 /** @internal */
 export function gatherResult<D extends DType>(selection: Selection, out: unknown): NDArray<D> {
+  if (out === undefined) return wrap(gather(selection));
   const { shape, array } = selection;
-  return produce(out, shape, array.dtype, 'strided', (target) => gather(selection, target));
+  return produce(out, shape, array.dtype, 'strided', (target) =>
+    gatherInto(target, selection, false),
+  );
 }
 
 /**

@@ -41,7 +41,7 @@ export const kron = op(
     const result = allocate(shape, promote(left.dtype, right.dtype));
     if (result.size === 0) return wrap(result);
     // Each axis splits in two: the block, and the place within it.
-    const split = blocks.flatMap((size, axis) => [size, block[axis]]);
+    const split = range(2 * rank).map((axis) => (axis % 2 === 0 ? blocks : block)[axis >> 1]);
     const spread = (x: View, newSide: number): View =>
       reshaped(x, padShape(x.shape, rank)).withNewAxes(range(rank).map((i) => 2 * i + newSide));
     multiplyElementsInto(reshaped(result, split), result.dtype, spread(left, 1), spread(right, 0));

@@ -4,7 +4,7 @@ import type { DType } from '../../../types/dtype.js';
 import type { DTypeInfo } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { Integers, NDArray } from '../../core/ndarray.js';
-import type { Shape } from '../../core/shape.js';
+import { range, type Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import type { Kernel } from '../../runtime/kernel.js';
@@ -48,22 +48,22 @@ export function readAxisOptions<O extends { axis?: unknown }>(
 }
 
 function reducedAxes(axis: unknown, shape: Shape): number[] {
-  if (axis === undefined || axis === null) return shape.map((_, index) => index);
+  if (axis === undefined || axis === null) return range(shape.length);
   if (typeof axis === 'number') return [toAxis(axis, shape.length)];
   return toAxes(axis, shape.length).sort((a, b) => a - b);
 }
 
 export function toReduction(input: Shape, axis: unknown, keepdims: unknown): Reduction {
   const axes = reducedAxes(axis, input);
-  const keptShape = input.slice();
-  const dropped: number[] = [];
+  const keptShape: number[] = new Array(input.length);
+  const dropped: number[] = new Array(input.length - axes.length);
   let count = 1;
   for (let index = 0, next = 0; index < input.length; index++) {
     if (next < axes.length && axes[next] === index) {
       count *= input[index];
       keptShape[index] = 1;
       next++;
-    } else dropped.push(input[index]);
+    } else keptShape[index] = dropped[index - next] = input[index];
   }
   const shape = toBoolean(keepdims, 'keepdims', false) ? keptShape : dropped;
   return { axes, shape, keptShape, count };
@@ -80,10 +80,11 @@ export function requireElements(input: Shape, reduction: Reduction): void {
 function withKeptAxes(result: View, reduction: Reduction): View {
   const { axes, keptShape } = reduction;
   if (result.rank === keptShape.length) return result;
-  const strides = keptShape.slice();
+  const strides: number[] = new Array(keptShape.length);
   for (let index = 0, next = 0; index < strides.length; index++) {
-    if (next < axes.length && axes[next] === index) next++;
-    else strides[index] = result.strides[index - next];
+    const isReduced = next < axes.length && axes[next] === index;
+    strides[index] = isReduced ? 1 : result.strides[index - next];
+    if (isReduced) next++;
   }
   return result.restride(keptShape, strides);
 }

@@ -5,7 +5,7 @@ import type { Common, DTypeOf, Promote } from '../../../types/promotion.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promoteAll } from '../../core/promotion.js';
-import { checkRank, type Shape, sameShape } from '../../core/shape.js';
+import { checkRank, type Shape, sameShape, withEntry } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, seam } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
@@ -101,7 +101,7 @@ export function joinAlong(views: readonly View[], along: unknown, options: JoinO
     }
     length += view.shape[axis];
   });
-  return join(views, shape.with(axis, length), options, false, (target) => {
+  return join(views, withEntry(shape, axis, length), options, false, (target) => {
     let start = 0;
     for (const view of views) {
       if (view.size > 0) copyInto(target.slice(axis, start, view.shape[axis]), view);

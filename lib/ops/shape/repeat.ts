@@ -3,7 +3,7 @@ import type { DTypeOf } from '../../../types/promotion.js';
 import { dtypes } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
-import { sizeOf } from '../../core/shape.js';
+import { sizeOf, withEntry } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit, requireEager, seam } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
@@ -26,17 +26,17 @@ const REPEAT_POSITIONS = kernel('repeatPositions');
 
 /** @internal The array and the axis that an op works along: for `null`, the elements in C order. */
 export function alongOrFlat(view: View, axis: unknown): [View, number] {
-  return axis === null ? [reshaped(view, [view.size]), 0] : [view, toAxis(axis, view.rank)];
+  if (axis !== null) return [view, toAxis(axis, view.rank)];
+  return [view.rank === 1 ? view : reshaped(view, [view.size]), 0];
 }
 
 /** The axis of the target is split in two, and the source is broadcast along the inner half. */
 function repeatEvenly(source: View, axis: number, count: number, out: unknown): NDArray {
-  const target = targetFor(out, source.shape.with(axis, source.shape[axis] * count), source.dtype);
+  const shape = withEntry(source.shape, axis, source.shape[axis] * count);
+  const target = targetFor(out, shape, source.dtype);
   if (target.size > 0) {
-    const stride = target.strides[axis];
-    const shape = source.shape.toSpliced(axis + 1, 0, count);
-    const split = target.restride(shape, target.strides.toSpliced(axis, 1, stride * count, stride));
-    copyInto(split, source.withNewAxes([axis + 1]));
+    const spread = source.withNewAxes([axis + 1]);
+    copyInto(target.reshape(withEntry(spread.shape, axis + 1, count)) as View, spread);
   }
   return resultOf(out, target);
 }
