@@ -1,5 +1,9 @@
 #include "runtime/copy.h"
 
+#include <array>
+#include <bit>
+#include <cstring>
+
 #include "runtime/copy_tile.h"
 #include "runtime/pipeline.h"
 #include "runtime/tiling.h"
@@ -8,6 +12,44 @@ namespace stridewise {
 namespace {
 
 constexpr int64_t kTileBytes = int64_t{32} << 10;
+// Copying this many one by one takes less time than planning a better way.
+constexpr int64_t kFewElements = 32;
+
+struct Axis {
+  int64_t size;
+  int64_t toStride;
+  int64_t fromStride;
+};
+
+// `axes[0]` is the innermost.
+template <size_t kWidth>
+void copyOneByOne(std::byte* to, const std::byte* from, const Axis* axes, int outermost) {
+  const Axis axis = axes[outermost];
+  for (int64_t i = 0; i < axis.size; ++i, to += axis.toStride, from += axis.fromStride) {
+    if (outermost == 0) {
+      std::memcpy(to, from, kWidth);
+    } else {
+      copyOneByOne<kWidth>(to, from, axes, outermost - 1);
+    }
+  }
+}
+
+void copyFewElements(const View& to, const View& from) {
+  require(from.rank <= to.rank);
+  Axis axes[kMaxRank];
+  axes[0] = {1, 0, 0};
+  int count = 0;
+  for (int axis = to.rank - 1, own = from.rank - 1; axis >= 0; --axis, --own) {
+    const bool isBroadcast = own < 0 || from.shape[own] == 1;
+    require(isBroadcast || from.shape[own] == to.shape[axis]);
+    if (to.shape[axis] == 1) continue;
+    axes[count++] = {to.shape[axis], to.strides[axis], isBroadcast ? 0 : from.strides[own]};
+  }
+  static constexpr std::array kCopiers = {copyOneByOne<1>, copyOneByOne<2>, copyOneByOne<4>,
+                                          copyOneByOne<8>, copyOneByOne<16>};
+  const int log2Width = std::countr_zero(static_cast<uint64_t>(itemSize(to.dtype)));
+  kCopiers[log2Width](to.data, from.data, axes, std::max(count - 1, 0));
+}
 
 }  // namespace
 
@@ -20,6 +62,8 @@ void copyView(const View& to, const View& from) {
     return;
   }
   if (to.coincidesWith(from)) return;
+  const int64_t size = to.size();
+  if (size > 0 && size <= kFewElements) return copyFewElements(to, from);
 
   const int64_t width = itemSize(to.dtype);
   const Tiling tiling(views, kTileBytes / width);

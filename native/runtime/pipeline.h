@@ -48,6 +48,7 @@ class Pipeline {
   int operandCount() const { return static_cast<int>(operands_.size()); }
   const Step& stepOf(Value value) const { return steps_[value - operandCount()]; }
   Value addStep(const Step& step, DType result, double cost);
+  bool runIfShort() const;
 
   std::span<const View* const> operands_;
   int outputCount_;

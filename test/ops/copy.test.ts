@@ -79,7 +79,7 @@ describe.each(DTYPE_PER_SIZE)('elements of %s', (dtype) => {
   });
 
   test('every layout copies to every other', () => {
-    for (const shape of [[4099], [700, 3], [35, 67], [5, 6, 7, 3]]) {
+    for (const shape of [[32], [33], [2, 1, 5, 3], [4099], [700, 3], [35, 67], [5, 6, 7, 3]]) {
       const values = randomDense(dtype, shape);
       for (const from of LAYOUTS) {
         const source = place(values, from);

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "kernels/indexing/indices.h"
 #include "kernels/indexing/selection.h"
 #include "runtime/copy_tile.h"
 #include "runtime/op_table.h"
@@ -49,9 +50,11 @@ void moveRun(const Strip& strip, int64_t position) {
 template <Direction kDirection, class Row>
 HWY_INLINE void moveEachRow(const Strip strip) {
   const auto source = [&](int64_t row) {
-    const auto last = static_cast<uint64_t>(strip.size - 1);
-    const uint64_t position = std::min(static_cast<uint64_t>(strip.position(row)), last);
-    return strip.arrayRow(row, static_cast<int64_t>(position));
+    const int64_t position = strip.position(row);
+    if (HWY_UNLIKELY(static_cast<uint64_t>(position) >= static_cast<uint64_t>(strip.size))) {
+      failChangedIndices();
+    }
+    return strip.arrayRow(row, position);
   };
   const auto gather = [&](int64_t row, const std::byte* from) {
     Row::copy(strip.valueRow(row), from, strip.rowBytes);
@@ -96,14 +99,22 @@ StripKernel moverFor(int64_t rowBytes) {
   }
 }
 
-// Inputs: the array and the positions. Parameter: the axis, for messages.
+// Inputs: the array and the positions. Parameters: the axis, for messages, and whether the output
+// may be left half written by a bad position, which saves a pass over them.
 void gather(const Instruction& instruction) {
   const View& values = instruction.output();
   const View& array = instruction.input(0);
   require(array.dtype == values.dtype);
   const Selection selection(array, values, instruction.input(1),
                             instruction.integerParam(0, -1, kMaxRank));
-  selection.visitInAnyOrder(moverFor<Direction::kGather>(selection.rowBytes()));
+  if (!instruction.flagParam(1) || values.size() == 0) selection.checkPositions();
+  try {
+    selection.visitInAnyOrder(moverFor<Direction::kGather>(selection.rowBytes()));
+  } catch (const Fault&) {
+    // Names the first bad position, whichever one a thread met.
+    selection.checkPositions();
+    throw;
+  }
 }
 
 // Inputs: the array, which is also the output, the positions and the values. Parameter: the axis.

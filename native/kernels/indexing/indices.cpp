@@ -2,6 +2,8 @@
 
 #include "kernels/indexing/indices.h"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cmath>
@@ -78,7 +80,7 @@ template <class T>
       failIndex(describe(index), isWhole(index), bounds);
     }
   }
-  fail("ERR_ND_INDEX", "the indices changed while they were read");
+  failChangedIndices();
 }
 
 // Brings a whole index that is outside [0, size) into it.
@@ -96,7 +98,13 @@ int64_t adjust(T index, int64_t size, Mode mode) {
   return rest < 0 ? rest + size : rest;
 }
 
-// Both return whether every index was acceptable.
+// These return whether every index was acceptable. Inlined, the first is not vectorised.
+HWY_NOINLINE bool areWithin(const int64_t* indices, int64_t count, Bounds bounds) {
+  int64_t margins = 0;
+  for (int64_t i = 0; i < count; ++i) margins |= bounds.margin(indices[i]);
+  return margins >= 0;
+}
+
 template <class T>
 bool resolveStrictly(int64_t* positions, const T* indices, int64_t count, Bounds bounds) {
   int64_t margins = 0;
@@ -190,15 +198,15 @@ const OpFamily family([](OpTable& ops) {
 
 }  // namespace
 
+void failChangedIndices() { fail("ERR_ND_INDEX", "the indices changed while they were read"); }
+
 void checkIndices(const View& indices, int64_t size, int64_t axis) {
   require(indices.dtype == DType::kInt64 && indices.isDense());
   const Bounds bounds{-size, size, axis};
   const int64_t* values = indices.as<int64_t>();
   std::atomic<bool> isValid = true;
   parallelFor(indices.size(), kNanosPerIndex / 2, [&](int64_t begin, int64_t end) {
-    int64_t margins = 0;
-    for (int64_t i = begin; i < end; ++i) margins |= bounds.margin(values[i]);
-    if (margins < 0) isValid = false;
+    if (!areWithin(values + begin, end - begin, bounds)) isValid = false;
   });
   if (!isValid) failAtFirst(values, indices.size(), bounds, false);
 }

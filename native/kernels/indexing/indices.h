@@ -12,4 +12,7 @@ inline constexpr int64_t kMaxAxisSize = (int64_t{1} << 53) - 1;
 // message, which leaves out a negative one.
 void checkIndices(const View& indices, int64_t size, int64_t axis);
 
+// For a bad index that a check does not find: another thread is writing them.
+[[noreturn]] void failChangedIndices();
+
 }  // namespace stridewise

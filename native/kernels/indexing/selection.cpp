@@ -15,6 +15,8 @@ constexpr int64_t kMaxRowBytes = int64_t{64} << 10;
 // Below this many columns, strips run down the rows, a block that stays in cache at a time.
 constexpr int64_t kFewColumns = 12;
 constexpr int64_t kRowsPerBlock = 256;
+// Too little work for threads.
+constexpr double kShortStripNanos = 4000;
 
 // A loop's operands, after the one that leads.
 enum Operand : uint8_t { kArray = 1, kValues, kPositions };
@@ -59,10 +61,14 @@ void visitRange(StripKernel kernel, const Strip& strip, const Loop& loop, int64_
 }  // namespace
 
 Selection::Selection(const View& array, const View& values, const View& positions, int64_t axis)
-    : array_(array), values_(values), positions_(positions) {
+    : givenPositions_(positions),
+      axis_(axis),
+      array_(array),
+      values_(values),
+      positions_(positions) {
   require(array.rank > values.rank && positions.rank == values.rank);
+  require(positions.dtype == DType::kInt64 && positions.isDense());
   dropLeadingAxes(array.rank - values.rank);
-  checkIndices(positions, prototype_.size, axis);
   for (int each = 0; each < values.rank; ++each) {
     require(array_.shape[each] == 1 || array_.shape[each] == values.shape[each]);
     require(positions.shape[each] == 1 || positions.shape[each] == values.shape[each]);
@@ -70,6 +76,8 @@ Selection::Selection(const View& array, const View& values, const View& position
   prototype_.ownedCount = prototype_.size;
   foldPackedAxesIntoRows();
 }
+
+void Selection::checkPositions() const { checkIndices(givenPositions_, prototype_.size, axis_); }
 
 void Selection::dropLeadingAxes(int count) {
   prototype_.size = array_.shape[0];
@@ -84,7 +92,11 @@ void Selection::dropLeadingAxes(int count) {
       if (reach < 0 && array_.size() > 0) array_.data += reach;
     }
   }
-  for (int axis = 0; axis < count; ++axis) array_ = array_.withoutAxis(0);
+  array_.rank -= count;
+  for (int axis = 0; axis < array_.rank; ++axis) {
+    array_.shape[axis] = array_.shape[axis + count];
+    array_.strides[axis] = array_.strides[axis + count];
+  }
 }
 
 void Selection::foldPackedAxesIntoRows() {
@@ -109,7 +121,28 @@ double Selection::nanosPerRow() const {
   return 0.6 + 2 * kNanosPerByte * static_cast<double>(rowBytes());
 }
 
+// Planning a loop would cost more than such a strip.
+bool Selection::visitIfOneShortStrip(StripKernel kernel) const {
+  Strip strip = prototype_;
+  strip.array = array_.data;
+  strip.values = values_.data;
+  strip.positions = positions_.data;
+  strip.count = 1;
+  for (int axis = 0; axis < values_.rank; ++axis) {
+    if (values_.shape[axis] == 1) continue;
+    if (strip.count > 1 || values_.shape[axis] == 0) return false;
+    strip.count = values_.shape[axis];
+    strip.arrayStep = array_.shape[axis] == 1 ? 0 : array_.strides[axis];
+    strip.valueStep = values_.strides[axis];
+    strip.positionStep = positions_.shape[axis] == 1 ? 0 : positions_.strides[axis];
+  }
+  if (static_cast<double>(strip.count) * nanosPerRow() > kShortStripNanos) return false;
+  kernel(strip);
+  return true;
+}
+
 void Selection::visitInAnyOrder(StripKernel kernel) const {
+  if (visitIfOneShortStrip(kernel)) return;
   const Loop loop{&values_, &array_, &values_, &positions_};
   parallelFor(loop.size, nanosPerRow(), [&](int64_t begin, int64_t end) {
     visitRange(kernel, prototype_, loop, begin, end, true);
@@ -117,6 +150,8 @@ void Selection::visitInAnyOrder(StripKernel kernel) const {
 }
 
 void Selection::visitInOrder(StripKernel kernel) const {
+  checkPositions();
+  if (visitIfOneShortStrip(kernel)) return;
   // A loop follows the memory order of the view that leads it, which is never read.
   const View inCOrder = values_.denseAt(values_.data, DType::kUint8);
   const Loop loop{&inCOrder, &array_, &values_, &positions_};

@@ -83,22 +83,29 @@ using StripKernel = void (*)(const Strip&);
 
 class Selection {
  public:
-  // Fails if a position is out of range, naming `axis`.
+  // `axis` is for messages. `positions` must outlive the selection.
   Selection(const View& array, const View& values, const View& positions, int64_t axis);
 
   int64_t rowBytes() const { return prototype_.rowBytes; }
 
-  // For a kernel that writes the values.
+  // Fails at the first position that is out of range.
+  void checkPositions() const;
+
+  // For a kernel that writes the values, and tests each position itself.
   void visitInAnyOrder(StripKernel kernel) const;
 
-  // For a kernel that writes the array: each of its elements meets its values in C order.
+  // For a kernel that writes the array: each of its elements meets its values in C order. The
+  // positions are checked first.
   void visitInOrder(StripKernel kernel) const;
 
  private:
   void dropLeadingAxes(int count);
   void foldPackedAxesIntoRows();
   double nanosPerRow() const;
+  bool visitIfOneShortStrip(StripKernel kernel) const;
 
+  const View& givenPositions_;
+  int64_t axis_;
   View array_;
   View values_;
   View positions_;

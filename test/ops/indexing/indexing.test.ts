@@ -54,6 +54,21 @@ test('a bad index leaves `out` and the array as they were', () => {
   target.expectUnchanged();
 });
 
+test('a bad index is refused wherever it is, for rows of any length and for none', () => {
+  for (const row of [[], [0], [3], [40], [100_000]]) {
+    const x = nd.zeros([5, ...row], { dtype: 'uint8' });
+    for (const at of [0, 3, 17, 18]) {
+      for (const bad of [5n, -6n, -(2n ** 63n), 2n ** 63n - 1n]) {
+        const indices = nd.full([19], -5n).set(at, bad);
+        expect(expectCode(() => x.get(indices), 'ERR_ND_INDEX')).toContain(`index ${bad} is`);
+        expectCode(() => x.T.take(indices, { axis: -1 }), 'ERR_ND_INDEX');
+        expectCode(() => x.set(indices, 1), 'ERR_ND_INDEX');
+      }
+    }
+    expect(x.any().item()).toBe(false);
+  }
+});
+
 test('`out` may overlap any input', () => {
   const x = nd.array([2n, 0n, 1n]);
   expectValues(nd.take(x, x, { out: x }), 'int64', [1n, 2n, 0n]);
