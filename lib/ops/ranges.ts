@@ -7,7 +7,7 @@ import { fail, show } from '../core/errors.js';
 import type { ArrayLike, NDArray } from '../core/ndarray.js';
 import { promote, promoteAll, quotientOf, realOf } from '../core/promotion.js';
 import { dtypeOfScalar } from '../core/scalar.js';
-import { broadcastPair, padShape } from '../core/shape.js';
+import { asPlainInteger, broadcastPair, padShape } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import { allocate, emit } from '../runtime/emit.js';
@@ -31,7 +31,7 @@ function rampIn(
   step: Real,
   dtype: DTypeInfo,
 ): View {
-  const result = allocate([count], dtype);
+  const result = allocate([asPlainInteger(count)], dtype);
   emit(RAMP, [result], [scalarView(first, working), scalarView(step, working)]);
   return result;
 }

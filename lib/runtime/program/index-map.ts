@@ -1,6 +1,7 @@
 // Fusion computes a temporary's elements where they are read. A reader may see the temporary
 // transposed, sliced or reshaped, so the same change must be made to the arrays it came from.
 
+import { asPlainInteger } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { axesByStride } from './graph.js';
 
@@ -64,7 +65,7 @@ export function viewsBehind(
     // Running off the end of an axis would carry into the next, where the sources differ.
     if (axis.low < 0 || axis.high >= axis.size) return undefined;
     axis.sourceStrides.forEach((stride, index) => {
-      strides[index][along] = step * stride;
+      strides[index][along] = asPlainInteger(step * stride);
     });
   }
   return sources.map((source, index) => source.restride(read.shape, strides[index], skips[index]));
