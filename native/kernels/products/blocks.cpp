@@ -23,7 +23,8 @@ void multiplyBlock(const Products& one, int64_t row, int64_t column) {
   const bool isCompact =
       one.right.columnStride == width && std::abs(one.right.rowStride) <= kBlockRowBytes;
   alignas(kCacheLine) std::byte buffer[kBlockDepth * kBlockRowBytes];
-  for (int64_t k = 0; k < one.depth; k += kBlockDepth) {
+  int64_t settled = 0;
+  for (int64_t k = 0; k < one.depth && settled < rows; k += kBlockDepth) {
     const int64_t depth = std::min(kBlockDepth, one.depth - k);
     Plane right = one.right.from(k, column);
     if (!isCompact) {
@@ -31,7 +32,9 @@ void multiplyBlock(const Products& one, int64_t row, int64_t column) {
       tileCopier(width)(packed, right, depth, columns);
       right = packed;
     }
-    loops.panel(sums, one.left.from(row, k), right, rows, columns, depth, k > 0);
+    loops.panel(sums.from(settled, 0), one.left.from(row + settled, k), right, rows - settled,
+                columns, depth, k > 0);
+    while (settled < rows && areSettled(one.dtype, sums.at(settled, 0), columns)) ++settled;
   }
 }
 

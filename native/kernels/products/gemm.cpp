@@ -59,12 +59,6 @@ Scratch makeReadable(DType dtype, Plane& x, int64_t rows, int64_t columns) {
   return memory;
 }
 
-// A matrix times its own transpose takes half the work, and comes out exactly symmetric.
-bool isSymmetric(const Products& p) {
-  return p.rows == p.columns && p.rows > 1 && p.left.data == p.right.data &&
-         p.left.rowStride == p.right.columnStride && p.left.columnStride == p.right.rowStride;
-}
-
 void mirrorLowerTriangle(const Plane& x, int64_t side) {
   const int64_t width = x.columnStride;
   const TileCopier copy = tileCopier(width);
@@ -96,7 +90,7 @@ void callBlas(const Products& p, int64_t leading) {
                  matrix.leading, isMatrixLeft ? p.right.data : p.left.data, p.depth == 1 ? 1 : step,
                  blasZero(), p.out, outStep);
   }
-  const bool isMirrored = isSymmetric(p);
+  const bool isMirrored = p.isSymmetric();
   if (isMirrored && p.rows >= kMinSymmetricSide) {
     kSyrk(dtype, 'U', a.form == 'N' ? 'T' : 'N', p.rows, p.depth, one, p.left.data, a.leading,
           blasZero(), p.out, leading);
@@ -192,7 +186,7 @@ void multiplyByBands(const Products& whole, int64_t pieces, double nanosEach) {
 }
 
 void multiplyOne(Products one, double nanos, int64_t threads) {
-  const bool wasSymmetric = isSymmetric(one);
+  const bool wasSymmetric = one.isSymmetric();
   const Scratch left = makeReadable(one.dtype, one.left, one.rows, one.depth);
   if (wasSymmetric) one.right = one.left.transposed();
   const Scratch right = makeReadable(one.dtype, one.right, one.depth, one.columns);

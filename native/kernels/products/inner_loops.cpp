@@ -53,7 +53,20 @@ struct Arithmetic {
   static HWY_INLINE V add(V a, V b) { return kIsBool ? hn::Max(a, b) : hn::Add(a, b); }
 
   static HWY_INLINE V mulAdd(V a, V b, V sum) {
-    return kIsBool ? hn::Max(hn::Min(a, b), sum) : hn::MulAdd(a, b, sum);
+    if constexpr (kIsBool) {
+      return hn::Max(hn::Min(a, b), sum);
+    } else if constexpr (sizeof(T) == 1 && HWY_ARCH_X86) {
+      // x86 cannot multiply bytes, so each byte of a pair is multiplied where it lies.
+      const hn::Repartition<uint16_t, D> pairs;
+      const auto x = hn::BitCast(pairs, a);
+      const auto y = hn::BitCast(pairs, b);
+      const auto highBytes = hn::Set(pairs, 0xff00);
+      const auto low = hn::AndNot(highBytes, hn::Mul(x, y));
+      const auto high = hn::Mul(hn::ShiftRight<8>(x), hn::And(y, highBytes));
+      return hn::Add(sum, hn::BitCast(D(), hn::Or(low, high)));
+    } else {
+      return hn::MulAdd(a, b, sum);
+    }
   }
 
   template <bool kIsPartial>
@@ -65,6 +78,9 @@ struct Arithmetic {
       hn::StoreU(isAdded ? add(sum, hn::LoadU(D(), target)) : sum, D(), target);
     }
   }
+
+  // Whether no further term can change the sum of the lanes.
+  static HWY_INLINE bool isSettled(V sum) { return kIsBool && reduce(sum) != 0; }
 
   static HWY_INLINE Sum reduce(V sum) {
     if constexpr (kIsBool) {
@@ -86,7 +102,11 @@ void dots(std::byte* sums, const Plane& a, const Plane& b, int64_t rows, int64_t
     const std::byte* y = b.data + row * b.rowStride;
     auto sum = hn::Zero(d);
     int64_t at = 0;
-    if (bytes >= 4 * step) {
+    if (A::kIsBool && bytes >= step) {
+      sum = A::mulAdd(A::load(x), A::load(y), sum);
+      at = A::isSettled(sum) ? bytes : step;
+    }
+    if (at + 4 * step <= bytes) {
       auto second = sum;
       auto third = sum;
       auto fourth = sum;
@@ -98,6 +118,7 @@ void dots(std::byte* sums, const Plane& a, const Plane& b, int64_t rows, int64_t
         second = A::mulAdd(A::load(x + at + step), A::load(y + at + step), second);
         third = A::mulAdd(A::load(x + at + 2 * step), A::load(y + at + 2 * step), third);
         fourth = A::mulAdd(A::load(x + at + 3 * step), A::load(y + at + 3 * step), fourth);
+        if (A::isSettled(sum)) at = bytes;
       }
       sum = A::add(A::add(sum, second), A::add(third, fourth));
     }

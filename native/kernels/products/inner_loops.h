@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstring>
+
 #include "runtime/copy_tile.h"
 #include "runtime/dtype.h"
 
@@ -31,5 +33,10 @@ struct InnerLoops {
 };
 
 const InnerLoops& innerLoops(DType dtype);
+
+// Whether no further term can change these packed sums, which are then bools, and all true.
+inline bool areSettled(DType dtype, const std::byte* sums, int64_t count) {
+  return dtype == DType::kBool && std::memchr(sums, 0, count) == nullptr;
+}
 
 }  // namespace stridewise

@@ -47,14 +47,16 @@ bool hasFewTerms(const Products& p) {
 
 void multiply(const Products& products) {
   const bool isFloat = products.dtype == DType::kFloat32 || products.dtype == DType::kFloat64;
-  const int64_t side = std::max(products.columns, products.depth);
-  if (isFloat && side <= kMaxTinySide) return multiplyTiny(products);
+  if (isTiny(products)) return multiplyTiny(products);
   if (hasFewTerms(products)) return multiplyScalars(products);
   if (isComplex(products.dtype) && (products.rows > 1 || products.columns > 1)) {
     return multiplyWithBlas(products);
   }
   if (products.rows == 1 || products.columns == 1) return multiplyVectors(products);
-  if (isFloat && side > kMaxSmallSide) return multiplyWithBlas(products);
+  // Blocks are symmetric as they come, and a shallow product costs less than mirroring it.
+  const bool isSmall = products.depth <= kMaxSmallSide &&
+                       (products.columns <= kMaxSmallSide || products.isSymmetric());
+  if (isFloat && !isSmall) return multiplyWithBlas(products);
   multiplyInBlocks(products);
 }
 

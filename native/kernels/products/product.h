@@ -29,6 +29,12 @@ struct Products {
     return static_cast<double>(rows) * static_cast<double>(columns) * static_cast<double>(depth);
   }
 
+  // Whether it is a matrix times its own transpose, which must come out exactly symmetric.
+  bool isSymmetric() const {
+    return rows == columns && rows > 1 && left.data == right.data &&
+           left.rowStride == right.columnStride && left.columnStride == right.rowStride;
+  }
+
   Products at(int64_t index) const {
     Products one = *this;
     one.count = 1;
@@ -46,9 +52,8 @@ constexpr DType unsignedIfInteger(DType dtype) {
   return static_cast<DType>(static_cast<int>(dtype) + kToUnsigned);
 }
 
-inline constexpr int64_t kMaxTinySide = 4;
-
-// float32 and float64, with no more than kMaxTinySide columns and depth.
+// Whether the dtype is real and at least 4 bytes wide, and the right operand fits in registers.
+bool isTiny(const Products& products);
 void multiplyTiny(const Products& products);
 
 // Any dtype but bool and the half types.

@@ -8,7 +8,11 @@
 namespace stridewise {
 namespace {
 
+constexpr int kMaxSide = 4;
+// For a single column.
+constexpr int kMaxDepth = 8;
 constexpr int64_t kRowsPerTask = 1024;
+constexpr auto kTinyTypes = Types<uint32_t, uint64_t, float, double>();
 
 template <class T>
 T elementAt(const std::byte* address) {
@@ -17,6 +21,8 @@ T elementAt(const std::byte* address) {
 
 template <class T, int kDepth, int kColumns>
 void multiplyFixed(const Products& products) {
+  // SSE2 multiplies integers slowly, and 64 bits keep the compiler from using it.
+  using Sum = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;
   const Products p = products;
   T* out = reinterpret_cast<T*>(p.out);
   for (int64_t index = 0; index < p.count; ++index) {
@@ -31,13 +37,13 @@ void multiplyFixed(const Products& products) {
     }
     const std::byte* left = p.left.data + index * p.leftStep;
     for (int64_t row = 0; row < p.rows; ++row, left += p.left.rowStride, out += kColumns) {
-      T sums[kColumns] = {};
+      Sum sums[kColumns] = {};
       for (int k = 0; k < kDepth; ++k) {
-        const T factor = elementAt<T>(left + k * p.left.columnStride);
-#pragma omp simd
+        const Sum factor = elementAt<T>(left + k * p.left.columnStride);
+#pragma omp simd if (std::is_floating_point_v<T>)
         for (int j = 0; j < kColumns; ++j) sums[j] += factor * right[k][j];
       }
-      std::memcpy(out, sums, sizeof(sums));
+      std::copy_n(sums, kColumns, out);
     }
   }
 }
@@ -45,21 +51,41 @@ void multiplyFixed(const Products& products) {
 using FixedKernel = void (*)(const Products&);
 
 template <class T, int... kIndex>
-constexpr auto fixedKernels(std::integer_sequence<int, kIndex...>) {
-  return std::array<FixedKernel, sizeof...(kIndex)>{
-      multiplyFixed<T, kIndex / kMaxTinySide + 1, kIndex % kMaxTinySide + 1>...};
+FixedKernel forMatrix(int64_t depth, int64_t columns, std::integer_sequence<int, kIndex...>) {
+  static constexpr FixedKernel kKernels[] = {
+      multiplyFixed<T, kIndex / kMaxSide + 1, kIndex % kMaxSide + 1>...};
+  return kKernels[(depth - 1) * kMaxSide + columns - 1];
 }
 
-template <class T>
-constexpr auto kFixedKernels =
-    fixedKernels<T>(std::make_integer_sequence<int, kMaxTinySide * kMaxTinySide>());
+template <class T, int... kIndex>
+FixedKernel forColumn(int64_t depth, std::integer_sequence<int, kIndex...>) {
+  static constexpr FixedKernel kKernels[] = {multiplyFixed<T, kIndex + 1, 1>...};
+  return kKernels[depth - 1];
+}
+
+FixedKernel kernelFor(const Products& p) {
+  FixedKernel kernel = nullptr;
+  visit(unsignedIfInteger(p.dtype), kTinyTypes, [&]<class T>() {
+    kernel = p.columns == 1 ? forColumn<T>(p.depth, std::make_integer_sequence<int, kMaxDepth>())
+                            : forMatrix<T>(p.depth, p.columns,
+                                           std::make_integer_sequence<int, kMaxSide * kMaxSide>());
+  });
+  return kernel;
+}
 
 }  // namespace
 
+bool isTiny(const Products& p) {
+  const int64_t width = itemSize(p.dtype);
+  if (width < 4 || isComplex(p.dtype)) return false;
+  if (std::max(p.columns, p.depth) <= kMaxSide) return true;
+  // Packed columns are added up faster in vectors.
+  const bool hasPackedColumns = p.rows == 1 ? p.leftStep == width : p.left.rowStride == width;
+  return p.columns == 1 && p.depth <= kMaxDepth && !hasPackedColumns;
+}
+
 void multiplyTiny(const Products& products) {
-  const auto& kernels =
-      products.dtype == DType::kFloat32 ? kFixedKernels<float> : kFixedKernels<double>;
-  const FixedKernel kernel = kernels[(products.depth - 1) * kMaxTinySide + products.columns - 1];
+  const FixedKernel kernel = kernelFor(products);
   const double nanosPerRow = 0.5 + 0.25 * static_cast<double>(products.depth);
   const double nanosEach = nanosPerRow * static_cast<double>(products.rows);
   parallelOverBatch(products.count, nanosEach, [&](int64_t first, int64_t last) {

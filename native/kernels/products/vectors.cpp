@@ -79,6 +79,7 @@ void addColumns(const RowDots& dots) {
     for (int64_t k = 0; k < block.depth; k += pass) {
       loops.panel(sums, factors.from(0, k), block.a.transposed().from(k, 0), 1, block.rows,
                   std::min(pass, block.depth - k), k > 0);
+      if (areSettled(block.dtype, block.out, block.rows)) return;
     }
   });
 }
@@ -101,8 +102,11 @@ void dotRows(const RowDots& dots) {
     if (dots.b.rowStride == width) return dotAcross(dots);
   }
   const bool gathersRows = hasRows && (isCrossed(dots.a) || isCrossed(dots.b));
-  const int64_t blockDepth = std::min(gathersRows ? kPartAcrossRows : kPartAlongRows, dots.depth);
-  const int64_t blockRows = std::min(kTaskElements / blockDepth, dots.rows);
+  // A row of bools stops at its first true term, which parts would each look for anew.
+  const bool isWhole = dots.dtype == DType::kBool && isPacked(dots.a) && isPacked(dots.b);
+  const int64_t blockDepth =
+      isWhole ? dots.depth : std::min(gathersRows ? kPartAcrossRows : kPartAlongRows, dots.depth);
+  const int64_t blockRows = std::clamp<int64_t>(kTaskElements / blockDepth, 1, dots.rows);
   const int64_t blockBytes = blockRows * blockDepth * width;
   const InnerLoops::Dots kernel = dots.conjugatesA ? loops.conjugateDots : loops.dots;
   sumInParts(dots, blockRows, blockDepth, [&](const RowDots& block, Scratch& buffer) {

@@ -150,12 +150,48 @@ test.each(KERNEL_DTYPES.slice(1))('cross products of %s are right in every layou
   }
 });
 
-test.each(['float32', 'float64'] as const)('%s is right for every tiny shape', (dtype) => {
-  const sides = [1, 2, 3, 4];
-  checkAll(
-    dtype,
-    sides.flatMap((depth) => sides.map((columns): Sizes => [2, 3, depth, columns])),
-  );
+test.each(['int32', 'uint64', 'float32', 'float64'] as const)(
+  '%s is right for every tiny shape',
+  (dtype) => {
+    const sides = [1, 2, 3, 4];
+    checkAll(
+      dtype,
+      sides.flatMap((depth) => sides.map((columns): Sizes => [2, 3, depth, columns])),
+    );
+    checkAll(
+      dtype,
+      [5, 6, 7, 8, 9].map((depth) => [2, 3, depth, 1]),
+    );
+  },
+);
+
+test.each(['int8', 'int32', 'int64'] as const)('products of large %s values wrap', (dtype) => {
+  const large = (shape: number[], seed: number) =>
+    integers(shape, seed, dtype).multiply(37).add(nd.iinfo(dtype).max);
+  for (const [rows, depth, columns] of [
+    [5, 3, 3],
+    [5, 7, 1],
+    [3, 200, 1],
+    [6, 9, 70],
+  ]) {
+    check(large([rows, depth], 1), large([depth, columns], 2), rows);
+  }
+});
+
+test('a bool product stops early only where it has found a true term', () => {
+  // Row i is true from depth 7 i on, and never from row 43 on.
+  const steps = nd.arange(300).greaterEqual(nd.arange(50).multiply(7).expandDims(1));
+  for (const a of [
+    steps,
+    steps.get(':40'),
+    steps.get('::-1'),
+    nd.eye(50, { dtype: 'bool' }).repeat(6, { axis: 1 }),
+  ]) {
+    const all = nd.ones([300, 2], { dtype: 'bool' });
+    check(a, all.get(':, :1'), 0);
+    check(a, all, 1);
+    check(a, a.T, 2);
+  }
 });
 
 describe.each([1, 2, 3, 4])('with %d threads', (threads) => {
@@ -183,6 +219,9 @@ describe.each([1, 2, 3, 4])('with %d threads', (threads) => {
   });
 
   test.each([
+    [37, 1],
+    [150, 16],
+    [150, 17],
     [31, 40],
     [32, 40],
     [170, 200],
