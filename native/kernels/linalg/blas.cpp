@@ -79,7 +79,8 @@ BlasSession::BlasSession(double nanos) : outerThreads_(omp_get_max_threads()) {
   if (nanos >= kMinTeamNanos && omp_get_dynamic() == 0 && omp_get_max_active_levels() > 0) {
     threads = std::min(lease_.emplace().threads(), omp_get_thread_limit());
   }
-  enterOpenBlas(threads);
+  threads = enterOpenBlas(threads);
+  if (threads == 1) lease_.reset();
   // OpenBLAS takes its thread count from this setting, which each calling thread has for itself.
   omp_set_num_threads(threads);
 }

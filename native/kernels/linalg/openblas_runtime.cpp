@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <condition_variable>
 #include <memory>
 #include <mutex>
 #include <string_view>
@@ -28,17 +29,16 @@ constexpr int kMaxBlasThreads = 128;
 
 class BufferPool {
  public:
-  void reserve(size_t count) {
+  // Whether `count` buffers are now spare. If not, it has kept no new ones.
+  bool reserve(size_t count) {
     const std::lock_guard lock(mutex_);
-    growTo(count);
+    return growTo(count);
   }
 
+  // Null if there is no memory.
   void* take() {
     const std::lock_guard lock(mutex_);
-    growTo(1);
-    void* buffer = spare_.back();
-    spare_.pop_back();
-    return buffer;
+    return growTo(1) ? pop() : nullptr;
   }
 
   void give(void* buffer) {
@@ -46,18 +46,51 @@ class BufferPool {
     spare_.push_back(buffer);
   }
 
- private:
-  void growTo(size_t count) {
-    while (spare_.size() < count) {
-      spare_.reserve(all_.size() + 1);
-      // Not a Scratch, which under a memory limit would count and touch every page.
-      constexpr int64_t kCapacity = kBufferBytes + kHugePage;
-      all_.push_back(std::make_unique_for_overwrite<std::byte[]>(kCapacity));
-      spare_.push_back(prepareMemory(all_.back().get(), kCapacity, kBufferBytes));
+  // Without memory for another buffer, sessions take turns.
+  void* beginSession() {
+    std::unique_lock lock(mutex_);
+    while (!growTo(1)) {
+      if (sessions_ == 0) throw std::bad_alloc();
+      sessionEnded_.wait(lock);
     }
+    ++sessions_;
+    return pop();
+  }
+
+  void endSession(void* buffer) {
+    const std::lock_guard lock(mutex_);
+    spare_.push_back(buffer);
+    --sessions_;
+    sessionEnded_.notify_all();
+  }
+
+ private:
+  void* pop() {
+    void* buffer = spare_.back();
+    spare_.pop_back();
+    return buffer;
+  }
+
+  bool growTo(size_t count) {
+    const size_t had = all_.size();
+    try {
+      while (spare_.size() < count) {
+        spare_.reserve(all_.size() + 1);
+        // Not a Scratch, which under a memory limit would count and touch every page.
+        constexpr int64_t kCapacity = kBufferBytes + kHugePage;
+        all_.push_back(std::make_unique_for_overwrite<std::byte[]>(kCapacity));
+        spare_.push_back(prepareMemory(all_.back().get(), kCapacity, kBufferBytes));
+      }
+    } catch (const std::bad_alloc&) {
+      spare_.resize(spare_.size() - (all_.size() - had));
+      all_.resize(had);
+    }
+    return spare_.size() >= count;
   }
 
   std::mutex mutex_;
+  std::condition_variable sessionEnded_;
+  int sessions_ = 0;
   std::vector<std::unique_ptr<std::byte[]>> all_;
   std::vector<void*> spare_;
 };
@@ -95,12 +128,9 @@ void* blas_memory_alloc(int) {
     return ownBuffer;
   }
   while (true) {
-    try {
-      return pool().take();
-    } catch (const std::bad_alloc&) {
-      // Another session took the buffer reserved for this call, and will give it back.
-      std::this_thread::yield();
-    }
+    if (void* buffer = pool().take()) return buffer;
+    // Another session took the buffer reserved for this call, and will give it back.
+    std::this_thread::yield();
   }
 }
 
@@ -134,29 +164,37 @@ int __isinff(float x) { return __isinf(x); }
 }
 // NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
 
-void enterOpenBlas(int threads) {
+namespace {
+
+// Whether there was memory for it.
+bool startTeam(int threads) {
+  static bool hasTeam = false;
+  const int size = std::min(threads, kMaxBlasThreads);
+  // The team keeps a buffer for each thread, and a routine may take one more beside the session's.
+  if (!pool().reserve(2 + std::max(size - (hasTeam ? blas_cpu_number : 0), 0))) return false;
+  if (!hasTeam) blas_thread_init();
+  hasTeam = true;
+  blas_omp_number_max = kMaxBlasThreads;
+  if (size != blas_cpu_number) goto_set_num_threads(size);
+  return true;
+}
+
+}  // namespace
+
+int enterOpenBlas(int threads) {
   [[maybe_unused]] static const bool isStarted = [] {
     openblas_read_env();
     gotoblas_dynamic_init();
     return true;
   }();
-  if (threads > 1) {
-    // The team keeps a buffer for each thread, and a routine may take one more beside the
-    // session's.
-    static bool hasTeam = false;
-    const int size = std::min(threads, kMaxBlasThreads);
-    pool().reserve(2 + std::max(size - (hasTeam ? blas_cpu_number : 0), 0));
-    if (!hasTeam) blas_thread_init();
-    hasTeam = true;
-    blas_omp_number_max = kMaxBlasThreads;
-    if (size != blas_cpu_number) goto_set_num_threads(size);
-  }
-  ownBuffer = pool().take();
+  const bool hasTeam = threads > 1 && startTeam(threads);
+  ownBuffer = pool().beginSession();
   isOwnBufferFree = true;
+  return hasTeam ? threads : 1;
 }
 
 void leaveOpenBlas() {
-  pool().give(ownBuffer);
+  pool().endSession(ownBuffer);
   ownBuffer = nullptr;
   isOwnBufferFree = false;
 }
@@ -167,7 +205,7 @@ void leaveOpenBlas() {
 
 namespace stridewise {
 
-void enterOpenBlas(int) {}
+int enterOpenBlas(int threads) { return threads; }
 
 void leaveOpenBlas() {}
 

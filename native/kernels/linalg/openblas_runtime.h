@@ -2,9 +2,10 @@
 
 namespace stridewise {
 
-// Readies OpenBLAS for calls from this thread. With more than one thread, the caller must hold the
-// TeamLease. Throws std::bad_alloc. Calls do not nest.
-void enterOpenBlas(int threads);
+// Readies OpenBLAS for calls from this thread, and returns `threads`, or 1 if there is no memory
+// for a team. With more than one, the caller must hold the TeamLease. Throws std::bad_alloc. Calls
+// do not nest.
+int enterOpenBlas(int threads);
 
 void leaveOpenBlas();
 
