@@ -1,5 +1,5 @@
 import * as nd from 'stridewise';
-import { cycle, expectValues, LAYOUTS, place, toDense } from '../support';
+import { cycle, expectValues, LAYOUTS, onEachThreadCount, place, toDense } from '../support';
 import {
   adjoint,
   expectNear,
@@ -151,6 +151,37 @@ describe.each(LAPACK_DTYPES)('%s', (dtype) => {
   });
 });
 
+test.each(['float32', 'float64'] as const)('narrow %s matrices of several strips', (dtype) => {
+  for (const [rows, columns] of [
+    [1025, 8],
+    [2100, 5],
+    [2100, 9],
+  ]) {
+    const x = random(dtype, [rows, columns]);
+    // The products of the third column leave the range, or are all 0.
+    const far = dtype === 'float32' ? 1e30 : 1e290;
+    for (const scale of [1, 0, far, 1 / far]) {
+      const scales = nd.ones(columns, { dtype });
+      scales.set(2, scale);
+      const { Q, R } = linalg.qr(x.multiply(scales));
+      expectOrthonormalColumns(Q);
+      if (scale === 0) expectNear(Q.matmul(R), x.multiply(scales));
+      else expectNear(R.divide(scales), linalg.qr(x).R);
+      if (scale === 1) expectNear(Q.matmul(R), x, 0.01);
+    }
+    for (const a of [x, x.T]) {
+      const b = random(dtype, [a.shape[0], 1], 1);
+      expectNear(linalg.lstsq(a, b).x, linalg.pinv(a).matmul(b), 0.01);
+    }
+  }
+});
+
+test('the thread count does not change the QR of a narrow matrix', () => {
+  const a = random('float32', [50_000, 5]);
+  const [alone, ...others] = onEachThreadCount(() => linalg.qr(a).Q);
+  for (const Q of others) expectAll(Q.equal(alone));
+});
+
 test('a rotation has the eigenvalues ±i', () => {
   expectValues(
     linalg.eigvals([
@@ -180,7 +211,7 @@ test.each([3, 12, 20])('subnormal pivots are divided by, at side %d', (side) => 
   expectNear(linalg.solve(a, a.sum(1)), nd.ones(side), 1000);
 });
 
-test('a tall matrix whose QR would overflow is still decomposed and solved', () => {
+test('a long matrix whose QR would overflow is still decomposed and solved', () => {
   const a = nd.zeros([300, 2], { dtype: 'float32' });
   a.set(':2', [
     [2 ** 127, 0],
@@ -197,6 +228,9 @@ test('a tall matrix whose QR would overflow is still decomposed and solved', () 
   );
   const x = nd.array([0.5, -1], { dtype: 'float32' });
   expectNear(linalg.lstsq(a, a.matmul(x)).x, x);
+  const long = nd.zeros(300, { dtype: 'float32' });
+  long.set(':2', x);
+  expectNear(linalg.lstsq(a.T, a.T.matmul(long)).x, long);
 });
 
 test('a norm overflows or underflows only if its result does', () => {

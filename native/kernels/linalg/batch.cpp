@@ -4,6 +4,7 @@
 #include <limits>
 #include <mutex>
 
+#include "kernels/linalg/column_reflections.h"
 #include "kernels/products/product.h"
 
 namespace stridewise {
@@ -41,6 +42,10 @@ double Matrices::nanosEach(double factor) const {
   return 50 + factor * elements * (4 + side * nanosPerMultiply(dtype));
 }
 
+bool Matrices::areNarrow() const {
+  return !isComplex(dtype) && std::min(rows, columns) <= kLeafColumns;
+}
+
 Results::Results(const View& view, DType dtype, const Matrices& input, int64_t rows,
                  int64_t columns)
     : data_(view.data), width_(itemSize(dtype)), rows_(rows), columns_(columns) {
@@ -73,7 +78,8 @@ void forEachShare(const Instruction& instruction, const Matrices& input, double 
   if (std::ranges::all_of(instruction.outputs, [](const View& x) { return x.size() == 0; })) return;
   Share::Failure failure;
   parallelOverBatch(input.count, nanosEach, [&](int64_t begin, int64_t end) {
-    const BlasSession session(nanosEach);
+    // While BLAS holds the team, our own loops run alone.
+    const BlasSession session(input.areNarrow() ? 0 : nanosEach);
     Share share(begin, end, failure);
     body(share);
   });

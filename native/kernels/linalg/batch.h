@@ -30,6 +30,9 @@ class Matrices {
   // The cost of a decomposition that takes `factor` × long side × short side² multiplications.
   double nanosEach(double factor) const;
 
+  // Whether they are real and have so short a side that loops of our own do most of the work.
+  bool areNarrow() const;
+
   DType dtype;
   int64_t rows;
   int64_t columns;

@@ -5,7 +5,9 @@
 
 #include "kernels/copy_matrix.h"
 #include "kernels/linalg/blas.h"
+#include "kernels/linalg/column_reflections.h"
 #include "kernels/linalg/one_thread.h"
+#include "kernels/products/product.h"
 
 namespace stridewise {
 
@@ -16,8 +18,6 @@ STRIDEWISE_ROUTINE(kTrmm, trmm, trmm);
 
 namespace {
 
-// So few columns are factored one at a time.
-constexpr int64_t kLeafColumns = 8;
 constexpr double kMinTeamMultiplies = 2e6;
 constexpr int64_t kMinTeamLeafRows = 32768;
 
@@ -58,6 +58,10 @@ Householder::Run Householder::blockAt(int64_t first) const {
   return {first, std::min(blockSize_, reflections_ - first)};
 }
 
+int64_t Householder::lastBlock() const {
+  return reflections_ == 0 ? -1 : (reflections_ - 1) / blockSize_ * blockSize_;
+}
+
 std::byte* Householder::triangleAt(int64_t row, int64_t column) const {
   return triangles_.plane().at(row % blockSize_, column);
 }
@@ -67,7 +71,7 @@ void Householder::factor() {
   for (int64_t first = 0; first < reflections_; first += blockSize_) {
     const Run block = blockAt(first);
     factorRun(block);
-    reflect(block, 'C', whole.from(0, block.end()), columns_ - block.end(), rows_);
+    reflect(block, 'C', whole.from(0, block.end()), columns_ - block.end(), rows_, rows_);
   }
   copyMatrix(dtype_, r_.plane().from(0, reflections_), whole.from(0, reflections_), reflections_,
              columns_ - reflections_);
@@ -78,7 +82,7 @@ void Householder::factorRun(Run run) {
   const Run left{run.first, roundUp(run.count / 2, kLeafColumns)};
   const Run right{left.end(), run.count - left.count};
   factorRun(left);
-  reflect(left, 'C', matrix_.plane().from(0, right.first), right.count, rows_);
+  reflect(left, 'C', matrix_.plane().from(0, right.first), right.count, rows_, rows_);
   factorRun(right);
   joinTriangles(left, right);
 }
@@ -87,20 +91,26 @@ void Householder::factorLeaf(Run run) {
   const int64_t rows = rows_ - run.first;
   const OneThread alone(rows < kMinTeamLeafRows);
   const Plane whole = matrix_.plane();
-  std::byte* const corner = whole.at(run.first, run.first);
-  Complex128 scales[kLeafColumns];
+  const int64_t width = itemSize(dtype_);
+  const Plane triangle{triangleAt(run.first, run.first), width, triangles_.leading() * width};
+  alignas(Complex128) std::byte scales[kLeafColumns * sizeof(Complex128)];
+  const int64_t done = isComplex(dtype_) ? 0
+                                         : reflectColumns(dtype_, whole.from(run.first, run.first),
+                                                          rows, run.count, scales, triangle);
   // With room for a vector that OpenBLAS loads past the end.
   Complex128 work[2 * kLeafColumns];
-  require(kGeqr2.succeeds(dtype_, rows, run.count, corner, matrix_.leading(), scales, work));
+  require(done == run.count || kGeqr2.succeeds(dtype_, rows - done, run.count - done,
+                                               whole.at(run.first + done, run.first + done),
+                                               matrix_.leading(), scales + done * width, work));
   // With R moved out, V is a plain matrix, and every step is a plain product.
-  const int64_t width = itemSize(dtype_);
   for (int64_t column = run.first; column < run.end(); ++column) {
     std::memcpy(r_.plane().at(0, column), whole.at(0, column), (column + 1) * width);
     std::memset(whole.at(0, column), 0, column * width);
     std::memcpy(whole.at(column, column), blasOne(dtype_), width);
   }
-  kLarft(dtype_, 'F', 'C', rows, run.count, corner, matrix_.leading(), scales,
-         triangleAt(run.first, run.first), triangles_.leading());
+  if (done == run.count) return;
+  kLarft(dtype_, 'F', 'C', rows, run.count, whole.at(run.first, run.first), matrix_.leading(),
+         scales, triangle.data, triangles_.leading());
 }
 
 // The corner between the two triangles is -T₁ V₁ᴴ V₂ T₂.
@@ -120,7 +130,7 @@ void Householder::joinTriangles(Run left, Run right) {
 }
 
 void Householder::reflect(Run run, char form, const Plane& target, int64_t columns,
-                          int64_t filledRows) {
+                          int64_t filledRows, int64_t wantedRows) {
   if (columns == 0) return;
   if (run.count * columns > workCount_) {
     work_ = workArray(dtype_, static_cast<double>(run.count * columns));
@@ -131,38 +141,61 @@ void Householder::reflect(Run run, char form, const Plane& target, int64_t colum
   const std::byte* const v = matrix_.plane().at(run.first, run.first);
   std::byte* const c = target.at(run.first, 0);
   const int64_t leading = target.columnStride / itemSize(dtype_);
-  kGemm(dtype_, 'C', 'N', run.count, columns, filledRows - run.first, one, v, matrix_.leading(), c,
-        leading, blasZero(), work_.data(), run.count);
+  if (columns == 1 && !isComplex(dtype_)) {
+    // BLAS would spend longer packing V than this takes.
+    multiplyVectors({dtype_, 1, run.count, 1, filledRows - run.first,
+                     matrix_.plane().from(run.first, run.first).transposed(),
+                     target.from(run.first, 0), 0, 0, work_.data()});
+  } else {
+    kGemm(dtype_, 'C', 'N', run.count, columns, filledRows - run.first, one, v, matrix_.leading(),
+          c, leading, blasZero(), work_.data(), run.count);
+  }
   {
     const OneThread aloneOnTriangle(isBrief(run.count, columns, run.count));
     kTrmm(dtype_, 'L', 'U', form, 'N', run.count, columns, one, triangleAt(run.first, run.first),
           triangles_.leading(), work_.data(), run.count);
   }
-  kGemm(dtype_, 'N', 'N', rows_ - run.first, columns, run.count, minusOne(dtype_), v,
+  kGemm(dtype_, 'N', 'N', wantedRows - run.first, columns, run.count, minusOne(dtype_), v,
         matrix_.leading(), work_.data(), run.count, one, c, leading);
 }
 
 void Householder::multiply(const WorkMatrix& target, int64_t columns, int64_t filledRows) {
-  if (reflections_ == 0) return;
-  require(blockSize_ == reflections_);
-  reflect(blockAt(0), 'N', target.plane(), columns, filledRows);
+  for (int64_t first = lastBlock(); first >= 0; first -= blockSize_, filledRows = rows_) {
+    reflect(blockAt(first), 'N', target.plane(), columns, filledRows, rows_);
+  }
 }
 
 void Householder::multiplyByAdjoint(const WorkMatrix& target, int64_t columns) {
   for (int64_t first = 0; first < reflections_; first += blockSize_) {
-    reflect(blockAt(first), 'C', target.plane(), columns, rows_);
+    reflect(blockAt(first), 'C', target.plane(), columns, rows_,
+            first == lastBlock() ? reflections_ : rows_);
   }
 }
 
 void Householder::formQ(WorkMatrix& q, int64_t columns) {
   q.setIdentity();
-  if (reflections_ == 0) return;
   // From the last block to the first, each leaves the identity's columns before it as they are.
   int64_t filledRows = columns;
-  const int64_t last = (reflections_ - 1) / blockSize_ * blockSize_;
-  for (int64_t first = last; first >= 0; first -= blockSize_, filledRows = rows_) {
-    reflect(blockAt(first), 'N', q.plane().from(0, first), columns - first, filledRows);
+  for (int64_t first = lastBlock(); first >= 0; first -= blockSize_, filledRows = rows_) {
+    reflect(blockAt(first), 'N', q.plane().from(0, first), columns - first, filledRows, rows_);
   }
+}
+
+// Q is the identity plus V W, where W is -T times the transpose of the top of V.
+void Householder::storeNarrowQ(std::byte* q) {
+  require(columns_ > 0 && columns_ <= std::min(rows_, kLeafColumns));
+  WorkMatrix transposedW(dtype_, columns_, columns_);
+  transposedW.load(matrix_.plane());
+  kTrmm(dtype_, 'R', 'U', 'T', 'N', columns_, columns_, minusOne(dtype_), triangles_.data(),
+        triangles_.leading(), transposedW.data(), transposedW.leading());
+  const Products product{
+      dtype_, 1, rows_, columns_, columns_, matrix_.plane(), transposedW.plane().transposed(),
+      0,      0, q};
+  (isTiny(product) ? multiplyTiny : multiplyInBlocks)(product);
+  visit(dtype_, kFloats, [&]<class T>() {
+    for (int64_t index = 0; index < columns_; ++index)
+      reinterpret_cast<T*>(q)[index * (columns_ + 1)] += 1;
+  });
 }
 
 }  // namespace stridewise

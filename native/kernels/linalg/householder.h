@@ -30,14 +30,18 @@ class Householder {
   // False if the factoring overflowed.
   bool isFinite() const { return r_.isFinite() && triangles_.isFinite(); }
 
-  // Replaces `target`, which is zero from `filledRows` on, with Q times it. Needs one block.
+  // Replaces `target`, which is zero from `filledRows` on, with Q times it.
   void multiply(const WorkMatrix& target, int64_t columns, int64_t filledRows);
 
-  // Replaces `target` with the adjoint of Q times it.
+  // Replaces the rows of `target` that R has with those of the adjoint of Q times it.
   void multiplyByAdjoint(const WorkMatrix& target, int64_t columns);
 
   // Sets `q` to the first columns of Q; there must be no fewer than there are reflections.
   void formQ(WorkMatrix& q, int64_t columns);
+
+  // Writes Q without its complement to a packed row-major matrix, with no copy in between. The
+  // matrix must be real, not wide, and have at most kLeafColumns columns.
+  void storeNarrowQ(std::byte* q);
 
  private:
   // Consecutive reflections within one block.
@@ -49,14 +53,18 @@ class Householder {
   };
 
   Run blockAt(int64_t first) const;
+  // Where it starts; negative if there is none.
+  int64_t lastBlock() const;
   std::byte* triangleAt(int64_t row, int64_t column) const;
 
   void factorRun(Run run);
   void factorLeaf(Run run);
   void joinTriangles(Run left, Run right);
 
-  // Multiplies some columns by a run's product ('N'), or by its adjoint ('C').
-  void reflect(Run run, char form, const Plane& target, int64_t columns, int64_t filledRows);
+  // Multiplies some columns, which are zero from `filledRows` on, by a run's product ('N') or its
+  // adjoint ('C'). The rows from `wantedRows` on stay as they were.
+  void reflect(Run run, char form, const Plane& target, int64_t columns, int64_t filledRows,
+               int64_t wantedRows);
 
   DType dtype_;
   int64_t rows_;

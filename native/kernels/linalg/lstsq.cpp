@@ -73,35 +73,47 @@ struct Job {
   Results ranks;
   Results values;
 
-  Problem load(int64_t index, WorkMatrix& matrix, WorkMatrix& sides) const {
-    matrix.load(a.at(index));
+  Problem load(int64_t index, WorkMatrix& matrix, WorkMatrix& sides,
+               bool transposes = false) const {
+    matrix.load(transposes ? a.at(index).transposed() : a.at(index));
     if (!matrix.isFinite()) return kNotFinite;
     sides.setZero();
     sides.load(b.at(index), b.rows, b.columns);
     return sides.isFinite() ? nullptr : "has NaN or infinity in its b";
   }
 
+  // Writes all but the solution.
   Problem solve(int64_t index, LeastSquares& problem) const {
     const int rank = problem.solve(values.at(index).data);
-    if (rank < 0) return kNoConvergence;
     *ranks.as<int64_t>(index) = rank;
-    problem.solution.store(x.at(index), a.columns, b.columns);
-    return nullptr;
+    return rank < 0 ? kNoConvergence : nullptr;
   }
 
-  Problem loadAndSolve(int64_t index, LeastSquares& problem) const {
-    const Problem fault = load(index, problem.matrix, problem.solution);
-    return fault != nullptr ? fault : solve(index, problem);
+  void store(int64_t index, const WorkMatrix& solution) const {
+    solution.store(x.at(index), a.columns, b.columns);
+  }
+
+  Problem solveWhole(int64_t index, LeastSquares& problem) const {
+    if (const Problem fault = load(index, problem.matrix, problem.solution)) return fault;
+    const Problem fault = solve(index, problem);
+    store(index, problem.solution);
+    return fault;
+  }
+
+  // For after an overflow, which LAPACK avoids by scaling.
+  Problem solveAnew(int64_t index) const {
+    LeastSquares whole(a.dtype, a.rows, a.columns, b.columns, cutoff);
+    return solveWhole(index, whole);
   }
 };
 
 void solveDirectly(Share& share, const Job& job) {
   LeastSquares problem(job.a.dtype, job.a.rows, job.a.columns, job.b.columns, job.cutoff);
-  while (share.next()) share.report(job.loadAndSolve(share.index(), problem));
+  while (share.next()) share.report(job.solveWhole(share.index(), problem));
 }
 
 // With A = Q R, the solution is that of R x = Qᴴ b, and R has the singular values of A.
-void solveThroughQr(Share& share, const Job& job) {
+void solveTall(Share& share, const Job& job) {
   const Matrices& a = job.a;
   Householder reflections(a.dtype, a.rows, a.columns);
   WorkMatrix sides(a.dtype, a.rows, job.b.columns);
@@ -118,11 +130,38 @@ void solveThroughQr(Share& share, const Job& job) {
     problem.solution.load(sides.plane(), a.columns, job.b.columns);
     if (reflections.isFinite() && problem.solution.isFinite()) {
       share.report(job.solve(index, problem));
+      job.store(index, problem.solution);
+    } else {
+      share.report(job.solveAnew(index));
+    }
+  }
+}
+
+// With Aᵀ = Q R, the shortest solution is conj(Q) y, where y is that of Rᵀ y = b.
+void solveWide(Share& share, const Job& job) {
+  const Matrices& a = job.a;
+  Householder reflections(a.dtype, a.columns, a.rows);
+  WorkMatrix solution(a.dtype, a.columns, job.b.columns);
+  LeastSquares problem(a.dtype, a.rows, a.rows, job.b.columns, job.cutoff);
+  while (share.next()) {
+    const int64_t index = share.index();
+    if (const Problem fault = job.load(index, reflections.matrix(), problem.solution, true)) {
+      return share.report(fault);
+    }
+    reflections.factor();
+    if (!reflections.isFinite()) {
+      share.report(job.solveAnew(index));
       continue;
     }
-    // Something overflowed, which LAPACK avoids by scaling.
-    LeastSquares whole(a.dtype, a.rows, a.columns, job.b.columns, job.cutoff);
-    share.report(job.loadAndSolve(index, whole));
+    problem.matrix.load(reflections.r().plane().transposed());
+    if (const Problem fault = job.solve(index, problem)) return share.report(fault);
+    problem.solution.conjugate();
+    solution.setZero();
+    solution.load(problem.solution.plane(), a.rows, job.b.columns);
+    reflections.multiply(solution, job.b.columns, a.rows);
+    solution.conjugate();
+    job.store(index, solution);
+    if (!solution.isFinite()) share.report(job.solveAnew(index));
   }
 }
 
@@ -140,7 +179,9 @@ void lstsq(const Instruction& instruction) {
                 {instruction.output(1), DType::kInt64, a, 1, 1},
                 {instruction.output(2), partType(a.dtype), a, 1, std::min(a.rows, a.columns)}};
   forEachShare(instruction, a, a.nanosEach(10), [&](Share& share) {
-    (Householder::shortens(a.rows, a.columns) ? solveThroughQr : solveDirectly)(share, job);
+    if (Householder::shortens(a.rows, a.columns)) return solveTall(share, job);
+    if (Householder::shortens(a.columns, a.rows)) return solveWide(share, job);
+    solveDirectly(share, job);
   });
 }
 

@@ -52,14 +52,17 @@ void factorUnblocked(Share& share, const Job& job) {
 void factorInBlocks(Share& share, const Job& job) {
   const Matrices& a = job.input;
   Householder reflections(a.dtype, a.rows, a.columns);
-  WorkMatrix basis(a.dtype, a.rows, job.q ? job.inner : 0);
+  const bool isNarrow = a.areNarrow() && job.inner == a.columns && a.columns > 0;
+  WorkMatrix basis(a.dtype, a.rows, job.q && !isNarrow ? job.inner : 0);
   while (share.next()) {
     reflections.matrix().load(a.at(share.index()));
     if (!reflections.matrix().isFinite()) return share.report(kNotFinite);
     reflections.factor();
     if (!(job.q ? reflections.isFinite() : reflections.r().isFinite()))
       return share.report(kOverflows);
-    if (job.q) {
+    if (job.q && isNarrow) {
+      reflections.storeNarrowQ(job.q->at(share.index()).data);
+    } else if (job.q) {
       reflections.formQ(basis, job.inner);
       basis.store(job.q->at(share.index()));
     }

@@ -1,9 +1,11 @@
 #include "kernels/linalg/work_matrix.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <span>
 #include <utility>
 
 #include "kernels/copy_matrix.h"
@@ -14,7 +16,6 @@ namespace {
 
 // LAPACK sizes its workspaces as a multiple of the columns, by at most this.
 constexpr double kMaxBlockSize = 64;
-constexpr int64_t kMaxUnvectorisedParts = 32;
 
 // Long columns are aligned, and kept from all falling into the same sets of the cache.
 int64_t leadingFor(int64_t rows, int64_t width) {
@@ -26,20 +27,18 @@ int64_t leadingFor(int64_t rows, int64_t width) {
 // Whether no magnitude is above `limit`, or NaN.
 template <class T>
 bool isWithin(const Plane& x, int64_t parts, int64_t columns, T limit) {
-  if (columns == 1 && parts <= kMaxUnvectorisedParts) {
-    const T* values = reinterpret_cast<const T*>(x.data);
-    return std::all_of(values, values + parts, [&](T value) { return std::abs(value) <= limit; });
-  }
+  // Magnitudes are ordered as their bits, so the sign of a difference tells, in any vector unit.
+  using Bits = std::conditional_t<sizeof(T) == 4, int32_t, int64_t>;
+  const auto most = std::bit_cast<Bits>(limit);
+  Bits differences = 0;
   for (int64_t column = 0; column < columns; ++column) {
-    const T* values = reinterpret_cast<const T*>(x.at(0, column));
-    T beyond = 0;
-#pragma omp simd reduction(+ : beyond)
+    const Bits* values = reinterpret_cast<const Bits*>(x.at(0, column));
+#pragma GCC unroll 4
     for (int64_t index = 0; index < parts; ++index) {
-      beyond += std::abs(values[index]) <= limit ? T{0} : T{1};
+      differences |= most - (values[index] & std::numeric_limits<Bits>::max());
     }
-    if (beyond != 0) return false;
   }
-  return true;
+  return differences >= 0;
 }
 
 bool isWithin(DType dtype, const Plane& x, int64_t rows, int64_t columns, bool allowsInfinity) {
@@ -84,6 +83,15 @@ void WorkMatrix::keep(Triangle triangle) {
     const int64_t end = triangle == Triangle::kLower ? std::min(column, rows_) : rows_;
     std::memset(plane().at(begin, column), 0, (end - begin) * itemSize(dtype_));
   }
+}
+
+void WorkMatrix::conjugate() {
+  if (!isComplex(dtype_)) return;
+  visit(dtype_, kComplexes, [&]<class T>() {
+    for (int64_t index = 0; index < columns_; ++index) {
+      for (T& value : std::span(column<T>(index), rows_)) value.imag(0 - value.imag());
+    }
+  });
 }
 
 bool WorkMatrix::isFinite() const { return isWithin(dtype_, plane(), rows_, columns_, false); }

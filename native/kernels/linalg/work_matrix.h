@@ -37,6 +37,7 @@ class WorkMatrix {
   void setIdentity();
   // Zeros what lies outside a triangle, which includes the diagonal.
   void keep(Triangle triangle);
+  void conjugate();
 
   bool isFinite() const;
   bool hasNaN() const;
