@@ -26,6 +26,15 @@ class RunCursor {
     return taken;
   }
 
+  // How many positions follow, along the innermost axis, the one last taken.
+  int64_t left() const { return left_; }
+
+  // Passes over some of those.
+  void skip(int64_t count) {
+    left_ -= count;
+    for (int operand = 0; operand < kOperands; ++operand) data_[operand] += count * steps_[operand];
+  }
+
  private:
   void startRun() {
     const Cursor cursor(loop_, runEnd_);

@@ -142,6 +142,26 @@ test('every count of signals up to two vectors', () => {
   }
 });
 
+test.each([1, 2, 3, 4, 16])('many signals of length %i', (n) => {
+  for (const axis of [0, 1]) check(n, 1203, axis);
+});
+
+test('short signals whose batch has gaps are each transformed as in a packed one', () => {
+  for (const count of [3, 13, 16, 45]) {
+    const x = toNd(randomDense('float32', [7, 50, 12])).get(':', `:${count}`);
+    for (const view of [x, x.get('::-1, ::-1, ::2')]) {
+      for (const n of [4, 5, 16]) {
+        const [spaced, packed] = [view, view.copy()].map((each) => nd.fft.rfft(each, { n }));
+        expect(spaced.toTypedArray()).toEqual(packed.toTypedArray());
+      }
+    }
+  }
+});
+
+test.each([2 ** 18, 2 ** 18 + 2 ** 10, 540_000])('one real signal of length %i', (n) => {
+  check(n, 1, 1, [KINDS[2]]);
+});
+
 test.each([400, 512, 1009, 2310, 61 * 61, 4096, 4097, 8194])('batches of length %i', (n) => {
   check(n, 9, 1);
 });

@@ -29,6 +29,13 @@ inline constexpr int64_t kLanes = hn::MaxLanes(Tag<T>());
 template <class T>
 inline constexpr int64_t kSlot = 2 * kLanes<T>;
 
+// Groups of short signals go through each step several at a time, to share the cost of its call.
+struct Repeats {
+  int64_t count = 1;
+  // The scalars from one group's work buffer to the next.
+  int64_t pitch = 0;
+};
+
 // A factor for real parts and one for imaginary parts, which can scale and conjugate at once.
 template <class T>
 struct Gain {

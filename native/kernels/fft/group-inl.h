@@ -28,6 +28,8 @@ struct Group {
   int64_t stride;
   // The scalars in an element: 1 or 2.
   int64_t parts;
+  // The scalars from these signals to those of the next repeat.
+  int64_t advance = 0;
 
   void fillSpareLanes() {
     for (int64_t lane = count; lane < kLanes<T>; ++lane) starts[lane] = starts[count - 1];
@@ -51,9 +53,9 @@ inline constexpr int64_t kSide = 16 / sizeof(T);
 template <class T>
 class Lookahead {
  public:
-  HWY_INLINE Lookahead(const Group<T>& group, int64_t scalars) {
+  HWY_INLINE Lookahead(const Group<T>& group, int64_t scalars, int64_t repeats) {
     constexpr int64_t kMaxBytes = int64_t{128} << 10;
-    const int64_t bytes = kLanes<T> * scalars * int64_t{sizeof(T)};
+    const int64_t bytes = repeats * kLanes<T> * scalars * int64_t{sizeof(T)};
     const bool isPacked =
         group.starts[kLanes<T> - 1] - group.starts[0] == (kLanes<T> - 1) * scalars;
     if (isPacked && bytes <= kMaxBytes) {
@@ -116,64 +118,39 @@ HWY_INLINE void transposeBlocks(Vector<T>* lines) {
   }
 }
 
-// Puts scalar s of the first `length` elements in the vector `places[s * step]`. Only complex
-// elements may have a `sign`, the factor for their imaginary parts, other than 1.
+// The two functions below are `gather` and `scatter` for signals with no gaps, a block at a time.
 template <class T>
-HWY_NOINLINE void gather(T* buffer, const uint32_t* places, int64_t step, const Group<T>& group,
-                         int64_t length, T sign) {
+HWY_INLINE void gatherRows(T* buffer, const uint32_t* places, int64_t step, Group<T> from,
+                           int64_t scalars, T sign, Repeats repeats) {
   const Tag<T> d;
-  const Group<T> from = group;
-  const int64_t scalars = length * from.parts;
   const Vector<T> signs = hn::Set(d, sign);
-  if (from.stride == from.parts && scalars >= kSide<T>) {
-    Lookahead<T> lookahead(from, scalars);
+  Lookahead<T> lookahead(from, scalars, repeats.count);
+  for (int64_t repeat = 0; repeat < repeats.count; ++repeat, buffer += repeats.pitch) {
     for (int64_t next = 0; next < scalars; next += kSide<T>) {
       lookahead.step();
       const int64_t at = HWY_MIN(next, scalars - kSide<T>);
       Vector<T> lines[kSide<T>];
+      T* targets[kSide<T>];
       HWY_UNROLL(4)
-      for (int line = 0; line < kSide<T>; ++line)
-        lines[line] = loadBlocks(d, from.starts + line, at);
+      for (int line = 0; line < kSide<T>; ++line) {
+        lines[line] = loadBlocks(d, from.starts + line, repeat * from.advance + at);
+        targets[line] = buffer + places[(at + line) * step] * kLanes<T>;
+      }
       transposeBlocks<T>(lines);
       HWY_UNROLL(4)
       for (int line = 0; line < kSide<T>; ++line) {
-        hn::StoreU(line % 2 == 0 ? lines[line] : hn::Mul(lines[line], signs), d,
-                   buffer + places[(at + line) * step] * kLanes<T>);
+        hn::StoreU(line % 2 == 0 ? lines[line] : hn::Mul(lines[line], signs), d, targets[line]);
       }
-    }
-  } else if (!from.isSideBySide()) {
-    for (int64_t scalar = 0; scalar < scalars; ++scalar) {
-      const int64_t part = scalar & (from.parts - 1);
-      const int64_t at = (scalar >> (from.parts - 1)) * from.stride + part;
-      const T factor = part == 0 ? 1 : sign;
-      T* to = buffer + places[scalar * step] * kLanes<T>;
-      for (int lane = 0; lane < kLanes<T>; ++lane) to[lane] = from.starts[lane][at] * factor;
-    }
-  } else if (from.parts == 1) {
-    for (int64_t index = 0; index < length; ++index) {
-      hn::StoreU(hn::LoadU(d, from.starts[0] + index * from.stride), d,
-                 buffer + places[index * step] * kLanes<T>);
-    }
-  } else {
-    for (int64_t index = 0; index < length; ++index) {
-      const Complexes<T> z =
-          loadPacked(reinterpret_cast<std::complex<T>*>(from.starts[0] + index * from.stride));
-      storeSlot<T>({z.re, hn::Mul(z.im, signs)}, buffer + places[2 * index] * kLanes<T>);
     }
   }
 }
 
-// Writes the vector `s * step` to scalar s of `length` elements. Even and odd scalars take the two
-// gains, which must be equal if the number of scalars is odd.
 template <class T>
-HWY_NOINLINE void scatter(const Group<T>& group, const T* buffer, int64_t step, int64_t length,
-                          Gain<T> gain) {
+HWY_INLINE void scatterRows(Group<T> to, const T* buffer, int64_t pitch, int64_t scalars,
+                            Gain<T> gain, Repeats repeats) {
   const Tag<T> d;
-  const Group<T> to = group;
-  const int64_t scalars = length * to.parts;
-  const int64_t pitch = step * kLanes<T>;
-  if (to.stride == to.parts && scalars >= kSide<T>) {
-    Lookahead<T> lookahead(to, scalars);
+  Lookahead<T> lookahead(to, scalars, repeats.count);
+  for (int64_t repeat = 0; repeat < repeats.count; ++repeat, buffer += repeats.pitch) {
     for (int64_t next = 0; next < scalars; next += kSide<T>) {
       lookahead.step();
       const int64_t at = HWY_MIN(next, scalars - kSide<T>);
@@ -186,28 +163,87 @@ HWY_NOINLINE void scatter(const Group<T>& group, const T* buffer, int64_t step, 
       transposeBlocks<T>(lines);
       HWY_UNROLL(4)
       for (int line = 0; line < kSide<T>; ++line) {
-        storeBlocks(lines[line], d, to.starts + line, to.count - line, at);
+        storeBlocks(lines[line], d, to.starts + line, to.count - line, repeat * to.advance + at);
       }
     }
-  } else if (!to.isSideBySide()) {
-    for (int64_t scalar = 0; scalar < scalars; ++scalar) {
-      const int64_t at = (scalar >> (to.parts - 1)) * to.stride + (scalar & (to.parts - 1));
-      HWY_ALIGN T values[kLanes<T>];
-      hn::Store(
-          scaled<T>(hn::LoadU(d, buffer + scalar * pitch), scalar % 2 == 0 ? gain.re : gain.im), d,
-          values);
-      for (int lane = 0; lane < to.count; ++lane) to.starts[lane][at] = values[lane];
+  }
+}
+
+// Puts scalar s of the first `length` elements in the vector `places[s * step]`. Only complex
+// elements may have a `sign`, the factor for their imaginary parts, other than 1.
+template <class T>
+HWY_NOINLINE void gather(T* buffer, const uint32_t* places, int64_t step, const Group<T>& group,
+                         int64_t length, T sign, Repeats repeats = {}) {
+  const Tag<T> d;
+  const Group<T> from = group;
+  const int64_t scalars = length * from.parts;
+  if (from.stride == from.parts && scalars >= kSide<T>) {
+    return gatherRows(buffer, places, step, from, scalars, sign, repeats);
+  }
+  const Vector<T> signs = hn::Set(d, sign);
+  const bool isSideBySide = from.isSideBySide();
+  for (int64_t repeat = 0; repeat < repeats.count; ++repeat, buffer += repeats.pitch) {
+    const int64_t shift = repeat * from.advance;
+    T* const first = from.starts[0] + shift;
+    if (!isSideBySide) {
+      for (int64_t scalar = 0; scalar < scalars; ++scalar) {
+        const int64_t part = scalar & (from.parts - 1);
+        const int64_t at = shift + (scalar >> (from.parts - 1)) * from.stride + part;
+        const T factor = part == 0 ? 1 : sign;
+        T* to = buffer + places[scalar * step] * kLanes<T>;
+        for (int lane = 0; lane < kLanes<T>; ++lane) to[lane] = from.starts[lane][at] * factor;
+      }
+    } else if (from.parts == 1) {
+      for (int64_t index = 0; index < length; ++index) {
+        hn::StoreU(hn::LoadU(d, first + index * from.stride), d,
+                   buffer + places[index * step] * kLanes<T>);
+      }
+    } else {
+      for (int64_t index = 0; index < length; ++index) {
+        const Complexes<T> z =
+            loadPacked(reinterpret_cast<std::complex<T>*>(first + index * from.stride));
+        storeSlot<T>({z.re, hn::Mul(z.im, signs)}, buffer + places[2 * index] * kLanes<T>);
+      }
     }
-  } else if (to.parts == 1) {
-    for (int64_t index = 0; index < length; ++index) {
-      hn::StoreU(
-          scaled<T>(hn::LoadU(d, buffer + index * pitch), index % 2 == 0 ? gain.re : gain.im), d,
-          to.starts[0] + index * to.stride);
-    }
-  } else {
-    for (int64_t index = 0; index < length; ++index) {
-      storePacked(amplify(loadSlot(buffer + index * kSlot<T>), gain),
-                  reinterpret_cast<std::complex<T>*>(to.starts[0] + index * to.stride));
+  }
+}
+
+// Writes the vector `s * step` to scalar s of `length` elements. Even and odd scalars take the two
+// gains, which must be equal if the number of scalars is odd.
+template <class T>
+HWY_NOINLINE void scatter(const Group<T>& group, const T* buffer, int64_t step, int64_t length,
+                          Gain<T> gain, Repeats repeats = {}) {
+  const Tag<T> d;
+  const Group<T> to = group;
+  const int64_t scalars = length * to.parts;
+  const int64_t pitch = step * kLanes<T>;
+  if (to.stride == to.parts && scalars >= kSide<T>) {
+    return scatterRows(to, buffer, pitch, scalars, gain, repeats);
+  }
+  const bool isSideBySide = to.isSideBySide();
+  for (int64_t repeat = 0; repeat < repeats.count; ++repeat, buffer += repeats.pitch) {
+    const int64_t shift = repeat * to.advance;
+    T* const first = to.starts[0] + shift;
+    if (!isSideBySide) {
+      for (int64_t scalar = 0; scalar < scalars; ++scalar) {
+        const int64_t at = (scalar >> (to.parts - 1)) * to.stride + (scalar & (to.parts - 1));
+        HWY_ALIGN T values[kLanes<T>];
+        hn::Store(
+            scaled<T>(hn::LoadU(d, buffer + scalar * pitch), scalar % 2 == 0 ? gain.re : gain.im),
+            d, values);
+        for (int lane = 0; lane < to.count; ++lane) to.starts[lane][shift + at] = values[lane];
+      }
+    } else if (to.parts == 1) {
+      for (int64_t index = 0; index < length; ++index) {
+        hn::StoreU(
+            scaled<T>(hn::LoadU(d, buffer + index * pitch), index % 2 == 0 ? gain.re : gain.im), d,
+            first + index * to.stride);
+      }
+    } else {
+      for (int64_t index = 0; index < length; ++index) {
+        storePacked(amplify(loadSlot(buffer + index * kSlot<T>), gain),
+                    reinterpret_cast<std::complex<T>*>(first + index * to.stride));
+      }
     }
   }
 }

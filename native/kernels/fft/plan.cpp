@@ -154,7 +154,10 @@ SplitPlan<T>::SplitPlan(int64_t height, int64_t width, int lanes)
 template <class T>
 Plan<T>::Plan(const PlanKey& key) : length(key.isPacked ? key.length / 2 : key.length) {
   if (key.isPacked) {
-    untanglers = tabulate<T>(length / 2 + 1, [&](int64_t index) {
+    const int64_t last = key.isSplit ? std::min(length / 2, kUntanglerRun) : length / 2;
+    turns = tabulate<T>(ceilDiv(length / 2, kUntanglerRun),
+                        [&](int64_t run) { return rootOfUnity(run * kUntanglerRun, key.length); });
+    untanglers = tabulate<T>(last + 1, [&](int64_t index) {
       const Complex128 root = rootOfUnity(index, key.length);
       return Complex128(root.imag(), -root.real());
     });
@@ -172,7 +175,7 @@ Plan<T>::Plan(const PlanKey& key) : length(key.isPacked ? key.length / 2 : key.l
 
 template <class T>
 int64_t Plan<T>::bytes() const {
-  int64_t total = bytesOf(chirp) + bytesOf(untanglers);
+  int64_t total = bytesOf(chirp) + bytesOf(untanglers) + bytesOf(turns);
   if (inLanes) total += bytesOf(*inLanes);
   if (split) {
     total += bytesOf(split->columns) + bytesOf(split->rows) + bytesOf(split->groupTwiddles) +

@@ -22,6 +22,9 @@ inline constexpr int kMaxRadix = 61;
 // Up to this length, one lane at work beats any split.
 inline constexpr int64_t kMaxLoneLaneLength = 96;
 
+// A whole table of untanglers would keep the plan of a long signal out of the cache.
+inline constexpr int64_t kUntanglerRun = int64_t{1} << 16;
+
 template <class T>
 using Table = WeighedVector<std::complex<T>>;
 
@@ -97,7 +100,9 @@ struct Plan {
   // Around `split`, for a length that makes no good matrix.
   std::optional<Chirp<T>> chirp;
   // -i exp(-πi k / length), which turn a packed transform into the real one, and back.
+  // With `split`, only up to k = kUntanglerRun: each later run is the first times one of `turns`.
   Table<T> untanglers;
+  Table<T> turns;
 
   explicit Plan(const PlanKey& key);
 

@@ -71,7 +71,8 @@ void multiply(const Pass<T>& pass) {
 }
 
 template <class T>
-HWY_NOINLINE void untangleVectors(Pass<T> pass, int64_t begin, int64_t end) {
+HWY_NOINLINE void untangleVectors(Pass<T> pass, const std::complex<T>* turns, int64_t begin,
+                                  int64_t end) {
   for (int64_t at = 1 + begin * kLanes<T>; at <= end * kLanes<T>; at += kLanes<T>) {
     const int64_t count = std::min(kLanes<T>, pass.length / 2 + 1 - at);
     // The last vector pairs fewer values, which lie at the top of its mirror image.
@@ -82,7 +83,9 @@ HWY_NOINLINE void untangleVectors(Pass<T> pass, int64_t begin, int64_t end) {
     if (spare > 0) std::copy_n(pass.from + mirror + spare, count, padded + spare);
     Complexes<T> high =
         amplify<T>(reversed(loadPacked(spare > 0 ? padded : pass.from + mirror)), {1, pass.sign});
-    untangle(low, high, loadSome(pass.factors + at, count));
+    const int64_t run = (at - 1) / kUntanglerRun;
+    const Complexes<T> factors = loadSome(pass.factors + (at - run * kUntanglerRun), count);
+    untangle(low, high, run == 0 ? factors : times(factors, splat(turns[run])));
     storeSome(amplify(low, pass.gain), pass.to + at, count);
     storePacked(reversed(amplify(high, pass.gain)), spare > 0 ? padded : pass.to + mirror);
     if (spare > 0) std::copy_n(padded + spare, count, pass.to + mirror + spare);
@@ -91,9 +94,12 @@ HWY_NOINLINE void untangleVectors(Pass<T> pass, int64_t begin, int64_t end) {
 
 // Every value but the first and the last.
 template <class T>
-void untangleInterior(const Pass<T>& pass) {
-  parallelFor(ceilDiv(pass.length / 2, kLanes<T>), 8,
-              [&](int64_t begin, int64_t end) { untangleVectors(pass, begin, end); });
+void untangleInterior(const Plan<T>& plan, std::complex<T>* to, const std::complex<T>* from, T sign,
+                      Gain<T> gain) {
+  const Pass<T> pass{to, from, plan.untanglers.data(), plan.length, sign, gain};
+  parallelFor(ceilDiv(pass.length / 2, kLanes<T>), 8, [&](int64_t begin, int64_t end) {
+    untangleVectors(pass, plan.turns.data(), begin, end);
+  });
 }
 
 // Transforms signal after signal, with working memory that it takes only if they need it.
@@ -122,7 +128,7 @@ class SingleTransformer {
       const Complex first = to[0];
       to[0] = (first.real() + first.imag()) * (2 * gain.re);
       to[plan_.length] = (first.real() - first.imag()) * (2 * gain.re);
-      untangleInterior<T>({to, to, plan_.untanglers.data(), plan_.length, 1, gain});
+      untangleInterior<T>(plan_, to, to, 1, gain);
     } else {
       transformComplex(to, from, sign, gain);
     }
@@ -179,7 +185,7 @@ class SingleTransformer {
     const T first = half[0].real();
     const T last = half[plan_.length].real();
     staged[0] = {first + last, last - first};
-    untangleInterior<T>({staged, half, plan_.untanglers.data(), plan_.length, sign, {1, 1}});
+    untangleInterior<T>(plan_, staged, half, sign, {1, 1});
     return staged;
   }
 

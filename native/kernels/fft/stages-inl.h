@@ -118,37 +118,40 @@ HWY_INLINE void butterfly(const L& legs, int radix, const std::complex<T>* roots
 
 // kMaxRadix stands for any odd radix.
 template <class T, int kRadix>
-HWY_NOINLINE void runStageOf(const Stage<T>& stage, T* buffer, int64_t length) {
+HWY_NOINLINE void runStageOf(const Stage<T>& stage, T* buffer, int64_t length, Repeats repeats) {
   const int radix = kRadix == kMaxRadix ? stage.radix : kRadix;
   const int64_t step = stage.span * kSlot<T>;
   const std::complex<T>* const roots = stage.roots.data();
   const std::complex<T>* const allTwiddles = stage.twiddles.data();
-  for (T* block = buffer; block < buffer + length * kSlot<T>; block += radix * step) {
-    butterfly<T, kRadix>(Legs<T, false>{block, step, nullptr}, radix, roots);
-    const std::complex<T>* twiddles = allTwiddles;
-    for (T* slot = block + kSlot<T>; slot < block + step; slot += kSlot<T>, twiddles += radix - 1) {
-      butterfly<T, kRadix>(Legs<T, true>{slot, step, twiddles}, radix, roots);
+  for (int64_t repeat = 0; repeat < repeats.count; ++repeat, buffer += repeats.pitch) {
+    for (T* block = buffer; block < buffer + length * kSlot<T>; block += radix * step) {
+      butterfly<T, kRadix>(Legs<T, false>{block, step, nullptr}, radix, roots);
+      const std::complex<T>* twiddles = allTwiddles;
+      for (T* slot = block + kSlot<T>; slot < block + step; slot += kSlot<T>) {
+        butterfly<T, kRadix>(Legs<T, true>{slot, step, twiddles}, radix, roots);
+        twiddles += radix - 1;
+      }
     }
   }
 }
 
 template <class T>
-void runStage(const Stage<T>& stage, T* buffer, int64_t length) {
+void runStage(const Stage<T>& stage, T* buffer, int64_t length, Repeats repeats = {}) {
   switch (stage.radix) {
     case 2:
-      return runStageOf<T, 2>(stage, buffer, length);
+      return runStageOf<T, 2>(stage, buffer, length, repeats);
     case 3:
-      return runStageOf<T, 3>(stage, buffer, length);
+      return runStageOf<T, 3>(stage, buffer, length, repeats);
     case 4:
-      return runStageOf<T, 4>(stage, buffer, length);
+      return runStageOf<T, 4>(stage, buffer, length, repeats);
     case 5:
-      return runStageOf<T, 5>(stage, buffer, length);
+      return runStageOf<T, 5>(stage, buffer, length, repeats);
     case 7:
-      return runStageOf<T, 7>(stage, buffer, length);
+      return runStageOf<T, 7>(stage, buffer, length, repeats);
     case 8:
-      return runStageOf<T, 8>(stage, buffer, length);
+      return runStageOf<T, 8>(stage, buffer, length, repeats);
     default:
-      return runStageOf<T, kMaxRadix>(stage, buffer, length);
+      return runStageOf<T, kMaxRadix>(stage, buffer, length, repeats);
   }
 }
 
