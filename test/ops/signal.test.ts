@@ -21,6 +21,8 @@ function fullConvolution(a: Int32Array, v: Int32Array): Int32Array {
 test.each([
   [63, 2],
   [64, 1],
+  [66, 3],
+  [67, 3],
   [129, 70],
   [63, 63],
   [126, 64],
@@ -77,6 +79,20 @@ test.each([Number.NaN, Number.POSITIVE_INFINITY, 1e300])(
     expect([result.item(3200), result.item(3201), result.item(4001)]).toEqual([800, value, 800]);
   },
 );
+
+test.each(['float32', 'float64'] as const)('an infinite %s tap meets no padding', (dtype) => {
+  const result = nd.convolve(nd.ones(100, { dtype }), nd.array([1, Infinity, 2], { dtype }));
+  expect(result.toArray()).toEqual([1, ...Array(100).fill(Infinity), 2]);
+});
+
+test.each([511, 512, 513, 9001])('a window of %i follows its formula, and is symmetric', (n) => {
+  const angles = Array.from({ length: n }, (_, i) => (2 * Math.PI * i) / (n - 1));
+  const heights = angles.map((angle) => 0.42 - 0.5 * Math.cos(angle) + 0.08 * Math.cos(2 * angle));
+  expectArray(nd.blackman(n), toDense(nd.array(heights)), { atol: 1e-15 });
+  const window = nd.hanning(n);
+  expectArray(window.get('::-1'), toDense(window));
+  expect(window.item(0)).toBe(0);
+});
 
 test('subnormal taps keep their digits', () => {
   const result = nd.convolve(nd.full(5000, 2 ** 300), nd.full(800, 1e-320), { mode: 'valid' });

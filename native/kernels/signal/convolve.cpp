@@ -6,6 +6,7 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "kernels/products/product.h"
 #include "runtime/copy.h"
@@ -22,9 +23,10 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr int kVectorsPerTile = 8;
 // Sums restart this often, so that rounding errors do not grow with the number of taps.
 constexpr int64_t kTapsPerSum = 512;
+// So few outputs are summed sooner one by one than in a tile.
+constexpr int64_t kMaxLoneOutputs = 4;
 
 // output[i] is the sum of signal[first + i + j] * taps[j] over the j that fall inside the signal.
-// The ends are not padded with zeros, which an infinite tap would turn into NaN.
 template <class T>
 struct Sliding {
   T* output;
@@ -42,14 +44,15 @@ struct Sliding {
 template <class T>
 constexpr int64_t kTile = kVectorsPerTile * hn::MaxLanes(hn::ScalableTag<T>());
 
-// Part of one output, with the taps along the vector.
+// One output, with the taps along the vector.
 template <class T>
-HWY_NOINLINE T sumTaps(const Sliding<T>& job, int64_t at, int64_t begin, int64_t end) {
+HWY_NOINLINE T sumTaps(const Sliding<T>& job, int64_t at) {
   const hn::ScalableTag<T> d;
   const auto lanes = static_cast<int64_t>(hn::Lanes(d));
   const int64_t shift = job.first + at;
   std::conditional_t<std::is_integral_v<T>, T, double> total = 0;
-  int64_t tap = begin;
+  const int64_t end = job.endTap(at);
+  int64_t tap = job.firstTap(at);
   while (tap + lanes <= end) {
     const int64_t stop = std::min(end, tap + kTapsPerSum);
     auto sums = hn::Zero(d);
@@ -63,48 +66,63 @@ HWY_NOINLINE T sumTaps(const Sliding<T>& job, int64_t at, int64_t begin, int64_t
   return static_cast<T>(total);
 }
 
-// A tile of outputs along the vectors, over taps that all of them use.
+// Sets a tile of outputs, which lie along the vectors, to the sums over some taps, or adds those.
 template <class T>
-HWY_NOINLINE void sumTile(const Sliding<T>& job, int64_t at, int64_t begin, int64_t end) {
+HWY_INLINE void sumTile(T* tile, const T* window, const T* taps, int64_t tapCount, bool isAdded) {
   const hn::ScalableTag<T> d;
   const size_t lanes = hn::Lanes(d);
-  for (int64_t from = begin; from < end; from += kTapsPerSum) {
-    hn::Vec<decltype(d)> sums[kVectorsPerTile];
-    HWY_UNROLL(8)
-    for (auto& sum : sums) sum = hn::Zero(d);
-    for (int64_t tap = from; tap < std::min(end, from + kTapsPerSum); ++tap) {
-      const auto weight = hn::Set(d, job.taps[tap]);
-      const T* window = job.signal + (job.first + at + tap);
-      HWY_UNROLL(8)
-      for (int vector = 0; vector < kVectorsPerTile; ++vector) {
-        sums[vector] = hn::MulAdd(hn::LoadU(d, window + vector * lanes), weight, sums[vector]);
-      }
-    }
-    T* const tile = job.output + at;
+  hn::Vec<decltype(d)> sums[kVectorsPerTile];
+  HWY_UNROLL(8)
+  for (auto& sum : sums) sum = hn::Zero(d);
+  for (int64_t tap = 0; tap < tapCount; ++tap) {
+    const auto weight = hn::Set(d, taps[tap]);
     HWY_UNROLL(8)
     for (int vector = 0; vector < kVectorsPerTile; ++vector) {
-      T* const to = tile + vector * lanes;
-      hn::StoreU(from == begin ? sums[vector] : hn::Add(sums[vector], hn::LoadU(d, to)), d, to);
+      sums[vector] = hn::MulAdd(hn::LoadU(d, window + tap + vector * lanes), weight, sums[vector]);
     }
   }
+  HWY_UNROLL(8)
+  for (int vector = 0; vector < kVectorsPerTile; ++vector) {
+    T* const to = tile + vector * lanes;
+    hn::StoreU(isAdded ? hn::Add(sums[vector], hn::LoadU(d, to)) : sums[vector], d, to);
+  }
+}
+
+// The outputs from `at` to `end`, of a tile that reaches past an end of the signal or the output.
+template <class T>
+HWY_NOINLINE void slideOverEdge(const Sliding<T>& job, int64_t at, int64_t end) {
+  T tile[kTile<T>] = {};
+  T padded[kTapsPerSum + kTile<T>];
+  const int64_t firstTap = job.firstTap(end - 1);
+  const int64_t endTap = job.endTap(at);
+  for (int64_t tap = firstTap; tap < endTap; tap += kTapsPerSum) {
+    const int64_t tapCount = std::min(kTapsPerSum, endTap - tap);
+    const int64_t start = job.first + at + tap;
+    const int64_t length = tapCount + kTile<T> - 1;
+    const int64_t before = std::max<int64_t>(0, -start);
+    const int64_t present = std::min(length, job.signalLength - start) - before;
+    std::fill_n(padded, length, T{0});
+    std::copy_n(job.signal + (start + before), present, padded + before);
+    sumTile(tile, padded, job.taps + tap, tapCount, true);
+  }
+  std::copy_n(tile, end - at, job.output + at);
+  // An infinite tap turns the padding into NaN.
+  if (std::ranges::count_if(tile, [](T sum) { return std::isnan(sum); }) == 0) return;
+  for (int64_t each = at; each < end; ++each) job.output[each] = sumTaps(job, each);
 }
 
 template <class T>
 void slideTile(const Sliding<T>& job, int64_t at) {
   const int64_t end = std::min(job.count, at + kTile<T>);
-  const int64_t sharedBegin = job.firstTap(at);
-  const int64_t sharedEnd = job.endTap(end - 1);
-  if (end - at < kTile<T> || sharedBegin >= sharedEnd) {
-    for (int64_t each = at; each < end; ++each) {
-      job.output[each] = sumTaps(job, each, job.firstTap(each), job.endTap(each));
+  if (end - at <= kMaxLoneOutputs) {
+    for (int64_t each = at; each < end; ++each) job.output[each] = sumTaps(job, each);
+  } else if (end - at < kTile<T> || job.firstTap(at) > 0 || job.endTap(end - 1) < job.tapCount) {
+    slideOverEdge(job, at, end);
+  } else {
+    for (int64_t tap = 0; tap < job.tapCount; tap += kTapsPerSum) {
+      sumTile(job.output + at, job.signal + (job.first + at + tap), job.taps + tap,
+              std::min(kTapsPerSum, job.tapCount - tap), tap > 0);
     }
-    return;
-  }
-  sumTile(job, at, sharedBegin, sharedEnd);
-  if (sharedEnd - sharedBegin == job.tapCount) return;
-  for (int64_t each = at; each < end; ++each) {
-    job.output[each] += sumTaps(job, each, job.firstTap(each), sharedBegin) +
-                        sumTaps(job, each, sharedEnd, job.endTap(each));
   }
 }
 

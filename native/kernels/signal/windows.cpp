@@ -1,44 +1,64 @@
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "runtime/op_table.h"
+#include "runtime/scratch.h"
 #include "runtime/threads.h"
 
 namespace stridewise {
 namespace {
 
-// Writes `height(offset, reach)`, where the offset runs evenly from -reach to reach.
-template <class Height>
-void fillWindow(const View& output, const Height& height) {
+constexpr int64_t kBlock = 256;
+
+// Calls `write(heights, offsets, count, reach)` on blocks of the first half, and mirrors them. The
+// offsets of the whole window run evenly from -reach to reach.
+template <class Write>
+void fillWindow(const View& output, const Write& write) {
   require(output.dtype == DType::kFloat64 && output.isDense());
   double* const values = output.as<double>();
   const int64_t last = output.size() - 1;
   if (last == 0) values[0] = 1;
   if (last <= 0) return;
-  parallelFor(last / 2 + 1, 15, [&](int64_t begin, int64_t end) {
-    for (int64_t index = begin; index < end; ++index) {
-      values[index] = values[last - index] =
-          height(static_cast<double>(2 * index - last), static_cast<double>(last));
+  const int64_t half = last / 2 + 1;
+  parallelFor(ceilDiv(half, kBlock), 4 * kBlock, [&](int64_t begin, int64_t end) {
+    for (int64_t start = begin * kBlock; start < end * kBlock; start += kBlock) {
+      const auto count = static_cast<int>(std::min(kBlock, half - start));
+      double offsets[kBlock];
+      double heights[kBlock];
+      for (int i = 0; i < count; ++i) offsets[i] = static_cast<double>(2 * start - last) + 2 * i;
+      write(heights, offsets, count, static_cast<double>(last));
+      std::copy_n(heights, count, values + start);
+      std::reverse_copy(heights, heights + count, values + (last + 1 - start - count));
     }
   });
 }
 
 // Parameters: the weights of the harmonics 0, 1, 2…
 void cosineWindow(const Instruction& instruction) {
+  static const BlockKernel cosine =
+      opTable().at(opTable().find("cos", std::array{DType::kFloat64})).block.kernel;
   const double constant = instruction.param(0);
-  fillWindow(instruction.output(), [&](double offset, double reach) {
-    double sum = constant;
-    for (size_t harmonic = 1; harmonic < instruction.params.size(); ++harmonic) {
-      const double angle = static_cast<double>(harmonic) * std::numbers::pi * offset / reach;
-      sum += instruction.params[harmonic] * std::cos(angle);
-    }
-    return sum;
-  });
+  fillWindow(instruction.output(),
+             [&](double* heights, const double* offsets, int count, double reach) {
+               std::fill_n(heights, count, constant);
+               for (size_t harmonic = 1; harmonic < instruction.params.size(); ++harmonic) {
+                 const double widest = static_cast<double>(harmonic) * std::numbers::pi;
+                 const double weight = instruction.params[harmonic];
+                 double wave[kBlock];
+                 for (int i = 0; i < count; ++i) wave[i] = widest * offsets[i] / reach;
+                 const BlockInput angles{wave, kPacked};
+                 cosine(wave, &angles, count);
+                 for (int i = 0; i < count; ++i) heights[i] += weight * wave[i];
+               }
+             });
 }
 
 void triangularWindow(const Instruction& instruction) {
   fillWindow(instruction.output(),
-             [](double offset, double reach) { return 1 - std::abs(offset) / reach; });
+             [](double* heights, const double* offsets, int count, double reach) {
+               for (int i = 0; i < count; ++i) heights[i] = 1 - std::abs(offsets[i]) / reach;
+             });
 }
 
 const OpFamily family([](OpTable& ops) {
