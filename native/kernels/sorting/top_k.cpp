@@ -12,6 +12,25 @@ namespace stridewise {
 namespace {
 
 constexpr int64_t kMinBlock = 16;
+constexpr int64_t kMaxInserted = 4;
+
+// Lists the positions of the k least of `count` keys, least first; of equal keys, the first.
+template <class Key>
+void insertLeast(const Key* keys, int64_t count, int64_t k, int64_t* positions) {
+  const auto insert = [=](int64_t i, int64_t place) {
+    for (; place > 0 && keys[i] < keys[positions[place - 1]]; --place) {
+      positions[place] = positions[place - 1];
+    }
+    positions[place] = i;
+  };
+  for (int64_t i = 0; i < k; ++i) insert(i, i);
+  Key limit = keys[positions[k - 1]];
+  for (int64_t i = k; i < count; ++i) {
+    if (keys[i] >= limit) continue;
+    insert(i, k - 1);
+    limit = keys[positions[k - 1]];
+  }
+}
 
 // Finds the `k` least keys of each row it is given.
 template <class Key>
@@ -32,24 +51,30 @@ class Finder {
   void find(int64_t row, int64_t* indices) const {
     Key* keys = keys_.as<Key>();
     int64_t* bestBlocks = positions_.as<int64_t>();
-    int64_t* best = bestBlocks + k_;
-    int64_t* order = best + k_;
     int64_t count = input_.length;
     if (skipsBlocks_) {
       count = rankBestBlocks(row, bestBlocks);
     } else {
       RowKeys<Key>(codec_, input_, flip_ != 0).rank(row, count, keys);
     }
-    chooseLeast(count, best);
-    for (int64_t i = 0; i < k_; ++i) keys[i] = keys[best[i]];
-    orderKeys(keys, 1, k_, order);
-    for (int64_t i = 0; i < k_; ++i) {
-      const int64_t at = best[order[i]];
-      indices[i] = skipsBlocks_ ? bestBlocks[at / block_] * block_ + at % block_ : at;
-    }
+    orderLeast(count, indices);
+    if (!skipsBlocks_) return;
+    for (int64_t& at : std::span(indices, k_)) at = bestBlocks[at / block_] * block_ + at % block_;
   }
 
  private:
+  // As insertLeast, for any k. It spoils the keys.
+  void orderLeast(int64_t count, int64_t* positions) const {
+    Key* keys = keys_.as<Key>();
+    if (k_ <= kMaxInserted) return insertLeast(keys, count, k_, positions);
+    int64_t* chosen = positions_.as<int64_t>() + k_;
+    int64_t* order = chosen + k_;
+    chooseLeast(count, chosen);
+    for (int64_t i = 0; i < k_; ++i) keys[i] = keys[chosen[i]];
+    orderKeys(keys, 1, k_, order);
+    for (int64_t i = 0; i < k_; ++i) positions[i] = chosen[order[i]];
+  }
+
   // Leaves the keys of the best blocks side by side, and returns how many there are.
   int64_t rankBestBlocks(int64_t row, int64_t* bestBlocks) const {
     Key* keys = keys_.as<Key>();
@@ -74,6 +99,10 @@ class Finder {
   // Lists, ascending, the positions of the k least of `count` keys; of equal keys, the first.
   void chooseLeast(int64_t count, int64_t* positions) const {
     const Key* keys = keys_.as<Key>();
+    if (k_ <= kMaxInserted) {
+      insertLeast(keys, count, k_, positions);
+      return std::sort(positions, positions + k_);
+    }
     Key* spare = keys_.as<Key>() + capacity_;
     std::copy_n(keys, count, spare);
     const Key limit = selectKey(spare, count, k_ - 1);
