@@ -1,5 +1,7 @@
 // The indices that `choice` picks. The methods, and where each takes over, decide NumPy's numbers.
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -10,6 +12,7 @@
 #include "kernels/random/draw.h"
 #include "runtime/memory_limit.h"
 #include "runtime/op_table.h"
+#include "runtime/scratch.h"
 
 namespace stridewise::random {
 namespace {
@@ -20,32 +23,52 @@ std::span<int64_t> picksOf(const Instruction& instruction) {
   return {output.as<int64_t>(), static_cast<size_t>(output.size())};
 }
 
+// Numbers are drawn this far ahead of their use, so that their cache misses overlap.
+constexpr int64_t kLookahead = 32;
+
 // Leaves a uniform sample in the positions from `first` on.
-void shuffleTail(Stream& stream, std::span<int64_t> values, int64_t first) {
-  for (int64_t last = std::ssize(values) - 1; last >= std::max<int64_t>(first, 1); --last) {
-    std::swap(values[last], values[bounded(stream, last)]);
+void shuffleTail(Stream& saved, std::span<int64_t> values, int64_t first) {
+  Stream stream = saved;
+  first = std::max<int64_t>(first, 1);
+  for (int64_t last = std::ssize(values) - 1; last >= first;) {
+    const int64_t count = std::min(kLookahead, last - first + 1);
+    int64_t* partners[kLookahead];
+    for (int64_t index = 0; index < count; ++index) {
+      partners[index] = &values[bounded(stream, last - index)];
+      hwy::Prefetch(partners[index]);
+    }
+    for (int64_t* partner : std::span(partners, count)) std::swap(values[last--], *partner);
   }
+  saved = stream;
 }
 
 // Floyd's method, whose memory follows the sample and not the population.
 void pickSparsely(Stream& stream, std::span<int64_t> picks, int64_t population) {
   constexpr int64_t kVacant = -1;
   const auto slots = static_cast<int64_t>(std::bit_ceil(2 * picks.size() + 2));
-  WeighedVector<int64_t> seen(slots, kVacant);
+  const Scratch memory(slots * int64_t{sizeof(int64_t)});
+  const std::span<int64_t> seen(memory.as<int64_t>(), slots);
+  std::ranges::fill(seen, kVacant);
   const int shift = std::countl_zero(uint64_t{seen.size() - 1});
+  // Fibonacci hashing, since runs of neighbours would make long probes.
+  const auto slotOf = [=](int64_t value) {
+    return static_cast<uint64_t>(value) * 0x9e3779b97f4a7c15 >> shift;
+  };
   const auto insert = [&](int64_t value) {
-    // Fibonacci hashing, since runs of neighbours would make long probes.
-    size_t slot = static_cast<uint64_t>(value) * 0x9e3779b97f4a7c15 >> shift;
+    size_t slot = slotOf(value);
     while (seen[slot] != kVacant && seen[slot] != value) slot = (slot + 1) & (seen.size() - 1);
     const bool isNew = seen[slot] == kVacant;
     seen[slot] = value;
     return isNew;
   };
-  int64_t most = population - std::ssize(picks);
-  for (int64_t& pick : picks) {
-    pick = static_cast<int64_t>(bounded(stream, most));
-    if (!insert(pick)) insert(pick = most);
-    ++most;
+  const int64_t count = std::ssize(picks);
+  const int64_t least = population - count;
+  for (int64_t index = 0; index < count; ++index) {
+    picks[index] = static_cast<int64_t>(bounded(stream, least + index));
+  }
+  for (int64_t index = 0; index < count; ++index) {
+    hwy::Prefetch(&seen[slotOf(picks[std::min(index + kLookahead, count - 1)])]);
+    if (!insert(picks[index])) insert(picks[index] = least + index);
   }
 }
 
@@ -60,7 +83,8 @@ void distinct(const Instruction& instruction) {
   const bool shuffles = instruction.flagParam(0);
   withStream(instruction, [&](Stream& stream) {
     if (population > 10000 && count > population / (shuffles ? 50 : 20)) {
-      WeighedVector<int64_t> all(population);
+      const Scratch memory(population * int64_t{sizeof(int64_t)});
+      const std::span<int64_t> all(memory.as<int64_t>(), population);
       std::iota(all.begin(), all.end(), 0);
       shuffleTail(stream, all, population - count);
       std::copy(all.end() - count, all.end(), picks.begin());

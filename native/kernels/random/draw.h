@@ -4,9 +4,10 @@
 
 #include <array>
 #include <tuple>
+#include <utility>
 
 #include "kernels/random/stream.h"
-#include "runtime/loop.h"
+#include "runtime/run_cursor.h"
 
 namespace stridewise::random {
 
@@ -40,6 +41,31 @@ HWY_NOINLINE HWY_FLATTEN void drawMany(Stream& saved, const Sampler& sampler, Ou
   saved = stream;
 }
 
+template <size_t kCount>
+std::array<Parameter, kCount> parametersAt(std::byte* const* data,
+                                           const std::array<DType, kCount>& dtypes) {
+  return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
+    return std::array<Parameter, kCount>{
+        Parameter{*reinterpret_cast<const uint64_t*>(data[kIndex + 1]), dtypes[kIndex]}...};
+  }(std::make_index_sequence<kCount>());
+}
+
+// Like drawMany, with the parameters that follow the output in `loop`.
+template <class Out, size_t kCount, class Make>
+HWY_NOINLINE HWY_FLATTEN void drawVaried(Stream& saved, const Make& make, const Loop& loop,
+                                         std::array<DType, kCount> dtypes, Out* values) {
+  Stream stream = saved;
+  auto parameters = parametersAt(loop.data, dtypes);
+  auto sampler = std::apply(make, parameters);
+  RunCursor<kCount + 1> cursor(loop, 0);
+  for (int64_t at = 0; at < loop.size; ++at) {
+    const auto current = parametersAt(cursor.take().data(), dtypes);
+    if (current != parameters) sampler = std::apply(make, parameters = current);
+    values[at] = sampler(stream);
+  }
+  saved = stream;
+}
+
 // Writes `sampler(stream)` to the first output in C order. `make` turns the inputs' elements into
 // a sampler, or refuses them. Each is read once, so one that changes meanwhile cannot evade that.
 template <class Out, size_t kCount, class Make>
@@ -47,33 +73,21 @@ void drawEach(const Instruction& instruction, const Make& make) {
   const View& output = instruction.output();
   require(itemSize(output.dtype) == sizeof(Out) && output.isDense());
   std::array<const View*, kCount + 1> views{&output};
+  std::array<DType, kCount> dtypes{};
   bool isConstant = true;
   for (size_t index = 0; index < kCount; ++index) {
     views[index + 1] = &instruction.input(index);
-    require(itemSize(views[index + 1]->dtype) == sizeof(uint64_t));
+    dtypes[index] = views[index + 1]->dtype;
+    require(itemSize(dtypes[index]) == sizeof(uint64_t));
     isConstant &= views[index + 1]->size() == 1;
   }
   const Loop loop(views);
   if (loop.size == 0 && !isConstant) return;
 
-  const auto read = [&](std::byte* const* data) {
-    std::array<Parameter, kCount> parameters{};
-    for (size_t index = 0; index < kCount; ++index) {
-      parameters[index] = {*reinterpret_cast<uint64_t*>(data[index + 1]), views[index + 1]->dtype};
-    }
-    return parameters;
-  };
   withStream(instruction, [&](Stream& stream) {
     Out* const values = output.as<Out>();
-    auto parameters = read(loop.data);
-    auto sampler = std::apply(make, parameters);
-    if (isConstant) return drawMany(stream, sampler, values, loop.size);
-    Cursor cursor(loop, 0);
-    for (int64_t at = 0; at < loop.size; ++at, cursor.advance()) {
-      const auto current = read(cursor.data());
-      if (current != parameters) sampler = std::apply(make, parameters = current);
-      values[at] = sampler(stream);
-    }
+    if (!isConstant) return drawVaried(stream, make, loop, dtypes, values);
+    drawMany(stream, std::apply(make, parametersAt(loop.data, dtypes)), values, loop.size);
   });
 }
 

@@ -82,31 +82,45 @@ struct Between {
   }
 };
 
-// The lowest value, and how far above it the highest lies.
-std::pair<uint64_t, uint64_t> rangeOf(Parameter from, Parameter to, bool hasEndpoint, DType dtype) {
-  const bool isSigned = dtype >= DType::kInt8 && dtype <= DType::kInt64;
-  const int64_t valueBits = dtype == DType::kBool ? 1 : 8 * itemSize(dtype) - (isSigned ? 1 : 0);
-  const uint64_t largest = std::numeric_limits<uint64_t>::max() >> (64 - valueBits);
-  const Whole smallest = Whole::of(isSigned ? static_cast<int64_t>(~largest) : 0);
-
-  const Whole low = Whole::of(from, "low must be an integer of at most 64 bits");
-  const Whole high = Whole::of(to, "high must be an integer of at most 64 bits");
-  const Whole last = hasEndpoint ? high : high.previous();
-  if (last < low || low < smallest || last > Whole::of(largest)) {
-    const std::string range = "[" + low.text() + ", " + high.text() + (hasEndpoint ? "]" : ")");
-    const std::string name = kDTypeNames[static_cast<int>(dtype)];
-    fail("ERR_ND_VALUE",
-         "the range " + range + (last < low ? " is empty" : " does not fit " + name));
+// The ranges that one dtype can hold.
+class Ranges {
+ public:
+  Ranges(DType dtype, bool hasEndpoint) : dtype_(dtype), hasEndpoint_(hasEndpoint) {
+    const bool isSigned = dtype >= DType::kInt8 && dtype <= DType::kInt64;
+    const int64_t valueBits = dtype == DType::kBool ? 1 : 8 * itemSize(dtype) - (isSigned ? 1 : 0);
+    const uint64_t largest = std::numeric_limits<uint64_t>::max() >> (64 - valueBits);
+    smallest_ = Whole::of(isSigned ? static_cast<int64_t>(~largest) : 0);
+    largest_ = Whole::of(largest);
   }
-  return {low.low, last.low - low.low};
-}
+
+  // The lowest value, and how far above it the highest lies.
+  HWY_INLINE std::pair<uint64_t, uint64_t> between(Parameter from, Parameter to) const {
+    const Whole low = Whole::of(from, "low must be an integer of at most 64 bits");
+    const Whole high = Whole::of(to, "high must be an integer of at most 64 bits");
+    const Whole last = hasEndpoint_ ? high : high.previous();
+    if (last < low || low < smallest_ || last > largest_) refuseRange(low, high, last < low);
+    return {low.low, last.low - low.low};
+  }
+
+ private:
+  [[noreturn]] HWY_NOINLINE void refuseRange(Whole low, Whole high, bool isEmpty) const {
+    const std::string range = "[" + low.text() + ", " + high.text() + (hasEndpoint_ ? "]" : ")");
+    const std::string name = kDTypeNames[static_cast<int>(dtype_)];
+    fail("ERR_ND_VALUE", "the range " + range + (isEmpty ? " is empty" : " does not fit " + name));
+  }
+
+  DType dtype_;
+  bool hasEndpoint_;
+  Whole smallest_{};
+  Whole largest_{};
+};
 
 template <class Word, int kBits = 8 * sizeof(Word)>
 void drawIntegers(const Instruction& instruction) {
   BitPool pool;
+  const Ranges ranges(instruction.output().dtype, instruction.flagParam(0));
   drawEach<Word, 2>(instruction, [&](Parameter from, Parameter to) {
-    const auto [low, most] =
-        rangeOf(from, to, instruction.flagParam(0), instruction.output().dtype);
+    const auto [low, most] = ranges.between(from, to);
     return Between<Word, kBits>{static_cast<Word>(low), static_cast<Word>(most), &pool};
   });
 }

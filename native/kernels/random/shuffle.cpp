@@ -1,5 +1,6 @@
 #include <hwy/cache_control.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -19,13 +20,15 @@ void shuffleLine(Stream& saved, const View& line) {
   std::byte* const data = line.data;
   const int64_t stride = line.strides[0];
   for (int64_t last = line.shape[0] - 1; last > 0;) {
-    const int64_t count = last < kLookahead ? last : kLookahead;
+    // A batch ends where the mask shrinks.
+    const uint64_t mask = ~uint64_t{0} >> std::countl_zero(static_cast<uint64_t>(last));
+    const int64_t count = std::min(kLookahead, last - static_cast<int64_t>(mask / 2));
     uint64_t partners[kLookahead];
     for (int64_t drawn = 0; drawn < count;) {
       const auto most = static_cast<uint64_t>(last - drawn);
-      const uint64_t bits = most >> 32 == 0 ? stream.next32() : stream.next64();
-      partners[drawn] = bits & (~uint64_t{0} >> std::countl_zero(most));
-      drawn += partners[drawn] <= most ? 1 : 0;
+      const uint64_t partner = (mask >> 32 == 0 ? stream.next32() : stream.next64()) & mask;
+      partners[drawn] = partner;
+      drawn += partner <= most ? 1 : 0;
     }
     for (int64_t index = 0; index < count; ++index) {
       hwy::Prefetch(data + static_cast<int64_t>(partners[index]) * stride);
