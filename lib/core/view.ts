@@ -118,7 +118,11 @@ export class View {
 
   /** Moves these axes to the end, in this order. */
   withAxesLast(axes: readonly number[]): View {
-    return this.permute([...this.otherAxes(axes), ...axes]);
+    const first = this.rank - axes.length;
+    for (let index = 0; index < axes.length; index++) {
+      if (axes[index] !== first + index) return this.permute([...this.otherAxes(axes), ...axes]);
+    }
+    return this;
   }
 
   /** Adds axes of size 1, at these distinct positions in the result. */

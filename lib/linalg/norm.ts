@@ -16,7 +16,6 @@ import { castTo, densify, reshaped } from '../ops/copy.js';
 import { divide } from '../ops/division.js';
 import { abs } from '../ops/math/basic.js';
 import { power } from '../ops/power.js';
-import { otherAxes, withAxesLast } from '../ops/products/contract.js';
 import { dotsOf } from '../ops/products/dot.js';
 import type { MeanOf } from '../ops/reductions/accumulator.js';
 import type { AxesOptions } from '../ops/reductions/axes.js';
@@ -64,12 +63,12 @@ const MATRIX_ORDERS: readonly unknown[] = ['fro', 'nuc', 1, -1, 2, -2, Infinity,
 
 /** Vectors of reals along one last axis, with each complex element as two. */
 function asRealVectors(x: View, axes: readonly number[]): View {
-  if (axes.length === 1 && x.dtype.kind !== 'complex') return withAxesLast(x, axes);
+  if (axes.length === 1 && x.dtype.kind !== 'complex') return x.withAxesLast(axes);
   if (axes.length === x.rank && x.dtype.kind !== 'complex' && x.isDense()) {
     return x.restride([x.size], [1]);
   }
   const byStride = axes.toSorted((a, b) => Math.abs(x.strides[b]) - Math.abs(x.strides[a]));
-  const moved = withAxesLast(x, byStride);
+  const moved = x.withAxesLast(byStride);
   const batch = moved.shape.slice(0, x.rank - axes.length);
   const length = sizeOf(moved.shape.slice(batch.length));
   if (x.dtype.kind !== 'complex') return reshaped(moved, [...batch, length]);
@@ -107,7 +106,7 @@ function vectorNorms(x: View, axis: readonly number[], order: number): NDArray {
 
 function matrixNorms(x: View, axes: readonly number[], order: MatrixOrder): NDArray {
   if (order === 'fro') return euclideanNorms(x, axes);
-  const matrices = wrap(withAxesLast(x, axes));
+  const matrices = wrap(x.withAxesLast(axes));
   if (order === 'nuc') return sum(svdvals(matrices), -1);
   if (Math.abs(order) === 2) return extreme(svdvals(matrices), -1, order);
   return extreme(sum(abs(matrices), Math.abs(order) === 1 ? -2 : -1), -1, order);
@@ -137,7 +136,7 @@ function measure<Order, D extends DType>(
 ): NDArray<D> {
   const shape = toBoolean(keepdims, 'keepdims', false)
     ? x.shape.map((size, axis) => (axes.includes(axis) ? 1 : size))
-    : otherAxes(x, axes).map((axis) => x.shape[axis]);
+    : x.otherAxes(axes).map((axis) => x.shape[axis]);
   const result = viewOf(norms(castTo(x, factorDType(x.dtype)), axes, order));
   return wrap(reshaped(castTo(result, realOf(quotientOf(x.dtype))), shape));
 }

@@ -9,7 +9,6 @@ import { readOptions, toAxis, toWhole } from '../ops/arguments.js';
 import { toMatrices } from '../ops/axes.js';
 import { toView } from '../ops/convert.js';
 import { castTo, copyOf } from '../ops/copy.js';
-import { withAxesLast } from '../ops/products/contract.js';
 import { multiplied, type ProductOf } from '../ops/products/matmul.js';
 import { outer as outerOfElements } from '../ops/products/outer.js';
 import { widenHalf } from '../ops/reductions/accumulator.js';
@@ -73,7 +72,7 @@ const CROSS = kernel('cross');
 function toVectors(x: unknown, axis: number): View {
   const view = toView(x);
   const along = toAxis(axis, view.rank);
-  if (view.shape[along] === 3) return withAxesLast(view, [along]);
+  if (view.shape[along] === 3) return view.withAxesLast([along]);
   return fail('ERR_ND_SHAPE', `axis ${along} of shape ${showShape(view.shape)} must have size 3`);
 }
 
@@ -96,7 +95,7 @@ export const cross = op(
     if (dtype.kind === 'bool') fail('ERR_ND_DTYPE', 'not defined for bool');
     const working = widenHalf(dtype);
     const result = allocate(batch.toSpliced(along, 0, 3), working);
-    emit(CROSS, [withAxesLast(result, [along])], [castTo(left, working), castTo(right, working)]);
+    emit(CROSS, [result.withAxesLast([along])], [castTo(left, working), castTo(right, working)]);
     return wrap(castTo(result, dtype));
   },
 );

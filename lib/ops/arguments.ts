@@ -3,6 +3,7 @@
 import { types } from 'node:util';
 import { fail, show, showShape } from '../core/errors.js';
 import { isNDArray, viewOf } from '../core/ndarray.js';
+import { isScalar } from '../core/scalar.js';
 import { asPlainInteger, checkRank, type Order, type Shape } from '../core/shape.js';
 import { isPlainObject, readingUserValues } from '../memory/scope.js';
 import { readValues } from './read.js';
@@ -48,6 +49,13 @@ export function splitOptions<O>(
   const hasOptions = positional.length > most || isPlainObject(positional.at(-1));
   const options = hasOptions ? (positional.pop() as O) : undefined;
   return [positional, options];
+}
+
+/** Removes the options, if there are any, from the end of a list of any number of arrays. */
+export function popOptions<O>(args: unknown[]): O | undefined {
+  const last = args.at(-1);
+  const hasOptions = last === undefined || (isPlainObject(last) && !isScalar(last));
+  return hasOptions ? (args.pop() as O | undefined) : undefined;
 }
 
 export function toBoolean(value: unknown, what: string, fallback: boolean): boolean {

@@ -25,12 +25,6 @@ export function alongAxis(x: unknown, axis: unknown): [View, number] {
   return axis === null ? [flat(source), 0] : [source, toAxis(axis ?? -1, source.rank)];
 }
 
-/** `axes` ascend. */
-export function withAxesLast(view: View, axes: readonly number[]): View {
-  if (axes.length === 0 || axes[0] === view.rank - axes.length) return view;
-  return view.withAxesLast(axes);
-}
-
 /** A packed view as a matrix, whose rows span its last `count` axes. */
 function asMatrix(view: View, count: number): View {
   const { shape, rank } = view;
@@ -45,7 +39,7 @@ function asMatrix(view: View, count: number): View {
 
 /** One row for each lane along `axes`, copied only if the lanes are not such rows already. */
 export function toRows(source: View, axes: readonly number[], dtype = source.dtype): View {
-  return asMatrix(densify(withAxesLast(source, axes), dtype), axes.length);
+  return asMatrix(densify(source.withAxesLast(axes), dtype), axes.length);
 }
 
 /** Fills the lanes of `target` along `axes` from the rows of `dtype` that `write` makes. */
@@ -55,7 +49,7 @@ export function writeRows(
   write: (rows: View) => void,
   dtype: DTypeInfo = target.dtype,
 ): View {
-  const moved = withAxesLast(target, axes);
+  const moved = target.withAxesLast(axes);
   const rows = moved.isDense() && moved.dtype === dtype ? moved : allocate(moved.shape, dtype);
   write(asMatrix(rows, axes.length));
   if (rows !== moved) copyInto(moved, rows);

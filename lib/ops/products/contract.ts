@@ -2,7 +2,7 @@
 
 import type { DTypeInfo } from '../../core/dtype.js';
 import { viewOf } from '../../core/ndarray.js';
-import { checkRank, range, type Shape } from '../../core/shape.js';
+import { checkRank, type Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { emit } from '../../runtime/emit.js';
@@ -64,16 +64,6 @@ export function contractInto(target: View, { a, b, batchRank, summedRank }: Cont
 export function multiplyElementsInto(target: View, dtype: DTypeInfo, a: View, b: View): View {
   emit(MULTIPLY.get(dtype), [target], [a, b]);
   return target;
-}
-
-export function otherAxes(x: View, axes: readonly number[]): number[] {
-  return range(x.rank).filter((axis) => !axes.includes(axis));
-}
-
-/** A view with the given axes moved to the end. */
-export function withAxesLast(x: View, axes: readonly number[]): View {
-  if (axes.every((axis, index) => axis === x.rank - axes.length + index)) return x;
-  return x.permute([...otherAxes(x, axes), ...axes]);
 }
 
 /** `x` itself unless it is complex. */

@@ -14,13 +14,7 @@ import { readOptions, toAxes, toAxis, toCount } from '../arguments.js';
 import { toView } from '../convert.js';
 import { castTo, reshaped } from '../copy.js';
 import { type OutOptions, produce } from '../output.js';
-import {
-  contractedShape,
-  contractInto,
-  multiplyElementsInto,
-  otherAxes,
-  withAxesLast,
-} from './contract.js';
+import { contractedShape, contractInto, multiplyElementsInto } from './contract.js';
 import { failMismatch, matmulOf, type ProductOf, type ProductOp } from './matmul.js';
 
 export interface TensordotOptions {
@@ -50,8 +44,8 @@ function sumOver<D extends DType>(
     if (sizeA !== sizeB) failMismatch(a, b, sizeA, sizeB);
   });
   const contraction = {
-    a: withAxesLast(a, axesA),
-    b: b.permute([...axesB, ...otherAxes(b, axesB)]),
+    a: a.withAxesLast(axesA),
+    b: b.permute([...axesB, ...b.otherAxes(axesB)]),
     batchRank: 0,
     summedRank: axesA.length,
   };
@@ -131,7 +125,7 @@ export const vecdot = op(
     const [axisA, axisB] = [toAxis(axis, left.rank), toAxis(axis, right.rank)];
     const [sizeA, sizeB] = [left.shape[axisA], right.shape[axisB]];
     if (sizeA !== sizeB) failMismatch(left, right, sizeA, sizeB);
-    return dotsOf(withAxesLast(left, [axisA]), withAxesLast(right, [axisB]), out);
+    return dotsOf(left.withAxesLast([axisA]), right.withAxesLast([axisB]), out);
   },
 );
 

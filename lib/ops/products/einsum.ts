@@ -4,12 +4,11 @@ import type { DTypeInfo } from '../../core/dtype.js';
 import { fail } from '../../core/errors.js';
 import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
 import { promoteAll } from '../../core/promotion.js';
-import { isScalar } from '../../core/scalar.js';
 import type { View } from '../../core/view.js';
-import { isPlainObject, wrap } from '../../memory/scope.js';
+import { wrap } from '../../memory/scope.js';
 import { allocate } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
-import { readOptions } from '../arguments.js';
+import { popOptions, readOptions } from '../arguments.js';
 import { scalarView, toView } from '../convert.js';
 import { copyInto, densify } from '../copy.js';
 import { ELEMENTWISE_OPTIONS, type ElementwiseOptions, requestedDType } from '../elementwise.js';
@@ -79,9 +78,7 @@ export interface Einsum {
 export const einsum = op(
   'einsum',
   (text: unknown, ...rest: unknown[]): NDArray => {
-    const last = rest.at(-1);
-    const hasOptions = last === undefined || (isPlainObject(last) && !isScalar(last));
-    const options = hasOptions ? (rest.pop() as ElementwiseOptions | undefined) : undefined;
+    const options = popOptions<ElementwiseOptions>(rest);
     const { out, dtype: requested } = readOptions(options, ELEMENTWISE_OPTIONS);
     if (rest.length > MAX_OPERANDS) {
       fail('ERR_ND_ARGUMENT', `takes up to ${MAX_OPERANDS} operands, got ${rest.length}`);

@@ -1,10 +1,9 @@
 import type { DTypeOf } from '../../../types/promotion.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { isScalar } from '../../core/scalar.js';
 import { checkRank } from '../../core/shape.js';
-import { isPlainObject, wrap } from '../../memory/scope.js';
+import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toBoolean, toChoice } from '../arguments.js';
+import { popOptions, readOptions, toBoolean, toChoice } from '../arguments.js';
 import { toView } from '../convert.js';
 import { copyOf, reshaped } from '../copy.js';
 
@@ -31,9 +30,7 @@ export interface Meshgrid {
 export const meshgrid = op(
   'meshgrid',
   (...args: unknown[]): NDArray[] => {
-    const last = args.at(-1);
-    const hasOptions = last === undefined || (isPlainObject(last) && !isScalar(last));
-    const options = hasOptions ? (args.pop() as unknown as MeshgridOptions | undefined) : undefined;
+    const options = popOptions<MeshgridOptions>(args);
     const given = readOptions(options, ['indexing', 'sparse', 'copy']);
     const isCartesian = toChoice(given.indexing, 'indexing', ['xy', 'ij'], 'xy') === 'xy';
     const isSparse = toBoolean(given.sparse, 'sparse', false);

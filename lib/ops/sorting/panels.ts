@@ -5,7 +5,7 @@ import { range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { closeScope, openScope } from '../../memory/scope.js';
 import { seam } from '../../runtime/emit.js';
-import { toRows, withAxesLast, writeRows } from '../rows.js';
+import { toRows, writeRows } from '../rows.js';
 
 const PANEL_ELEMENTS = 2 ** 19;
 /** In bytes. A narrower panel would use only part of the memory that it fetches. */
@@ -21,7 +21,7 @@ function suitsPanels(
   // An early panel must not overwrite what a later one reads.
   const [written, read] = [target.storage, source.storage];
   if (written === read || !(written.isPrivate || read.isPrivate)) return false;
-  return source.dtype !== working || !withAxesLast(source, axes).isDense();
+  return source.dtype !== working || !source.withAxesLast(axes).isDense();
 }
 
 /** The axis along which to cut an array into panels of whole lanes, and their width, if it pays. */
