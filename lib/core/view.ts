@@ -1,5 +1,6 @@
 import type { DTypeInfo } from './dtype.js';
 import { fail, showShape } from './errors.js';
+import { realOf } from './promotion.js';
 import {
   asPlainInteger,
   broadcastsTo,
@@ -75,6 +76,14 @@ export class View {
   restride(shape: Shape, strides: Shape, skip = 0): View {
     const offset = this.size === 0 ? this.offset : this.offset + skip * this.dtype.itemSize;
     return new View(this.storage, this.dtype, shape, strides, offset, this.isWritable);
+  }
+
+  /** The real (0) or imaginary (1) parts of complex elements. */
+  part(index: 0 | 1): View {
+    const dtype = realOf(this.dtype);
+    const strides = this.strides.map((stride) => 2 * stride);
+    const offset = this.size === 0 ? this.offset : this.offset + index * dtype.itemSize;
+    return new View(this.storage, dtype, this.shape, strides, offset, this.isWritable);
   }
 
   readOnly(): View {

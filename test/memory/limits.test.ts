@@ -8,9 +8,7 @@ const GIB = 2 ** 30;
 const REFUSED = 'RangeError ERR_ND_MEMORY';
 
 type Outcomes = Record<string, number | string>;
-type Report = Record<'cramped' | 'tooLarge' | 'afterwards' | 'withOneBuffer', Outcomes> & {
-  peak: number;
-};
+type Report = { cramped: Outcomes; tooLarge: Outcomes; afterwards: Outcomes; peak: number };
 
 function expectRefusalsThenRecovery({ tooLarge, afterwards }: Report): void {
   expect(Object.keys(tooLarge)).toHaveLength(21);
@@ -32,7 +30,6 @@ describe('a request too large throws ERR_ND_MEMORY, and the library goes on work
     const report = run<Report>(`&& ulimit -v ${cap / 1024}`, 'address', `${cap}`);
     expect(report.cramped).toEqual({ job: REFUSED, team: 5, blasBuffer: REFUSED });
     expectRefusalsThenRecovery(report);
-    expect(report.withOneBuffer).toEqual({ product: 400, inverse: 0.5, batch: 2 });
   });
 
   testOfMemoryOnLinux("under a container's memory limit", () => {

@@ -4,8 +4,7 @@ import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf, FloatOf, RealOf } from '../../../types/promotion.js';
 import { dtypes } from '../../core/dtype.js';
 import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
-import { floatOf, realOf } from '../../core/promotion.js';
-import { View } from '../../core/view.js';
+import { floatOf } from '../../core/promotion.js';
 import { wrap } from '../../memory/scope.js';
 import { allocate } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
@@ -15,13 +14,6 @@ import { copyInto } from '../copy.js';
 import { binaryKernel } from '../elementwise.js';
 import { type OutOptions, resultOf, targetFor } from '../output.js';
 import { type UnaryBody, unary, unaryKernel, unchanged } from './unary.js';
-
-function partOf(z: View, index: 0 | 1): View {
-  const dtype = realOf(z.dtype);
-  const strides = z.strides.map((stride) => 2 * stride);
-  const offset = z.size === 0 ? z.offset : z.offset + index * dtype.itemSize;
-  return new View(z.storage, dtype, z.shape, strides, offset, z.isWritable);
-}
 
 function byKind(forComplex: UnaryBody, forReal: UnaryBody): UnaryBody {
   return (x, dtype, out) => (dtype.kind === 'complex' ? forComplex : forReal)(x, dtype, out);
@@ -38,7 +30,7 @@ function always(answer: boolean): UnaryBody {
  */
 export const real = op('real', <X extends ArrayLike>(x: X): NDArray<RealOf<DTypeOf<X>>> => {
   const view = toView(x);
-  return wrap(view.dtype.kind === 'complex' ? partOf(view, 0) : view);
+  return wrap(view.dtype.kind === 'complex' ? view.part(0) : view);
 });
 
 /**
@@ -47,7 +39,7 @@ export const real = op('real', <X extends ArrayLike>(x: X): NDArray<RealOf<DType
  */
 export const imag = op('imag', <X extends ArrayLike>(x: X): NDArray<RealOf<DTypeOf<X>>> => {
   const view = toView(x);
-  if (view.dtype.kind === 'complex') return wrap(partOf(view, 1));
+  if (view.dtype.kind === 'complex') return wrap(view.part(1));
   return wrap(copyInto(allocate(view.shape, view.dtype), scalarView(0, view.dtype)).readOnly());
 });
 

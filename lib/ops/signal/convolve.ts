@@ -3,7 +3,7 @@ import { type DTypeInfo, dtypes, isInteger } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote, realOf } from '../../core/promotion.js';
-import { View } from '../../core/view.js';
+import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { KernelFamily, kernel } from '../../runtime/kernel.js';
@@ -47,21 +47,16 @@ function workingDType(dtype: DTypeInfo): DTypeInfo {
   return promote(dtype, dtypes.float32);
 }
 
-function partsOf({ storage, dtype, shape, strides, offset, isWritable }: View): View[] {
-  const part = realOf(dtype);
-  return [0, part.itemSize].map(
-    (skip) => new View(storage, part, shape, [2 * strides[0]], offset + skip, isWritable),
-  );
-}
-
 /** From four real convolutions. */
 function convolveComplex(
   result: View,
-  [a, v]: readonly View[],
+  a: View,
+  v: View,
   conjugatesV: boolean,
   convolveReal: (a: View, v: View) => View,
 ): View {
-  const [[re, im], [aRe, aIm], [vRe, vIm]] = [result, a, v].map(partsOf);
+  const [re, im] = [result.part(0), result.part(1)];
+  const [aRe, aIm, vRe, vIm] = [a.part(0), a.part(1), v.part(0), v.part(1)];
   const [forRe, forIm] = conjugatesV ? [ADD, SUBTRACT] : [SUBTRACT, ADD];
   emit(forRe.get(re.dtype), [re], [convolveReal(aRe, vRe), convolveReal(aIm, vIm)]);
   emit(forIm.get(im.dtype), [im], [convolveReal(aIm, vRe), convolveReal(aRe, vIm)]);
@@ -100,8 +95,8 @@ function convolution(
 
     const taps = correlates ? v.slice(0, v.size - 1, v.size, -1) : v;
     if (dtype.kind !== 'complex') return wrap(castTo(convolveReal(a, taps), dtype));
-    const inputs = [castTo(a, working), castTo(taps, working)];
-    return wrap(convolveComplex(allocate([length], dtype), inputs, correlates, convolveReal));
+    const [x, y] = [castTo(a, working), castTo(taps, working)];
+    return wrap(convolveComplex(allocate([length], dtype), x, y, correlates, convolveReal));
   }) as Convolution;
 }
 

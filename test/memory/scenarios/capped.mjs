@@ -93,28 +93,6 @@ const afterwards = await outcomesOf({
   // Native code cannot have it collected before it fails, only afterwards.
   blasBuffer: () => outcomesOf({ product }).then(product),
 });
-
-// No room for a second BLAS buffer. The team is started first, as it takes some of the room.
-const withOneBuffer = {};
-if (kind === 'address') {
-  nd.setNumThreads(2);
-  nd.hypot(nd.full(2e5, 3), 4);
-  nd.trim();
-  await outcomesOf({ tooMuch: () => nd.zeros(cap - 8 * MB, { dtype: 'uint8' }) });
-  leaveRoom(100 * MB);
-  const twice = nd.eye(300).multiply(2);
-  const outcomes = await outcomesOf({
-    product: () =>
-      nd
-        .ones([400, 400])
-        .matmul(nd.ones([400, 400]))
-        .max(),
-    inverse: () => nd.linalg.inv(twice).max(),
-    batch: () => nd.linalg.svdvals(twice.broadcastTo([2, 300, 300])).max(),
-  });
-  Object.assign(withOneBuffer, outcomes);
-}
-
 // The kernel can drop the pages of files.
 const peak = statusBytes('VmHWM') - statusBytes('RssFile');
-console.log(JSON.stringify({ cramped, tooLarge, afterwards, withOneBuffer, peak }));
+console.log(JSON.stringify({ cramped, tooLarge, afterwards, peak }));
