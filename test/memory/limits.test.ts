@@ -41,6 +41,16 @@ describe('a request too large throws ERR_ND_MEMORY, and the library goes on work
   });
 });
 
+testOfMemoryOnLinux('with address space for one thread in BLAS, that thread does the work', () => {
+  const cap = runScenario<number>(scenario('capped'), { args: ['measure'] }) + GIB;
+  const largest = runScenario(scenario('one-blas-buffer'), {
+    args: [`${cap}`],
+    launcher: ['sh', '-c', `ulimit -v ${cap / 1024} && exec "$@"`, 'sh'],
+    env: { MALLOC_ARENA_MAX: '1' },
+  });
+  expect(largest).toEqual([0.5, 400, 2]);
+});
+
 test("in Electron, working memory beyond malloc's limit is refused", () => {
   expect(runScenario(scenario('electron'))).toEqual({ tooLarge: 'ERR_ND_MEMORY', afterwards: 1 });
 });
