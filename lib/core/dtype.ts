@@ -61,8 +61,11 @@ export function requireReal(dtype: DTypeInfo, what = 'the array'): void {
   if (dtype.kind === 'complex') fail('ERR_ND_DTYPE', `${what} must be real, got ${dtype.name}`);
 }
 
+const BY_NAME = new Map<unknown, DTypeInfo>(Object.entries(dtypes));
+
 export function toDType(name: unknown): DTypeInfo {
-  if (typeof name === 'string' && Object.hasOwn(dtypes, name)) return dtypes[name as DType];
+  const dtype = BY_NAME.get(name);
+  if (dtype !== undefined) return dtype;
   return fail(
     'ERR_ND_DTYPE',
     `${show(name)} is not a dtype; use ${Object.keys(dtypes).join(', ')}`,

@@ -72,11 +72,15 @@ export function broadcastsTo(from: Shape, to: Shape): boolean {
 
 export function broadcastPair(a: Shape, b: Shape): Shape {
   if (broadcastsTo(b, a)) return a;
-  const rank = Math.max(a.length, b.length);
-  const [paddedA, paddedB] = [padShape(a, rank), padShape(b, rank)];
-  const shape = paddedA.map((size, axis) => (size === 1 ? paddedB[axis] : size));
-  if (!broadcastsTo(b, shape)) {
-    fail('ERR_ND_SHAPE', `shapes ${showShape(a)} and ${showShape(b)} do not broadcast`);
+  if (broadcastsTo(a, b)) return b;
+  const shape: number[] = new Array(Math.max(a.length, b.length));
+  for (let back = 1; back <= shape.length; back++) {
+    const ofA = back <= a.length ? a[a.length - back] : 1;
+    const ofB = back <= b.length ? b[b.length - back] : 1;
+    if (ofA !== ofB && ofA !== 1 && ofB !== 1) {
+      fail('ERR_ND_SHAPE', `shapes ${showShape(a)} and ${showShape(b)} do not broadcast`);
+    }
+    shape[shape.length - back] = ofA === 1 ? ofB : ofA;
   }
   return shape;
 }

@@ -10,10 +10,10 @@ import { wrap } from '../memory/scope.js';
 import { op } from '../runtime/op.js';
 import { readOptions, splitOptions, toAxis, toInteger, toOrder, toShape } from './arguments.js';
 import { toMatrices } from './axes.js';
-import { scalarView, toView } from './convert.js';
+import { scalarView, toView, toViewOfRank } from './convert.js';
 import { copyInto, copyOf } from './copy.js';
 import { applyKernel } from './elementwise.js';
-import { type CreationOptions, writtenZerosView } from './filled.js';
+import { type CreationOptions, writtenZerosView, zerosView } from './filled.js';
 import { type OutOptions, resultOf, targetFor } from './output.js';
 import { WHERE } from './where.js';
 
@@ -88,6 +88,16 @@ export const matrixDiagPart = op(
   },
 );
 
+/** @internal Square matrices with the last axis of `values` on diagonal `k`. */
+export function diagonalMatrices(values: View, k: number): View {
+  const side = values.shape[values.rank - 1] + Math.abs(k);
+  // One large matrix has pages that its diagonal never touches.
+  const zeros = values.rank === 1 ? zerosView : writtenZerosView;
+  const matrices = zeros([...values.shape.slice(0, -1), side, side], values.dtype);
+  copyInto(diagonalView(matrices, k), values);
+  return matrices;
+}
+
 /**
  * Square matrices with the last axis of `d` on their diagonal, and zeros elsewhere.
  * @example nd.matrixDiag([1, 2]) // => [[1, 0], [0, 2]]
@@ -97,12 +107,7 @@ export const matrixDiag = op(
   <X extends ArrayLike>(d: X, options?: KOptions): NDArray<DTypeOf<X>> => {
     const { k = 0 } = readOptions(options, ['k']);
     const offset = toInteger(k, 'k');
-    const source = toView(d);
-    if (source.rank === 0) fail('ERR_ND_SHAPE', 'needs at least 1 axis, got shape []');
-    const side = source.shape[source.rank - 1] + Math.abs(offset);
-    const result = writtenZerosView([...source.shape.slice(0, -1), side, side], source.dtype);
-    copyInto(diagonalView(result, offset), source);
-    return wrap(result);
+    return wrap(diagonalMatrices(toViewOfRank(d, 1), offset));
   },
 );
 

@@ -31,15 +31,12 @@ export function runEagerly(
     const view = index < 0 ? outputs[index + outputs.length] : inputs[index];
     const { handle, byteOffset } =
       index < 0 ? view.storage.forWriting() : view.storage.forReading();
-    let place = 0;
-    if (first === undefined) first = handle;
-    else if (handle !== first) {
-      second ??= handle;
-      if (handle === second) place = 1;
-      else if (others === undefined) {
-        others = [handle];
-        place = 2;
-      } else place = 1 + others.push(handle);
+    first ??= handle;
+    if (handle !== first) second ??= handle;
+    let place = handle === first ? 0 : 1;
+    if (handle !== first && handle !== second) {
+      others = others === undefined ? [handle] : [...others, handle];
+      place = 1 + others.length;
     }
     at = encodeOperand(words, at, view, place, byteOffset);
   }

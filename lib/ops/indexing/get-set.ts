@@ -12,7 +12,7 @@ import { writableViewOf } from '../output.js';
 import { type AnyIndex, readIndexed, writeIndexed } from './array-index.js';
 import { type BasicIndex, parseIndex, selectBasic } from './basic-index.js';
 import { copyOfElement, offsetOfElement, setElement } from './element.js';
-import { fitValue } from './positions.js';
+import { fitValue, requireIndicesOrMask } from './positions.js';
 
 /**
  * An integer, a string of slices such as `'1:, ::2'`, `'...'`, `null` for a new axis, an array of
@@ -24,14 +24,9 @@ export type Index =
 function toIndex(arg: unknown): AnyIndex {
   if (typeof arg === 'number') return toInteger(arg, 'an index');
   if (arg === null) return null;
-  const isKnown = isHandle(arg);
-  const isArray = isKnown || Array.isArray(arg) || types.isTypedArray(arg);
-  if (!isArray && typeof arg !== 'boolean') return toInteger(arg, 'an index');
-  const view = isKnown ? viewOf(arg) : toView(arg);
-  if (view.dtype.kind === 'complex') {
-    fail('ERR_ND_DTYPE', `an index array must hold integers or bools, got ${view.dtype.name}`);
-  }
-  return view;
+  if (isHandle(arg)) return requireIndicesOrMask(viewOf(arg));
+  const isArray = typeof arg === 'boolean' || Array.isArray(arg) || types.isTypedArray(arg);
+  return isArray ? requireIndicesOrMask(toView(arg)) : toInteger(arg, 'an index');
 }
 
 function toIndices(args: readonly unknown[], count: number): readonly AnyIndex[] {

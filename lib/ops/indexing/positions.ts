@@ -24,6 +24,11 @@ const RESOLVE = kernel('resolveIndices');
 const UNRAVEL = kernel('unravelPositions');
 const ADD = new KernelFamily('add', 2);
 
+export function requireIndicesOrMask(view: View): View {
+  if (view.dtype.kind !== 'complex') return view;
+  return fail('ERR_ND_DTYPE', `an index array must hold integers or bools, got ${view.dtype.name}`);
+}
+
 export function toIndexArray(value: unknown, what: string): View {
   const view = toView(value);
   if (view.dtype.kind === 'bool' || view.dtype.kind === 'complex') {

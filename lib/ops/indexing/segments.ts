@@ -6,8 +6,9 @@ import { type DTypeInfo, dtypes, isInexact } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote, quotientOf, totalOf, widenHalf } from '../../core/promotion.js';
-import { sameShape, sizeOf } from '../../core/shape.js';
+import { sameShape, sizeOf, withEntry } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
+import { wrap } from '../../memory/scope.js';
 import { allocate, emit, requireEager } from '../../runtime/emit.js';
 import { type Kernel, KernelFamily } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
@@ -71,7 +72,7 @@ function accumulate(
   { ids, count }: Segments,
   dtype: DTypeInfo,
 ): View {
-  const shape = [count, ...values.shape.slice(ids.rank)];
+  const shape = withEntry(values.shape.slice(ids.rank - 1), 0, count);
   const totals =
     identity === 0
       ? writtenZerosView(shape, dtype)
@@ -123,9 +124,9 @@ function segmentOp<R extends keyof SegmentResults<DType>>(
       fail('ERR_ND_SHAPE', `ids of shape ${shapes}`);
     }
     const result = reduce(values, toSegments(labels, numSegments));
-    return produce(out, result.shape, dtypeOf(values.dtype), 'strided', (target) =>
-      copyInto(target, result),
-    );
+    const dtype = dtypeOf(values.dtype);
+    if (out === undefined) return wrap(castTo(result, dtype));
+    return produce(out, result.shape, dtype, 'strided', (target) => copyInto(target, result));
   });
 }
 

@@ -5,7 +5,6 @@ import { fail, showShape } from '../../core/errors.js';
 import {
   broadcastsTo,
   checkRank,
-  denseStrides,
   padShape,
   type Shape,
   sameShape,
@@ -144,6 +143,7 @@ export function selectSlices(
   }
   const shape: number[] = new Array(rank);
   const spread: number[] = new Array(rank);
+  const spreadStrides: number[] = new Array(rank);
   const arrayShape: number[] = new Array(rank + 1);
   const arrayStrides: number[] = new Array(rank + 1);
   arrayShape[0] = view.shape[axis];
@@ -151,13 +151,14 @@ export function selectSlices(
   for (let each = 0; each < rank; each++) {
     shape[each] = each === axis ? indices.size : view.shape[each];
     spread[each] = each === axis ? positions.size : 1;
+    spreadStrides[each] = 1;
     arrayShape[each + 1] = each === axis ? 1 : view.shape[each];
     arrayStrides[each + 1] = view.strides[each];
   }
   return {
     shape,
     array: view.restride(arrayShape, arrayStrides),
-    positions: positions.restride(spread, denseStrides(spread)),
+    positions: positions.restride(spread, spreadStrides),
     axis: label,
   };
 }

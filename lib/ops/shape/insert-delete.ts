@@ -2,7 +2,7 @@ import type { DTypeOf } from '../../../types/promotion.js';
 import { dtypes } from '../../core/dtype.js';
 import { fail, show, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { sameShape } from '../../core/shape.js';
+import { sameShape, withEntry } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { allocate, emit, seam } from '../../runtime/emit.js';
@@ -13,7 +13,7 @@ import { scalarView, toView } from '../convert.js';
 import { copyInto, densify } from '../copy.js';
 import { parseIndex, resolveSlice } from '../indexing/basic-index.js';
 import { maskPositions } from '../indexing/mask.js';
-import { fitValue, NO_AXIS } from '../indexing/positions.js';
+import { fitValue, NO_AXIS, requireIndicesOrMask } from '../indexing/positions.js';
 import { assignSelected, gather, selectSlices } from '../indexing/selection.js';
 import { rampView } from '../ranges.js';
 import { withRank } from './at-least.js';
@@ -30,11 +30,7 @@ const EQUAL = new KernelFamily('equal', 2);
 
 /** An index array, a mask, or the indices that a slice such as `'::2'` picks from `size`. */
 function toPlaces(value: unknown, size: number): View {
-  if (typeof value !== 'string') {
-    const view = toView(value);
-    if (view.dtype.kind === 'complex') fail('ERR_ND_DTYPE', 'indices must be integers or bools');
-    return view;
-  }
+  if (typeof value !== 'string') return requireIndicesOrMask(toView(value));
   const [slice, ...others] = parseIndex(value);
   if (typeof slice !== 'object' || slice === null || others.length > 0) {
     fail('ERR_ND_INDEX', `${show(value)} is not one slice`);
@@ -47,7 +43,7 @@ function toPlaces(value: unknown, size: number): View {
 function splice(source: View, axis: number, start: number, removed: number, added?: View): View {
   const kept = source.shape[axis] - start - removed;
   const end = start + (added?.shape[axis] ?? 0);
-  const result = allocate(source.shape.with(axis, end + kept), source.dtype);
+  const result = allocate(withEntry(source.shape, axis, end + kept), source.dtype);
   copyInto(result.slice(axis, 0, start), source.slice(axis, 0, start));
   if (added !== undefined) copyInto(result.slice(axis, start, end - start), added);
   copyInto(result.slice(axis, end, kept), source.slice(axis, start + removed, kept));
@@ -63,7 +59,7 @@ function slicesToInsert(source: View, axis: number, places: View, values: View):
     if (places.rank === 0) slices = withAxesMoved(slices, [0], [axis]);
     count = slices.shape[axis];
   }
-  const shape = source.shape.with(axis, count);
+  const shape = withEntry(source.shape, axis, count);
   return fitValue(slices, shape).broadcastTo(shape);
 }
 

@@ -3,7 +3,7 @@ import type { DTypeOf } from '../../../types/promotion.js';
 import { dtypes } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
-import { sizeOf, withEntry } from '../../core/shape.js';
+import { asPlainInteger, sizeOf, withEntry } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit, requireEager, seam } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
@@ -68,7 +68,7 @@ function repeatUnevenly(source: View, axis: number, repeats: unknown, out: unkno
   }
   const counts = densify(given.broadcastTo([size]), dtypes.float64);
   const total = totalOf(counts, repeats);
-  const shape = source.shape.with(axis, total);
+  const shape = withEntry(source.shape, axis, asPlainInteger(total));
   if (sizeOf(shape) === 0) return resultOf(out, targetFor(out, shape, source.dtype));
   const positions = allocate([total], dtypes.int64);
   emit(REPEAT_POSITIONS, [positions], [counts]);

@@ -5,14 +5,12 @@ import type { DTypeOf } from '../../../types/promotion.js';
 import { dtypes, toOptionalDType } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, splitOptions, toInteger, toShape } from '../arguments.js';
 import { scalarView, toView, toViewOfRank } from '../convert.js';
-import { copyInto, reshaped } from '../copy.js';
-import { diagonalView, type KOptions, keepBand } from '../diagonal.js';
-import { zerosView } from '../filled.js';
+import { reshaped } from '../copy.js';
+import { diagonalMatrices, diagonalView, type KOptions, keepBand } from '../diagonal.js';
 import type { DTypeOptions } from '../from-values.js';
 import type { OutOptions } from '../output.js';
 
@@ -69,13 +67,6 @@ export const tri = op(
   3,
 ) as Tri;
 
-function withDiagonal(vector: View, k: number): View {
-  const side = vector.size + Math.abs(k);
-  const matrix = zerosView([side, side], vector.dtype);
-  copyInto(diagonalView(matrix, k), vector);
-  return matrix;
-}
-
 /**
  * From a vector, a square matrix with it on diagonal `k`; from a matrix, a read-only view of that
  * diagonal.
@@ -88,7 +79,7 @@ export const diag = op(
     const { k = 0 } = readOptions(options, ['k']);
     const offset = toInteger(k, 'k');
     const view = toView(x);
-    if (view.rank === 1) return wrap(withDiagonal(view, offset));
+    if (view.rank === 1) return wrap(diagonalMatrices(view, offset));
     if (view.rank === 2) return wrap(diagonalView(view, offset).readOnly());
     return fail('ERR_ND_SHAPE', `needs 1 or 2 axes, got shape ${showShape(view.shape)}`);
   },
@@ -103,6 +94,6 @@ export const diagflat = op(
   <X extends ArrayLike>(x: X, options?: KOptions): NDArray<DTypeOf<X>> => {
     const { k = 0 } = readOptions(options, ['k']);
     const view = toView(x);
-    return wrap(withDiagonal(reshaped(view, [view.size]), toInteger(k, 'k')));
+    return wrap(diagonalMatrices(reshaped(view, [view.size]), toInteger(k, 'k')));
   },
 );
