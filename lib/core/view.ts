@@ -22,10 +22,11 @@ export class View {
   declare readonly shape: Shape;
   /** In elements. */
   declare readonly strides: Shape;
-  /** In bytes, from the start of the storage. */
-  declare readonly offset: number;
   declare readonly isWritable: boolean;
-  declare readonly size: number;
+  // Without `declare` these start as undefined, so one large value cannot make V8 box later ones.
+  /** In bytes, from the start of the storage. */
+  readonly offset: number;
+  readonly size: number;
 
   constructor(
     storage: Storage,

@@ -48,6 +48,7 @@ export function hasBufferToItself(storage: Storage): boolean {
 
 /** Memory that holds values now: a block of the library's, or a buffer that the user can reach. */
 export class BufferStorage implements Storage {
+  // Without `declare`, as the numbers of a View are.
   readonly byteLength: number;
   declare isPrivate: boolean;
   /** A Block while private; none once the block has gone back to the pool. */
