@@ -17,7 +17,7 @@ import {
   reduced,
   toReduction,
 } from './axes.js';
-import { type InitialOptions, toInitial, withFactor } from './initial.js';
+import { type InitialOptions, toInitial } from './initial.js';
 
 export interface TotalOptions<O extends DType = DType, T extends DType = DType>
   extends ReductionOptions<O>,
@@ -34,9 +34,6 @@ export type TotalOp = <
   x: X,
   options?: AxisOr<TotalOptions<O, T>>,
 ) => NDArray<NoInfer<O>>;
-
-/** Joining `initial` to the factors copies them, which a larger array may have no room for. */
-const MAX_JOINED = 2 ** 20;
 
 const OPTIONS = ['axis', 'keepdims', 'dtype', 'out', 'initial'] as const;
 
@@ -55,12 +52,8 @@ function total(name: string, plain: string, binary: string): TotalOp {
       if (initial === undefined) return emit(fold, [target], [source]);
       const wide = widenHalf(dtype);
       const start = toInitial(initial, wide);
-      // `nanprod` would skip an initial NaN that stood among the elements.
-      const canJoin =
-        source.size <= MAX_JOINED && (fold === withoutNaN || Number.isFinite(initial));
-      if (plain === 'prod' && isInexact(dtype) && reduction.count > 1 && canJoin) {
-        return emit(fold, [target], [withFactor(source, reduction.axes, start)]);
-      }
+      // Multiplying afterwards would be too late for a product that overflows without it.
+      if (plain === 'prod' && isInexact(dtype)) return emit(fold, [target], [source, start]);
       emit(combine.get(wide), [target], [start, reduced(fold, source, reduction, wide)]);
     });
   }) as TotalOp;

@@ -6,7 +6,7 @@
 #include <bit>
 #include <cmath>
 
-#include "kernels/complex_math.h"
+#include "kernels/reductions/nan.h"
 #include "kernels/reductions/reducer.h"
 
 namespace stridewise::products {
@@ -22,51 +22,83 @@ struct IntegerProduct {
   uint64_t result(const Finishing&) const { return product; }
 };
 
-inline double times(double a, double b) { return a * b; }
-inline Complex128 times(Complex128 a, Complex128 b) { return complexMultiply(a, b); }
-
-inline double magnitude(double value) { return std::abs(value); }
-inline double magnitude(Complex128 value) {
-  return std::max(std::abs(value.real()), std::abs(value.imag()));
-}
-
-inline double scaled(double value, int exponent) { return std::ldexp(value, exponent); }
-inline Complex128 scaled(Complex128 value, int exponent) {
-  return {std::ldexp(value.real(), exponent), std::ldexp(value.imag(), exponent)};
-}
-
-// The exponent is kept apart. Otherwise one part of the array could overflow and another reach
-// zero, and a product that is an ordinary number would come out as NaN.
-template <class T>
-struct ScaledProduct {
-  T fraction = 1;
+// A float64 with its exponent kept apart. Otherwise one part of the array could overflow and
+// another reach zero, and a product that is an ordinary number would come out as NaN.
+struct Scaled {
+  double fraction;
   int64_t exponent = 0;
 
-  void merge(const ScaledProduct& later) {
-    exponent += later.exponent;
-    multiply(later.fraction);
+  double value() const {
+    if (std::abs(exponent) < 1023) return fraction * std::bit_cast<double>((exponent + 1023) << 52);
+    return std::ldexp(fraction, static_cast<int>(std::clamp<int64_t>(exponent, -4096, 4096)));
   }
 
-  T result(const Finishing&) const {
-    if (std::abs(exponent) < 1023) return fraction * std::bit_cast<double>((exponent + 1023) << 52);
-    return scaled(fraction, static_cast<int>(std::clamp<int64_t>(exponent, -4096, 4096)));
+  Scaled operator-() const { return {-fraction, exponent}; }
+
+  Scaled operator*(Scaled other) const {
+    const double product = fraction * other.fraction;
+    const bool isInRange = std::abs(product) > 0x1p-900 && std::abs(product) < 0x1p900;
+    if (isInRange || !isScalable() || !other.isScalable()) {
+      return {product, exponent + other.exponent};
+    }
+    const Scaled a = normalized();
+    const Scaled b = other.normalized();
+    return {a.fraction * b.fraction, a.exponent + b.exponent};
+  }
+
+  // For two products, whose fractions are too small for their sum to overflow.
+  Scaled operator+(Scaled other) const {
+    if (exponent == other.exponent || !other.isScalable()) {
+      return {fraction + other.fraction, exponent};
+    }
+    if (!isScalable()) return {fraction + other.fraction, other.exponent};
+    Scaled large = normalized();
+    Scaled small = other.normalized();
+    if (large.exponent < small.exponent) std::swap(large, small);
+    // Any lower, it would change the sum no less.
+    small.exponent = std::max<int64_t>(small.exponent - large.exponent, -100);
+    return {large.fraction + small.value(), large.exponent};
   }
 
  private:
-  void multiply(T value) {
-    const T product = times(fraction, value);
-    const double size = magnitude(product);
-    if ((size > 0x1p-900 && size < 0x1p900) || !isScalable(fraction) || !isScalable(value)) {
-      fraction = product;
-      return;
-    }
-    const int own = std::ilogb(magnitude(fraction));
-    const int other = std::ilogb(magnitude(value));
-    fraction = times(scaled(fraction, -own), scaled(value, -other));
-    exponent += own + other;
-  }
+  bool isScalable() const { return fraction != 0 && std::isfinite(fraction); }
 
-  static bool isScalable(T value) { return magnitude(value) > 0 && magnitude(value) < HUGE_VAL; }
+  Scaled normalized() const {
+    int power = 0;
+    const double rest = std::frexp(fraction, &power);
+    return {rest, exponent + power};
+  }
+};
+
+struct RealProduct {
+  Scaled real{1};
+
+  static RealProduct of(double factor) { return {{factor}}; }
+  void merge(const RealProduct& later) { real = real * later.real; }
+  double result(const Finishing&) const { return real.value(); }
+};
+
+// Each part has its own exponent, since one may be smaller than the other by any amount.
+struct ComplexProduct {
+  Scaled real{1};
+  Scaled imaginary{0};
+
+  static ComplexProduct of(Complex128 factor) { return {{factor.real()}, {factor.imag()}}; }
+  void merge(const ComplexProduct& later) {
+    *this = {real * later.real + -(imaginary * later.imaginary),
+             real * later.imaginary + imaginary * later.real};
+  }
+  Complex128 result(const Finishing&) const { return {real.value(), imaginary.value()}; }
+};
+
+// Takes factors of any size, one at a time.
+template <class State, class T, bool kSkipsNaN>
+struct CarefulProduct : State {
+  using Element = T;
+
+  void add(T factor, int64_t) {
+    if (!kSkipsNaN || !isMissing(factor)) State::merge(State::of(factor));
+  }
 };
 
 }  // namespace stridewise::products

@@ -37,10 +37,12 @@ struct Patch {
   }
 };
 
-// How a variance turns its states into results. Other reductions need nothing.
+// How a variance or a product turns its states into results. Other reductions need nothing.
 struct Finishing {
   double correction = 0;
   bool takesRoot = false;
+  // Optional: one more factor, of the reducer's `result` dtype.
+  const void* factor = nullptr;
 };
 
 struct Reducer {

@@ -1,10 +1,10 @@
-// Float products, which keep their exponent apart, either side of each vector, group and strip.
+// Float products, which keep their exponent apart, either side of each vector, band and strip.
 
 import * as nd from 'stridewise';
 import { cycle, randomInts } from '../../support';
 
 const SHAPES = [
-  ...[1, 3, 5, 6, 7, 13, 31, 32, 33, 49, 57, 97].map((n) => [n, cycle([1, 4, 7, 66, 9], n)]),
+  ...[1, 3, 4, 7, 8, 9, 13, 31, 32, 33, 49, 57, 97].map((n) => [n, cycle([1, 4, 7, 66, 9], n)]),
   [7, 515],
   [70, 31],
   [70, 32],
@@ -13,7 +13,7 @@ const SHAPES = [
 ];
 const QUARTER_TURNS = nd.array([1, { re: 0, im: 1 }, -1, { re: 0, im: -1 }]);
 
-/** Powers of two, in a dtype's whole range, whose partial products leave that of float64. */
+/** Powers of two, whose partial products leave that of float64. */
 function powersFor(shape: number[], axis: number, largest: number): nd.NDArray {
   const draws = randomInts(shape[0] * shape[1], largest, shape[0]);
   const powers = nd.asarray(draws, { shape }).astype('float64').sort(axis);
@@ -28,11 +28,12 @@ describe.each([
 ] as const)('a %s product', (dtype, largest) => {
   const step = dtype.startsWith('complex') ? 1 : 2;
 
-  test('of powers of two is exact along either axis', () => {
+  // The larger the factors, the more often the kernel takes out the exponent.
+  test.each([...new Set([20, 126, largest])])('of powers up to 2^%d is exact', (limit) => {
     for (const shape of SHAPES) {
       for (const axis of [0, 1]) {
         nd.scope(() => {
-          const powers = powersFor(shape, axis, largest);
+          const powers = powersFor(shape, axis, limit);
           const turns = nd.asarray(randomInts(powers.size, 4, 1), { shape }).multiply(step);
           const toFactor = (turn: nd.NDArray, power: nd.NDArray) =>
             QUARTER_TURNS.take(turn, { mode: 'wrap' }).multiply(nd.exp2(power)).astype(dtype);
@@ -68,6 +69,51 @@ test.each(['float32', 'float64'] as const)('zero and infinity keep their signs i
     x.set(0, 1, first).set(-1, 1, last);
     expect([x.prod(0).item(1), x.prod().item()]).toEqual([wanted, wanted]);
   }
+});
+
+describe('a complex product keeps a part that is far below the other', () => {
+  test.each([1, 2, 9, 40, 130, 17_000])('among %d factors', (length) => {
+    for (const [re, im] of [
+      [2 ** 900, 2 ** -900],
+      [3 * 2 ** -1070, -(2 ** 1023)],
+    ]) {
+      const x = nd.ones([length, 3], { dtype: 'complex128' });
+      x.set(length >> 1, 1, { re, im });
+      for (const product of [nd.prod, nd.nanprod]) {
+        const results = [product(x), product(x, 0).get(1), product(x.T.copy(), 1).get(1)];
+        expect(results.map((z) => z.item())).toEqual(results.map(() => ({ re, im })));
+      }
+    }
+  });
+
+  test('when the larger overflows, on the way or at the end', () => {
+    const step = nd.full([40], { re: 1, im: 2 ** -1000 });
+    const swing = [nd.full([9], 2 ** 1000), step, nd.full([9], 2 ** -1000)];
+    expect(nd.concatenate(swing).prod().item()).toEqual({ re: 1, im: 40 * 2 ** -1000 });
+    const huge = nd.prod([{ re: 2 ** 1000, im: 2 ** -1000 }, 2 ** 1000]);
+    expect(huge.item()).toEqual({ re: Infinity, im: 1 });
+  });
+
+  test('when it comes from initial', () => {
+    const initial = { re: 2 ** 900, im: 2 ** -900 };
+    for (const dtype of ['float64', 'complex128'] as const) {
+      const product = nd.full([5], 2, { dtype }).prod({ initial, dtype: 'complex128' });
+      expect(product.item()).toEqual({ re: 2 ** 905, im: 2 ** -895 });
+    }
+  });
+});
+
+test('initial is a factor like the others at any size, and in a program', () => {
+  for (const length of [2, 2 ** 20 + 1]) {
+    const x = nd.ones([2, length]);
+    x.set(':', 0, 2 ** 1000).set(':', -1, 2 ** 900);
+    const scaled = (y: nd.NDArray, initial: nd.NDArray) => y.abs().prod({ axis: 1, initial });
+    for (const run of [scaled, nd.compile(scaled)]) {
+      expect(run(x, nd.array(2 ** -1000)).toArray()).toEqual([2 ** 900, 2 ** 900]);
+      expect(run(x, nd.array(0)).toArray()).toEqual([0, 0]);
+    }
+  }
+  expect(nd.zeros([0, 2]).prod({ axis: 0, initial: 7 }).toArray()).toEqual([7, 7]);
 });
 
 test('integer products wrap along columns as along rows', () => {
