@@ -1,5 +1,7 @@
 // The position of the first smallest or largest element.
 
+#include <bit>
+
 #include "kernels/reductions/extreme.h"
 #include "kernels/reductions/scalar_reducer.h"
 
@@ -44,18 +46,24 @@ struct Search {
     const ColumnTag<T> d;
     constexpr int64_t kLanes = kLanesOf<decltype(d)>;
     const bool isNaN = isMissing(value);
-    int64_t at = 0;
-    HWY_UNROLL(1)
-    for (; at + kLanes <= count; at += kLanes) {
-      const auto values = hn::LoadU(d, run + at);
-      const auto matches =
-          isNaN ? hn::Not(hn::Eq(values, values)) : hn::Eq(values, hn::Set(d, value));
-      const intptr_t lane = hn::FindFirstTrue(d, matches);
-      if (lane >= 0) return at + lane;
+    if (count < kLanes || isNaN) {
+      HWY_UNROLL(1)
+      for (int64_t at = 0; at < count; ++at) {
+        if (isNaN ? isMissing(run[at]) : run[at] == value) return at;
+      }
+      return 0;
     }
-    HWY_UNROLL(1)
-    for (; at < count; ++at) {
-      if (isNaN ? isMissing(run[at]) : run[at] == value) return at;
+    // A word of matches at a time, since a branch for each vector could not be foreseen.
+    for (int64_t next = 0; next < count; next += 64) {
+      const int64_t first = std::min(next, count - kLanes);
+      const int64_t last = std::min(next + 64, count) - kLanes - first;
+      const auto matchesAt = [&](int64_t at) HWY_ATTR {
+        return hn::BitsFromMask(d, hn::Eq(hn::LoadU(d, run + first + at), hn::Set(d, value))) << at;
+      };
+      uint64_t matches = matchesAt(last);
+      HWY_UNROLL(1)
+      for (int64_t at = 0; at < last; at += kLanes) matches |= matchesAt(at);
+      if (matches != 0) return first + std::countr_zero(matches);
     }
     return 0;
   }

@@ -16,16 +16,61 @@ HWY_BEFORE_NAMESPACE();
 namespace stridewise::HWY_NAMESPACE {
 namespace {
 
-template <Goal kGoal>
+template <class T, Goal kGoal>
 struct ComplexExtreme {
-  using Element = Complex128;
-  Complex128 best = worstValue<Complex128, kGoal>();
+  using Element = T;
+  T best = worstValue<T, kGoal>();
 
-  void add(Complex128 value, int64_t) {
+  void add(T value, int64_t) {
     if (beats<kGoal>(value, best)) best = value;
   }
   void merge(const ComplexExtreme& later) { add(later.best, 0); }
-  Complex128 result(const Finishing&) const { return best; }
+
+  static void reduceRows(void* states, const Patch& shared) {
+    const Patch patch = shared;
+    for (int64_t row = 0; row < patch.rows; ++row) {
+      ComplexExtreme<Complex128, kGoal> leader;
+      for (const T& value : std::span(patch.row<T>(row), patch.columns)) {
+        // Most values lose on their real part, unless a NaN has a say.
+        const double lead = leader.best.real();
+        const bool isBehind = kGoal.isLargest ? value.real() < lead : value.real() > lead;
+        if (!isBehind || std::isnan(value.imag())) leader.add({value.real(), value.imag()}, 0);
+      }
+      static_cast<T*>(states)[row] = T(leader.best);
+    }
+  }
+
+  // `beats` on vectors: in a short column, a branch on it could not be foreseen.
+  template <class D, class V>
+  static HWY_INLINE V better(D d, V challenger, V holder) {
+    const V low = kGoal.isLargest ? holder : challenger;
+    const V high = kGoal.isLargest ? challenger : holder;
+    const V above = hn::VecFromMask(d, hn::Lt(low, high));
+    const V level = hn::VecFromMask(d, hn::Eq(low, high));
+    const auto isAhead = hn::MaskFromVec(hn::DupEven(hn::OrAnd(above, level, hn::DupOdd(above))));
+    const auto isMissing = [&](V z) HWY_ATTR { return hn::IsEitherNaN(z, hn::Reverse2(d, z)); };
+    const auto wins = hn::AndNot(isMissing(kGoal.skipsNaN ? challenger : holder),
+                                 hn::Or(isAhead, isMissing(kGoal.skipsNaN ? holder : challenger)));
+    return hn::IfThenElse(wins, challenger, holder);
+  }
+
+  static void reduceColumns(void* states, const Patch& shared) {
+    using Part = typename T::value_type;
+    const ColumnTag<Part> d;
+    constexpr int64_t kLanes = kLanesOf<decltype(d)>;
+    const Patch patch = shared;
+    const int64_t parts = 2 * patch.columns;
+    if (parts < kLanes) return ScalarReducer<ComplexExtreme>::reduceColumns(states, patch);
+    std::fill_n(static_cast<ComplexExtreme*>(states), patch.columns, ComplexExtreme{});
+    for (int64_t row = 0; row < patch.rows; ++row) {
+      for (int64_t next = 0; next < parts; next += kLanes) {
+        // The last vector overlaps the one before; meeting a row twice changes nothing.
+        const int64_t at = std::min(next, parts - kLanes);
+        Part* best = static_cast<Part*>(states) + at;
+        hn::StoreU(better(d, hn::LoadU(d, patch.row<Part>(row) + at), hn::LoadU(d, best)), d, best);
+      }
+    }
+  }
 };
 
 template <bool kIsAny>
@@ -46,7 +91,18 @@ void extreme(const Instruction& instruction) {
   require(reducedCount(output, input) > 0 || output.size() == 0);
   if (output.dtype == DType::kBool) return truth<kGoal.isLargest>(instruction);
   if (isComplex(output.dtype)) {
-    return reduce(scalarReducer<ComplexExtreme<kGoal>>(1, true), output, input);
+    return visit(output.dtype, kComplexes, [&]<class T>() {
+      using State = ComplexExtreme<T, kGoal>;
+      reduce({.element = kDTypeOf<T>,
+              .result = kDTypeOf<T>,
+              .stateBytes = sizeof(State),
+              .reduceRows = State::reduceRows,
+              .reduceColumns = State::reduceColumns,
+              .merge = mergeStates<State>,
+              .isOrdered = true,
+              .cost = 0.5},
+             output, input);
+    });
   }
   visit(widenHalf(output.dtype), kReals, [&]<class T>() {
     reduce(Folding<Extreme<T, kGoalFor<T, kGoal>>>::kReducer, output, input);

@@ -214,6 +214,32 @@ test('complex sums and extremes span patches', () => {
   }
 });
 
+test.each(['complex64', 'complex128'] as const)('%s extremes lie at their indices', (dtype) => {
+  const parts = nd.array([0, -0, 1, -1, 1, 2, 2, -2, Infinity, Number.NaN]);
+  for (const [turn, shape] of [
+    [9, 1],
+    [70, 3],
+    [5, 4],
+    [2, 37],
+    [130, 9],
+    [3, 4099],
+  ].entries()) {
+    const draws = randomInts(2 * sizeOf(shape), cycle([10, 8], turn), turn);
+    const lanes = parts.take(draws).astype(dtype === 'complex64' ? 'float32' : 'float64');
+    const x = nd.frombuffer(lanes.toTypedArray(), { dtype, shape });
+    // The index forms refuse a lane with only NaN.
+    x.set(0, ':', 1).set(':', 0, 1);
+    for (const name of ['min', 'max', 'nanmin', 'nanmax']) {
+      for (const axis of [0, 1]) {
+        const at = call(name.replace(/m..$/, 'arg$&'), x, { axis, keepdims: true });
+        const wanted = toDense(nd.takeAlongAxis(x, at, { axis }));
+        const context = `${name} of ${shape} along ${axis}`;
+        expectArray(call(name, x, { axis, keepdims: true }), wanted, { context });
+      }
+    }
+  }
+});
+
 test('complex sums, variances and running sums are those of their parts', () => {
   for (const [turn, shape] of SHAPES.filter((_, i) => i % 2 === 1).entries()) {
     nd.scope(() => {
