@@ -83,6 +83,15 @@ test.each(['complex64', 'complex128'] as const)(
   },
 );
 
+test.each(['int8', 'uint8', 'int16', 'uint16'] as const)('%s shifts by any counts', (dtype) => {
+  const x = toNd(randomDense(dtype, [300, 1]));
+  const counts = nd.concatenate([nd.arange(-3, 36), [64, 127, 128, 256, 257]]).astype(dtype);
+  const [wide, wideCounts] = [x.astype('int64'), counts.astype('int64')];
+  for (const op of ['leftShift', 'rightShift']) {
+    expectArray(call(op, x, counts), toDense(call(op, wide, wideCounts).astype(dtype)));
+  }
+});
+
 test('a shape error names the op and both shapes', () => {
   const message = expectCode(() => nd.add(nd.zeros([2, 3]), nd.zeros([4])), 'ERR_ND_SHAPE');
   expect(message).toBe('add: shapes [2, 3] and [4] do not broadcast');
