@@ -18,6 +18,9 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+template <class T>
+constexpr bool kIsInexact = std::is_floating_point_v<T> || kIsHalf<T> || kIsComplex<T>;
+
 template <class To, class From>
 HWY_INLINE To saturate(From value) {
   constexpr auto kLowest = static_cast<From>(std::numeric_limits<To>::min());
@@ -62,15 +65,46 @@ HWY_INLINE To convert(From value) {
   } else if constexpr (std::is_same_v<To, Bool>) {
     return {static_cast<uint8_t>(value != From{})};
   } else if constexpr (kIsHalf<From>) {
-    return widen(value);
+    return convert<To>(widen(value));
   } else if constexpr (kIsHalf<To>) {
     return narrow<To>(onWayToHalf(value));
   } else if constexpr (kIsComplex<From> && !kIsComplex<To>) {
-    return value.real();
+    return convert<To>(value.real());
   } else if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To>) {
     return saturate<To>(value);
   } else {
     return static_cast<To>(value);  // NOLINT(bugprone-signed-char-misuse)
+  }
+}
+
+template <int kDropped, class D>
+HWY_INLINE hn::Vec<D> roundToOdd(D d, hn::Vec<D> bits) {
+  const auto low = hn::Set(d, (hn::TFromD<D>{1} << kDropped) - 1);
+  return hn::AndNot(low, hn::Or(bits, hn::And(bits, low) + low));
+}
+
+// `onWayToHalf` on a vector.
+template <class D, class From>
+HWY_INLINE hn::Vec<D> loadOnWayToHalf(D d, const From* source) {
+  if constexpr (std::is_same_v<From, double>) {
+    const hn::Repartition<uint64_t, D> words;
+    const hn::Repartition<double, D> doubles;
+    const auto demote = [&](const double* values) HWY_ATTR {
+      const auto odd = roundToOdd<40>(words, hn::BitCast(words, hn::LoadU(doubles, values)));
+      return hn::DemoteTo(hn::Half<D>(), hn::BitCast(doubles, odd));
+    };
+    return hn::Combine(d, demote(source + hn::Lanes(doubles)), demote(source));
+  } else if constexpr (std::is_integral_v<From>) {
+    const hn::Rebind<From, D> words;
+    const auto n = hn::LoadU(words, source);
+    auto size = n;
+    if constexpr (std::is_signed_v<From>) size = hn::Abs(n);
+    const auto isExact = hn::Eq(hn::ShiftRight<24>(size), hn::Zero(words));
+    if (hn::AllTrue(words, isExact))
+      return hn::ConvertTo(d, hn::BitCast(hn::RebindToSigned<D>(), n));
+    return hn::ConvertTo(d, hn::IfThenElse(isExact, n, roundToOdd<8>(words, n)));
+  } else {
+    return hn::LoadU(d, source);
   }
 }
 
@@ -88,18 +122,11 @@ size_t convertInHardware([[maybe_unused]] To* target, [[maybe_unused]] const Fro
       const auto values = hn::LoadU(half, reinterpret_cast<const hwy::float16_t*>(source + done));
       hn::StoreU(hn::PromoteTo(wide, values), wide, target + done);
     }
-  } else if constexpr (std::is_same_v<To, Float16> && std::is_same_v<From, float>) {
+  } else if constexpr (std::is_same_v<To, Float16>) {
     HWY_UNROLL(4)
     for (; done + hn::Lanes(wide) <= count; done += hn::Lanes(wide)) {
-      const auto values = hn::DemoteTo(half, hn::LoadU(wide, source + done));
+      const auto values = hn::DemoteTo(half, loadOnWayToHalf(wide, source + done));
       hn::StoreU(values, half, reinterpret_cast<hwy::float16_t*>(target + done));
-    }
-  } else if constexpr (std::is_same_v<To, Float16>) {
-    constexpr size_t kBatch = 64;
-    for (; done + kBatch <= count; done += kBatch) {
-      float floats[kBatch];
-      for (size_t i = 0; i < kBatch; ++i) floats[i] = onWayToHalf(source[done + i]);
-      convertInHardware(target + done, floats, kBatch);
     }
   }
 #endif
@@ -107,15 +134,17 @@ size_t convertInHardware([[maybe_unused]] To* target, [[maybe_unused]] const Fro
 }
 
 // `narrow` on pairs of vectors, which the compiler would pack twice. Returns how many it converted.
-size_t narrowVectors(BFloat16* target, const float* source, size_t count) {
+template <class From>
+size_t narrowVectors(BFloat16* target, const From* source, size_t count) {
   const hn::ScalableTag<float> d;
   const hn::RebindToSigned<decltype(d)> words;
   const hn::Repartition<int16_t, decltype(d)> halves;
-  const auto round = [&](const float* values) HWY_ATTR {
-    const auto x = hn::LoadU(d, values);
+  const auto round = [&](const From* values) HWY_ATTR {
+    const auto x = loadOnWayToHalf(d, values);
     const auto bits = hn::BitCast(words, x);
     const auto isOdd = hn::And(hn::ShiftRight<16>(bits), hn::Set(words, 1));
     const auto rounded = hn::BitCast(d, bits + hn::Set(words, 0x7fff) + isOdd);
+    if constexpr (std::is_integral_v<From>) return hn::ShiftRight<16>(hn::BitCast(words, rounded));
     const auto quiet = hn::BitCast(d, hn::Or(bits, hn::Set(words, 0x400000)));
     return hn::ShiftRight<16>(hn::BitCast(words, hn::IfThenElse(hn::IsNaN(x), quiet, rounded)));
   };
@@ -128,33 +157,52 @@ size_t narrowVectors(BFloat16* target, const float* source, size_t count) {
   return whole;
 }
 
+// The float type that holds the real part of any From.
+template <class From>
+using RealOf = std::conditional_t<std::is_same_v<From, double> || std::is_same_v<From, Complex128>,
+                                  double, float>;
+
+template <class D, class From>
+HWY_INLINE hn::Vec<D> loadReals(D d, const From* source) {
+  if constexpr (std::is_same_v<From, BFloat16>) {
+    const auto bits = hn::LoadU(hn::Rebind<uint16_t, D>(), &source->bits);
+    return hn::BitCast(d, hn::ShiftLeft<16>(hn::PromoteTo(hn::RebindToUnsigned<D>(), bits)));
+  } else if constexpr (kIsComplex<From>) {
+    const auto* parts = reinterpret_cast<const RealOf<From>*>(source);
+    return hn::ConcatEven(d, hn::LoadU(d, parts + hn::Lanes(d)), hn::LoadU(d, parts));
+  } else if constexpr (std::is_same_v<From, hn::TFromD<D>>) {
+    return hn::LoadU(d, source);
+  } else {
+    return hn::PromoteTo(d, hn::LoadU(hn::Rebind<From, D>(), source));
+  }
+}
+
 // `saturate` on vectors. Returns how many it converted.
 template <class To, class From>
 size_t saturateVectors(To* target, const From* source, size_t count) {
   constexpr bool kFitsInt32 = sizeof(To) < sizeof(int32_t) || std::is_same_v<To, int32_t>;
-  using Lane = std::conditional_t<(sizeof(To) < sizeof(int32_t)), From, double>;
+  using Lane = std::conditional_t<(sizeof(To) <= sizeof(int32_t)), RealOf<From>, double>;
   constexpr double kSpare = 0x1p51;
   const hn::ScalableTag<Lane> d;
-  const hn::Rebind<From, decltype(d)> sources;
   const hn::Rebind<To, decltype(d)> targets;
   const auto lowest = hn::Set(d, static_cast<Lane>(std::numeric_limits<To>::min()));
   const auto highest = hn::Set(d, static_cast<Lane>(std::numeric_limits<To>::max()));
   const size_t whole = count - count % hn::Lanes(d);
   for (size_t i = 0; i < whole; i += hn::Lanes(d)) {
-    hn::Vec<decltype(d)> x;
-    if constexpr (std::is_same_v<From, Lane>) {
-      x = hn::LoadU(d, source + i);
-    } else {
-      x = hn::PromoteTo(d, hn::LoadU(sources, source + i));
-    }
-    x = hn::Min(hn::Max(hn::IfThenZeroElse(hn::IsNaN(x), x), lowest), highest);
-    if constexpr (kFitsInt32) {
+    auto x = loadReals(d, source + i);
+    x = std::is_signed_v<To> ? hn::IfThenZeroElse(hn::IsNaN(x), x)
+                             : hn::IfThenElseZero(hn::Gt(x, lowest), x);
+    const auto clamped = hn::Min(std::is_signed_v<To> ? hn::Max(x, lowest) : x, highest);
+    if constexpr (sizeof(To) == 4 && std::is_same_v<Lane, float>) {
+      // No float is `highest`, but this conversion saturates by itself.
+      hn::StoreU(hn::ConvertTo(targets, x), targets, target + i);
+    } else if constexpr (kFitsInt32) {
       const hn::Rebind<int32_t, decltype(d)> words;
       hn::Vec<decltype(words)> n;
       if constexpr (std::is_same_v<Lane, float>) {
-        n = hn::ConvertInRangeTo(words, x);
+        n = hn::ConvertInRangeTo(words, clamped);
       } else {
-        n = hn::DemoteInRangeTo(words, x);
+        n = hn::DemoteInRangeTo(words, clamped);
       }
       if constexpr (sizeof(To) == sizeof(int32_t)) {
         hn::StoreU(n, targets, target + i);
@@ -165,14 +213,14 @@ size_t saturateVectors(To* target, const From* source, size_t count) {
       // Beside this, a whole number is the low bits of the sum.
       const auto offset = hn::Set(d, 3 * kSpare);
       const hn::RebindToUnsigned<decltype(d)> bits;
-      const auto n = hn::BitCast(bits, hn::Trunc(x) + offset) - hn::BitCast(bits, offset);
+      const auto n = hn::BitCast(bits, hn::Trunc(clamped) + offset) - hn::BitCast(bits, offset);
       if constexpr (sizeof(To) == 4) {
         hn::StoreU(hn::TruncateTo(targets, n), targets, target + i);
       } else {
         hn::StoreU(hn::BitCast(targets, n), targets, target + i);
       }
     } else {
-      for (size_t j = i; j < i + hn::Lanes(d); ++j) target[j] = saturate<To>(source[j]);
+      for (size_t j = i; j < i + hn::Lanes(d); ++j) target[j] = convert<To>(source[j]);
     }
   }
   return whole;
@@ -182,21 +230,15 @@ template <class To, class From>
 void castDirectly(void* out, const BlockInput* inputs, size_t count) {
   auto* target = static_cast<To*>(out);
   const auto* source = static_cast<const From*>(inputs[0].data);
-  // The compiler does well with a float to int32.
-  if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To> &&
-                !(std::is_same_v<From, float> && std::is_same_v<To, int32_t>)) {
-    for (size_t i = saturateVectors(target, source, count); i < count; ++i) {
-      target[i] = saturate<To>(source[i]);
-    }
-  } else if constexpr (std::is_same_v<From, float> && std::is_same_v<To, BFloat16>) {
-    for (size_t i = narrowVectors(target, source, count); i < count; ++i) {
-      target[i] = narrow<To>(source[i]);
-    }
+  size_t done = 0;
+  if constexpr (std::is_integral_v<To> && kIsInexact<From>) {
+    done = saturateVectors(target, source, count);
+  } else if constexpr (std::is_same_v<To, BFloat16>) {
+    done = narrowVectors(target, source, count);
   } else {
-    for (size_t i = convertInHardware(target, source, count); i < count; ++i) {
-      target[i] = convert<To>(source[i]);
-    }
+    done = convertInHardware(target, source, count);
   }
+  for (size_t i = done; i < count; ++i) target[i] = convert<To>(source[i]);
 }
 
 template <size_t kWidth>
@@ -228,6 +270,9 @@ constexpr BlockKernel chooseKernel() {
   constexpr bool kBothIntegers = std::is_integral_v<To> && std::is_integral_v<From>;
   if constexpr (std::is_same_v<To, From> || (kBothIntegers && sizeof(To) == sizeof(From))) {
     return keepBits<sizeof(To)>;
+  } else if constexpr (std::is_integral_v<To> && sizeof(To) <= 4 &&
+                       (std::is_same_v<From, BFloat16> || kIsComplex<From>)) {
+    return castDirectly<To, From>;
   } else if constexpr (kIsHalf<From> && !std::is_same_v<To, float>) {
     return castVia<To, float, From>;
   } else if constexpr (std::is_same_v<To, BFloat16> && std::is_integral_v<From> &&

@@ -50,7 +50,9 @@ test.each(['int32', 'uint32'] as const)('%s beside a tie of bfloat16 rounds once
   expectArray(x.astype('bfloat16'), toDense(x.astype('float64').astype('bfloat16')));
 });
 
-describe.each(['float32', 'float64'] as const)('%s saturates in whole vectors', (source) => {
+const INEXACT = DTYPES.filter((dtype) => /float|complex/.test(dtype));
+
+describe.each(INEXACT)('%s saturates in whole vectors', (source) => {
   const powers = [0, 7, 8, 15, 16, 31, 32, 50, 51, 52, 63, 64].map((n) => 2 ** n);
   const sizes = [...powers.flatMap((n) => [n - 1.5, n - 0.5, n, n + 1.5]), Infinity, Number.NaN];
   const x = nd.array([...sizes, ...sizes.map((n) => -n)], { dtype: source });
@@ -59,11 +61,14 @@ describe.each(['float32', 'float64'] as const)('%s saturates in whole vectors', 
     const bits = BigInt(dtype.replace(/\D+/, ''));
     const low = dtype[0] === 'u' ? 0n : -(1n << (bits - 1n));
     const high = low + (1n << bits) - 1n;
-    const expected = x.toArray().map((value) => {
-      const n = Number(value) || 0;
-      if (n <= low) return low;
-      return n >= high ? high : BigInt(Math.trunc(n));
-    });
+    const expected = nd
+      .real(x)
+      .toArray()
+      .map((value) => {
+        const n = Number(value) || 0;
+        if (n <= low) return low;
+        return n >= high ? high : BigInt(Math.trunc(n));
+      });
     expect(String(x.astype(dtype).toArray())).toBe(String(expected));
   });
 });

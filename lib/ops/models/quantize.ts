@@ -70,7 +70,7 @@ export const dequantize = op(
     requireQuantized(source.dtype, 'the array');
     const inputs = [source, ...parametersOf(given, source.shape, source.dtype, working)];
     return produce(given.out, source.shape, dtype, 'strided', (target) =>
-      emit(DEQUANTIZE.get(working), [target], inputs),
+      emit(DEQUANTIZE.get(source.dtype, working), [target], inputs),
     );
   },
 );

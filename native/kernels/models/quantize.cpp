@@ -1,5 +1,5 @@
-// Linear quantisation, as ONNX defines it. The kernels work on floats: the block casts either side
-// of them widen the 8-bit inputs and saturate the result, all within one pass over memory.
+// Linear quantisation, as ONNX defines it. Most kernels work on floats: the block casts either
+// side of them widen the 8-bit inputs and saturate the result, all within one pass over memory.
 
 #include <algorithm>
 #include <cmath>
@@ -29,6 +29,40 @@ struct Dequantize {
     return (q - zeroPoint) * scale;
   }
 };
+
+template <class T>
+HWY_INLINE const T* elementOf(const BlockInput& input, size_t index) {
+  return static_cast<const T*>(input.data) + (index & input.mask);
+}
+
+// Reads the bytes itself: with so little else to do, a cast would take as long as the rest.
+template <class T, class Byte>
+void dequantize(void* out, const BlockInput* inputs, size_t count) {
+  const TagOf<T> d;
+  const auto [values, scales, zeroPoints] = std::array{inputs[0], inputs[1], inputs[2]};
+  const size_t whole = count - count % hn::Lanes(d);
+  for (size_t i = 0; i < whole; i += hn::Lanes(d)) {
+    const auto bytes = hn::LoadU(hn::Rebind<Byte, TagOf<T>>(), elementOf<Byte>(values, i));
+    const auto words = hn::PromoteTo(hn::Rebind<int32_t, TagOf<T>>(), bytes);
+    hn::Vec<TagOf<T>> q;
+    if constexpr (std::is_same_v<T, float>) {
+      q = hn::ConvertTo(d, words);
+    } else {
+      q = hn::PromoteTo(d, words);
+    }
+    const auto scale = hn::LoadU(d, elementOf<T>(scales, i));
+    const auto zeroPoint = hn::LoadU(d, elementOf<T>(zeroPoints, i));
+    hn::StoreU(Dequantize::apply(d, q, scale, zeroPoint), d, static_cast<T*>(out) + i);
+  }
+  if (whole == count) return;
+  runPadded(dequantize<T, Byte>, kSignature<T, Byte, T, T>, hn::Lanes(d), out, inputs, whole,
+            count);
+}
+
+template <class T, class... Byte>
+void defineDequantize(OpTable& ops, Types<Byte...>) {
+  (ops.defineBlock("dequantize", dequantize<T, Byte>, kSignature<T, Byte, T, T>, 0.05F), ...);
+}
 
 enum class Operator : uint8_t { kAdd, kSubtract, kMultiply, kEqual, kNotEqual, kLess, kLessEqual };
 
@@ -61,7 +95,8 @@ struct Requantized {
 void defineOps(OpTable& ops) {
   constexpr Types<float> kFloat32;
   defineVector<Quantize, 3>(ops, "quantize", kFloats);
-  defineVector<Dequantize, 3>(ops, "dequantize", kFloats);
+  defineDequantize<float>(ops, Types<int8_t, uint8_t>());
+  defineDequantize<double>(ops, Types<int8_t, uint8_t>());
   defineVector<Requantized<Operator::kAdd>, 8>(ops, "quantized.add", kFloat32);
   defineVector<Requantized<Operator::kSubtract>, 8>(ops, "quantized.subtract", kFloat32);
   defineVector<Requantized<Operator::kMultiply>, 8>(ops, "quantized.multiply", kFloat32);
