@@ -31,8 +31,14 @@ int64_t BlockPlan::widestOf(const Pipeline& pipeline) {
 }
 
 int64_t BlockPlan::tileElements(const Pipeline& pipeline) {
-  // A single step has no results to hold between kernels.
-  return (pipeline.stepCount_ > 1 ? kBlockBytes : 8 * kBlockBytes) / widestOf(pipeline);
+  // A single step has no results to hold between kernels, but it may have short rows to gather.
+  const View& output = *pipeline.operands_[0];
+  const auto isUneven = [&](const View* view) {
+    return view->size() > 1 && !(view->hasShapeOf(output) && view->isDense());
+  };
+  const bool gathers = output.rank > 1 && output.shape[output.rank - 1] < kShortRow &&
+                       std::ranges::any_of(pipeline.operands_, isUneven);
+  return (pipeline.stepCount_ > 1 ? 1 : (gathers ? 2 : 8)) * kBlockBytes / widestOf(pipeline);
 }
 
 int32_t BlockPlan::reserve(int64_t bytes) {

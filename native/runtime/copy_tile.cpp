@@ -123,6 +123,23 @@ void fillWideRows(Plane to, Plane from, int64_t rows, int64_t columns) {
 
 // Each of these copies the leading columns that fill whole vectors, and returns how many.
 
+// For complex128, in strips one cache line wide, so that only a few pages are read at a time.
+int64_t transposeWide(Plane to, Plane from, int64_t rows, int64_t columns) {
+  constexpr int64_t kStrip = 4;
+  const int64_t whole = columns - columns % kStrip;
+  for (int64_t strip = 0; strip < whole; strip += kStrip) {
+    for (int64_t row = 0; row < rows; ++row) {
+      if (strip + 3 * kStrip <= columns) {
+        hwy::Prefetch(from.at(row - row % kStrip, strip + 2 * kStrip + row % kStrip));
+      }
+      for (int64_t column = strip; column < strip + kStrip; ++column) {
+        std::memcpy(to.data + row * to.rowStride + column * 16, from.at(row, column), 16);
+      }
+    }
+  }
+  return whole;
+}
+
 template <class T>
 int64_t reverseRows(Plane to, Plane from, int64_t rows, int64_t columns) {
   const hn::ScalableTag<T> d;
@@ -178,6 +195,8 @@ void copyTile(const Plane& target, const Plane& source, int64_t rows, int64_t co
     }
   } else if (from.columnStride == 0 && columns > 1) {
     return fillWideRows(to, from, rows, columns);
+  } else if (from.rowStride == kWidth && rows > 1) {
+    covered.columns = transposeWide(to, from, rows, columns);
   }
   if (covered.columns < columns) {
     copyElements<kWidth>(to.from(0, covered.columns), from.from(0, covered.columns), rows,

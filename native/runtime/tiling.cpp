@@ -61,6 +61,8 @@ Tiling::Tiling(std::span<const View* const> views, int64_t elements)
     }
     if (runLength > kFewRows) {
       maxColumns = std::max(elements / runLength / kCacheLine, int64_t{1}) * kCacheLine;
+      // Whole rows are one stream, which is worth a somewhat larger tile.
+      if (innerSize_ <= maxColumns + maxColumns / 2) maxColumns = innerSize_;
     }
     elements = std::max(elements, std::min(maxColumns, innerSize_) * runLength);
   }
