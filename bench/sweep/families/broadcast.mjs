@@ -59,6 +59,7 @@ export default [
   ...grid('add', { layouts, sizes: [10, 1e3, 1e4, 1e6] }, add),
   ...grid('add', { dtypes, layouts, sizes: [1e5] }, add),
   ...grid('add', { layouts: ['column', 'one F'], sizes: [1e7] }, add),
+  ...grid('add', { dtypes: ['uint8'], layouts: ['column', 'row of 3'], sizes: [1e7, 1e8] }, add),
   ...grid(
     'add in place',
     { layouts: ['C', 'F', 'stepped'], sizes: [10, 1e3, 1e5, 1e6] },

@@ -21,7 +21,9 @@ const casts = SIGNLESS.flatMap((to) => {
           torch: `a.to(torch.${to}, memory_format=torch.contiguous_format)`,
         };
   const op = `astype ${to}`;
-  if (to !== 'float32') return grid(op, { dtypes: SIGNLESS, sizes: [1e5] }, describe);
+  const large = grid(op, { dtypes: ['uint8'], sizes: to === 'int16' ? [1e7, 1e8] : [] }, describe);
+  if (to !== 'float32')
+    return [...grid(op, { dtypes: SIGNLESS, sizes: [1e5] }, describe), ...large];
   return [
     ...grid(op, { dtypes: ALL, sizes: [1e5] }, describe),
     ...grid(op, { dtypes: ['uint8', 'float64'], sizes: [1, 1e3, 1e6, 1e7] }, describe),

@@ -85,6 +85,7 @@ const unary = Object.entries(OPS).flatMap(([op, row]) => {
       describe,
     ),
     ...grid(op, { sizes: isModel ? [1e4, 1e6, 1e7] : [] }, describe),
+    ...grid(op, { dtypes: ['int8'], sizes: op === 'abs' ? [1e7, 1e8] : [] }, describe),
     ...grid(
       op,
       { layouts: ['stepped', 'reversed', 'offset'], sizes: isModel ? [1e5] : [] },

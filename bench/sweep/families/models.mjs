@@ -40,7 +40,7 @@ const distances = METRICS.flatMap(([metric, torch]) =>
         `cdist ${metric}, ${pairing} in ${coordinates}`,
         {
           dtypes: metric === 'euclidean' ? ['float32', 'float64'] : ['float32'],
-          sizes: pairing === 'all pairs' && coordinates > 3 ? [1e4, 1e6, 1e7] : [1e4, 1e6],
+          sizes: pairing === 'all pairs' && coordinates > 3 ? [1e4, 1e6, 1e7, 1e8] : [1e4, 1e6],
         },
         ({ size }) => {
           const [m, n] = pointsOf(Math.round(size / coordinates));

@@ -95,4 +95,9 @@ export default [
     laneGrid(name, op, { lanes: MAIN_LANES, dtypes, sizes: [100, 1e5] }),
   ),
   ...laneGrid('sum', SUM, { lanes: ['list', 'columns'], sizes: [1e8] }),
+  ...laneGrid('max', method('max', 'amax'), {
+    lanes: ['list'],
+    dtypes: ['uint8'],
+    sizes: [1e7, 1e8],
+  }),
 ];
