@@ -44,7 +44,7 @@ struct Step;
 template <>
 struct Step<Float16> {
   using Halves = hn::Rebind<hwy::float16_t, Floats>;
-  static constexpr size_t kLanes = hn::MaxLanes(Halves());
+  [[maybe_unused]] static constexpr size_t kLanes = hn::MaxLanes(Halves());
 
   template <auto kOp, class... In>
   static HWY_INLINE void run(Float16* out, const In*... inputs) {
@@ -57,7 +57,7 @@ struct Step<Float16> {
 // Even and odd elements are computed apart, so that none has to leave its word.
 template <>
 struct Step<BFloat16> {
-  static constexpr size_t kLanes = hn::MaxLanes(Bits());
+  [[maybe_unused]] static constexpr size_t kLanes = hn::MaxLanes(Bits());
 
   template <auto kOp, class... In>
   static HWY_INLINE void run(BFloat16* out, const In*... inputs) {
