@@ -86,7 +86,7 @@ class Reflector {
     const double diagonal = -std::copysign(std::sqrt(head * head + products[column]), head);
     const double scale = (diagonal - head) / diagonal;
     const double toVector = 1 / (head - diagonal);
-    double shares[kLeafColumns];
+    double shares[kLeafColumns] = {};
     for (int64_t other = 0; other < columns_; ++other) {
       shares[other] = -scale * (at(matrix_, column, other) + toVector * products[other]);
     }

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kMaxSide = 4;
 // For a single column.
-constexpr int kMaxDepth = 8;
+constexpr int kMaxDepth = 7;
 constexpr int64_t kRowsPerTask = 1024;
 constexpr auto kTinyTypes = Types<uint32_t, uint64_t, float, double>();
 

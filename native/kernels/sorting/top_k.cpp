@@ -1,6 +1,7 @@
 // Cut a row into blocks: its k best elements lie in the k blocks whose own best are best. So one
 // streaming pass, whose speed does not depend on the data, leaves about sqrt(n k) keys to look at.
 
+#include <array>
 #include <cmath>
 
 #include "kernels/sorting/key_order.h"
@@ -12,24 +13,36 @@ namespace stridewise {
 namespace {
 
 constexpr int64_t kMinBlock = 16;
-constexpr int64_t kMaxInserted = 4;
 
-// Lists the positions of the k least of `count` keys, least first; of equal keys, the first.
-template <class Key>
-void insertLeast(const Key* keys, int64_t count, int64_t k, int64_t* positions) {
-  const auto insert = [=](int64_t i, int64_t place) {
-    for (; place > 0 && keys[i] < keys[positions[place - 1]]; --place) {
-      positions[place] = positions[place - 1];
+// Each key carries its position through the kCount least so far, with no branch to mispredict.
+template <int kCount>
+void insertEach(const int32_t* keys, int64_t count, int64_t* positions) {
+  int64_t least[kCount];
+  std::fill_n(least, kCount, INT64_MAX);
+  for (int64_t i = 0; i < count; ++i) {
+    int64_t packed = int64_t{keys[i]} << 32 | i;
+    for (int64_t& held : least) {
+      const int64_t lesser = std::min(held, packed);
+      packed ^= held ^ lesser;
+      held = lesser;
     }
-    positions[place] = i;
-  };
-  for (int64_t i = 0; i < k; ++i) insert(i, i);
-  Key limit = keys[positions[k - 1]];
-  for (int64_t i = k; i < count; ++i) {
-    if (keys[i] >= limit) continue;
-    insert(i, k - 1);
-    limit = keys[positions[k - 1]];
   }
+  for (int i = 0; i < kCount; ++i) positions[i] = least[i] & UINT32_MAX;
+}
+
+// Lists the positions of the k least of `count` keys, least first, and of equal keys the first.
+// Returns whether it could, which takes narrow keys and a small k.
+template <class Key>
+bool insertLeast(const Key* keys, int64_t count, int64_t k, int64_t* positions) {
+  if constexpr (std::is_same_v<Key, int32_t>) {
+    static constexpr std::array kByCount{insertEach<1>, insertEach<2>, insertEach<3>,
+                                         insertEach<4>};
+    if (k <= std::ssize(kByCount) && count <= UINT32_MAX) {
+      kByCount[k - 1](keys, count, positions);
+      return true;
+    }
+  }
+  return false;
 }
 
 // Finds the `k` least keys of each row it is given.
@@ -63,10 +76,10 @@ class Finder {
   }
 
  private:
-  // As insertLeast, for any k. It spoils the keys.
+  // As insertLeast, for any keys and k. It spoils the keys.
   void orderLeast(int64_t count, int64_t* positions) const {
     Key* keys = keys_.as<Key>();
-    if (k_ <= kMaxInserted) return insertLeast(keys, count, k_, positions);
+    if (insertLeast(keys, count, k_, positions)) return;
     int64_t* chosen = positions_.as<int64_t>() + k_;
     int64_t* order = chosen + k_;
     chooseLeast(count, chosen);
@@ -99,10 +112,7 @@ class Finder {
   // Lists, ascending, the positions of the k least of `count` keys; of equal keys, the first.
   void chooseLeast(int64_t count, int64_t* positions) const {
     const Key* keys = keys_.as<Key>();
-    if (k_ <= kMaxInserted) {
-      insertLeast(keys, count, k_, positions);
-      return std::sort(positions, positions + k_);
-    }
+    if (insertLeast(keys, count, k_, positions)) return std::sort(positions, positions + k_);
     Key* spare = keys_.as<Key>() + capacity_;
     std::copy_n(keys, count, spare);
     const Key limit = selectKey(spare, count, k_ - 1);

@@ -33,7 +33,7 @@ describe.each(Object.keys(PATTERNS))('on %s input', (pattern) => {
         expectSame(x.sort(), values.toSorted(), `sort ${context}`);
         expectSame(x.argsort(), up, `argsort ${context}`);
         expectSame(x.argsort({ descending: true }), down, `descending ${context}`);
-        for (const k of [1, 4, 5, length >> 5, length >> 1].filter((each) => each <= length)) {
+        for (const k of [1, 3, 4, 5, length >> 5, length >> 1].filter((each) => each <= length)) {
           expectSame(x.topK(k).indices, down.subarray(0, k), `top ${k} of ${context}`);
           const least = x.topK(k, { largest: false });
           expectSame(least.indices, up.subarray(0, k), `least ${k} of ${context}`);
@@ -43,7 +43,7 @@ describe.each(Object.keys(PATTERNS))('on %s input', (pattern) => {
   });
 
   test('partition and argpartition place each rank, and lose no element', () => {
-    for (const length of [1, 5, 64, 257, 600, 2048, 4097, 70001]) {
+    for (const length of [1, 16, 17, 64, 257, 600, 2048, 4097, 70001]) {
       const values = PATTERNS[pattern](length);
       const sorted = values.toSorted();
       for (const dtype of ['float32', 'int64'] as const) {
