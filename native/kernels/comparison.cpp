@@ -66,13 +66,58 @@ struct IsClose {
   }
 };
 
+// The answers from element `i` on, as 0 and -1 in a whole vector of Narrow lanes.
+template <class Functor, class T, class Narrow>
+HWY_INLINE hn::Vec<TagOf<Narrow>> answersAt(BlockInput a, BlockInput b, size_t i) {
+  const TagOf<Narrow> narrow;
+  if constexpr (sizeof(Narrow) == sizeof(T)) {
+    const TagOf<T> d;
+    const auto answers =
+        Functor::apply(d, hn::LoadU(d, static_cast<const T*>(a.data) + (i & a.mask)),
+                       hn::LoadU(d, static_cast<const T*>(b.data) + (i & b.mask)));
+    return hn::BitCast(narrow, hn::VecFromMask(d, answers));
+  } else {
+    using Wide = hwy::MakeWide<Narrow>;
+    const auto low = answersAt<Functor, T, Wide>(a, b, i);
+    const auto high = answersAt<Functor, T, Wide>(a, b, i + hn::Lanes(TagOf<Wide>()));
+    if constexpr (sizeof(Wide) == 8) {
+      return hn::ConcatEven(narrow, hn::BitCast(narrow, high), hn::BitCast(narrow, low));
+    } else {
+      return hn::OrderedDemote2To(narrow, low, high);
+    }
+  }
+}
+
+// Narrowing several vectors together takes far fewer shuffles than narrowing each.
+template <class Functor, class T>
+void compare(void* out, const BlockInput* inputs, size_t count) {
+  const TagOf<int8_t> bytes;
+  const BlockInput a = inputs[0];
+  const BlockInput b = inputs[1];
+  const size_t whole = count - count % hn::Lanes(bytes);
+  for (size_t i = 0; i < whole; i += hn::Lanes(bytes)) {
+    const auto answers = answersAt<Functor, T, int8_t>(a, b, i);
+    hn::StoreU(hn::And(answers, hn::Set(bytes, 1)), bytes, static_cast<int8_t*>(out) + i);
+  }
+  if (whole == count) return;
+  const BlockInput rest[] = {{static_cast<const T*>(a.data) + (whole & a.mask), a.mask},
+                             {static_cast<const T*>(b.data) + (whole & b.mask), b.mask}};
+  VectorKernel<Functor, T, Bool, std::make_index_sequence<2>, T, T>::run(
+      static_cast<Bool*>(out) + whole, rest, count - whole);
+}
+
+template <class Functor, class... T>
+void defineComparison(OpTable& ops, std::string_view name, Types<T...>) {
+  (ops.defineBlock(name, compare<Functor, T>, kSignature<Bool, T, T>, 0), ...);
+}
+
 void defineOps(OpTable& ops) {
-  defineSignless<Equal, 2>(ops, "equal");
-  defineVector<Equal, 2>(ops, "equal", kFloats);
-  defineSignless<NotEqual, 2>(ops, "notEqual");
-  defineVector<NotEqual, 2>(ops, "notEqual", kFloats);
-  defineVector<Less, 2>(ops, "less", kReals);
-  defineVector<LessEqual, 2>(ops, "lessEqual", kReals);
+  defineComparison<Equal>(ops, "equal", kFloats + kUnsigned);
+  ops.shareWithSigned(4);
+  defineComparison<NotEqual>(ops, "notEqual", kFloats + kUnsigned);
+  ops.shareWithSigned(4);
+  defineComparison<Less>(ops, "less", kReals);
+  defineComparison<LessEqual>(ops, "lessEqual", kReals);
   defineVector<OnBools<Equal>, 2>(ops, "equal", kBools);
   defineVector<OnBools<NotEqual>, 2>(ops, "notEqual", kBools);
   defineVector<OnBools<Less>, 2>(ops, "less", kBools);

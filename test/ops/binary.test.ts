@@ -4,12 +4,14 @@ import {
   broadcastPositions,
   call,
   Dense,
+  DTYPES,
   expectArray,
   expectCode,
   expectValues,
   place,
   placeOut,
   randomDense,
+  randomInts,
   replayFamily,
   toDense,
   toNd,
@@ -89,6 +91,25 @@ test.each(['int8', 'uint8', 'int16', 'uint16'] as const)('%s shifts by any count
   const [wide, wideCounts] = [x.astype('int64'), counts.astype('int64')];
   for (const op of ['leftShift', 'rightShift']) {
     expectArray(call(op, x, counts), toDense(call(op, wide, wideCounts).astype(dtype)));
+  }
+});
+
+test.each(DTYPES.filter((dtype) => /int|float/.test(dtype)))('%s compares in order', (dtype) => {
+  const rules = {
+    equal: (a: number, b: number) => a === b,
+    notEqual: (a: number, b: number) => a !== b,
+    less: (a: number, b: number) => a < b,
+    lessEqual: (a: number, b: number) => a <= b,
+  };
+  const values = nd.array([-2, 0, 1, 3, Infinity, Number.NaN]).astype(dtype);
+  for (const length of [15, 31, 32, 64, 203]) {
+    const [x, y] = [1, 2].map((seed) => values.take(randomInts(length, 6, seed)));
+    const [a, b] = [x, y].map((each) => each.toArray().map(Number));
+    for (const [op, rule] of Object.entries(rules)) {
+      expect(call(op, x, y).toArray()).toEqual(a.map((n, i) => rule(n, b[i])));
+      expect(call(op, x, 1).toArray()).toEqual(a.map((n) => rule(n, 1)));
+      expect(call(op, 1, y).toArray()).toEqual(b.map((n) => rule(1, n)));
+    }
   }
 });
 
