@@ -17,6 +17,7 @@ namespace stridewise::HWY_NAMESPACE {
 namespace {
 
 using Doubles = hn::ScalableTag<double>;
+using OneDouble = hn::CappedTag<double, 1>;
 
 constexpr double kNanosPerPass = 0.2;
 
@@ -27,12 +28,10 @@ struct Centre {
   double mean;
 };
 
-template <class T>
-HWY_INLINE hn::Vec<Doubles> deviations(const T* x, int64_t left, const Centre& centre) {
-  const Doubles d;
-  const hn::Rebind<T, Doubles> stored;
-  const auto loaded = loadPadded(stored, x, left, hn::Zero(stored));
-  hn::Vec<Doubles> value;
+template <class D, class T>
+HWY_INLINE hn::Vec<D> deviations(D d, const T* x, const Centre& centre) {
+  const auto loaded = hn::LoadU(hn::Rebind<T, D>(), x);
+  hn::Vec<D> value;
   if constexpr (std::is_same_v<T, float>) {
     value = hn::PromoteTo(d, loaded);
   } else {
@@ -44,17 +43,22 @@ HWY_INLINE hn::Vec<Doubles> deviations(const T* x, int64_t left, const Centre& c
 template <bool kSquares, class T>
 double sumDeviations(const T* x, int64_t count, Centre centre) {
   const Doubles d;
-  // Two sums take turns, so that an addition need not wait for the one before.
-  auto sum = hn::Zero(d);
-  auto other = hn::Zero(d);
-  for (int64_t i = 0; i < count; i += lanesOf(d)) {
-    auto deviation = deviations(x + i, count - i, centre);
-    if (count - i < lanesOf(d)) deviation = hn::IfThenElseZero(hn::FirstN(d, count - i), deviation);
-    const auto next = other + (kSquares ? deviation * deviation : deviation);
-    other = sum;
-    sum = next;
+  const auto termAt = [&](auto tag, int64_t i) HWY_ATTR {
+    const auto deviation = deviations(tag, x + i, centre);
+    return kSquares ? deviation * deviation : deviation;
+  };
+  // Two sums, so that an addition need not wait for the one before.
+  auto even = hn::Zero(d);
+  auto odd = hn::Zero(d);
+  int64_t i = 0;
+  for (; i + 2 * lanesOf(d) <= count; i += 2 * lanesOf(d)) {
+    even = even + termAt(d, i);
+    odd = odd + termAt(d, i + lanesOf(d));
   }
-  return hn::ReduceSum(d, sum + other);
+  double rest = 0;
+  HWY_UNROLL(1)
+  for (; i < count; ++i) rest += hn::GetLane(termAt(OneDouble(), i));
+  return hn::ReduceSum(d, even + odd) + rest;
 }
 
 template <bool kSquares, class T>
@@ -69,16 +73,19 @@ double sumOfRow(const T* x, int64_t length, Centre centre) {
 
 template <class T>
 void writeDeviations(const T* x, int64_t count, Centre centre, double factor, T* out) {
-  const Doubles d;
-  const hn::Rebind<T, Doubles> stored;
-  for (int64_t i = 0; i < count; i += lanesOf(d)) {
-    const auto result = deviations(x + i, count - i, centre) * hn::Set(d, factor);
+  const auto writeAt = [&]<class D>(D d, int64_t i) HWY_ATTR {
+    const hn::Rebind<T, D> stored;
+    const auto result = deviations(d, x + i, centre) * hn::Set(d, factor);
     if constexpr (std::is_same_v<T, float>) {
-      storeUpTo(hn::DemoteTo(stored, result), stored, out + i, count - i);
+      hn::StoreU(hn::DemoteTo(stored, result), stored, out + i);
     } else {
-      storeUpTo(result, stored, out + i, count - i);
+      hn::StoreU(result, stored, out + i);
     }
-  }
+  };
+  int64_t i = 0;
+  for (; i + lanesOf(Doubles()) <= count; i += lanesOf(Doubles())) writeAt(Doubles(), i);
+  HWY_UNROLL(1)
+  for (; i < count; ++i) writeAt(OneDouble(), i);
 }
 
 template <class T>
