@@ -25,7 +25,7 @@ struct ComplexMultiply {
   static V apply(D d, V a, V b) {
     const V straight = hn::Mul(hn::DupEven(a), b);
     const V crossed = hn::Mul(hn::DupOdd(a), hn::Reverse2(d, b));
-    return hn::OddEven(hn::Add(straight, crossed), hn::Sub(straight, crossed));
+    return hn::AddSub(straight, crossed);
   }
 };
 

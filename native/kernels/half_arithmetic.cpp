@@ -12,8 +12,8 @@ HWY_BEFORE_NAMESPACE();
 namespace stridewise::HWY_NAMESPACE {
 namespace {
 
-enum class Binary : uint8_t { kAdd, kSubtract, kMultiply, kDivide };
-enum class Unary : uint8_t { kReciprocal, kSqrt, kFloor, kCeil, kTrunc, kRint };
+enum class Binary : uint8_t { kAdd, kSubtract, kMultiply, kDivide, kMinimum, kMaximum };
+enum class Unary : uint8_t { kReciprocal, kSqrt, kFloor, kCeil, kTrunc, kRint, kRelu };
 
 using Bits = hn::ScalableTag<uint16_t>;
 using Words = hn::Repartition<uint32_t, Bits>;
@@ -25,6 +25,10 @@ HWY_INLINE V compute(V a, V b) {
   if constexpr (kOp == Binary::kSubtract) return a - b;
   if constexpr (kOp == Binary::kMultiply) return a * b;
   if constexpr (kOp == Binary::kDivide) return a / b;
+  if constexpr (kOp == Binary::kMinimum || kOp == Binary::kMaximum) {
+    const auto aWins = kOp == Binary::kMinimum ? hn::Lt(a, b) : hn::Gt(a, b);
+    return hn::IfThenElse(hn::Or(aWins, hn::IsNaN(a)), a, b);
+  }
 }
 
 template <Unary kOp, class V>
@@ -35,6 +39,7 @@ HWY_INLINE V compute(V x) {
   if constexpr (kOp == Unary::kCeil) return hn::Ceil(x);
   if constexpr (kOp == Unary::kTrunc) return hn::Trunc(x);
   if constexpr (kOp == Unary::kRint) return hn::Round(x);
+  if constexpr (kOp == Unary::kRelu) return hn::IfThenZeroElse(hn::Le(x, hn::Zero(Floats())), x);
 }
 
 // Each of these computes a vector's worth of elements.
@@ -117,12 +122,15 @@ void defineOps(OpTable& ops) {
   define<Binary::kSubtract>(ops, "subtract");
   define<Binary::kMultiply>(ops, "multiply");
   define<Binary::kDivide>(ops, "divide");
+  define<Binary::kMinimum>(ops, "minimum");
+  define<Binary::kMaximum>(ops, "maximum");
   define<Unary::kReciprocal>(ops, "reciprocal");
   define<Unary::kSqrt>(ops, "sqrt");
   define<Unary::kFloor>(ops, "floor");
   define<Unary::kCeil>(ops, "ceil");
   define<Unary::kTrunc>(ops, "trunc");
   define<Unary::kRint>(ops, "rint");
+  define<Unary::kRelu>(ops, "relu");
 }
 
 }  // namespace

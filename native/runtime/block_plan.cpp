@@ -31,14 +31,18 @@ int64_t BlockPlan::widestOf(const Pipeline& pipeline) {
 }
 
 int64_t BlockPlan::tileElements(const Pipeline& pipeline) {
-  // A single step has no results to hold between kernels, but it may have short rows to gather.
+  if (pipeline.stepCount_ > 1) return kBlockBytes / widestOf(pipeline);
+  // A single step has no results to hold between kernels, but it may have operands to gather.
   const View& output = *pipeline.operands_[0];
-  const auto isUneven = [&](const View* view) {
-    return view->size() > 1 && !(view->hasShapeOf(output) && view->isDense());
+  const bool hasShortRows = output.rank > 1 && output.shape[output.rank - 1] < kShortRow;
+  const auto isGathered = [&](const View* view) {
+    if (view->size() <= 1) return false;
+    if (hasShortRows) return !view->hasShapeOf(output) || !view->isDense();
+    return view->shape[view->rank - 1] > 1 &&
+           std::abs(view->strides[view->rank - 1]) > itemSize(view->dtype);
   };
-  const bool gathers = output.rank > 1 && output.shape[output.rank - 1] < kShortRow &&
-                       std::ranges::any_of(pipeline.operands_, isUneven);
-  return (pipeline.stepCount_ > 1 ? 1 : (gathers ? 2 : 8)) * kBlockBytes / widestOf(pipeline);
+  const int64_t blocks = std::ranges::any_of(pipeline.operands_, isGathered) ? 2 : 8;
+  return blocks * kBlockBytes / widestOf(pipeline);
 }
 
 int32_t BlockPlan::reserve(int64_t bytes) {

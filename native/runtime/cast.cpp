@@ -62,6 +62,8 @@ template <class To, class From>
 HWY_INLINE To convert(From value) {
   if constexpr (std::is_same_v<From, Bool>) {
     return static_cast<To>(value.byte != 0 ? 1 : 0);
+  } else if constexpr (std::is_same_v<To, Bool> && kIsHalf<From>) {
+    return {static_cast<uint8_t>((value.bits & 0x7fff) != 0)};
   } else if constexpr (std::is_same_v<To, Bool>) {
     return {static_cast<uint8_t>(value != From{})};
   } else if constexpr (kIsHalf<From>) {
@@ -116,7 +118,7 @@ size_t convertInHardware([[maybe_unused]] To* target, [[maybe_unused]] const Fro
 #if HWY_TARGET != HWY_SSE2
   const hn::ScalableTag<float> wide;
   const hn::Rebind<hwy::float16_t, decltype(wide)> half;
-  if constexpr (std::is_same_v<From, Float16>) {
+  if constexpr (std::is_same_v<From, Float16> && std::is_same_v<To, float>) {
     HWY_UNROLL(4)
     for (; done + hn::Lanes(wide) <= count; done += hn::Lanes(wide)) {
       const auto values = hn::LoadU(half, reinterpret_cast<const hwy::float16_t*>(source + done));
@@ -194,8 +196,12 @@ size_t saturateVectors(To* target, const From* source, size_t count) {
                              : hn::IfThenElseZero(hn::Gt(x, lowest), x);
     const auto clamped = hn::Min(std::is_signed_v<To> ? hn::Max(x, lowest) : x, highest);
     if constexpr (sizeof(To) == 4 && std::is_same_v<Lane, float>) {
-      // No float is `highest`, but this conversion saturates by itself.
-      hn::StoreU(hn::ConvertTo(targets, x), targets, target + i);
+      // No float is `highest`, but ConvertTo saturates by itself. It takes long for uint32.
+      const hn::RebindToSigned<decltype(d)> words;
+      const bool isPlain = !std::is_signed_v<To> && hn::AllTrue(d, hn::Lt(x, hn::Set(d, 0x1p31F)));
+      const auto n = isPlain ? hn::BitCast(targets, hn::ConvertInRangeTo(words, x))
+                             : hn::ConvertTo(targets, x);
+      hn::StoreU(n, targets, target + i);
     } else if constexpr (kFitsInt32) {
       const hn::Rebind<int32_t, decltype(d)> words;
       hn::Vec<decltype(words)> n;
@@ -273,7 +279,7 @@ constexpr BlockKernel chooseKernel() {
   } else if constexpr (std::is_integral_v<To> && sizeof(To) <= 4 &&
                        (std::is_same_v<From, BFloat16> || kIsComplex<From>)) {
     return castDirectly<To, From>;
-  } else if constexpr (kIsHalf<From> && !std::is_same_v<To, float>) {
+  } else if constexpr (kIsHalf<From> && !std::is_same_v<To, float> && !std::is_same_v<To, Bool>) {
     return castVia<To, float, From>;
   } else if constexpr (std::is_same_v<To, BFloat16> && std::is_integral_v<From> &&
                        sizeof(From) == 4) {

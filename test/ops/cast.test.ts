@@ -17,6 +17,10 @@ describe.each(['float16', 'bfloat16'] as const)('%s', (dtype) => {
     expectArray(wide.astype(dtype), all);
   });
 
+  test('every value but the two zeros is true', () => {
+    expect(nd.flatnonzero(toNd(all).astype('bool').logicalNot()).toArray()).toEqual([0n, 32768n]);
+  });
+
   test.each(['float32', 'float64'] as const)('every tie in %s rounds to even', (source) => {
     const count = values.indexOf(Number.POSITIVE_INFINITY) - 1;
     const ties = new Float64Array(count).map((_, i) => (values[i] + values[i + 1]) / 2);

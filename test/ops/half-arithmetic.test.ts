@@ -13,15 +13,16 @@ describe.each(['float16', 'bfloat16'] as const)('%s gives the rounded float32 re
     expectArray(call(op, ...inputs), toDense(wide.astype(dtype)));
   }
 
-  test.each(['reciprocal', 'sqrt', 'floor', 'ceil', 'trunc', 'rint'])('in %s', (op) => {
+  test.each(['reciprocal', 'sqrt', 'floor', 'ceil', 'trunc', 'rint', 'relu'])('in %s', (op) => {
     check(op, every);
     for (const length of [1, 7, 9, 15, 17, 33]) check(op, others.get(`:${length}`));
   });
 
-  test.each(['add', 'subtract', 'multiply', 'divide'])('in %s', (op) => {
+  test.each(['add', 'subtract', 'multiply', 'divide', 'minimum', 'maximum'])('in %s', (op) => {
     const three = nd.array(3, { dtype });
     check(op, every, others);
     check(op, every, nd.roll(every, 77));
+    check(op, every, every.negative());
     check(op, others.get(':45'), three);
     check(op, three, others.get(':45'));
   });

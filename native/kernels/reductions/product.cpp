@@ -28,6 +28,7 @@ using products::Scaled;
 // How many factors a lane takes before its exponent is taken out, on each try. They suit sizes up
 // to about 1e9, 1e38 and 1e308, and down to the inverses of those.
 constexpr int64_t kSpans[] = {4 * kBandRows, kBandRows, 1};
+constexpr int64_t kPrefetchBytes = 2048;
 constexpr int kOutOfRange = FE_OVERFLOW | FE_UNDERFLOW;
 
 // Products of factors of type T, as Scaled numbers. Complex parts lie in alternate lanes.
@@ -166,6 +167,13 @@ struct FloatProduct {
   static constexpr int64_t kShortRow = std::is_same_v<T, Complex128> ? 0 : 32;
   static constexpr int64_t kStrip = 512 / kParts;
 
+  // A folded row is one stream, which the CPU alone would fetch from memory too late.
+  static HWY_INLINE void prefetchAhead(const std::byte* band) {
+    for (size_t at = 0; at < kBandRows * kWidth * sizeof(T); at += kCacheLine) {
+      hwy::Prefetch(band + kPrefetchBytes + at);
+    }
+  }
+
   // Multiplies each of `vectors` lanes by the column of the patch that lies under it.
   template <class Some>
   static HWY_INLINE void multiplyDown(Some* lanes, int64_t vectors, const Patch& patch,
@@ -175,6 +183,7 @@ struct FloatProduct {
       const int64_t end = std::min(first + span, patch.rows);
       for (int64_t v = 0; first > 0 && v < vectors; ++v) lanes[v].takeExponent();
       for (int64_t row = first; row < end; row += kBandRows) {
+        if (vectors <= kWidth) prefetchAhead(patch.row<std::byte>(row));
         for (int64_t v = 0; v < vectors; ++v) {
           // A copy, which the factors cannot alias.
           Some local = lanes[v];
