@@ -10,6 +10,7 @@ import { run } from './support/project.mjs';
 /** Quick tests that use nearly every op between them. Their instructions are the first inputs. */
 const SEED_TESTS = [
   'test/docs/',
+  'csv.test',
   'test/ops/models/',
   'fusion.test',
   'linalg.test',
@@ -54,6 +55,7 @@ if (savedInputs.length > 0) {
     '-reload=0',
     '-entropic_scale_per_exec_time=1',
     '-verbosity=0',
+    '-print_funcs=0',
     `-artifact_prefix=${fromBuild()}/`,
     corpus,
   ]);

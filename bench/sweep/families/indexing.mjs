@@ -146,6 +146,7 @@ export default [
       { dtypes: WIDTHS, sizes: [1e5] },
       { layouts: [op.includes(' ') ? 'F' : 'stepped'], sizes: [1e5] },
       { sizes: ['get rows', 'mask', 'take'].includes(op) ? [1e7] : [] },
+      { dtypes: WIDTHS.slice(0, 1), sizes: ['get rows', 'mask'].includes(op) ? [1e7, 1e8] : [] },
     ].flatMap((axes) => grid(op, axes, ({ size, layout }) => describe(size, layout))),
   ),
   ...Object.entries(OTHERS).flatMap(([op, describe]) =>

@@ -76,6 +76,6 @@ export default Object.entries(OPS).flatMap(([op, [shapeOf, ours, numpy, torch]])
       { dtypes: ['uint8', 'float32'], layouts: ['F', 'stepped', 'reversed'], sizes: [1e5] },
       describe,
     ),
-    ...grid(op, { sizes: ['roll flat', 'tile block'].includes(op) ? [1e7] : [] }, describe),
+    ...grid(op, { sizes: ['roll flat', 'tile block'].includes(op) ? [1e7, 1e8] : [] }, describe),
   ];
 });

@@ -186,6 +186,7 @@ export default [
     ),
   ]),
   ...laneGrid('sort', SORT, { lanes: ['list', 'columns'], sizes: [1e6, 1e7] }),
+  ...laneGrid('sort', SORT, { lanes: ['list'], sizes: [1e8] }),
   ...Object.entries(LIST_OPS).flatMap(([name, [dtypes, describe]]) =>
     grid(name, { dtypes, sizes: [30, 1e3, 1e5] }, ({ size }) => describe(size)),
   ),
