@@ -82,6 +82,51 @@ size_t divideAllBy(T* out, const T* dividends, T divisor, size_t count) {
   return whole;
 }
 
+// A quotient of whole numbers that a float holds with bits to spare never rounds to a whole number
+// that it is not, and floats divide a vector at a time. Returns how many elements it did:
+// it stops at a 64-bit number that is too large.
+template <bool kFloors, bool kWantsRest, class T>
+size_t divideAsFloats(T* out, BlockInput dividends, BlockInput divisors, size_t count) {
+  const hn::ScalableTag<std::conditional_t<(sizeof(T) <= 2), float, double>> d;
+  const hn::RebindToSigned<decltype(d)> words;
+  const hn::Rebind<T, decltype(d)> stored;
+  // Beside this, a whole number is the low bits of the sum.
+  const auto offset = hn::Set(d, sizeof(T) <= 2 ? 0x3p22F : 0x3p51F);
+  const auto toFloats = [&](auto n) HWY_ATTR {
+    if constexpr (sizeof(T) == 8) {
+      return hn::BitCast(d, hn::BitCast(words, n) + hn::BitCast(words, offset)) - offset;
+    } else {
+      return hn::BitCast(d, hn::PromoteTo(words, n) + hn::BitCast(words, offset)) - offset;
+    }
+  };
+  const size_t whole = count - count % hn::Lanes(d);
+  for (size_t i = 0; i < whole; i += hn::Lanes(d)) {
+    const auto top =
+        hn::LoadU(stored, static_cast<const T*>(dividends.data) + (i & dividends.mask));
+    const auto bottom =
+        hn::LoadU(stored, static_cast<const T*>(divisors.data) + (i & divisors.mask));
+    if constexpr (sizeof(T) == 8) {
+      const auto bias = hn::Set(stored, std::is_signed_v<T> ? T{1} << 49 : 0);
+      const auto high = hn::And(hn::Or(top + bias, bottom + bias), hn::Set(stored, ~T{0} << 50));
+      if (!hn::AllTrue(stored, hn::Eq(high, hn::Zero(stored)))) return i;
+    }
+    const auto a = toFloats(top);
+    const auto b = toFloats(bottom);
+    const auto quotient = kFloors ? hn::Floor(a / b) : hn::Trunc(a / b);
+    const auto result =
+        hn::IfThenZeroElse(hn::Eq(b, hn::Zero(d)), kWantsRest ? a - quotient * b : quotient);
+    const hn::RebindToUnsigned<decltype(d)> bits;
+    const auto n = hn::BitCast(bits, result + offset) - hn::BitCast(bits, offset);
+    if constexpr (sizeof(T) == 8) {
+      hn::StoreU(hn::BitCast(stored, n), stored, out + i);
+    } else {
+      const auto low = hn::TruncateTo(hn::RebindToUnsigned<decltype(stored)>(), n);
+      hn::StoreU(hn::BitCast(stored, low), stored, out + i);
+    }
+  }
+  return whole;
+}
+
 template <bool kFloors, bool kWantsRest, class T>
 void divideBlock(void* out, const BlockInput* inputs, size_t count) {
   auto* results = static_cast<T*>(out);
@@ -92,8 +137,12 @@ void divideBlock(void* out, const BlockInput* inputs, size_t count) {
     if (divisor > 1 || std::cmp_less(divisor, -1)) {
       done = divideAllBy<kFloors, kWantsRest>(results, dividends, divisor, count);
     }
+  } else {
+    done = divideAsFloats<kFloors, kWantsRest>(results, inputs[0], inputs[1], count);
   }
-  const BlockInput rest[] = {{dividends + done, inputs[0].mask}, inputs[1]};
+  const BlockInput rest[] = {
+      {dividends + (done & inputs[0].mask), inputs[0].mask},
+      {static_cast<const T*>(inputs[1].data) + (done & inputs[1].mask), inputs[1].mask}};
   scalarKernel<Divide<kFloors, kWantsRest>, T, T, T>(results + done, rest, count - done);
 }
 

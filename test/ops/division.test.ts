@@ -42,6 +42,26 @@ test.each(INTEGERS)('%s divided by one value is exact, either side of the vector
   }
 });
 
+test.each(INTEGERS)('%s divided by an array is exact, whether floats hold it or not', (dtype) => {
+  const bits = Number(dtype.replace(/\D+/, ''));
+  const wrap = (n: bigint) => (dtype[0] === 'u' ? BigInt.asUintN : BigInt.asIntN)(bits, n);
+  for (const width of bits < 64 ? [bits - 1] : [48, 49, 50, 53, 63]) {
+    const top = 1n << BigInt(width);
+    const sizes = [0n, 1n, 2n, 3n, 7n, top / 3n, top / 2n + 1n, top - 2n, top - 1n, top];
+    // A uint64 that has wrapped is too large for a float, and would end the vector path at once.
+    const values = sizes.flatMap((n) => (dtype === 'uint64' && width < 63 ? n : [n, -n])).map(wrap);
+    const isLarge = (n: bigint) => n >= top || n <= -top;
+    const pairs = values.flatMap((a) => values.map((b) => [a, b])).concat([[9n, 2n]]);
+    pairs.sort((p, q) => Number(p.some(isLarge)) - Number(q.some(isLarge)));
+    const [x, y] = nd.unstack(nd.array(pairs, { dtype }), { axis: 1 }).map((each) => each.copy());
+    for (const [op, exact] of Object.entries(EXACT)) {
+      const wanted = (a: bigint, b: bigint) => (b === 0n ? 0n : wrap(exact(a, b)));
+      expect(toBigInts(call(op, x, y))).toEqual(pairs.map(([a, b]) => wanted(a, b)));
+      expect(toBigInts(call(op, 100, y))).toEqual(pairs.map(([, b]) => wanted(100n, b)));
+    }
+  }
+});
+
 test('each row may have its own divisor, and the result may replace the dividend', () => {
   const x = toNd(randomDense('int32', [5, 203], 2));
   const column = nd.array([[3], [-7], [0], [-1], [1 << 30]], { dtype: 'int32' });
