@@ -47,7 +47,7 @@ HWY_INLINE void addCoordinates(D d, const T* a, const T* b, int64_t stride, int6
   }
 }
 
-// The sums between kRows points at `a` and kColumns at `b`; `sums` has rows of kTileAlong.
+// The sums between kRows points at `a` and kColumns at `b`; `sums` has rows of kTileAcross.
 template <class Metric, int kRows, int kColumns, class T>
 HWY_NOINLINE void sumAlong(const T* a, const T* b, int64_t coordinates, T* sums) {
   const TagOf<T> d;
@@ -69,7 +69,7 @@ HWY_NOINLINE void sumAlong(const T* a, const T* b, int64_t coordinates, T* sums)
     }
   }
   for (int i = 0; i < kRows; ++i) {
-    for (int j = 0; j < kColumns; ++j) sums[i * kTileAlong + j] = static_cast<T>(totals[i][j]);
+    for (int j = 0; j < kColumns; ++j) sums[i * kTileAcross + j] = static_cast<T>(totals[i][j]);
   }
 }
 
@@ -99,21 +99,31 @@ void fillPanel(const PointTile& tile) {
   }
 }
 
-template <class Metric, class T>
-void sumRowAcross(const T* a, const PointTile& tile, T* sums) {
+// The panel may not fit the first-level cache, so kRows points share each pass over it.
+template <class Metric, int kRows, class T>
+void sumRowsAcross(const T* a, const PointTile& tile, T* sums) {
   const TagOf<T> d;
   const int64_t width = panelWidth<T>(tile);
   for (int64_t j = 0; j < width; j += kSums * lanesOf(d)) {
-    hn::Vec<TagOf<T>> partial[kSums];
-    for (auto& sum : partial) sum = hn::Zero(d);
+    hn::Vec<TagOf<T>> partial[kRows][kSums];
+    for (auto& row : partial) {
+      for (auto& sum : row) sum = hn::Zero(d);
+    }
     const T* line = reinterpret_cast<const T*>(tile.panel) + j;
     for (int64_t k = 0; k < tile.coordinates; ++k, line += width) {
       for (int v = 0; v < kSums; ++v) {
-        partial[v] =
-            Metric::add(d, partial[v], hn::Set(d, a[k]), hn::LoadU(d, line + v * lanesOf(d)));
+        const auto ofB = hn::LoadU(d, line + v * lanesOf(d));
+        for (int i = 0; i < kRows; ++i) {
+          partial[i][v] =
+              Metric::add(d, partial[i][v], hn::Set(d, a[i * tile.coordinates + k]), ofB);
+        }
       }
     }
-    for (int v = 0; v < kSums; ++v) hn::StoreU(partial[v], d, sums + j + v * lanesOf(d));
+    for (int i = 0; i < kRows; ++i) {
+      for (int v = 0; v < kSums; ++v) {
+        hn::StoreU(partial[i][v], d, sums + i * kTileAcross + j + v * lanesOf(d));
+      }
+    }
   }
 }
 
@@ -150,13 +160,14 @@ void measureTile(const PointTile& shared) {
   }
   if (tile.panel != nullptr) fillPanel<T>(tile);
 
-  static_assert(kTileAcross >= 2 * kTileAlong);
-  T sums[kTileAcross];
+  T sums[2 * kTileAcross];
   for (int64_t i = 0; i < tile.rows;) {
     const T* a = reinterpret_cast<const T*>(tile.a) + i * length;
-    const int64_t rows = tile.panel == nullptr && i + 1 < tile.rows ? 2 : 1;
-    if (tile.panel != nullptr) {
-      sumRowAcross<Metric>(a, tile, sums);
+    const int64_t rows = i + 1 < tile.rows ? 2 : 1;
+    if (tile.panel != nullptr && rows == 2) {
+      sumRowsAcross<Metric, 2>(a, tile, sums);
+    } else if (tile.panel != nullptr) {
+      sumRowsAcross<Metric, 1>(a, tile, sums);
     } else if (rows == 2) {
       sumRowsAlong<Metric, 2>(a, tile, sums);
     } else {
@@ -166,7 +177,7 @@ void measureTile(const PointTile& shared) {
       const double normA = normOf<Metric>(a + row * length, tile);
       T* out = reinterpret_cast<T*>(tile.out) + i * tile.outStride;
       for (int64_t j = 0; j < tile.columns; ++j) {
-        out[j] = Metric::finish(sums[row * kTileAlong + j], {normA, normsB[j], length});
+        out[j] = Metric::finish(sums[row * kTileAcross + j], {normA, normsB[j], length});
       }
       if constexpr (std::is_same_v<Metric, Euclidean> && std::is_same_v<T, float>) {
         repairExtremeDistances(out, a + row * length, reinterpret_cast<const T*>(tile.b),
