@@ -211,16 +211,9 @@ struct Spread {
 // The variance of complex numbers is the sum of those of their parts.
 template <bool kSkipsNaN>
 struct ComplexMoments {
-  using Element = Complex128;
   Moments real;
   Moments imaginary;
 
-  void add(Complex128 value, int64_t) {
-    if (kSkipsNaN && hasNaN(value)) return;
-    // A part less itself is NaN unless it is finite.
-    const Complex128 zero = value - value;  // NOLINT(misc-redundant-expression)
-    merge({{1, value.real(), 0, zero.real()}, {1, value.imag(), 0, zero.imag()}});
-  }
   void merge(const ComplexMoments& later) {
     real.merge(later.real);
     imaginary.merge(later.imaginary);
@@ -232,15 +225,24 @@ struct ComplexMoments {
   }
 };
 
-// With no NaN to skip, the parts are measured on their own, as real numbers.
-template <class T>
+// The parts are measured on their own, as real numbers. A NaN to skip is first put in both.
+template <class T, bool kSkipsNaN>
 struct ComplexSpread {
-  using State = ComplexMoments<false>;
+  using State = ComplexMoments<kSkipsNaN>;
+  using OfParts = Spread<T, kSkipsNaN>;
   static constexpr int64_t kWidth = sizeof(T);
   static constexpr int64_t kRun = 1024;
+  static constexpr int64_t kStrip = 16;
+
+  static HWY_INLINE void shareNaN(T& re, T& im) {
+    const bool isMissing = std::isunordered(re, im);
+    re = isMissing ? std::numeric_limits<T>::quiet_NaN() : re;
+    im = isMissing ? std::numeric_limits<T>::quiet_NaN() : im;
+  }
 
   static void reduceRows(void* states, const Patch& patch) {
-    HWY_ALIGN std::byte parts[2 * kRun * kWidth];
+    HWY_ALIGN T values[2 * kRun];
+    auto* parts = reinterpret_cast<std::byte*>(values);
     const TileCopier split = tileCopier(kWidth);
     for (int64_t row = 0; row < patch.rows; ++row) {
       State state;
@@ -248,8 +250,9 @@ struct ComplexSpread {
         const int64_t count = std::min(kRun, patch.columns - done);
         auto* pairs = const_cast<std::byte*>(patch.row<std::byte>(row)) + 2 * done * kWidth;
         split({parts, kRun * kWidth, kWidth}, {pairs, kWidth, 2 * kWidth}, 2, count);
+        for (int64_t i = 0; kSkipsNaN && i < count; ++i) shareNaN(values[i], values[kRun + i]);
         Moments ofParts[2];
-        Spread<T, false>::reduceRows(ofParts, {parts, kRun * kWidth, 2, count, 0});
+        OfParts::reduceRows(ofParts, {parts, kRun * kWidth, 2, count, 0});
         state.merge({ofParts[0], ofParts[1]});
       }
       static_cast<State*>(states)[row] = state;
@@ -257,8 +260,21 @@ struct ComplexSpread {
   }
 
   static void reduceColumns(void* states, const Patch& patch) {
-    Spread<T, false>::reduceColumns(
-        states, {patch.data, patch.rowStride, patch.rows, 2 * patch.columns, 0});
+    if (!kSkipsNaN) {
+      return OfParts::reduceColumns(
+          states, {patch.data, patch.rowStride, patch.rows, 2 * patch.columns, 0});
+    }
+    HWY_ALIGN T copy[kMaxColumnLength][2 * kStrip];
+    for (int64_t start = 0; start < patch.columns; start += kStrip) {
+      const int64_t parts = 2 * std::min(kStrip, patch.columns - start);
+      for (int64_t row = 0; row < patch.rows; ++row) {
+        std::copy_n(patch.row<T>(row) + 2 * start, parts, copy[row]);
+        for (int64_t i = 0; i < parts; i += 2) shareNaN(copy[row][i], copy[row][i + 1]);
+      }
+      OfParts::reduceColumns(
+          static_cast<State*>(states) + start,
+          {reinterpret_cast<std::byte*>(copy), sizeof(copy[0]), patch.rows, parts, 0});
+    }
   }
 
   static constexpr Reducer kReducer{.element = kDTypeOf<std::complex<T>>,
@@ -268,7 +284,7 @@ struct ComplexSpread {
                                     .reduceColumns = reduceColumns,
                                     .merge = mergeStates<State>,
                                     .finish = finishStates<State>,
-                                    .cost = 2 * Spread<T, false>::kReducer.cost};
+                                    .cost = 2 * OfParts::kReducer.cost};
 };
 
 // Parameters: what to take from the count before dividing, and whether to take the square root.
@@ -278,9 +294,9 @@ void variance(const Instruction& instruction) {
   const View& input = instruction.input();
   const Finishing finishing{instruction.param(0), instruction.flagParam(1)};
   if (isComplex(input.dtype)) {
-    if (kSkipsNaN) return reduce(scalarReducer<ComplexMoments<true>>(4), output, input, finishing);
     const bool isNarrow = input.dtype == DType::kComplex64 && itemSize(output.dtype) <= 4;
-    return reduce(isNarrow ? ComplexSpread<float>::kReducer : ComplexSpread<double>::kReducer,
+    return reduce(isNarrow ? ComplexSpread<float, kSkipsNaN>::kReducer
+                           : ComplexSpread<double, kSkipsNaN>::kReducer,
                   output, input, finishing);
   }
   const bool fitsFloat32 = input.dtype == DType::kFloat32 || itemSize(input.dtype) <= 2;

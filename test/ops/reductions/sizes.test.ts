@@ -263,6 +263,7 @@ test('complex sums, variances and running sums are those of their parts', () => 
           nd.arrayEqual(x.sum(axis), join(re.sum(axis), im.sum(axis))),
           nd.arrayEqual(x.cumsum(axis), join(re.cumsum(axis), im.cumsum(axis))),
           nd.allclose(x.var(axis), re.var(axis).add(im.var(axis)), close),
+          nd.allclose(holed.nanvar(axis), keptRe.nanvar(axis).add(keptIm.nanvar(axis)), close),
           nd.arrayEqual(holed.nansum(axis), join(keptRe.nansum(axis), keptIm.nansum(axis))),
           nd.allclose(holed.nanmean(axis), join(keptRe.nanmean(axis), keptIm.nanmean(axis)), close),
         ];
