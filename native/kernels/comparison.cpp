@@ -55,6 +55,15 @@ struct OnBools {
   }
 };
 
+// For Equal and NotEqual.
+template <class Functor>
+struct OnComplex {
+  template <class T>
+  static bool apply(T a, T b) {
+    return (a == b) == std::is_same_v<Functor, Equal>;
+  }
+};
+
 template <bool kEqualNan>
 struct IsClose {
   template <class D, class V>
@@ -70,7 +79,13 @@ struct IsClose {
 template <class Functor, class T, class Narrow>
 HWY_INLINE hn::Vec<TagOf<Narrow>> answersAt(BlockInput a, BlockInput b, size_t i) {
   const TagOf<Narrow> narrow;
-  if constexpr (sizeof(Narrow) == sizeof(T)) {
+  if constexpr (kIsComplex<T> && 2 * sizeof(Narrow) == sizeof(T)) {
+    using Part = typename T::value_type;
+    const auto low = answersAt<Equal, Part, Narrow>(a, b, 2 * i);
+    const auto high = answersAt<Equal, Part, Narrow>(a, b, 2 * i + hn::Lanes(narrow));
+    const auto both = hn::And(hn::ConcatEven(narrow, high, low), hn::ConcatOdd(narrow, high, low));
+    return std::is_same_v<Functor, Equal> ? both : hn::Not(both);
+  } else if constexpr (sizeof(Narrow) == sizeof(T)) {
     const TagOf<T> d;
     const auto answers =
         Functor::apply(d, hn::LoadU(d, static_cast<const T*>(a.data) + (i & a.mask)),
@@ -102,8 +117,13 @@ void compare(void* out, const BlockInput* inputs, size_t count) {
   if (whole == count) return;
   const BlockInput rest[] = {{static_cast<const T*>(a.data) + (whole & a.mask), a.mask},
                              {static_cast<const T*>(b.data) + (whole & b.mask), b.mask}};
-  VectorKernel<Functor, T, Bool, std::make_index_sequence<2>, T, T>::run(
-      static_cast<Bool*>(out) + whole, rest, count - whole);
+  Bool* answers = static_cast<Bool*>(out) + whole;
+  if constexpr (kIsComplex<T>) {
+    scalarKernel<OnComplex<Functor>, Bool, T, T>(answers, rest, count - whole);
+  } else {
+    VectorKernel<Functor, T, Bool, std::make_index_sequence<2>, T, T>::run(answers, rest,
+                                                                           count - whole);
+  }
 }
 
 template <class Functor, class... T>
@@ -112,9 +132,9 @@ void defineComparison(OpTable& ops, std::string_view name, Types<T...>) {
 }
 
 void defineOps(OpTable& ops) {
-  defineComparison<Equal>(ops, "equal", kFloats + kUnsigned);
+  defineComparison<Equal>(ops, "equal", kFloats + kComplexes + kUnsigned);
   ops.shareWithSigned(4);
-  defineComparison<NotEqual>(ops, "notEqual", kFloats + kUnsigned);
+  defineComparison<NotEqual>(ops, "notEqual", kFloats + kComplexes + kUnsigned);
   ops.shareWithSigned(4);
   defineComparison<Less>(ops, "less", kReals);
   defineComparison<LessEqual>(ops, "lessEqual", kReals);
@@ -137,22 +157,14 @@ namespace {
 struct ScalarEqual {
   template <class A, class B>
   static bool apply(A a, B b) {
-    if constexpr (kIsComplex<A>) {
-      return a == b;
-    } else {
-      return std::cmp_equal(a, b);
-    }
+    return std::cmp_equal(a, b);
   }
 };
 
 struct ScalarNotEqual {
   template <class A, class B>
   static bool apply(A a, B b) {
-    if constexpr (kIsComplex<A>) {
-      return a != b;
-    } else {
-      return std::cmp_not_equal(a, b);
-    }
+    return std::cmp_not_equal(a, b);
   }
 };
 
@@ -199,17 +211,18 @@ struct ComplexIsClose {
 
 // No dtype holds both int64 and uint64, so that pair has kernels of its own.
 template <class Functor>
-void defineComparison(OpTable& ops, std::string_view name) {
-  defineScalar<Functor, 2>(ops, name, kComplexes);
+void defineForMixedSigns(OpTable& ops, std::string_view name) {
   defineScalarFor<Functor, int64_t, uint64_t>(ops, name);
   defineScalarFor<Functor, uint64_t, int64_t>(ops, name);
 }
 
 const OpFamily scalarFamily([](OpTable& ops) {
-  defineComparison<ScalarEqual>(ops, "equal");
-  defineComparison<ScalarNotEqual>(ops, "notEqual");
-  defineComparison<ScalarLess>(ops, "less");
-  defineComparison<ScalarLessEqual>(ops, "lessEqual");
+  defineForMixedSigns<ScalarEqual>(ops, "equal");
+  defineForMixedSigns<ScalarNotEqual>(ops, "notEqual");
+  defineForMixedSigns<ScalarLess>(ops, "less");
+  defineForMixedSigns<ScalarLessEqual>(ops, "lessEqual");
+  defineScalar<ScalarLess, 2>(ops, "less", kComplexes);
+  defineScalar<ScalarLessEqual, 2>(ops, "lessEqual", kComplexes);
   defineScalar<ComplexIsClose<false>, 4>(ops, "isclose", kComplexes);
   defineScalar<ComplexIsClose<true>, 4>(ops, "iscloseEqualNan", kComplexes);
 });

@@ -113,6 +113,20 @@ test.each(DTYPES.filter((dtype) => /int|float/.test(dtype)))('%s compares in ord
   }
 });
 
+test.each(['complex64', 'complex128'] as const)('%s is equal where both parts are', (dtype) => {
+  const values = nd.array([1, { re: 1, im: 2 }, { re: 0, im: 2 }, { re: 1, im: Number.NaN }], {
+    dtype,
+  });
+  for (const length of [15, 32, 203]) {
+    const [i, j] = [1, 2].map((seed) => [...randomInts(length, 4, seed)]);
+    const [x, y] = [values.take(i), values.take(j)];
+    const same = i.map((at, k) => at === j[k] && at !== 3);
+    expect(nd.equal(x, y).toArray()).toEqual(same);
+    expect(nd.notEqual(x, y).toArray()).toEqual(same.map((each) => !each));
+    expect(nd.equal({ re: 1, im: 2 }, x).toArray()).toEqual(i.map((at) => at === 1));
+  }
+});
+
 test('a shape error names the op and both shapes', () => {
   const message = expectCode(() => nd.add(nd.zeros([2, 3]), nd.zeros([4])), 'ERR_ND_SHAPE');
   expect(message).toBe('add: shapes [2, 3] and [4] do not broadcast');

@@ -18,6 +18,12 @@ describe.each(['float16', 'bfloat16'] as const)('%s gives the rounded float32 re
     for (const length of [1, 7, 9, 15, 17, 33]) check(op, others.get(`:${length}`));
   });
 
+  test('in nanToNum', () => {
+    const options = { nan: 1, posinf: 2, neginf: 3 };
+    const wide = nd.nanToNum(every.astype('float32'), options);
+    expectArray(nd.nanToNum(every, options), toDense(wide.astype(dtype)));
+  });
+
   test.each(['add', 'subtract', 'multiply', 'divide', 'minimum', 'maximum'])('in %s', (op) => {
     const three = nd.array(3, { dtype });
     check(op, every, others);

@@ -58,6 +58,19 @@ struct NextAfter {
   }
 };
 
+template <int16_t kInfinity>
+struct NanToNum {
+  static constexpr float kCost = 0.1F;
+  template <class D, class V>
+  static V apply(D d, V x, V forNaN, V forPositive, V forNegative) {
+    const V size = Abs::apply(d, x);
+    const V infinity = hn::Set(d, kInfinity);
+    const V forInfinity = hn::IfNegativeThenElse(x, forNegative, forPositive);
+    const V number = hn::IfThenElse(hn::Eq(size, infinity), forInfinity, x);
+    return hn::IfThenElse(hn::Gt(size, infinity), forNaN, number);
+  }
+};
+
 template <class Functor, class T, class... In>
 void defineOnBits(OpTable& ops, std::string_view name) {
   using Bits = hwy::SignedFromSize<sizeof(T)>;
@@ -72,6 +85,7 @@ void defineForHalf(OpTable& ops) {
   defineOnBits<Negative, Half, Half>(ops, "negative");
   defineOnBits<CopySign, Half, Half, Half>(ops, "copysign");
   defineOnBits<NextAfter<kInfinity>, Half, Half, Half>(ops, "nextafter");
+  defineOnBits<NanToNum<kInfinity>, Half, Half, Half, Half, Half>(ops, "nanToNum");
 }
 
 void defineOps(OpTable& ops) {
