@@ -262,7 +262,10 @@ test.each([
     [-1.2345678901234567e-6, -2.2250738585072014e-308],
     '-0.0000012345678901234567 -2.2250738585072014e-308',
   ],
-  ['float32', [0.1, 16777216, 1 / 3, 3e38, 1e-45], '0.1 16777216 0.33333334 3e+38 1e-45'],
+  ['float32', [0.1, 16777216, 1 / 3, 3e38, 1e-45], '0.1 16777216 0.33333334 3e+38 1.4013e-45'],
+  ['float32', [1091462.25, -333844.125, 2 ** -12], '1091462.3 -333844.13 0.00024414063'],
+  ['float16', [128.25, 2 ** -7], '128.3 0.007813'],
+  ['bfloat16', [17.25, -0.8125], '17.3 -0.813'],
   ['float16', [0.1, 65504, 1 / 3], '0.1 65504 0.3333'],
   ['int64', [-(2n ** 63n), 0n], '-9223372036854775808 0'],
   ['bool', [true, false], '1 0'],
@@ -283,6 +286,13 @@ test('rows longer than a piece of writing keep their ends', async () => {
   await nd.saveCsv(path('x.csv'), x);
   const lines = x.toArray().map((row) => `${row}\n`);
   expect(readFileSync(path('x.csv'), 'utf8')).toBe(lines.join(''));
+});
+
+test('a row may have 8 million characters', async () => {
+  const options = { columns: [1], delimiter: ',', header: false };
+  const rowOf = (length: number): string => `${'x'.repeat(length)},7\n`;
+  expect(await read(rowOf(8e6), options)).toEqual([[], [[7]]]);
+  await expectRejection(read(rowOf(1e7), options), 'ERR_ND_FORMAT');
 });
 
 test('special values are written exactly', async () => {

@@ -9,7 +9,9 @@ const DECODED_BYTES = 2 ** 16;
 /** Enough to hide the wait for a read, and little enough to parse in a few milliseconds. */
 const CHUNK_BYTES = 2 ** 19;
 /** Bounds the heap that a row, or a quote that is never closed, can take. */
-export const MAX_ROW_LENGTH = 2 ** 22;
+const MAX_ROW_LENGTH = 2 ** 23;
+/** Of long rows, fewer are looked at to find the layout. */
+const SAMPLE_LENGTH = 2 ** 21;
 
 /** Its published declarations need the DOM's. */
 interface Papa {
@@ -158,7 +160,7 @@ export class RowReader {
     }
     while (
       this.#undecoded > 0 &&
-      this.#text.length < MAX_ROW_LENGTH / 2 &&
+      this.#text.length < SAMPLE_LENGTH &&
       countOf(this.newline, this.#text) < count
     ) {
       yield* this.#readMore();

@@ -19,12 +19,21 @@ constexpr int64_t kLongestCell = 32;
 constexpr int64_t kLongestDelimiter = 3;
 constexpr int64_t kLongestNumber = kLongestCell - kLongestDelimiter;
 constexpr double kSmallestFixed = 1e-6;
+// The powers of ten whose product with any float32 is exact in float64.
+constexpr std::array kExactScales{1e0, 1e1, 1e2, 1e3,  1e4,  1e5, 1e6,
+                                  1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
 
-// The float64 that a reader makes of `value`, printed by to_chars with these options.
-template <class T, class... Options>
-double readBack(T value, Options... options) {
+// A positive float32 whose first digit is worth 10^exponent, to so many digits. Ties go up, and
+// occur only within the exact scales.
+double roundToDigits(double value, int exponent, int digits) {
+  const int power = digits - 1 - exponent;
+  if (power >= 0 && power < std::ssize(kExactScales)) {
+    return std::round(value * kExactScales[power]) / kExactScales[power];
+  }
   std::array<char, kLongestCell> text{};
-  char* end = std::to_chars(text.data(), &text.back(), value, options...).ptr;
+  char* end =
+      std::to_chars(text.data(), &text.back(), value, std::chars_format::scientific, digits - 1)
+          .ptr;
   std::array<char16_t, kLongestCell> codes{};
   std::copy(text.data(), end, codes.data());
   return parseDecimal({codes.data(), static_cast<size_t>(end - text.data())}, '.');
@@ -33,19 +42,16 @@ double readBack(T value, Options... options) {
 // A reader rounds twice, to float64 and then to T, so each candidate is tried that way.
 template <class T>
 double withFewDigits(double value) {
-  if constexpr (std::is_same_v<T, double>) {
-    return value;
-  } else if constexpr (std::is_same_v<T, float>) {
-    const auto single = static_cast<float>(value);
-    const double shortest = readBack(single, std::chars_format::scientific);
-    return static_cast<float>(shortest) == single ? shortest : value;
-  } else {
-    for (int decimals = 1; decimals < 5; ++decimals) {
-      const double rounded = readBack(value, std::chars_format::scientific, decimals);
-      if (widen(narrow<T>(static_cast<float>(rounded))) == value) return rounded;
+  if constexpr (!std::is_same_v<T, double>) {
+    const auto exponent = static_cast<int>(std::floor(std::log10(value)));
+    for (int digits = kIsHalf<T> ? 2 : 6; digits <= 9; ++digits) {
+      const double rounded = roundToDigits(value, exponent, digits);
+      auto readBack = static_cast<float>(rounded);
+      if constexpr (kIsHalf<T>) readBack = widen(narrow<T>(readBack));
+      if (readBack == value) return rounded;
     }
-    return value;
   }
+  return value;
 }
 
 char* writeWord(char* out, std::string_view word) { return std::ranges::copy(word, out).out; }
@@ -62,7 +68,7 @@ char* writeFloat(char* out, double value) {
     return std::to_chars(out, limit, static_cast<int64_t>(size)).ptr;
   }
   const double rounded = withFewDigits<T>(size);
-  if (rounded >= kSmallestFixed && size <= kLargestWhole) {
+  if (rounded >= kSmallestFixed && rounded <= kLargestWhole) {
     return std::to_chars(out, limit, rounded, std::chars_format::fixed).ptr;
   }
   char* end = std::to_chars(out, limit, rounded, std::chars_format::scientific).ptr;
