@@ -75,9 +75,6 @@ export const argsort = op(
   },
 );
 
-/** Lanes up to this long are ordered whole sooner than they are partitioned. */
-const MAX_ORDERED_LANE = 16;
-
 function readPartition(
   x: unknown,
   kth: unknown,
@@ -119,8 +116,7 @@ export const argpartition = op(
   'argpartition',
   (x: ArrayLike, kth: Integers, options?: AxisOr<PartitionOptions>): NDArray<'int64'> => {
     const [source, axis, ranks] = readPartition(x, kth, options);
-    const isLong = source.shape[axis] > MAX_ORDERED_LANE;
-    const selects = isLong && source.dtype.kind !== 'complex' && ranks.length === 1;
+    const selects = source.dtype.kind !== 'complex' && ranks.length === 1;
     const target = allocate(source.shape, dtypes.int64);
     mapRows(target, source, [axis], (rows, input) =>
       selects ? emit(ARGPARTITION, [rows], [input], ranks) : emit(ARGSORT, [rows], [input], [0]),

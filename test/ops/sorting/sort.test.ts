@@ -66,6 +66,27 @@ describe.each(Object.keys(PATTERNS))('on %s input', (pattern) => {
   });
 });
 
+test.each([2, 3, 8, 16, 17, 65])(
+  'argpartition keeps each side of %d elements in its order',
+  (length) => {
+    const values = randomInts(400 * length, 9, length);
+    const rows = Array.from({ length: 400 }, (_, row) =>
+      Array.from(values.slice(row * length, (row + 1) * length)),
+    );
+    for (const kth of [0, length >> 1, length - 1]) {
+      const expected = rows.flatMap((row) => {
+        const pivot = row.toSorted((a, b) => a - b)[kth];
+        const sideOf = (at: number) => Math.sign(row[at] - pivot);
+        return [...row.keys()].sort((a, b) => sideOf(a) - sideOf(b));
+      });
+      for (const dtype of ['uint8', 'float32', 'float64'] as const) {
+        const positions = nd.array(rows, { dtype }).argpartition(kth);
+        expect(Array.from(doubles(positions))).toEqual(expected);
+      }
+    }
+  },
+);
+
 test('argsort tells apart wide keys that differ only in their lowest bits', () => {
   const values = Float64Array.from(randomInts(5000, 600, 3)).map(
     (v) => (v % 3 === 0 ? -1e300 : 1) * (1 + (v >> 1) * 2 ** -52),
