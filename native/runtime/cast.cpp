@@ -118,15 +118,16 @@ size_t convertInHardware([[maybe_unused]] To* target, [[maybe_unused]] const Fro
 #if HWY_TARGET != HWY_SSE2
   const hn::ScalableTag<float> wide;
   const hn::Rebind<hwy::float16_t, decltype(wide)> half;
+  [[maybe_unused]] constexpr size_t kLanes = hn::MaxLanes(wide);
   if constexpr (std::is_same_v<From, Float16> && std::is_same_v<To, float>) {
     HWY_UNROLL(4)
-    for (; done + hn::Lanes(wide) <= count; done += hn::Lanes(wide)) {
+    for (; done + kLanes <= count; done += kLanes) {
       const auto values = hn::LoadU(half, reinterpret_cast<const hwy::float16_t*>(source + done));
       hn::StoreU(hn::PromoteTo(wide, values), wide, target + done);
     }
   } else if constexpr (std::is_same_v<To, Float16>) {
     HWY_UNROLL(4)
-    for (; done + hn::Lanes(wide) <= count; done += hn::Lanes(wide)) {
+    for (; done + kLanes <= count; done += kLanes) {
       const auto values = hn::DemoteTo(half, loadOnWayToHalf(wide, source + done));
       hn::StoreU(values, half, reinterpret_cast<hwy::float16_t*>(target + done));
     }
