@@ -1,7 +1,7 @@
 import type { DType } from '../../types/dtype.js';
 import { type DTypeInfo, dtypes, isInteger } from '../core/dtype.js';
 import type { ArrayLike, NDArray } from '../core/ndarray.js';
-import { promote, quotientOf } from '../core/promotion.js';
+import { promote, quotientOf, realOf } from '../core/promotion.js';
 import { fitsInteger, isWeakInteger } from '../core/scalar.js';
 import { View } from '../core/view.js';
 import { KernelFamily } from '../runtime/kernel.js';
@@ -119,11 +119,14 @@ export const isclose = alias(
         out,
       } = readOptions(options, ['rtol', 'atol', 'equalNan', 'out']);
       const operands = [a, b, rtol, atol].map(toOperand);
-      const [left, right] = operands;
+      const [left, right, ...tolerances] = operands;
       // NumPy makes `b` inexact before it promotes.
       const isExact = right instanceof View && quotientOf(right.dtype) !== right.dtype;
       const common = quotientOf(commonDType(left, right));
-      const dtype = isExact ? promote(common, dtypes.float64) : common;
+      let dtype = isExact ? promote(common, dtypes.float64) : common;
+      for (const tolerance of tolerances) {
+        if (tolerance instanceof View) dtype = promote(dtype, realOf(tolerance.dtype));
+      }
       const kernels = toBoolean(equalNan, 'equalNan', false) ? IS_CLOSE_EQUAL_NAN : IS_CLOSE;
       return applyKernel(
         kernels.get(dtype),

@@ -5,20 +5,21 @@ import type { BinaryResult, Common, DTypeOf, Promote } from '../../types/promoti
 import { type DTypeInfo, dtypes, isInteger, toOptionalDType } from '../core/dtype.js';
 import { fail, show } from '../core/errors.js';
 import type { ArrayLike, NDArray } from '../core/ndarray.js';
-import { promote, promoteAll, quotientOf, realOf } from '../core/promotion.js';
+import { promoteAll, quotientOf, realOf, widenHalf } from '../core/promotion.js';
 import { dtypeOfScalar } from '../core/scalar.js';
 import { asPlainInteger, broadcastPair, padShape } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import { allocate, emit } from '../runtime/emit.js';
-import { KernelFamily, kernel } from '../runtime/kernel.js';
+import { type ElementwiseKernel, KernelFamily, kernel } from '../runtime/kernel.js';
 import { op } from '../runtime/op.js';
 import { readOptions, splitOptions, toBoolean, toCount, unwrapScalar } from './arguments.js';
 import { scalarView } from './convert.js';
-import { castTo, copyInto } from './copy.js';
+import { castTo, copyInto, reshaped } from './copy.js';
 import { commonDType, operandView, toOperand } from './elementwise.js';
 import type { DTypeOptions } from './from-values.js';
 import { readAt } from './read.js';
+import { WHERE } from './where.js';
 
 type Real = number | bigint;
 
@@ -162,6 +163,38 @@ const [ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE] = [
   'floorDivide',
 ].map((name) => new KernelFamily(name, 2));
 
+/** `count` values from `from` on, along a new first axis, `(to - from) / intervals` apart. */
+function stepsBetween(
+  from: View,
+  to: View,
+  count: number,
+  intervals: number,
+  dtype: DTypeInfo,
+): View {
+  const shape = broadcastPair(from.shape, to.shape);
+  const compute = (kernel: ElementwiseKernel, ...inputs: View[]): View => {
+    const result = allocate(shape, kernel.output);
+    emit(kernel, [result], inputs);
+    return result;
+  };
+  const wide = widenHalf(dtype);
+  const span = compute(SUBTRACT.get(dtype), to, from);
+  const step = compute(DIVIDE.get(dtype), span, scalarView(intervals, dtype));
+  // Where the step underflows to 0, each value is a fraction of the span instead.
+  const factor = compute(WHERE.get(dtypes.bool, dtype), step, step, span);
+  const divisors = [1, intervals].map((divisor) => scalarView(divisor, wide));
+  const divisor = compute(WHERE.get(dtypes.bool, wide), step, ...divisors);
+
+  const counter = rampView(count, 0, 1, wide);
+  const values =
+    shape.length === 0 && wide === dtype ? counter : allocate([count, ...shape], dtype);
+  const column = reshaped(counter, padShape([count], values.rank).toReversed());
+  emit(DIVIDE.get(wide), [values], [column, divisor]);
+  emit(MULTIPLY.get(dtype), [values], [values, factor]);
+  emit(ADD.get(dtype), [values], [values, from]);
+  return values;
+}
+
 /**
  * `num` (50 by default) evenly spaced values from `start` to `stop`. If those are arrays, the
  * values run along a new first axis.
@@ -185,33 +218,17 @@ export const linspace = op(
     // Between plain numbers, one pass does the same arithmetic.
     if (typeof start === 'number' && typeof stop === 'number' && !isInteger(dtype)) {
       const step = (stop - start) / intervals;
-      if (Number.isFinite(step)) {
+      if (Number.isFinite(step) && step !== 0) {
         const values = rampIn(working, count, 0 * step + start, step, dtype);
         return wrap(withEnd(values, scalarView(stop, working)));
       }
     }
 
     const [from, to] = ends.map((end) => operandView(end, working));
-    const apply = (kernels: KernelFamily, target: View, a: View, b: View): void =>
-      emit(kernels.get(working), [target], [a, b]);
-
-    const step = allocate(broadcastPair(from.shape, to.shape), working);
-    apply(SUBTRACT, step, to, from);
-    apply(DIVIDE, step, step, scalarView(intervals, working));
-    const counter = rampView(count, 0, 1, promote(working, dtypes.float32));
-    const values =
-      step.rank === 0 && counter.dtype === working
-        ? counter
-        : allocate([count, ...step.shape], working);
-    apply(
-      MULTIPLY,
-      values,
-      counter.reshape(padShape([count], values.rank).toReversed()) as View,
-      step,
-    );
-    apply(ADD, values, values, from);
-    withEnd(values, to);
-    if (isInteger(dtype)) apply(FLOOR_DIVIDE, values, values, scalarView(1, working));
+    const values = withEnd(stepsBetween(from, to, count, intervals, working), to);
+    if (isInteger(dtype)) {
+      emit(FLOOR_DIVIDE.get(working), [values], [values, scalarView(1, working)]);
+    }
     return wrap(castTo(values, dtype));
   },
   4,

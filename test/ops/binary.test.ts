@@ -177,3 +177,10 @@ test.each(Object.entries(BOOL_RULES))('%s takes any byte but zero as true', (op,
     expect([...call(op, x, y).toTypedArray()]).toEqual(expected);
   }
 });
+
+test('isclose does not round an array of tolerances to the dtype of its operands', () => {
+  const [a, b] = [0, 60_000].map((value) => nd.array([value], { dtype: 'float16' }));
+  expect(nd.isclose(a, b, { rtol: 0, atol: [59_999, 60_000] }).toArray()).toEqual([false, true]);
+  const one = nd.ones(1, { dtype: 'float32' });
+  expect(nd.isclose(0, one, { rtol: [1 - 1e-9, 1], atol: 0 }).toArray()).toEqual([false, true]);
+});

@@ -135,3 +135,15 @@ test.each([7, 4099, 300_001])('%i elements are filled and counted to the last', 
   expectFloats(nd.arange(5, 5 + 2 * n, 2), (i) => 5 + 2 * i);
   expectFloats(nd.linspace(0, (n - 1) / 4, n), (i) => i / 4);
 });
+
+test('linspace spreads values whose step underflows', () => {
+  const tiny = Number.MIN_VALUE;
+  expect(nd.linspace(0, 2 * tiny, 8).toArray()).toEqual(
+    [0, 0, 1, 1, 1, 1, 2, 2].map((n) => n * tiny),
+  );
+  const [start, stop] = [0, [2 ** -17, 1]].map((end) => nd.array(end, { dtype: 'float16' }));
+  const quarters = [0, 0.25, 0.5, 0.75, 1].map((part) => [part * 2 ** -17, part]);
+  expect(nd.linspace(start, stop, 1025).get('::256').toArray()).toEqual(quarters);
+  // More intervals than float16 can count.
+  expect(nd.linspace(start, stop, 80_001).get('::20000').toArray()).toEqual(quarters);
+});
