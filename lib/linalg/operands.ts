@@ -5,14 +5,13 @@ import type { DTypeOf, Promote, RealOf } from '../../types/promotion.js';
 import type { DTypeInfo } from '../core/dtype.js';
 import { fail, showShape } from '../core/errors.js';
 import { floatLimitsOf } from '../core/floats.js';
-import { promote, quotientOf } from '../core/promotion.js';
+import { promote, quotientOf, widenHalf } from '../core/promotion.js';
 import { broadcastPair, type Shape } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { toMatrices } from '../ops/axes.js';
 import { toView } from '../ops/convert.js';
 import { castTo } from '../ops/copy.js';
 import { failMismatch } from '../ops/products/matmul.js';
-import { widenHalf } from '../ops/reductions/accumulator.js';
 
 type Factored<D extends DType> = D extends 'float16' | 'bfloat16' | 'float32'
   ? 'float32'

@@ -1,7 +1,7 @@
 import type { DTypeOf } from '../../types/promotion.js';
 import { fail, showShape } from '../core/errors.js';
 import type { ArrayLike, NDArray } from '../core/ndarray.js';
-import { promote } from '../core/promotion.js';
+import { promote, widenHalf } from '../core/promotion.js';
 import { broadcastPair } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
@@ -11,7 +11,6 @@ import { toView } from '../ops/convert.js';
 import { castTo, copyOf } from '../ops/copy.js';
 import { multiplied, type ProductOf } from '../ops/products/matmul.js';
 import { outer as outerOfElements } from '../ops/products/outer.js';
-import { widenHalf } from '../ops/reductions/accumulator.js';
 import { allocate, emit } from '../runtime/emit.js';
 import { kernel } from '../runtime/kernel.js';
 import { op } from '../runtime/op.js';

@@ -3,7 +3,9 @@
 import type { DTypeInfo } from '../core/dtype.js';
 import type { Order, Shape } from '../core/shape.js';
 import type { View } from '../core/view.js';
-import { allocate, emit } from '../runtime/emit.js';
+import { checkByteLength, newBuffer } from '../memory/block.js';
+import { BufferStorage } from '../memory/storage.js';
+import { allocate, denseView, emit } from '../runtime/emit.js';
 import { kernel } from '../runtime/kernel.js';
 
 const COPY = kernel('copy');
@@ -16,6 +18,17 @@ export function copyInto(target: View, source: View): View {
 
 export function copyOf(source: View, dtype: DTypeInfo = source.dtype, order?: Order): View {
   return copyInto(allocate(source.shape, dtype, order), source);
+}
+
+/** A packed copy that fills a new buffer, which may therefore be given to the user. */
+export function copyToBuffer(
+  source: View,
+  create = (byteLength: number): ArrayBufferLike => newBuffer(byteLength, false),
+): View {
+  const byteLength = source.size * source.dtype.itemSize;
+  checkByteLength(byteLength);
+  const storage = BufferStorage.adopt(create(byteLength), 0, byteLength);
+  return copyInto(denseView(storage, source.shape, source.dtype), source);
 }
 
 /** `source` itself if it has that dtype. */

@@ -4,13 +4,11 @@ import type { DType, ElementOf, Nested, Scalar, TypedArrayOf } from '../../types
 import { fail, show, showShape } from '../core/errors.js';
 import type { NDArray } from '../core/ndarray.js';
 import type { View } from '../core/view.js';
-import { checkByteLength, newBuffer } from '../memory/block.js';
-import { BufferStorage } from '../memory/storage.js';
-import { denseView, requireEager } from '../runtime/emit.js';
+import { requireEager } from '../runtime/emit.js';
 import { op } from '../runtime/op.js';
 import { toInteger, wrapIndex } from './arguments.js';
 import { toView } from './convert.js';
-import { copyInto } from './copy.js';
+import { copyToBuffer } from './copy.js';
 import { READ_LATER, readAt, readNested, typedArrayOver } from './read.js';
 
 /** An element as JSON holds it. */
@@ -80,12 +78,8 @@ export const toTypedArray = op(
   'toTypedArray',
   <D extends DType>(x: NDArray<D>): TypedArrayOf<D> => {
     requireEager('it reads values', READ_LATER);
-    const source = toView(x);
-    const byteLength = source.size * source.dtype.itemSize;
-    checkByteLength(byteLength);
-    const storage = BufferStorage.adopt(newBuffer(byteLength, false), 0, byteLength);
-    const target = copyInto(denseView(storage, source.shape, source.dtype), source);
-    return typedArrayOver(target, storage.forReading()) as TypedArrayOf<D>;
+    const copy = copyToBuffer(toView(x));
+    return typedArrayOver(copy, copy.storage.forReading()) as TypedArrayOf<D>;
   },
 );
 

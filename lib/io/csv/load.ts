@@ -20,7 +20,8 @@ import { toPath, withFile } from '../source.js';
 import { asyncOp, Progress } from '../task.js';
 import { CellParser, failAt, type NumberStyle } from './cells.js';
 import { findLayout, type Layout, SAMPLE_ROWS } from './layout.js';
-import { RowReader, toDelimiter } from './rows.js';
+import { LineReader } from './lines.js';
+import { toDelimiter } from './rows.js';
 import { TableBuilder } from './table.js';
 
 export interface LoadCsvOptions<D extends DType = DType> extends ProgressOptions {
@@ -171,7 +172,7 @@ export const loadCsv = asyncOp('loadCsv', function* (location: unknown, options?
   const progress = new Progress(given);
 
   const { view, names } = yield* withFile(path, function* (source) {
-    const reader = new RowReader(source, decoder, progress);
+    const reader = new LineReader(source, decoder, progress);
     const sample = yield* reader.start(skipRows, SAMPLE_ROWS);
     const layout = findLayout(sample, reader.newline, reader.line, hints);
     const columns = chooseColumns(wanted, layout);

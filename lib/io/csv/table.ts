@@ -5,8 +5,9 @@ import { unscopedView } from '../stored.js';
 import { step, type Task } from '../task.js';
 import { type CellParser, failAt } from './cells.js';
 import { isEmpty, type Layout } from './layout.js';
+import type { Lines } from './lines.js';
 import { PlainLines, TOTAL } from './plain.js';
-import { type Lines, type Row, toRow } from './rows.js';
+import { type Row, toRow } from './rows.js';
 
 const PARTS_PER_TURN = 128;
 

@@ -7,12 +7,12 @@ import { toDType } from '../../core/dtype.js';
 import { fail, show } from '../../core/errors.js';
 import { type ArrayLike, isNDArray, type NDArray } from '../../core/ndarray.js';
 import { View } from '../../core/view.js';
-import { checkByteLength, newBuffer, newSharedBuffer } from '../../memory/block.js';
+import { newSharedBuffer } from '../../memory/block.js';
 import { fieldsOf, wrap } from '../../memory/scope.js';
 import { BufferStorage, hasBufferToItself } from '../../memory/storage.js';
 import { readOptions, toBoolean, toCount, toIntegers, toShape } from '../../ops/arguments.js';
 import { toView } from '../../ops/convert.js';
-import { copyInto } from '../../ops/copy.js';
+import { copyToBuffer } from '../../ops/copy.js';
 import { denseView, requireEager } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
 import { borrow } from '../pieces.js';
@@ -32,24 +32,13 @@ export interface ArrayMessage<D extends DType = DType> {
 
 const FIELDS = ['buffer', 'dtype', 'shape', 'strides', 'byteOffset', 'isWritable'] as const;
 
-function copyToBuffer(source: View, create: (byteLength: number) => ArrayBufferLike): View {
-  const byteLength = source.size * source.dtype.itemSize;
-  checkByteLength(byteLength);
-  const storage = BufferStorage.adopt(create(byteLength), 0, byteLength);
-  return copyInto(denseView(storage, source.shape, source.dtype), source);
-}
-
-function copyToTransfer(source: View): View {
-  return copyToBuffer(source, (byteLength) => newBuffer(byteLength, false));
-}
-
 /** Disposes `x`, and takes its buffer if nothing else turns out to use it. */
 function takeBuffer(x: NDArray, view: View): View {
   const held = borrow(view);
   try {
     x.dispose();
     const isWhole = held.isDense() && held.size * held.dtype.itemSize === held.storage.byteLength;
-    if (!isWhole || !hasBufferToItself(held.storage)) return copyToTransfer(held);
+    if (!isWhole || !hasBufferToItself(held.storage)) return copyToBuffer(held);
     held.storage.expose();
     return new View(held.storage, held.dtype, held.shape, held.strides, held.offset, true);
   } finally {
@@ -75,7 +64,7 @@ export const toMessage = op(
     let view = toView(x);
     const isShared = types.isSharedArrayBuffer(view.storage.forReading().bytes.buffer);
     if (!isShared)
-      view = isMoved && view.storage.isPrivate ? takeBuffer(x, view) : copyToTransfer(view);
+      view = isMoved && view.storage.isPrivate ? takeBuffer(x, view) : copyToBuffer(view);
     const { bytes, byteOffset } = view.storage.forReading();
     const message = {
       dtype: view.dtype.name as DTypeOf<X>,

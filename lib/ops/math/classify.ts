@@ -1,17 +1,11 @@
-import { dtypes, isInexact } from '../../core/dtype.js';
-import { scalarView } from '../convert.js';
-import { copyInto } from '../copy.js';
-import { resultOf, targetFor } from '../output.js';
-import { type UnaryBody, type UnaryOp, unary, unaryKernel } from './unary.js';
+import { isInexact } from '../../core/dtype.js';
+import { always, type UnaryBody, type UnaryOp, unary, unaryKernel } from './unary.js';
 
 /** A test with the same answer for every integer, which therefore need not be read. */
 function classifier(name: string, ofIntegers: boolean): UnaryOp<'test'> {
   const test = unaryKernel(name);
-  const body: UnaryBody = (x, dtype, out) => {
-    if (isInexact(x.dtype)) return test(x, dtype, out);
-    const target = targetFor(out, x.shape, dtypes.bool);
-    return resultOf(out, copyInto(target, scalarView(ofIntegers, dtypes.bool)));
-  };
+  const known = always(ofIntegers);
+  const body: UnaryBody = (x, dtype, out) => (isInexact(x.dtype) ? test : known)(x, dtype, out);
   return unary(name, 'test', Object.assign(body, { kernels: test.kernels }));
 }
 

@@ -2,7 +2,6 @@
 
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf, FloatOf, RealOf } from '../../../types/promotion.js';
-import { dtypes } from '../../core/dtype.js';
 import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
 import { floatOf } from '../../core/promotion.js';
 import { wrap } from '../../memory/scope.js';
@@ -12,16 +11,11 @@ import { readOptions, toBoolean } from '../arguments.js';
 import { scalarView, toView } from '../convert.js';
 import { copyInto } from '../copy.js';
 import { binaryKernel } from '../elementwise.js';
-import { type OutOptions, resultOf, targetFor } from '../output.js';
-import { type UnaryBody, unary, unaryKernel, unchanged } from './unary.js';
+import type { OutOptions } from '../output.js';
+import { always, type UnaryBody, unary, unaryKernel, unchanged } from './unary.js';
 
 function byKind(forComplex: UnaryBody, forReal: UnaryBody): UnaryBody {
   return (x, dtype, out) => (dtype.kind === 'complex' ? forComplex : forReal)(x, dtype, out);
-}
-
-function always(answer: boolean): UnaryBody {
-  return (x, _dtype, out) =>
-    resultOf(out, copyInto(targetFor(out, x.shape, dtypes.bool), scalarView(answer, dtypes.bool)));
 }
 
 /**

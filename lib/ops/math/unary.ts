@@ -13,6 +13,7 @@ import { op } from '../../runtime/op.js';
 import { withSmallPath } from '../../runtime/small.js';
 import { readOptions } from '../arguments.js';
 import { scalarView } from '../convert.js';
+import { copyInto } from '../copy.js';
 import {
   applyKernel,
   ELEMENTWISE_OPTIONS,
@@ -23,6 +24,7 @@ import {
   requestedDType,
   toOperand,
 } from '../elementwise.js';
+import { resultOf, targetFor } from '../output.js';
 
 interface UnaryResults<D extends DType> extends Pick<Results<D>, 'same' | 'noBool' | 'numeric'> {
   float: FloatOf<D>;
@@ -84,6 +86,12 @@ export function unaryKernel(name: string): UnaryBody {
 }
 
 export const unchanged = unaryKernel('positive');
+
+/** The body of a test whose answer does not depend on the values. */
+export function always(answer: boolean): UnaryBody {
+  return (x, _dtype, out) =>
+    resultOf(out, copyInto(targetFor(out, x.shape, dtypes.bool), scalarView(answer, dtypes.bool)));
+}
 
 /** `body`, for an op that NumPy refuses complex numbers although a kernel would take them. */
 export function realOnly(body: UnaryBody): UnaryBody {

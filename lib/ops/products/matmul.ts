@@ -3,7 +3,7 @@ import type { DTypeOf, Promote } from '../../../types/promotion.js';
 import type { DTypeInfo } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { promote } from '../../core/promotion.js';
+import { promote, widenHalf } from '../../core/promotion.js';
 import { broadcastPair, type Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
@@ -13,7 +13,6 @@ import { readOptions } from '../arguments.js';
 import { toView } from '../convert.js';
 import { castTo, copyInto } from '../copy.js';
 import { type OutOptions, produce } from '../output.js';
-import { widenHalf } from '../reductions/accumulator.js';
 
 /** The dtype of a product of two arrays. */
 export type ProductOf<A, B> = Promote<DTypeOf<A>, DTypeOf<B>>;

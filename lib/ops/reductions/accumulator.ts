@@ -12,8 +12,6 @@ import { fail } from '../../core/errors.js';
 import { isNDArray, viewOf } from '../../core/ndarray.js';
 import { canCastSafely, quotientOf, totalOf } from '../../core/promotion.js';
 
-export { widenHalf } from '../../core/promotion.js';
-
 export type InexactDType = FloatDType | ComplexDType;
 
 /** The dtype of a sum or a product: integers widen to 64 bits. */

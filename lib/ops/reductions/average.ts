@@ -2,7 +2,7 @@ import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf, Promote } from '../../../types/promotion.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { promote, quotientOf } from '../../core/promotion.js';
+import { promote, quotientOf, widenHalf } from '../../core/promotion.js';
 import { sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
@@ -10,7 +10,7 @@ import { KernelFamily, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { toAxes } from '../arguments.js';
 import { toView } from '../convert.js';
-import { type InexactDType, type MeanOf, widenHalf } from './accumulator.js';
+import type { InexactDType, MeanOf } from './accumulator.js';
 import {
   type AxisOr,
   produceReduced,

@@ -2,13 +2,13 @@ import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
 import { type DTypeInfo, isInexact } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { realOf } from '../../core/promotion.js';
+import { realOf, widenHalf } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import { KernelFamily, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { scalarView, toView } from '../convert.js';
-import { type InexactDType, type MeanOf, meanDType, widenHalf } from './accumulator.js';
+import { type InexactDType, type MeanOf, meanDType } from './accumulator.js';
 import {
   type AxisOr,
   produceReduced,

@@ -4,11 +4,12 @@ import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
 import { isInexact } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { widenHalf } from '../../core/promotion.js';
 import { emit } from '../../runtime/emit.js';
 import { KernelFamily, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { toView } from '../convert.js';
-import { skipsNaN, type TotalOf, totalDType, widenHalf } from './accumulator.js';
+import { skipsNaN, type TotalOf, totalDType } from './accumulator.js';
 import {
   type AxisOr,
   produceReduced,
