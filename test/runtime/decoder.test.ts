@@ -6,6 +6,7 @@ import type { Addon } from '../../types/addon';
 const addon: Addon = require('node-gyp-build')(join(__dirname, '../..'));
 const FLOAT64 = addon.dtypes.indexOf('float64');
 const ADD = addon.findOp('add', FLOAT64, FLOAT64);
+const STATE_WORDS = 6;
 
 const operand = (buffer: number, offset = 0, size = 4, stride = 1) => [
   buffer,
@@ -100,4 +101,16 @@ describe('a fused reduction', () => {
       output: [0, 0, 0, 0],
     });
   });
+});
+
+test.each([
+  ['float64', 8, undefined],
+  ['complex64', 4, 'ERR_ND_ARGUMENT'],
+])('a draw into %s at byte %i gives the fault %s', (dtype, offset, code) => {
+  const [op, uint64] = [addon.findOp('randomUniform'), addon.dtypes.indexOf('uint64')];
+  const values = [0, addon.dtypes.indexOf(dtype), offset, 1, 2, 1];
+  const bound = (at: number) => [2, FLOAT64, at, 0];
+  const words = [op, 2, 2, 0, ...values, 1, uint64, 0, 1, STATE_WORDS, 1, ...bound(0), ...bound(8)];
+  const buffers = [new ArrayBuffer(24), new ArrayBuffer(64), Float64Array.of(0, 1).buffer];
+  expect(addon.run(Float64Array.from(words).buffer, ...buffers)?.code).toBe(code);
 });

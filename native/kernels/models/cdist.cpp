@@ -194,7 +194,8 @@ void measureAll(const Instruction& instruction, void (*measure)(const PointTile&
   View b = instruction.input(1);
   const int64_t width = itemSize(out.dtype);
   for (View* view : {&out, &a, &b}) {
-    require(view->rank >= 2 && view->isDense() && itemSize(view->dtype) == width);
+    require(view->rank >= 2 && view->isDense() && itemSize(view->dtype) == width &&
+            !isComplex(view->dtype));
     view->rank -= 2;
   }
   const int64_t m = a.shape[a.rank];

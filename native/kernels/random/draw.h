@@ -71,14 +71,15 @@ HWY_NOINLINE HWY_FLATTEN void drawVaried(Stream& saved, const Make& make, const 
 template <class Out, size_t kCount, class Make>
 void drawEach(const Instruction& instruction, const Make& make) {
   const View& output = instruction.output();
-  require(itemSize(output.dtype) == sizeof(Out) && output.isDense());
+  // A complex64 is as large as a float64, but need not be aligned like one.
+  require(itemSize(output.dtype) == sizeof(Out) && !isComplex(output.dtype) && output.isDense());
   std::array<const View*, kCount + 1> views{&output};
   std::array<DType, kCount> dtypes{};
   bool isConstant = true;
   for (size_t index = 0; index < kCount; ++index) {
     views[index + 1] = &instruction.input(index);
     dtypes[index] = views[index + 1]->dtype;
-    require(itemSize(dtypes[index]) == sizeof(uint64_t));
+    require(itemSize(dtypes[index]) == sizeof(uint64_t) && !isComplex(dtypes[index]));
     isConstant &= views[index + 1]->size() == 1;
   }
   const Loop loop(views);
