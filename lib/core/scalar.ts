@@ -33,6 +33,11 @@ for (const { code, kind, itemSize } of Object.values(dtypes)) {
   LOWEST[code] = kind === 'signed' ? -ABOVE[code] : 0;
 }
 
+/** As numbers, so the highest of a 64-bit dtype is rounded up. */
+export function integerRangeOf(dtype: DTypeInfo): [lowest: number, highest: number] {
+  return [LOWEST[dtype.code], ABOVE[dtype.code] - 1];
+}
+
 export function fitsInteger(value: number | bigint, dtype: DTypeInfo): boolean {
   return value >= LOWEST[dtype.code] && value < ABOVE[dtype.code];
 }

@@ -3,6 +3,7 @@
 
 import { type DTypeInfo, dtypes, isInexact } from '../../core/dtype.js';
 import { floatLimitsOf } from '../../core/floats.js';
+import { integerRangeOf } from '../../core/scalar.js';
 import { denseStrides, type Shape } from '../../core/shape.js';
 import { View } from '../../core/view.js';
 import { BufferStorage } from '../../memory/storage.js';
@@ -44,9 +45,9 @@ let usualMissing: View | undefined;
 
 function rangeOf(dtype: DTypeInfo): [lowest: number, highest: number] {
   if (dtype === dtypes.bool) return [0, 1];
-  if (isInexact(dtype)) return [-floatLimitsOf(dtype).max, floatLimitsOf(dtype).max];
-  const count = 2 ** (8 * dtype.itemSize);
-  return dtype.kind === 'signed' ? [-count / 2, count / 2 - 1] : [0, count - 1];
+  if (!isInexact(dtype)) return integerRangeOf(dtype);
+  const { max } = floatLimitsOf(dtype);
+  return [-max, max];
 }
 
 export class PlainLines {
