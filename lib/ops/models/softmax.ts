@@ -10,6 +10,7 @@ import { scalarView, toView } from '../convert.js';
 import { reshaped } from '../copy.js';
 import { produce } from '../output.js';
 import {
+  type AfterAxis,
   type AxisOr,
   produceReduced,
   type Reduction,
@@ -22,7 +23,8 @@ import { type FloatResult, type LaneOptions, lanesOf, mapLanes } from './lanes.j
 
 export type Softmax = <X extends ArrayLike, O extends DType = FloatResult<X>>(
   x: X,
-  options?: AxisOr<LaneOptions<O>>,
+  axisOrOptions?: AxisOr<LaneOptions<O>>,
+  options?: AfterAxis<LaneOptions<O>>,
 ) => NDArray<NoInfer<O>>;
 
 const LOGSUMEXP = kernel('logsumexp');
@@ -43,16 +45,23 @@ function asChannels(source: View, { axes, count }: Reduction): View | undefined 
 function softmaxOp(name: string): Softmax {
   const rowKernel = kernel(name);
   const channelKernel = kernel(`${name}.channels`);
-  return op(name, (x: unknown, options?: AxisOr<LaneOptions>): NDArray => {
-    const { axis, out } = readAxisOptions<LaneOptions>(options, ['axis', 'out']);
-    const source = toView(x);
-    const lanes = lanesOf(source, axis);
-    const channels = asChannels(source, lanes);
-    if (channels === undefined) return mapLanes(rowKernel, source, lanes, out);
-    return produce(out, source.shape, source.dtype, 'dense', (target) =>
-      emit(channelKernel, [reshaped(target, channels.shape)], [channels]),
-    );
-  }) as Softmax;
+  return op(
+    name,
+    (
+      x: unknown,
+      axisOrOptions?: AxisOr<LaneOptions>,
+      options?: AfterAxis<LaneOptions>,
+    ): NDArray => {
+      const { axis, out } = readAxisOptions<LaneOptions>(axisOrOptions, options, ['axis', 'out']);
+      const source = toView(x);
+      const lanes = lanesOf(source, axis);
+      const channels = asChannels(source, lanes);
+      if (channels === undefined) return mapLanes(rowKernel, source, lanes, out);
+      return produce(out, source.shape, source.dtype, 'dense', (target) =>
+        emit(channelKernel, [reshaped(target, channels.shape)], [channels]),
+      );
+    },
+  ) as Softmax;
 }
 
 /**
@@ -76,9 +85,14 @@ export const logsumexp = op(
   'logsumexp',
   <X extends ArrayLike, O extends DType = FloatResult<X>>(
     x: X,
-    options?: AxisOr<ReductionOptions<O>>,
+    axisOrOptions?: AxisOr<ReductionOptions<O>>,
+    options?: AfterAxis<ReductionOptions<O>>,
   ): NDArray<NoInfer<O>> => {
-    const given = readAxisOptions<ReductionOptions>(options, ['axis', 'keepdims', 'out']);
+    const given = readAxisOptions<ReductionOptions>(axisOrOptions, options, [
+      'axis',
+      'keepdims',
+      'out',
+    ]);
     const source = toView(x);
     const working = workingFloat(source.dtype);
     const reduction = toReduction(source.shape, given.axis, given.keepdims);

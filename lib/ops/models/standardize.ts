@@ -5,7 +5,7 @@ import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { toNumber } from '../arguments.js';
 import { toView } from '../convert.js';
-import { type AxisOr, readAxisOptions } from '../reductions/axes.js';
+import { type AfterAxis, type AxisOr, readAxisOptions } from '../reductions/axes.js';
 import { type FloatResult, type LaneOptions, lanesOf, mapLanes } from './lanes.js';
 
 export interface StandardizeOptions<O extends DType = DType> extends LaneOptions<O> {
@@ -31,9 +31,15 @@ export const standardize = op(
   'standardize',
   <X extends ArrayLike, O extends DType = FloatResult<X>>(
     x: X,
-    options?: AxisOr<StandardizeOptions<O>>,
+    axisOrOptions?: AxisOr<StandardizeOptions<O>>,
+    options?: AfterAxis<StandardizeOptions<O>>,
   ): NDArray<NoInfer<O>> => {
-    const given = readAxisOptions<StandardizeOptions>(options, ['axis', 'ddof', 'epsilon', 'out']);
+    const given = readAxisOptions<StandardizeOptions>(axisOrOptions, options, [
+      'axis',
+      'ddof',
+      'epsilon',
+      'out',
+    ]);
     const ddof = toNonNegative(given.ddof, 'ddof');
     const epsilon = toNonNegative(given.epsilon, 'epsilon');
     const source = toView(x);

@@ -10,6 +10,7 @@ import { toAxis } from '../arguments.js';
 import { toView } from '../convert.js';
 import { copyInto } from '../copy.js';
 import {
+  type AfterAxis,
   type AxisOr,
   produceReduced,
   type ReductionOptions,
@@ -26,7 +27,8 @@ export interface ArgExtremeOptions<O extends DType = DType> extends ReductionOpt
 
 export type ArgExtremeOp = <O extends DType = 'int64'>(
   x: ArrayLike,
-  options?: AxisOr<ArgExtremeOptions<O>>,
+  axisOrOptions?: AxisOr<ArgExtremeOptions<O>>,
+  options?: AfterAxis<ArgExtremeOptions<O>>,
 ) => NDArray<NoInfer<O>>;
 
 const OPTIONS = ['axis', 'keepdims', 'out'] as const;
@@ -34,17 +36,28 @@ const OPTIONS = ['axis', 'keepdims', 'out'] as const;
 /** A kernel that `canFail` does so midway, so it must not write to `out` itself. */
 function argExtreme(name: string, canFail = false): ArgExtremeOp {
   const search = kernel(name);
-  return op(name, (x: unknown, options?: AxisOr<ArgExtremeOptions>): NDArray => {
-    const { axis, keepdims, out } = readAxisOptions<ArgExtremeOptions>(options, OPTIONS);
-    const source = toView(x);
-    const only = axis === undefined || axis === null ? axis : toAxis(axis, source.rank);
-    const reduction = toReduction(source.shape, only, keepdims);
-    requireElements(source.shape, reduction);
-    return produceReduced(out, reduction, dtypes.int64, (target) => {
-      if (!canFail || out === undefined) emit(search, [target], [source]);
-      else copyInto(target, reduced(search, source, reduction, dtypes.int64));
-    });
-  }) as ArgExtremeOp;
+  return op(
+    name,
+    (
+      x: unknown,
+      axisOrOptions?: AxisOr<ArgExtremeOptions>,
+      options?: AfterAxis<ArgExtremeOptions>,
+    ): NDArray => {
+      const { axis, keepdims, out } = readAxisOptions<ArgExtremeOptions>(
+        axisOrOptions,
+        options,
+        OPTIONS,
+      );
+      const source = toView(x);
+      const only = axis === undefined || axis === null ? axis : toAxis(axis, source.rank);
+      const reduction = toReduction(source.shape, only, keepdims);
+      requireElements(source.shape, reduction);
+      return produceReduced(out, reduction, dtypes.int64, (target) => {
+        if (!canFail || out === undefined) emit(search, [target], [source]);
+        else copyInto(target, reduced(search, source, reduction, dtypes.int64));
+      });
+    },
+  ) as ArgExtremeOp;
 }
 
 /**

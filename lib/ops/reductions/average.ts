@@ -12,6 +12,7 @@ import { toAxes } from '../arguments.js';
 import { toView } from '../convert.js';
 import type { InexactDType, MeanOf } from './accumulator.js';
 import {
+  type AfterAxis,
   type AxisOr,
   produceReduced,
   type ReductionOptions,
@@ -63,9 +64,11 @@ export const average = op(
     O extends DType = Promote<MeanOf<DTypeOf<X>>, DTypeOf<W>>,
   >(
     x: X,
-    options?: AxisOr<AverageOptions<O, W>>,
+    axisOrOptions?: AxisOr<AverageOptions<O, W>>,
+    options?: AfterAxis<AverageOptions<O, W>>,
   ): NDArray<NoInfer<O>> => {
     const { axis, weights, keepdims, out } = readAxisOptions<AverageOptions<O, W>>(
+      axisOrOptions,
       options,
       OPTIONS,
     );

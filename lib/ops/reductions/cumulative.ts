@@ -14,7 +14,7 @@ import { scalarView, toView } from '../convert.js';
 import { castTo, copyInto, reshaped } from '../copy.js';
 import { type OutOptions, produce } from '../output.js';
 import { skipsNaN, type TotalOf, totalDType } from './accumulator.js';
-import { type AxisOr, readAxisOptions } from './axes.js';
+import { type AfterAxis, type AxisOr, readAxisOptions } from './axes.js';
 
 export interface ScanOptions<O extends DType = DType, T extends DType = DType>
   extends OutOptions<O> {
@@ -38,7 +38,8 @@ export type ScanOp = <
   O extends DType = T,
 >(
   x: X,
-  options?: AxisOr<ScanOptions<O, T>>,
+  axisOrOptions?: AxisOr<ScanOptions<O, T>>,
+  options?: AfterAxis<ScanOptions<O, T>>,
 ) => NDArray<NoInfer<O>>;
 
 export type CumulativeOp = <
@@ -47,7 +48,8 @@ export type CumulativeOp = <
   O extends DType = T,
 >(
   x: X,
-  options?: AxisOr<CumulativeOptions<O, T>>,
+  axisOrOptions?: AxisOr<CumulativeOptions<O, T>>,
+  options?: AfterAxis<CumulativeOptions<O, T>>,
 ) => NDArray<NoInfer<O>>;
 
 const CUMSUM = kernel('cumsum');
@@ -71,36 +73,50 @@ function termsIn(dtype: DTypeInfo, source: View): View {
 /** `plain` is the kernel for a dtype without NaNs. */
 function scanOp(name: string, plain: Kernel): ScanOp {
   const own = kernel(name);
-  return op(name, (x: unknown, options?: AxisOr<ScanOptions>): NDArray => {
-    const given = readAxisOptions<ScanOptions>(options, SCAN_OPTIONS);
-    const { out } = given;
-    const [source, axis] = toLanes(toView(x), given.axis);
-    const dtype = totalDType(source.dtype, given.dtype, out);
-    const running = name !== plain.name && skipsNaN(source.dtype, dtype) ? own : plain;
-    return produce(out, source.shape, dtype, 'strided', (target) =>
-      emit(running, [target], [termsIn(dtype, source)], [axis]),
-    );
-  }) as ScanOp;
+  return op(
+    name,
+    (
+      x: unknown,
+      axisOrOptions?: AxisOr<ScanOptions>,
+      options?: AfterAxis<ScanOptions>,
+    ): NDArray => {
+      const given = readAxisOptions<ScanOptions>(axisOrOptions, options, SCAN_OPTIONS);
+      const { out } = given;
+      const [source, axis] = toLanes(toView(x), given.axis);
+      const dtype = totalDType(source.dtype, given.dtype, out);
+      const running = name !== plain.name && skipsNaN(source.dtype, dtype) ? own : plain;
+      return produce(out, source.shape, dtype, 'strided', (target) =>
+        emit(running, [target], [termsIn(dtype, source)], [axis]),
+      );
+    },
+  ) as ScanOp;
 }
 
 function cumulativeOp(name: string, running: Kernel, identity: number): CumulativeOp {
-  return op(name, (x: unknown, options?: AxisOr<CumulativeOptions>): NDArray => {
-    const given = readAxisOptions<CumulativeOptions>(options, CUMULATIVE_OPTIONS);
-    const { out, axis: givenAxis } = given;
-    const lead = Number(toBoolean(given.includeInitial, 'includeInitial', false));
-    const whole = toView(x);
-    if (whole.rank > 1 && (givenAxis === undefined || givenAxis === null)) {
-      fail('ERR_ND_ARGUMENT', `shape ${showShape(whole.shape)} needs an axis`);
-    }
-    const [source, axis] = toLanes(whole, givenAxis);
-    const dtype = totalDType(source.dtype, given.dtype, out);
-    const length = source.shape[axis];
-    return produce(out, source.shape.with(axis, lead + length), dtype, 'strided', (target) => {
-      emit(running, [target.slice(axis, lead, length)], [termsIn(dtype, source)], [axis]);
-      // Last, because `out` may overlap the input.
-      if (lead > 0) copyInto(target.slice(axis, 0, 1), scalarView(identity, dtype));
-    });
-  }) as CumulativeOp;
+  return op(
+    name,
+    (
+      x: unknown,
+      axisOrOptions?: AxisOr<CumulativeOptions>,
+      options?: AfterAxis<CumulativeOptions>,
+    ): NDArray => {
+      const given = readAxisOptions<CumulativeOptions>(axisOrOptions, options, CUMULATIVE_OPTIONS);
+      const { out, axis: givenAxis } = given;
+      const lead = Number(toBoolean(given.includeInitial, 'includeInitial', false));
+      const whole = toView(x);
+      if (whole.rank > 1 && (givenAxis === undefined || givenAxis === null)) {
+        fail('ERR_ND_ARGUMENT', `shape ${showShape(whole.shape)} needs an axis`);
+      }
+      const [source, axis] = toLanes(whole, givenAxis);
+      const dtype = totalDType(source.dtype, given.dtype, out);
+      const length = source.shape[axis];
+      return produce(out, source.shape.with(axis, lead + length), dtype, 'strided', (target) => {
+        emit(running, [target.slice(axis, lead, length)], [termsIn(dtype, source)], [axis]);
+        // Last, because `out` may overlap the input.
+        if (lead > 0) copyInto(target.slice(axis, 0, 1), scalarView(identity, dtype));
+      });
+    },
+  ) as CumulativeOp;
 }
 
 /**

@@ -10,6 +10,7 @@ import { toView } from '../convert.js';
 import { copyInto } from '../copy.js';
 import { RULES } from '../elementwise.js';
 import {
+  type AfterAxis,
   type AxisOr,
   produceReduced,
   type ReductionOptions,
@@ -26,7 +27,8 @@ export interface ExtremeOptions<O extends DType = DType>
 
 export type ExtremeOp = <X extends ArrayLike, O extends DType = DTypeOf<X>>(
   x: X,
-  options?: AxisOr<ExtremeOptions<O>>,
+  axisOrOptions?: AxisOr<ExtremeOptions<O>>,
+  options?: AfterAxis<ExtremeOptions<O>>,
 ) => NDArray<NoInfer<O>>;
 
 const MIN = kernel('min');
@@ -37,22 +39,33 @@ const PTP_OPTIONS = ['axis', 'keepdims', 'out'] as const;
 
 function extreme(name: string): ExtremeOp {
   const fold = kernel(name);
-  return op(name, (x: unknown, options?: AxisOr<ExtremeOptions>): NDArray => {
-    const { axis, keepdims, out, initial } = readAxisOptions<ExtremeOptions>(options, OPTIONS);
-    const source = toView(x);
-    const reduction = toReduction(source.shape, axis, keepdims);
-    if (initial === undefined) requireElements(source.shape, reduction);
-    return produceReduced(out, reduction, source.dtype, (target) => {
-      if (initial === undefined) return emit(fold, [target], [source]);
-      // The same kernel settles between the two, so NaN is treated alike in both.
-      const pair = allocate([2, ...target.shape], source.dtype);
-      const [first, second] = [0, 1].map((index) => pair.slice(0, index, 1).withoutAxes([0]));
-      const start = copyInto(first, toInitial(initial, source.dtype));
-      if (reduction.count === 0) copyInto(second, start);
-      else emit(fold, [second], [source]);
-      emit(fold, [target.withNewAxes([0])], [pair]);
-    });
-  }) as ExtremeOp;
+  return op(
+    name,
+    (
+      x: unknown,
+      axisOrOptions?: AxisOr<ExtremeOptions>,
+      options?: AfterAxis<ExtremeOptions>,
+    ): NDArray => {
+      const { axis, keepdims, out, initial } = readAxisOptions<ExtremeOptions>(
+        axisOrOptions,
+        options,
+        OPTIONS,
+      );
+      const source = toView(x);
+      const reduction = toReduction(source.shape, axis, keepdims);
+      if (initial === undefined) requireElements(source.shape, reduction);
+      return produceReduced(out, reduction, source.dtype, (target) => {
+        if (initial === undefined) return emit(fold, [target], [source]);
+        // The same kernel settles between the two, so NaN is treated alike in both.
+        const pair = allocate([2, ...target.shape], source.dtype);
+        const [first, second] = [0, 1].map((index) => pair.slice(0, index, 1).withoutAxes([0]));
+        const start = copyInto(first, toInitial(initial, source.dtype));
+        if (reduction.count === 0) copyInto(second, start);
+        else emit(fold, [second], [source]);
+        emit(fold, [target.withNewAxes([0])], [pair]);
+      });
+    },
+  ) as ExtremeOp;
 }
 
 /**
@@ -100,9 +113,14 @@ export const ptp = op(
   'ptp',
   <X extends ArrayLike, O extends DType = Exclude<DTypeOf<X>, 'bool'>>(
     x: X,
-    options?: AxisOr<ReductionOptions<O>>,
+    axisOrOptions?: AxisOr<ReductionOptions<O>>,
+    options?: AfterAxis<ReductionOptions<O>>,
   ): NDArray<NoInfer<O>> => {
-    const { axis, keepdims, out } = readAxisOptions<ReductionOptions>(options, PTP_OPTIONS);
+    const { axis, keepdims, out } = readAxisOptions<ReductionOptions>(
+      axisOrOptions,
+      options,
+      PTP_OPTIONS,
+    );
     const source = toView(x);
     const dtype = RULES.noBool(source.dtype);
     const reduction = toReduction(source.shape, axis, keepdims);

@@ -10,6 +10,7 @@ import { op } from '../../runtime/op.js';
 import { scalarView, toView } from '../convert.js';
 import { type InexactDType, type MeanOf, meanDType } from './accumulator.js';
 import {
+  type AfterAxis,
   type AxisOr,
   produceReduced,
   type Reduction,
@@ -31,7 +32,8 @@ export type MeanOp = <
   O extends DType = T,
 >(
   x: X,
-  options?: AxisOr<MeanOptions<O, T>>,
+  axisOrOptions?: AxisOr<MeanOptions<O, T>>,
+  options?: AfterAxis<MeanOptions<O, T>>,
 ) => NDArray<NoInfer<O>>;
 
 const SUM = kernel('sum');
@@ -54,18 +56,25 @@ const everyNumber: Terms = (source, reduction, dtype) => [
 ];
 
 function meanOp(name: string, inexactTerms: Terms): MeanOp {
-  return op(name, (x: unknown, options?: AxisOr<MeanOptions>): NDArray => {
-    const given = readAxisOptions<MeanOptions>(options, OPTIONS);
-    const { out } = given;
-    const source = toView(x);
-    const reduction = toReduction(source.shape, given.axis, given.keepdims);
-    const dtype = meanDType(source.dtype, given.dtype, out);
-    const terms = isInexact(source.dtype) ? inexactTerms : everyElement;
-    const wide = widenHalf(dtype);
-    return produceReduced(out, reduction, dtype, (target) =>
-      emit(DIVIDE.get(wide), [target], terms(source, reduction, wide)),
-    );
-  }) as MeanOp;
+  return op(
+    name,
+    (
+      x: unknown,
+      axisOrOptions?: AxisOr<MeanOptions>,
+      options?: AfterAxis<MeanOptions>,
+    ): NDArray => {
+      const given = readAxisOptions<MeanOptions>(axisOrOptions, options, OPTIONS);
+      const { out } = given;
+      const source = toView(x);
+      const reduction = toReduction(source.shape, given.axis, given.keepdims);
+      const dtype = meanDType(source.dtype, given.dtype, out);
+      const terms = isInexact(source.dtype) ? inexactTerms : everyElement;
+      const wide = widenHalf(dtype);
+      return produceReduced(out, reduction, dtype, (target) =>
+        emit(DIVIDE.get(wide), [target], terms(source, reduction, wide)),
+      );
+    },
+  ) as MeanOp;
 }
 
 /**

@@ -11,6 +11,7 @@ import { op } from '../../runtime/op.js';
 import { toView } from '../convert.js';
 import { skipsNaN, type TotalOf, totalDType } from './accumulator.js';
 import {
+  type AfterAxis,
   type AxisOr,
   produceReduced,
   type ReductionOptions,
@@ -33,7 +34,8 @@ export type TotalOp = <
   O extends DType = T,
 >(
   x: X,
-  options?: AxisOr<TotalOptions<O, T>>,
+  axisOrOptions?: AxisOr<TotalOptions<O, T>>,
+  options?: AfterAxis<TotalOptions<O, T>>,
 ) => NDArray<NoInfer<O>>;
 
 const OPTIONS = ['axis', 'keepdims', 'dtype', 'out', 'initial'] as const;
@@ -42,29 +44,36 @@ const OPTIONS = ['axis', 'keepdims', 'dtype', 'out', 'initial'] as const;
 function total(name: string, plain: string, binary: string): TotalOp {
   const [own, withoutNaN] = [kernel(name), kernel(plain)];
   const combine = new KernelFamily(binary, 2);
-  return op(name, (x: unknown, options?: AxisOr<TotalOptions>): NDArray => {
-    const given = readAxisOptions<TotalOptions>(options, OPTIONS);
-    const { out, initial } = given;
-    const source = toView(x);
-    const reduction = toReduction(source.shape, given.axis, given.keepdims);
-    const dtype = totalDType(source.dtype, given.dtype, out);
-    const fold = name !== plain && skipsNaN(source.dtype, dtype) ? own : withoutNaN;
-    return produceReduced(out, reduction, dtype, (target) => {
-      if (initial === undefined) return emit(fold, [target], [source]);
-      const wide = widenHalf(dtype);
-      const start = toInitial(initial, wide);
-      // Multiplying afterwards would be too late for a product that overflows without it.
-      if (plain === 'prod' && isInexact(dtype)) return emit(fold, [target], [source, start]);
-      emit(combine.get(wide), [target], [start, reduced(fold, source, reduction, wide)]);
-    });
-  }) as TotalOp;
+  return op(
+    name,
+    (
+      x: unknown,
+      axisOrOptions?: AxisOr<TotalOptions>,
+      options?: AfterAxis<TotalOptions>,
+    ): NDArray => {
+      const given = readAxisOptions<TotalOptions>(axisOrOptions, options, OPTIONS);
+      const { out, initial } = given;
+      const source = toView(x);
+      const reduction = toReduction(source.shape, given.axis, given.keepdims);
+      const dtype = totalDType(source.dtype, given.dtype, out);
+      const fold = name !== plain && skipsNaN(source.dtype, dtype) ? own : withoutNaN;
+      return produceReduced(out, reduction, dtype, (target) => {
+        if (initial === undefined) return emit(fold, [target], [source]);
+        const wide = widenHalf(dtype);
+        const start = toInitial(initial, wide);
+        // Multiplying afterwards would be too late for a product that overflows without it.
+        if (plain === 'prod' && isInexact(dtype)) return emit(fold, [target], [source, start]);
+        emit(combine.get(wide), [target], [start, reduced(fold, source, reduction, wide)]);
+      });
+    },
+  ) as TotalOp;
 }
 
 /**
  * The sum. Floats are added pairwise along every axis; integers widen to 64 bits, then wrap.
  * @example nd.sum([[1, 2], [3, 4]]) // => 10
  * nd.sum([[1, 2], [3, 4]], 0) // => [4, 6]
- * nd.sum([[1, 2], [3, 4]], { axis: 1, keepdims: true }) // => [[3], [7]]
+ * nd.sum([[1, 2], [3, 4]], 1, { keepdims: true }) // => [[3], [7]]
  */
 export const sum = total('sum', 'sum', 'add');
 

@@ -8,6 +8,7 @@ import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { toView } from '../convert.js';
 import {
+  type AfterAxis,
   type AxisOr,
   produceReduced,
   type ReductionOptions,
@@ -17,21 +18,33 @@ import {
 
 export type TruthOp<D extends DType> = <O extends DType = D>(
   x: ArrayLike,
-  options?: AxisOr<ReductionOptions<O>>,
+  axisOrOptions?: AxisOr<ReductionOptions<O>>,
+  options?: AfterAxis<ReductionOptions<O>>,
 ) => NDArray<NoInfer<O>>;
 
 const OPTIONS = ['axis', 'keepdims', 'out'] as const;
 
 function truth<D extends DType>(name: string, dtype: D): TruthOp<D> {
   const fold = kernel(name);
-  return op(name, (x: unknown, options?: AxisOr<ReductionOptions>): NDArray => {
-    const { axis, keepdims, out } = readAxisOptions<ReductionOptions>(options, OPTIONS);
-    const source = toView(x);
-    const reduction = toReduction(source.shape, axis, keepdims);
-    return produceReduced(out, reduction, dtypes[dtype], (target) =>
-      emit(fold, [target], [source]),
-    );
-  }) as TruthOp<D>;
+  return op(
+    name,
+    (
+      x: unknown,
+      axisOrOptions?: AxisOr<ReductionOptions>,
+      options?: AfterAxis<ReductionOptions>,
+    ): NDArray => {
+      const { axis, keepdims, out } = readAxisOptions<ReductionOptions>(
+        axisOrOptions,
+        options,
+        OPTIONS,
+      );
+      const source = toView(x);
+      const reduction = toReduction(source.shape, axis, keepdims);
+      return produceReduced(out, reduction, dtypes[dtype], (target) =>
+        emit(fold, [target], [source]),
+      );
+    },
+  ) as TruthOp<D>;
 }
 
 /**

@@ -12,6 +12,7 @@ import { toNumber } from '../arguments.js';
 import { toView } from '../convert.js';
 import { type MeanOf, meanDType } from './accumulator.js';
 import {
+  type AfterAxis,
   type AxisOr,
   produceReduced,
   type ReductionOptions,
@@ -35,7 +36,8 @@ export type VarianceOp = <
   O extends DType = T,
 >(
   x: X,
-  options?: AxisOr<VarianceOptions<O, T>>,
+  axisOrOptions?: AxisOr<VarianceOptions<O, T>>,
+  options?: AfterAxis<VarianceOptions<O, T>>,
 ) => NDArray<NoInfer<O>>;
 
 const OPTIONS = ['axis', 'keepdims', 'ddof', 'correction', 'dtype', 'out'] as const;
@@ -50,17 +52,24 @@ function toCorrection({ ddof, correction }: VarianceOptions): number {
 
 function spread(name: string, kernelName: string, takesRoot: boolean): VarianceOp {
   const measure = kernel(kernelName);
-  return op(name, (x: unknown, options?: AxisOr<VarianceOptions>): NDArray => {
-    const given = readAxisOptions<VarianceOptions>(options, OPTIONS);
-    const { out } = given;
-    const params = [toCorrection(given), Number(takesRoot)];
-    const source = toView(x);
-    const reduction = toReduction(source.shape, given.axis, given.keepdims);
-    const dtype = meanDType(realOf(source.dtype), given.dtype, out);
-    return produceReduced(out, reduction, dtype, (target) =>
-      emit(measure, [target], [source], params),
-    );
-  }) as VarianceOp;
+  return op(
+    name,
+    (
+      x: unknown,
+      axisOrOptions?: AxisOr<VarianceOptions>,
+      options?: AfterAxis<VarianceOptions>,
+    ): NDArray => {
+      const given = readAxisOptions<VarianceOptions>(axisOrOptions, options, OPTIONS);
+      const { out } = given;
+      const params = [toCorrection(given), Number(takesRoot)];
+      const source = toView(x);
+      const reduction = toReduction(source.shape, given.axis, given.keepdims);
+      const dtype = meanDType(realOf(source.dtype), given.dtype, out);
+      return produceReduced(out, reduction, dtype, (target) =>
+        emit(measure, [target], [source], params),
+      );
+    },
+  ) as VarianceOp;
 }
 
 /**

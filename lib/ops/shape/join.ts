@@ -3,7 +3,7 @@
 import type { ComplexDType, DType, FloatDType } from '../../../types/dtype.js';
 import type { Common, DTypeOf, Promote } from '../../../types/promotion.js';
 import { fail, showShape } from '../../core/errors.js';
-import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { type ArrayLike, isNDArray, type NDArray } from '../../core/ndarray.js';
 import { promoteAll } from '../../core/promotion.js';
 import { checkRank, type Shape, sameShape, withEntry } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
@@ -13,6 +13,7 @@ import { readOptions, toAxis } from '../arguments.js';
 import { copyInto } from '../copy.js';
 import { commonDType, operandView, requestedDType, toOperand } from '../elementwise.js';
 import { type OutOptions, resultOf, targetFor } from '../output.js';
+import { type AfterAxis, type AxisOr, readAxisOptions } from '../reductions/axes.js';
 import { withDepth, withRank } from './at-least.js';
 import { toViews } from './many.js';
 
@@ -43,16 +44,49 @@ export interface JoinOptions<O extends DType = DType, T extends DType = DType>
   dtype?: T;
 }
 
-export type Join<Extra = unknown> = <
+export type Join = <
   const Xs extends readonly ArrayLike[],
   T extends DType = Joined<Xs>,
   O extends DType = T,
 >(
   arrays: Xs,
-  options?: JoinOptions<O, T> & Extra,
+  options?: JoinOptions<O, T>,
 ) => NDArray<NoInfer<O>>;
 
+export interface AxisJoinOptions<Axis, O extends DType = DType, T extends DType = DType>
+  extends JoinOptions<O, T> {
+  /** The axis of the result along which the arrays follow one another; 0 by default. */
+  axis?: Axis;
+}
+
+export type AxisJoin<Axis> = <
+  const Xs extends readonly ArrayLike[],
+  T extends DType = Joined<Xs>,
+  O extends DType = T,
+>(
+  arrays: Xs,
+  axisOrOptions?: AxisOr<AxisJoinOptions<Axis, O, T>>,
+  options?: AfterAxis<AxisJoinOptions<Axis, O, T>>,
+) => NDArray<NoInfer<O>>;
+
+export interface AppendOptions {
+  /** The axis to join along. By default both arrays are flattened. */
+  axis?: number | null;
+}
+
 const OPTIONS = ['axis', 'dtype', 'out'] as const;
+
+/** An array in the place of the axis is most likely the second of the arrays to join. */
+function readJoinOptions(axisOrOptions: unknown, options?: JoinOptions): AxisJoinOptions<unknown> {
+  if (
+    Array.isArray(axisOrOptions) ||
+    ArrayBuffer.isView(axisOrOptions) ||
+    isNDArray(axisOrOptions)
+  ) {
+    fail('ERR_ND_ARGUMENT', 'the arrays go in one list, in brackets: [a, b]');
+  }
+  return readAxisOptions<AxisJoinOptions<unknown>>(axisOrOptions, options, OPTIONS);
+}
 
 /** A recording cannot know which of its arguments will share memory. */
 function mayOverlap({ storage: a }: View, { storage: b }: View): boolean {
@@ -125,16 +159,16 @@ function joinFlat(views: readonly View[], options: JoinOptions): NDArray {
 /**
  * Joins arrays along an existing axis, the first by default. With `axis: null` it joins their
  * elements in C order.
- * @example nd.concatenate([[[1], [2]], [[3, 4], [5, 6]]], { axis: 1 }) // => [[1, 3, 4], [2, 5, 6]]
+ * @example nd.concatenate([[[1], [2]], [[3, 4], [5, 6]]], 1) // => [[1, 3, 4], [2, 5, 6]]
  */
 export const concatenate = op(
   'concatenate',
-  (arrays: unknown, options?: JoinOptions & { axis?: unknown }): NDArray => {
-    const { axis = 0, dtype, out } = readOptions(options, OPTIONS);
+  (arrays: unknown, axisOrOptions?: unknown, options?: JoinOptions): NDArray => {
+    const { axis = 0, dtype, out } = readJoinOptions(axisOrOptions, options);
     const views = toViews(arrays);
     return axis === null ? joinFlat(views, { dtype, out }) : joinAlong(views, axis, { dtype, out });
   },
-) as Join<{ axis?: number | null }>;
+) as AxisJoin<number | null>;
 
 /**
  * The Array API's name for `concatenate`.
@@ -148,8 +182,8 @@ export const concat = concatenate;
  */
 export const stack = op(
   'stack',
-  (arrays: unknown, options?: JoinOptions & { axis?: unknown }): NDArray => {
-    const { axis: along = 0, dtype, out } = readOptions(options, OPTIONS);
+  (arrays: unknown, axisOrOptions?: unknown, options?: JoinOptions): NDArray => {
+    const { axis: along = 0, dtype, out } = readJoinOptions(axisOrOptions, options);
     const views = toViews(arrays);
     const { shape, rank } = views[0];
     checkRank(rank + 1);
@@ -163,7 +197,7 @@ export const stack = op(
       });
     });
   },
-) as Join<{ axis?: number }>;
+) as AxisJoin<number>;
 
 function stacker(
   name: string,
@@ -222,9 +256,10 @@ export const append = op(
   <X extends ArrayLike, V extends ArrayLike>(
     x: X,
     values: V,
-    options?: { axis?: number | null },
+    axisOrOptions?: AxisOr<AppendOptions>,
+    options?: AfterAxis<AppendOptions>,
   ): NDArray<Common<X, V>> => {
-    const { axis = null } = readOptions(options, ['axis']);
+    const { axis = null } = readAxisOptions<AppendOptions>(axisOrOptions, options, ['axis']);
     const operands = [toOperand(x), toOperand(values)];
     const dtype = commonDType(operands[0], operands[1]);
     const views = operands.map((operand) => operandView(operand, dtype));

@@ -13,6 +13,7 @@ import { toChoice } from '../arguments.js';
 import { scalarView, toView } from '../convert.js';
 import { produce } from '../output.js';
 import {
+  type AfterAxis,
   type AxisOr,
   type ReductionOptions,
   readAxisOptions,
@@ -57,12 +58,14 @@ export type Quantile = <
 >(
   x: X,
   q: Q,
-  options?: AxisOr<QuantileOptions<O, M>>,
+  axisOrOptions?: AxisOr<QuantileOptions<O, M>>,
+  options?: AfterAxis<QuantileOptions<O, M>>,
 ) => NDArray<NoInfer<O>>;
 
 export type Median = <X extends ArrayLike, O extends DType = Quotient<DTypeOf<X>>>(
   x: X,
-  options?: AxisOr<ReductionOptions<O>>,
+  axisOrOptions?: AxisOr<ReductionOptions<O>>,
+  options?: AfterAxis<ReductionOptions<O>>,
 ) => NDArray<NoInfer<O>>;
 
 const KERNELS = Object.fromEntries(
@@ -109,17 +112,41 @@ function quantiles(
 }
 
 function quantileOp(name: string, whole: number, skipsNan: boolean): Quantile {
-  return op(name, (x: unknown, q: unknown, options?: AxisOr<QuantileOptions>): NDArray => {
-    const given = readAxisOptions<QuantileOptions>(options, ['axis', 'keepdims', 'method', 'out']);
-    return quantiles(x, q, given, whole, skipsNan);
-  }) as Quantile;
+  return op(
+    name,
+    (
+      x: unknown,
+      q: unknown,
+      axisOrOptions?: AxisOr<QuantileOptions>,
+      options?: AfterAxis<QuantileOptions>,
+    ): NDArray => {
+      const given = readAxisOptions<QuantileOptions>(axisOrOptions, options, [
+        'axis',
+        'keepdims',
+        'method',
+        'out',
+      ]);
+      return quantiles(x, q, given, whole, skipsNan);
+    },
+  ) as Quantile;
 }
 
 function medianOp(name: string, skipsNan: boolean): Median {
-  return op(name, (x: unknown, options?: AxisOr<ReductionOptions>): NDArray => {
-    const given = readAxisOptions<ReductionOptions>(options, ['axis', 'keepdims', 'out']);
-    return quantiles(x, 0.5, given, 1, skipsNan);
-  }) as Median;
+  return op(
+    name,
+    (
+      x: unknown,
+      axisOrOptions?: AxisOr<ReductionOptions>,
+      options?: AfterAxis<ReductionOptions>,
+    ): NDArray => {
+      const given = readAxisOptions<ReductionOptions>(axisOrOptions, options, [
+        'axis',
+        'keepdims',
+        'out',
+      ]);
+      return quantiles(x, 0.5, given, 1, skipsNan);
+    },
+  ) as Median;
 }
 
 /**

@@ -7,7 +7,7 @@ import { allocate, emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { toBoolean, toChoice, toIntegers, wrapIndex } from '../arguments.js';
-import { type AxisOr, readAxisOptions } from '../reductions/axes.js';
+import { type AfterAxis, type AxisOr, readAxisOptions } from '../reductions/axes.js';
 import { alongAxis } from '../rows.js';
 import { ARGSORT, sortRows } from './order.js';
 import { mapRows } from './panels.js';
@@ -35,8 +35,16 @@ const SORT_OPTIONS = ['axis', 'descending', 'stable', 'kind'] as const;
 /** With more ranks to place than this, a sort is as quick. */
 const MAX_RANKS = 64;
 
-function readSort(x: unknown, options?: AxisOr<SortOptions>): [View, number, boolean] {
-  const { axis, descending, stable, kind } = readAxisOptions<SortOptions>(options, SORT_OPTIONS);
+function readSort(
+  x: unknown,
+  axisOrOptions?: AxisOr<SortOptions>,
+  options?: AfterAxis<SortOptions>,
+): [View, number, boolean] {
+  const { axis, descending, stable, kind } = readAxisOptions<SortOptions>(
+    axisOrOptions,
+    options,
+    SORT_OPTIONS,
+  );
   toBoolean(stable, 'stable', true);
   toChoice(kind, 'kind', KINDS, 'stable');
   const [source, along] = alongAxis(x, axis);
@@ -51,8 +59,12 @@ function readSort(x: unknown, options?: AxisOr<SortOptions>): [View, number, boo
  */
 export const sort = op(
   'sort',
-  <X extends ArrayLike>(x: X, options?: AxisOr<SortOptions>): NDArray<DTypeOf<X>> => {
-    const [source, axis, descending] = readSort(x, options);
+  <X extends ArrayLike>(
+    x: X,
+    axisOrOptions?: AxisOr<SortOptions>,
+    options?: AfterAxis<SortOptions>,
+  ): NDArray<DTypeOf<X>> => {
+    const [source, axis, descending] = readSort(x, axisOrOptions, options);
     const target = allocate(source.shape, source.dtype);
     mapRows(target, source, [axis], (rows, input) => sortRows(rows, input, descending));
     return wrap(target);
@@ -65,8 +77,12 @@ export const sort = op(
  */
 export const argsort = op(
   'argsort',
-  (x: ArrayLike, options?: AxisOr<SortOptions>): NDArray<'int64'> => {
-    const [source, axis, descending] = readSort(x, options);
+  (
+    x: ArrayLike,
+    axisOrOptions?: AxisOr<SortOptions>,
+    options?: AfterAxis<SortOptions>,
+  ): NDArray<'int64'> => {
+    const [source, axis, descending] = readSort(x, axisOrOptions, options);
     const target = allocate(source.shape, dtypes.int64);
     mapRows(target, source, [axis], (rows, input) =>
       emit(ARGSORT, [rows], [input], [Number(descending)]),
@@ -78,9 +94,11 @@ export const argsort = op(
 function readPartition(
   x: unknown,
   kth: unknown,
-  options?: AxisOr<PartitionOptions>,
+  axisOrOptions?: AxisOr<PartitionOptions>,
+  options?: AfterAxis<PartitionOptions>,
 ): [View, number, number[]] {
-  const [source, axis] = alongAxis(x, readAxisOptions<PartitionOptions>(options, ['axis']).axis);
+  const { axis: along } = readAxisOptions<PartitionOptions>(axisOrOptions, options, ['axis']);
+  const [source, axis] = alongAxis(x, along);
   const given = toIntegers(kth, 'kth');
   const ranks = source.size === 0 ? [] : given.map((rank) => wrapIndex(rank, source.shape[axis]));
   return [source, axis, ranks.length > 1 ? [...new Set(ranks)].sort((a, b) => a - b) : ranks];
@@ -96,9 +114,10 @@ export const partition = op(
   <X extends ArrayLike>(
     x: X,
     kth: Integers,
-    options?: AxisOr<PartitionOptions>,
+    axisOrOptions?: AxisOr<PartitionOptions>,
+    options?: AfterAxis<PartitionOptions>,
   ): NDArray<DTypeOf<X>> => {
-    const [source, axis, ranks] = readPartition(x, kth, options);
+    const [source, axis, ranks] = readPartition(x, kth, axisOrOptions, options);
     const selects = source.dtype.kind !== 'complex' && ranks.length <= MAX_RANKS;
     const target = allocate(source.shape, source.dtype);
     mapRows(target, source, [axis], (rows, input) =>
@@ -114,8 +133,13 @@ export const partition = op(
  */
 export const argpartition = op(
   'argpartition',
-  (x: ArrayLike, kth: Integers, options?: AxisOr<PartitionOptions>): NDArray<'int64'> => {
-    const [source, axis, ranks] = readPartition(x, kth, options);
+  (
+    x: ArrayLike,
+    kth: Integers,
+    axisOrOptions?: AxisOr<PartitionOptions>,
+    options?: AfterAxis<PartitionOptions>,
+  ): NDArray<'int64'> => {
+    const [source, axis, ranks] = readPartition(x, kth, axisOrOptions, options);
     const selects = source.dtype.kind !== 'complex' && ranks.length === 1;
     const target = allocate(source.shape, dtypes.int64);
     mapRows(target, source, [axis], (rows, input) =>

@@ -10,7 +10,7 @@ import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { toBoolean, toCount } from '../arguments.js';
 import { copyInto } from '../copy.js';
-import { type AxisOr, readAxisOptions } from '../reductions/axes.js';
+import { type AfterAxis, type AxisOr, readAxisOptions } from '../reductions/axes.js';
 import { alongAxis, toRows, writeRows } from '../rows.js';
 import { ARGSORT } from './order.js';
 
@@ -51,9 +51,10 @@ export const topK = op(
   <X extends ArrayLike>(
     x: X,
     k: number | bigint,
-    options?: AxisOr<TopKOptions>,
+    axisOrOptions?: AxisOr<TopKOptions>,
+    options?: AfterAxis<TopKOptions>,
   ): TopKResult<DTypeOf<X>> => {
-    const given = readAxisOptions<TopKOptions>(options, ['axis', 'largest']);
+    const given = readAxisOptions<TopKOptions>(axisOrOptions, options, ['axis', 'largest']);
     const largest = toBoolean(given.largest, 'largest', true);
     const count = toCount(k, 'k');
     const [source, axis] = alongAxis(x, given.axis);
