@@ -51,21 +51,26 @@ export function runInstrumentedTests(args, env) {
   const logPath = `log_path=${path.join(logs, 'report')}`;
   // A memory limit makes jest use a worker process, so a report ends one file and not the run.
   const jest = [require.resolve('jest/bin/jest'), '--workerIdleMemoryLimit=2GB'];
-  const { status } = spawnSync(process.execPath, [...jest, '--testTimeout=600000', ...args], {
-    cwd: root,
-    stdio: 'inherit',
-    env: {
-      ...process.env,
-      ...env,
-      STRIDEWISE_PREBUILD: fromBuild(),
-      LD_PRELOAD: compilerFile(`libclang_rt.asan-${os.machine()}.so`),
-      ASAN_OPTIONS: `${ASAN_OPTIONS}:malloc_context_size=5:${logPath}`,
-      UBSAN_OPTIONS: `print_stacktrace=1:${logPath}`,
+  const { status, signal } = spawnSync(
+    process.execPath,
+    [...jest, '--testTimeout=600000', ...args],
+    {
+      cwd: root,
+      stdio: 'inherit',
+      env: {
+        ...process.env,
+        ...env,
+        STRIDEWISE_PREBUILD: fromBuild(),
+        LD_PRELOAD: compilerFile(`libclang_rt.asan-${os.machine()}.so`),
+        ASAN_OPTIONS: `${ASAN_OPTIONS}:malloc_context_size=5:${logPath}`,
+        UBSAN_OPTIONS: `print_stacktrace=1:${logPath}`,
+      },
     },
-  });
+  );
   const reports = readdirSync(logs)
     .map((name) => readFileSync(path.join(logs, name), 'utf8'))
     .filter((log) => /ERROR|runtime error/.test(log));
   for (const report of reports) console.error(report);
+  if (signal) console.error(`jest was killed by ${signal}.`);
   if (status !== 0 || reports.length > 0) process.exit(1);
 }

@@ -22,8 +22,10 @@ export const require = createRequire(import.meta.url);
  * @param {import('node:child_process').SpawnSyncOptions} [options]
  */
 export function run(program, args, options) {
-  const { status, error } = spawnSync(program, args, { cwd: root, stdio: 'inherit', ...options });
+  const settings = { cwd: root, stdio: /** @type {const} */ ('inherit'), ...options };
+  const { status, signal, error } = spawnSync(program, args, settings);
   if (error) console.error(`Could not run ${program}: ${error.message}`);
+  if (signal) console.error(`\nKilled by ${signal}: ${[program, ...args].join(' ')}`);
   if (status !== 0) process.exit(status ?? 1);
 }
 

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import signal
 import struct
 import subprocess
 from collections.abc import Callable
@@ -29,7 +30,9 @@ class Executor:
     def receive(self) -> tuple[Any, bytes]:
         read = self.process.stdout.read
         if len(lengths := read(8)) < 8:
-            raise ChildProcessError(f"Node ended with status {self.process.wait()}")
+            status = self.process.wait()
+            cause = signal.Signals(-status).name if status < 0 else f"status {status}"
+            raise ChildProcessError(f"Node ended with {cause}")
         text, blob = struct.unpack("<II", lengths)
         return json.loads(read(text)), read(blob)
 

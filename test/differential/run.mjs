@@ -1,7 +1,7 @@
 // Compares stridewise with live NumPy on random cases. `--help` lists the options.
-import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { findPython } from '../../bench/harness/python.mjs';
+import { run } from '../../scripts/support/project.mjs';
 
 /** @type {(relative: string) => string} */
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
@@ -12,6 +12,4 @@ const env = {
   STRIDEWISE_NODE: process.execPath,
 };
 const args = ['-B', pathOf('main.py'), ...process.argv.slice(2)];
-const { status, error } = spawnSync(findPython(), args, { env, stdio: 'inherit' });
-if (error) throw error;
-process.exitCode = status ?? 1;
+run(findPython(), args, { env });

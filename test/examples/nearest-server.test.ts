@@ -1,5 +1,5 @@
-import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
+import { runScript } from '../support/child';
 
 const EXAMPLE = join(__dirname, '..', '..', 'examples', 'nearest-server.mjs');
 
@@ -8,8 +8,8 @@ test.each([
   ['offload', []],
   ['eager', ['--eager']],
 ])('the server answers rightly in %s mode, and stops by itself', (mode, flags) => {
-  const args = [EXAMPLE, '--rows', '1500', '--seconds', '0.3', ...flags];
-  const output = execFileSync(process.execPath, args, { encoding: 'utf8' });
+  const args = ['--rows', '1500', '--seconds', '0.3', ...flags];
+  const output = runScript(EXAMPLE, { args });
   expect(output).toContain(`Mode: ${mode}`);
   expect(output).toMatch(/^Throughput: [1-9]\d* requests\/s$/m);
   expect(output).toMatch(/^Event-loop delay: .* p99 [\d.]+ ms/m);

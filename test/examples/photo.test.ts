@@ -1,7 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { loadFixture, useFolder } from '../support';
+import { runScript } from '../support/child';
 
 interface Expected {
   shape: number[];
@@ -14,10 +14,7 @@ const inFolder = useFolder();
 const { tables } = loadFixture<{ photograph: Expected; ramp: Expected }>('photo');
 
 function runExample(...args: string[]): string {
-  return execFileSync(process.execPath, [EXAMPLE, ...args], {
-    encoding: 'utf8',
-    env: { ...process.env, FORCE_COLOR: '0' },
-  });
+  return runScript(EXAMPLE, { args, env: { FORCE_COLOR: '0' } });
 }
 
 function expectNumPyValues(output: string, { shape, samples, digest }: Expected): void {

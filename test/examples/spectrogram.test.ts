@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import * as nd from 'stridewise';
 import { type Dense, loadFixture, toNd, useFolder } from '../support';
+import { runScript } from '../support/child';
 
 const EXAMPLE = join(__dirname, '..', '..', 'examples', 'spectrogram.mjs');
 const inFolder = useFolder();
@@ -10,7 +10,7 @@ const { tables } = loadFixture<{ shape: number[]; step: number; columns: Dense }
 
 test("the PNG has NumPy's pixels, but for a few that round the other way", async () => {
   const path = inFolder('out.png');
-  execFileSync(process.execPath, [EXAMPLE, path]);
+  runScript(EXAMPLE, { args: [path] });
   const { data, info } = await sharp(path)
     .extractChannel(0)
     .raw()

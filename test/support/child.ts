@@ -1,4 +1,4 @@
-// Runs a scenario, a script that prints JSON, in a process of its own.
+// Runs a script in a process of its own.
 
 import { spawnSync } from 'node:child_process';
 
@@ -10,8 +10,8 @@ export interface ChildOptions {
   launcher?: string[];
 }
 
-/** Throws unless the process ends by itself, with status 0 and nothing on stderr. */
-export function runScenario<Output>(script: string, options: ChildOptions = {}): Output {
+/** What it printed. Throws unless it ends by itself, with status 0 and nothing on stderr. */
+export function runScript(script: string, options: ChildOptions = {}): string {
   const { args = [], env = {}, launcher = [] } = options;
   const [command, ...rest] = [...launcher, process.execPath, script, ...args];
   const { status, signal, stdout, stderr } = spawnSync(command, rest, {
@@ -22,5 +22,10 @@ export function runScenario<Output>(script: string, options: ChildOptions = {}):
   if (status !== 0 || stderr !== '') {
     throw new Error(`${script} ${args.join(' ')} ended with ${signal ?? status}:\n${stderr}`);
   }
-  return JSON.parse(stdout);
+  return stdout;
+}
+
+/** A scenario is a script that prints JSON. */
+export function runScenario<Output>(script: string, options: ChildOptions = {}): Output {
+  return JSON.parse(runScript(script, options));
 }
