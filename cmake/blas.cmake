@@ -19,6 +19,18 @@ if(NOT EXISTS "${PINNED_OPENBLAS}")
   return()
 endif()
 
+# openblas_runtime.cpp and the aliases below rest on the internals of these versions. 0.3.34 must
+# not join them: on Zen 4 and 5 it gives every table of kernels blocks that are 512 deep, which
+# overflow the stack buffers of the SSE2 and AVX2 kernels (OpenBLAS issues 6013 and 6021).
+set(known_openblas_versions 0.3.29 0.3.32)
+file(STRINGS "${PINNED_OPENBLAS}" banner REGEX "OpenBLAS [0-9]+\\.[0-9]+\\.[0-9]+" LIMIT_COUNT 1)
+string(REGEX MATCH "OpenBLAS ([0-9.]+)" banner "${banner}")
+if(NOT CMAKE_MATCH_1 IN_LIST known_openblas_versions)
+  list(JOIN known_openblas_versions " and " known)
+  message(FATAL_ERROR "${PINNED_OPENBLAS} is \"${banner}\", but the addon was written for ${known}. "
+    "Run `npm run setup`, or read \"When a pin moves\" in docs/building.md.")
+endif()
+
 target_link_libraries(stridewise PRIVATE "${PINNED_OPENBLAS}")
 set_source_files_properties(native/kernels/linalg/openblas_runtime.cpp
   PROPERTIES COMPILE_DEFINITIONS STRIDEWISE_PINNED_OPENBLAS)

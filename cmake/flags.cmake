@@ -9,6 +9,13 @@ target_compile_options(stridewise PRIVATE
   -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-strict-aliasing -fwrapv
   -ffunction-sections -fdata-sections)
 
+# GCC would turn some strided stores into AVX-512 scatters, which Zen 4 runs in microcode.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-mno-scatter HAS_NO_SCATTER)
+if(HAS_NO_SCATTER AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(stridewise PRIVATE -mno-scatter)
+endif()
+
 if(APPLE)
   target_link_options(stridewise PRIVATE LINKER:-dead_strip)
 elseif(WIN32)

@@ -7,8 +7,9 @@
 #include "addon/buffers.h"
 #include "addon/programs.h"
 #include "kernels/fft/plan_cache.h"
-#include "kernels/linalg/blas.h"
+#include "kernels/linalg/blas_runtime.h"
 #include "runtime/decoder.h"
+#include "runtime/jobs.h"
 #include "runtime/memory_limit.h"
 #include "runtime/op_table.h"
 #include "runtime/pipeline.h"
@@ -135,6 +136,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["setThreads"] = Napi::Function::New<setThreads>(env);
   exports["cpus"] = cpuCount();
   exports["maxThreads"] = kMaxThreads;
+  exports["maxRunningJobs"] = kMaxRunners;
   exports["maxOperands"] = kMaxOperands;
   exports["maxFusedSteps"] = Pipeline::kMaxSteps;
   exportPrograms(env, exports);

@@ -11,12 +11,22 @@
 
 namespace stridewise {
 
+// Each runner keeps an OpenMP team of its own, so their number is bounded on large machines.
+inline constexpr int kMaxRunners = 8;
+
 // A program to run on the process's job threads. Its buffers must stay until it has finished.
 struct Job {
   enum class State : uint8_t { kQueued, kRunning, kFinished };
 
+  // One of `buffers`, which exists only while the job runs, so that a long queue takes no memory.
+  struct Temporary {
+    size_t index;
+    int64_t bytes;
+  };
+
   std::vector<double> words;
   std::vector<Buffer> buffers;
+  std::vector<Temporary> temporaries;
   // Called once, on any thread, when the job has left its buffers.
   std::function<void()> onFinish;
   std::optional<Fault> fault;

@@ -10,7 +10,7 @@ import { installToolchain, toolPrefix } from './toolchains.mjs';
 /** @typedef {import('./targets.mjs').Target} Target */
 
 const HIGHWAY = 'libhwy=1.4.0';
-const OPENBLAS = 'openblas=0.3.34=openmp*';
+const OPENBLAS = 'openblas=0.3.32=openmp*';
 const LIBOMP = 'llvm-openmp=22.1.0';
 
 /**

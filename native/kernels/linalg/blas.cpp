@@ -6,7 +6,7 @@
 #include <cstring>
 #include <utility>
 
-#include "kernels/linalg/openblas_runtime.h"
+#include "kernels/linalg/blas_runtime.h"
 
 namespace {
 
@@ -16,9 +16,6 @@ thread_local bool hasComplaint = false;
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
 extern "C" {
-
-const char* openblas_get_config();
-void SetBLASParamErrorProc(void (*handler)(const char*, const char*, const int*, const int*));
 
 // Replaces the handler of bad arguments, which prints.
 void xerbla_(const char*, const int*, size_t) { hasComplaint = true; }
@@ -51,35 +48,17 @@ void checkBlasSize(double size) {
   fail("ERR_ND_TOO_LARGE", "the matrices are too large for BLAS, which counts to 2^31 - 1");
 }
 
+void noteBlasComplaint() { hasComplaint = true; }
+
 bool takeBlasComplaint() { return std::exchange(hasComplaint, false); }
 
-std::string blasName() {
-#ifdef __APPLE__
-  return "Accelerate";
-#else
-  static const std::string name = [] {
-    const std::string configuration = openblas_get_config();
-    return configuration.substr(0, configuration.find(' ', configuration.find(' ') + 1));
-  }();
-  return name;
-#endif
-}
-
 BlasSession::BlasSession(double nanos) : outerThreads_(omp_get_max_threads()) {
-#ifdef __APPLE__
-  // Accelerate does not call our xerbla_, and its own handler ends the process.
-  [[maybe_unused]] static const bool hasHandler = [] {
-    SetBLASParamErrorProc(
-        [](const char*, const char*, const int*, const int*) { hasComplaint = true; });
-    return true;
-  }();
-#endif
   int threads = 1;
   // OpenBLAS's threads wait for each other, so it must get every thread that it asks for.
   if (nanos >= kMinTeamNanos && omp_get_dynamic() == 0 && omp_get_max_active_levels() > 0) {
     threads = std::min(lease_.emplace().threads(), omp_get_thread_limit());
   }
-  threads = enterOpenBlas(threads);
+  threads = enterBlas(threads);
   if (threads == 1) lease_.reset();
   // OpenBLAS takes its thread count from this setting, which each calling thread has for itself.
   omp_set_num_threads(threads);
@@ -87,7 +66,7 @@ BlasSession::BlasSession(double nanos) : outerThreads_(omp_get_max_threads()) {
 
 BlasSession::~BlasSession() {
   omp_set_num_threads(outerThreads_);
-  leaveOpenBlas();
+  leaveBlas();
 }
 
 const void* blasOne(DType dtype) {

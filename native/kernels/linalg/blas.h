@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string>
 
 #include "runtime/dtype.h"
 #include "runtime/threads.h"
@@ -17,9 +16,6 @@ inline constexpr int64_t kMaxBlasInteger = 2'147'483'647;
 
 // Refuses a size that BLAS cannot count to. A double, so that products of sizes cannot wrap.
 void checkBlasSize(double size);
-
-// The library's name and version.
-std::string blasName();
 
 // Must be alive on the calling thread during every call. It holds the routines' working memory,
 // and the thread budget if work of about `nanos` is worth a team.

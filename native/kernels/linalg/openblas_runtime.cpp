@@ -1,8 +1,27 @@
 // Stands in for memory.o of the pinned OpenBLAS, which the linker then leaves out. That file does
 // not suit a process with workers: it reserves 128 MB for each core as it loads, retries for ever
 // when memory runs out, and frees buffers that other threads are using at every fork and at exit.
+//
+// It rests on OpenBLAS's internals, so cmake/blas.cmake refuses a version that it was not made for.
 
-#include "kernels/linalg/openblas_runtime.h"
+#include "kernels/linalg/blas_runtime.h"
+
+#ifndef __APPLE__
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" const char* openblas_get_config();
+
+std::string stridewise::blasName() {
+  // OpenBLAS builds the text in a static buffer, so two threads must not ask at once.
+  static const std::string configuration = openblas_get_config();
+  std::string name = configuration.substr(0, configuration.find(' ', configuration.find(' ') + 1));
+#ifndef STRIDEWISE_PINNED_OPENBLAS
+  name += " (system)";
+#endif
+  return name;
+}
+
+#endif
 
 #ifdef STRIDEWISE_PINNED_OPENBLAS
 
@@ -148,6 +167,9 @@ const char* __real_getenv(const char* name);
 // OpenBLAS picks its kernels by CPU model, and takes the slowest for a model newer than itself. It
 // is told our SIMD level instead, which also keeps a setting meant for another program out.
 const char* __wrap_getenv(const char* name) {
+  // The only other fact about the CPU that decides the sizes of its blocks, in KiB. With this
+  // fixed, the sizes that are tested on one machine are those of every machine.
+  if (std::string_view(name) == "OPENBLAS_L2_SIZE") return "512";
   if (std::string_view(name) != "OPENBLAS_CORETYPE") return __real_getenv(name);
   if (simdLevel() == "avx512") return "SkylakeX";
   return simdLevel() == "avx2" ? "Haswell" : "Prescott";
@@ -181,7 +203,7 @@ bool startTeam(int threads) {
 
 }  // namespace
 
-int enterOpenBlas(int threads) {
+int enterBlas(int threads) {
   [[maybe_unused]] static const bool isStarted = [] {
     openblas_read_env();
     gotoblas_dynamic_init();
@@ -193,7 +215,7 @@ int enterOpenBlas(int threads) {
   return hasTeam ? threads : 1;
 }
 
-void leaveOpenBlas() {
+void leaveBlas() {
   pool().endSession(ownBuffer);
   ownBuffer = nullptr;
   isOwnBufferFree = false;
@@ -201,13 +223,14 @@ void leaveOpenBlas() {
 
 }  // namespace stridewise
 
-#else
+#elif !defined(__APPLE__)
 
+// The system's OpenBLAS manages its own memory and chooses its own kernels.
 namespace stridewise {
 
-int enterOpenBlas(int threads) { return threads; }
+int enterBlas(int threads) { return threads; }
 
-void leaveOpenBlas() {}
+void leaveBlas() {}
 
 }  // namespace stridewise
 
