@@ -21,7 +21,7 @@ import { timeOurs } from './ours.mjs';
 
 export const SLOW = 0.7;
 /** Seconds a side, for a first look at a cell and then for each look at one that seems slow. */
-const BUDGETS = [0.0015, 0.008, 0.025];
+export const BUDGETS = [0.0015, 0.008, 0.025];
 const BATCH_CELLS = 48;
 const BATCH_ELEMENTS = 3e7;
 const SMALLEST_WITH_PEAK = 1e6;
@@ -35,11 +35,28 @@ export const speedOf = ({ ours, numpy, torch }) => Math.min(numpy, torch) / ours
 export const seriesOf = ({ family, op, dtype, layout }) => [family, op, dtype, layout].join(' | ');
 
 /**
+ * Yields batches of cells of one size, the smallest first.
+ *
+ * @param {Cell[]} cells
+ * @param {number} deadline No batch starts once the process is this many seconds old.
+ * @param {() => void} [afterEachSize]
+ * @returns {Generator<Cell[]>}
+ */
+export function* batchesOf(cells, deadline, afterEachSize) {
+  for (const size of [...new Set(cells.map((cell) => cell.size))].sort((a, b) => a - b)) {
+    const waiting = cells.filter((cell) => cell.size === size);
+    const length = Math.min(BATCH_CELLS, Math.ceil(BATCH_ELEMENTS / size));
+    while (waiting.length > 0 && process.uptime() < deadline) yield waiting.splice(0, length);
+    afterEachSize?.();
+  }
+}
+
+/**
  * Yields each cell with its outcome, the smallest first.
  *
  * @param {Cell[]} cells
  * @param {import('./peer.mjs').Peers} peers
- * @param {number} deadline No batch starts once the process is this many seconds old.
+ * @param {number} deadline As for `batchesOf`.
  * @returns {AsyncGenerator<[Cell, Outcome]>}
  */
 export async function* measure(cells, peers, deadline) {
@@ -47,24 +64,24 @@ export async function* measure(cells, peers, deadline) {
   /** @type {(cell: Cell) => boolean} */
   const wantsPeak = (cell) => cell.size >= SMALLEST_WITH_PEAK && large.has(seriesOf(cell));
 
-  for (const size of [...new Set(cells.map((cell) => cell.size))].sort((a, b) => a - b)) {
-    const waiting = cells.filter((cell) => cell.size === size);
-    const length = Math.min(BATCH_CELLS, Math.ceil(BATCH_ELEMENTS / size));
-    while (waiting.length > 0 && process.uptime() < deadline) {
-      /** @type {[Cell, Outcome][]} */
-      const batch = waiting
-        .splice(0, length)
-        .map((cell) => [cell, { ours: Infinity, numpy: Infinity, torch: Infinity }]);
-      let suspects = batch;
-      for (const [look, budget] of BUDGETS.entries()) {
-        if (suspects.length > 0)
-          await timeBatch(suspects, budget, peers, (cell) => look === 0 && wantsPeak(cell));
-        suspects = suspects.filter(([, outcome]) => !outcome.fault && speedOf(outcome) < SLOW);
-      }
-      yield* batch;
-    }
+  const release = () => {
     releaseInputs();
     peers.releaseInputs();
+  };
+
+  for (const chosen of batchesOf(cells, deadline, release)) {
+    /** @type {[Cell, Outcome][]} */
+    const batch = chosen.map((cell) => [
+      cell,
+      { ours: Infinity, numpy: Infinity, torch: Infinity },
+    ]);
+    let suspects = batch;
+    for (const [look, budget] of BUDGETS.entries()) {
+      if (suspects.length > 0)
+        await timeBatch(suspects, budget, peers, (cell) => look === 0 && wantsPeak(cell));
+      suspects = suspects.filter(([, outcome]) => !outcome.fault && speedOf(outcome) < SLOW);
+    }
+    yield* batch;
   }
 }
 
@@ -86,7 +103,7 @@ function keptInputsOf(cell) {
  * @param {boolean} withPeak
  * @returns {Promise<{ inputs: ReturnType<typeof inputsOf>['theirs'], results: import('./digest.mjs').Digest[] } | undefined>}
  */
-async function timeCell(cell, outcome, budget, withPeak) {
+export async function timeCell(cell, outcome, budget, withPeak) {
   try {
     const inputs = keptInputsOf(cell);
     const goal = Math.min(outcome.numpy, outcome.torch) / SLOW;

@@ -9,14 +9,14 @@ import { SLOW, seriesOf, speedOf } from './measure.mjs';
 const EXCESS = 2;
 
 /** @type {(seconds: number) => string} */
-const microseconds = (seconds) =>
+export const microseconds = (seconds) =>
   (Number.isFinite(seconds) ? String(Number((seconds * 1e6).toPrecision(3))) : '-').padStart(9);
 
 /** @type {(speed: number) => string} */
-const times = (speed) => `${speed.toFixed(2)}×`;
+export const times = (speed) => `${speed.toFixed(2)}×`;
 
 /** @type {(title: string, lines: string[]) => void} */
-function section(title, lines) {
+export function section(title, lines) {
   if (lines.length > 0) console.log(['', title, ...lines].join('\n'));
 }
 
@@ -51,15 +51,25 @@ export function report(rows, below) {
   );
   section(
     'Families',
-    [...new Set(compared.map(([{ family }]) => family))].sort().map((name) => {
-      const speeds = compared
-        .filter(([{ family }]) => family === name)
-        .map(([, outcome]) => speedOf(outcome));
-      const mean = Math.exp(speeds.reduce((sum, x) => sum + Math.log(x), 0) / speeds.length);
-      const slow = speeds.filter((speed) => speed < SLOW).length;
-      return `${name}: ${speeds.length} cells, geometric mean ${times(mean)}, worst ${times(Math.min(...speeds))}, ${slow} below ${SLOW}×`;
-    }),
+    summarise(
+      compared.map(([cell, outcome]) => [cell, speedOf(outcome)]),
+      SLOW,
+    ),
   );
+}
+
+/**
+ * @param {[import('./cells.mjs').LoadedCell, number][]} timed Each cell with its speed.
+ * @param {number} slow
+ * @returns {string[]} A line for each family.
+ */
+export function summarise(timed, slow) {
+  return [...new Set(timed.map(([{ family }]) => family))].sort().map((name) => {
+    const speeds = timed.filter(([{ family }]) => family === name).map(([, speed]) => speed);
+    const mean = Math.exp(speeds.reduce((sum, x) => sum + Math.log(x), 0) / speeds.length);
+    const count = speeds.filter((speed) => speed < slow).length;
+    return `${name}: ${speeds.length} cells, geometric mean ${times(mean)}, worst ${times(Math.min(...speeds))}, ${count} below ${slow}×`;
+  });
 }
 
 /**

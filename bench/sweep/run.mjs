@@ -5,6 +5,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { reportBusy } from './busy.mjs';
 import { loadCells } from './cells.mjs';
+import { compareLevels, SLOWER } from './levels.mjs';
 import { measure, SLOW, speedOf } from './measure.mjs';
 import { startPeers } from './peer.mjs';
 import { report } from './report.mjs';
@@ -20,8 +21,9 @@ const USAGE = `Usage: npm run bench:sweep -- [options]
       --slow          only the cells that were slow or at fault when last measured
       --new           only the cells never measured
       --seconds N     stop after about this long; --new goes on from there
-      --below SPEED   list the cells under this speed (default ${SLOW}; Infinity for all)
+      --below SPEED   list the cells under this speed (default ${SLOW}, or ${SLOWER} with --levels; Infinity for all)
       --saved         print the last measurements, and time nothing
+      --levels        compare the best SIMD level with the one below it, and not with the peers
       --busy          instead, compare threads with one thread beside a busy process
   -l, --list          list the cells
 
@@ -40,13 +42,16 @@ const { values: flags } = parseArgs({
     slow: { type: 'boolean' },
     new: { type: 'boolean' },
     seconds: { type: 'string', default: 'Infinity' },
-    below: { type: 'string', default: String(SLOW) },
+    below: { type: 'string' },
+    levels: { type: 'boolean' },
     saved: { type: 'boolean' },
     busy: { type: 'boolean' },
     list: { type: 'boolean', short: 'l' },
     help: { type: 'boolean', short: 'h' },
   },
 });
+
+const below = Number(flags.below ?? (flags.levels ? SLOWER : SLOW));
 
 /** @type {(pattern: string | undefined) => RegExp} */
 const whole = (pattern) => new RegExp(`^(${pattern ?? '.*'})$`);
@@ -60,7 +65,7 @@ const saved = existsSync(SAVED)
 function isChosen({ id, op, dtype, layout, size }) {
   const last = saved[id];
   if (flags.new && last) return false;
-  if (flags.slow && !(last && (last.fault || speedOf(last) < Number(flags.below)))) return false;
+  if (flags.slow && !(last && (last.fault || speedOf(last) < below))) return false;
   if (size < Number(flags.min) || size > Number(flags.max)) return false;
   return (
     whole(flags.op).test(op) && whole(flags.dtype).test(dtype) && whole(flags.layout).test(layout)
@@ -93,6 +98,11 @@ async function main() {
   const cells = (await loadCells(whole(flags.family))).filter(isChosen);
   if (cells.length === 0) return console.log('No cell matches.');
   if (flags.list) return console.log(cells.map(({ id }) => id).join('\n'));
+  if (flags.levels) {
+    const limits = { below, deadline: Number(flags.seconds) };
+    if (!(await compareLevels(cells, whole(flags.family), limits))) process.exitCode = 1;
+    return;
+  }
   /** @type {import('./report.mjs').Row[]} */
   const rows = flags.saved
     ? cells.flatMap((cell) => {
@@ -100,7 +110,7 @@ async function main() {
         return outcome ? [[cell, outcome]] : [];
       })
     : await sweep(cells);
-  report(rows, Number(flags.below));
+  report(rows, below);
   if (rows.some(([, { fault }]) => fault)) process.exitCode = 1;
 }
 
