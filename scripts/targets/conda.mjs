@@ -4,9 +4,11 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { run } from '../support/project.mjs';
 
+export const CONDA_CLIENTS = ['micromamba', 'mamba', 'conda'];
+
 /** @returns {string | undefined} */
 export const findConda = () =>
-  ['micromamba', 'mamba', 'conda'].find((name) => spawnSync(name, ['--version']).status === 0);
+  CONDA_CLIENTS.find((name) => spawnSync(name, ['--version']).status === 0);
 
 /**
  * @param {string} prefix
