@@ -20,7 +20,10 @@ export interface Addon {
   runPacked(words: ArrayBuffer, ...buffers: BufferHandle[]): Fault | undefined;
   /** `places` holds a count, then for each buffer an index into `handles` and a byte offset. */
   runProgram(words: ArrayBuffer, places: ArrayBuffer, handles: BufferHandle[]): Fault | undefined;
-  /** The same, off this thread. Nothing may detach the buffers until `finish` is called. */
+  /**
+   * The same, off this thread. Nothing may detach the buffers until `finish` is called. An index of
+   * -1, followed by a byte length, asks for a temporary that the job allocates when it starts.
+   */
   startJob(
     words: ArrayBuffer,
     places: ArrayBuffer,
@@ -45,6 +48,7 @@ export interface Addon {
   /** Those that the process's affinity allows. */
   readonly cpus: number;
   readonly maxThreads: number;
+  readonly maxRunningJobs: number;
   readonly maxOperands: number;
   readonly maxFusedSteps: number;
   /** Names, by code. */

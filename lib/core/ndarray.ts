@@ -138,9 +138,17 @@ export function peekView(value: unknown): View | undefined {
   return isHandle(value) ? liveViewOf(value) : undefined;
 }
 
+/**
+ * @internal While a function is being compiled, the observer is told of each array that an op
+ * reads. It answers whether the array may be read although it was disposed.
+ */
+export const reads: { observer: { noteArray(x: NDArray): boolean } | undefined } = {
+  observer: undefined,
+};
+
 /** @internal */
 export function viewOf(x: NDArray): View {
-  const view = liveViewOf(x);
+  const view = reads.observer?.noteArray(x) ? lastViewOf(x) : liveViewOf(x);
   const { storage } = view ?? lastViewOf(x);
   // An array that escaped from a trace is disposed too, but its storage has the better message.
   if (view !== undefined || storage.isPrivate) storage.check();

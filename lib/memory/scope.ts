@@ -70,7 +70,7 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
 }
 
 /** Every object in `result`, through lists and plain objects. */
-function reachableFrom(result: unknown): Set<unknown> {
+export function reachableFrom(result: unknown): Set<unknown> {
   const found = new Set([result]);
   for (const value of found) {
     if (!Array.isArray(value) && !isPlainObject(value)) continue;

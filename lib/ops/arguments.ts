@@ -1,11 +1,13 @@
 // Checks of the arguments that are not arrays. `what` names the argument in messages.
 
 import { types } from 'node:util';
+import type { TypedArray } from '../../types/dtype.js';
 import { fail, show, showShape } from '../core/errors.js';
 import { isNDArray, viewOf } from '../core/ndarray.js';
 import { isScalar } from '../core/scalar.js';
 import { asPlainInteger, checkRank, type Order, type Shape } from '../core/shape.js';
 import { isPlainObject, readingUserValues } from '../memory/scope.js';
+import { seam } from '../runtime/emit.js';
 import { readValues } from './read.js';
 
 const NO_OPTIONS = Object.freeze({});
@@ -132,8 +134,11 @@ export function toList<T>(
 ): T[] {
   if (typeof value !== 'object') return [convert(value, what)];
   let elements: ArrayLike<unknown> = [value];
-  if (Array.isArray(value) || types.isTypedArray(value)) elements = value;
-  else if (isNDArray(value)) {
+  if (Array.isArray(value)) elements = value;
+  else if (types.isTypedArray(value)) {
+    elements = value;
+    if (value.length <= MAX_LIST) seam.recorder?.noteNumbers(value as TypedArray);
+  } else if (isNDArray(value)) {
     if (value.ndim > 1) {
       fail('ERR_ND_SHAPE', `${what} must be flat, got shape ${showShape(value.shape)}`);
     }

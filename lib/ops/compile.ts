@@ -10,6 +10,7 @@ import { namingErrors, op } from '../runtime/op.js';
 import { explain } from '../runtime/program/explain.js';
 import { Recording } from '../runtime/program/recording.js';
 import { Signature, viewsMatching } from '../runtime/program/signature.js';
+import { Trace } from '../runtime/program/trace.js';
 import { toView } from './convert.js';
 
 type TypedArrayFor<D extends DType, T = TypedArray> = T extends unknown
@@ -52,9 +53,13 @@ class Recordings {
 
   find(signature: Signature): Recording {
     const recent = this.#recent;
-    const index = recent.findIndex(({ parts }) => signature.matches(parts));
-    if (index === 0) return recent[0];
-    const recording = index > 0 ? recent.splice(index, 1)[0] : new Recording(this.#fn, signature);
+    const known = recent.find(({ parts }) => signature.matches(parts));
+    const isCurrent = known?.captures.areCurrent();
+    const recording = known && isCurrent ? known : new Recording(this.#fn, signature, known);
+    if (recording === recent[0]) return recording;
+    if (!isCurrent) known?.release();
+    // Only now, since a function that calls itself has changed the list.
+    if (known && recent.includes(known)) recent.splice(recent.indexOf(known), 1);
     if (recent.unshift(recording) > MAX_SIGNATURES) recent.pop()?.release();
     return recording;
   }
@@ -80,14 +85,17 @@ export const compile = op(
       (...args: unknown[]): T =>
         namingErrors('compile', () => {
           const { latest } = recordings;
-          const views = latest && viewsMatching(latest.parts, args);
-          if (latest && views) return use(latest, views);
+          // An enclosing trace must see each array that is read, and this shortcut hides them.
+          const views = latest && !seam.recorder && viewsMatching(latest.parts, args);
+          if (latest && views && latest.captures.areCurrent()) return use(latest, views);
           const signature = new Signature(args, viewIfArray);
           return use(recordings.find(signature), signature.views);
         });
     const startJob = entry((recording, views) => recording.runAsJob(views));
     const compiled = entry((recording, views) =>
-      seam.recorder ? recording.inline(seam.recorder, views) : recording.run(views),
+      seam.recorder instanceof Trace
+        ? recording.inline(seam.recorder, views)
+        : recording.run(views),
     );
     return Object.assign(compiled, {
       async: (...args: unknown[]): Promise<unknown> =>

@@ -1,5 +1,7 @@
 import type { Signal } from '../../types/platform.js';
 import { fail, show } from '../core/errors.js';
+import { peekView } from '../core/ndarray.js';
+import { isPlainObject, reachableFrom, wrap } from '../memory/scope.js';
 import { STARTS_A_JOB, startingAsync } from '../runtime/async-op.js';
 import type { Binding } from '../runtime/program/binding.js';
 import { Program } from '../runtime/program/program.js';
@@ -12,9 +14,30 @@ export interface OffloadOptions {
   signal?: Signal | undefined;
 }
 
+/**
+ * An input in the result becomes a view of it, which can be disposed on its own. The lists and
+ * objects around it may be the caller's, so they are copied and not changed.
+ */
+function withNewHandles<T>(result: T, trace: Trace): T {
+  const reachable = [...reachableFrom(result)];
+  const copies = new Map<unknown, object>();
+  for (const value of reachable) {
+    const view = peekView(value);
+    if (view !== undefined && !trace.owns(view.storage)) copies.set(value, wrap(view));
+  }
+  if (copies.size === 0) return result;
+  const containers = reachable.filter((value) => Array.isArray(value) || isPlainObject(value));
+  for (const each of containers) copies.set(each, Array.isArray(each) ? each.slice() : { ...each });
+  for (const each of containers) {
+    const copy = copies.get(each) as Record<string, unknown>;
+    for (const [key, member] of Object.entries(copy)) copy[key] = copies.get(member) ?? member;
+  }
+  return copies.get(result) as T;
+}
+
 function startOffload<T>(fn: () => T, signal: AbortSignal | undefined): Promise<T> {
   const trace = new Trace('offload');
-  const result = trace.run({ fn, finish: (returned) => returned });
+  const result = trace.run({ fn, finish: (returned) => withNewHandles(returned, trace) });
   try {
     // `fn` itself may have aborted it.
     signal?.throwIfAborted();

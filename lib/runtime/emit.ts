@@ -1,6 +1,7 @@
 // The instruction seam. An op allocates its results and emits instructions, and never touches their
 // memory itself, so the same code runs eagerly or is recorded to run later.
 
+import type { TypedArray } from '../../types/dtype.js';
 import type { DTypeInfo } from '../core/dtype.js';
 import { fail } from '../core/errors.js';
 import { denseStrides, type Order, type Shape, sizeOf } from '../core/shape.js';
@@ -17,6 +18,8 @@ export interface Recorder {
   /** With `values`, a constant, which can be read until an instruction writes it. */
   allocate(byteLength: number, values?: Storage): Storage;
   owns(storage: Storage): boolean;
+  /** An op has read the typed array's elements as plain numbers, such as a shape. */
+  noteNumbers(values: TypedArray): void;
   record(
     kernel: Kernel,
     outputs: readonly View[],

@@ -27,8 +27,10 @@ class BufferList {
   size_t count_;
 };
 
-// `places` holds a count, then for each buffer an index into `handles` and a byte offset.
-BufferList locateBuffers(napi_env env, napi_value places, napi_value handles) {
+// `places` holds a count, then for each buffer an index into `handles` and a byte offset. For a job
+// it may instead hold -1 and a byte length, which join `temporaries`.
+BufferList locateBuffers(napi_env env, napi_value places, napi_value handles,
+                         std::vector<Job::Temporary>* temporaries = nullptr) {
   uint32_t handleCount = 0;
   require(napi_get_array_length(env, handles, &handleCount) == napi_ok);
   BufferList wholeList(handleCount);
@@ -43,6 +45,10 @@ BufferList locateBuffers(napi_env env, napi_value places, napi_value handles) {
   BufferList list(integerIn(words[0], 0, (std::ssize(words) - 1) / 2));
   const std::span<Buffer> buffers = list.all();
   for (size_t index = 0; index < buffers.size(); ++index) {
+    if (temporaries != nullptr && words[2 * index + 1] == -1) {
+      temporaries->push_back({index, integerIn(words[2 * index + 2], 0, kMaxSafeInteger)});
+      continue;
+    }
     const Buffer buffer = whole[integerIn(words[2 * index + 1], 0, std::ssize(whole) - 1)];
     // An empty view may start beyond its buffer. Any other then fails its own bounds check.
     const double offset = std::min(words[2 * index + 2], static_cast<double>(buffer.size()));
@@ -105,7 +111,7 @@ Napi::Value startJob(const Napi::CallbackInfo& info) {
     connect(env, info[3], job);
     const std::span<const double> words = wordsOf(env, info[0]);
     job->words.assign(words.begin(), words.end());
-    BufferList buffers = locateBuffers(env, info[1], info[2]);
+    BufferList buffers = locateBuffers(env, info[1], info[2], &job->temporaries);
     job->buffers.assign(buffers.all().begin(), buffers.all().end());
     submitJob(job);
   } catch (...) {

@@ -14,8 +14,6 @@
 namespace stridewise {
 namespace {
 
-constexpr int64_t kMaxSafeInteger = (int64_t{1} << 53) - 1;
-
 // The bytes between an operand's lowest and highest element.
 struct Extent {
   const std::byte* begin;

@@ -9,6 +9,7 @@
 namespace stridewise {
 
 inline constexpr int kMaxOperands = 32;
+inline constexpr int64_t kMaxSafeInteger = (int64_t{1} << 53) - 1;
 
 // The integer that a word of an instruction holds, which must lie in [low, high].
 inline int64_t integerIn(double word, int64_t low, int64_t high) {

@@ -12,13 +12,11 @@
 #include <thread>
 
 #include "runtime/program.h"
+#include "runtime/scratch.h"
 #include "runtime/threads.h"
 
 namespace stridewise {
 namespace {
-
-// Each runner keeps an OpenMP team of its own, so their number is bounded on large machines.
-constexpr int kMaxRunners = 8;
 
 // musl gives a thread 128 KB of stack, which a fused reduction overflows.
 void raiseDefaultStackSize() {
@@ -29,6 +27,19 @@ void raiseDefaultStackSize() {
   pthread_setattr_default_np(&attributes);
   pthread_attr_destroy(&attributes);
 #endif
+}
+
+std::optional<Fault> run(Job& job) noexcept {
+  const JobScope scope(job.isCancelled);
+  try {
+    std::vector<Scratch> memory;
+    for (const auto [index, bytes] : job.temporaries) {
+      job.buffers[index] = Buffer(memory.emplace_back(bytes).data(), bytes);
+    }
+    return runProgram(job.words, job.buffers);
+  } catch (...) {
+    return currentFault();
+  }
 }
 
 class JobQueue {
@@ -80,10 +91,7 @@ class JobQueue {
       job->state = Job::State::kRunning;
       ++running_;
       lock.unlock();
-      {
-        const JobScope scope(job->isCancelled);
-        job->fault = runProgram(job->words, job->buffers);
-      }
+      job->fault = run(*job);
       finish(*job);
       lock.lock();
       --running_;

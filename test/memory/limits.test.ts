@@ -11,7 +11,7 @@ type Outcomes = Record<string, number | string>;
 type Report = { cramped: Outcomes; tooLarge: Outcomes; afterwards: Outcomes; peak: number };
 
 function expectRefusalsThenRecovery({ tooLarge, afterwards }: Report): void {
-  expect(Object.keys(tooLarge)).toHaveLength(21);
+  expect(Object.keys(tooLarge)).toHaveLength(22);
   expect(Object.entries(tooLarge).filter(([, outcome]) => outcome !== REFUSED)).toEqual([]);
   expect(afterwards).toEqual({ large: 15e6, job: 5, blasBuffer: 80 });
 }

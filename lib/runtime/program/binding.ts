@@ -26,6 +26,15 @@ const RECENT_HANDLES = 4;
 let places = new Float64Array(64);
 let placesBuffer = places.buffer;
 
+/** In place of a handle's index: the job allocates this buffer itself, when it starts. */
+const AT_START = -1;
+
+/**
+ * A job outlasts the call, so it is isolated from what the caller does next. One that must wait for
+ * a thread takes no temporaries until it has one.
+ */
+export type Timing = 'now' | 'job' | 'queuedJob';
+
 /** The memory for one run of a program. */
 export class Binding {
   readonly handles: BufferHandle[] = [];
@@ -33,8 +42,7 @@ export class Binding {
   /** By buffer: a block to return after the run, or the result that has taken it. */
   readonly #held: (Block | BufferStorage | undefined)[];
 
-  /** A job outlasts the call, so it must be `isolated` from what the caller does next. */
-  constructor(program: Program, args: readonly Placement[], isolated: boolean) {
+  constructor(program: Program, args: readonly Placement[], timing: Timing) {
     const { buffers } = program;
     for (const { slot } of buffers) if (slot) placementOf(slot, args)?.storage.check();
     this.#program = program;
@@ -48,8 +56,10 @@ export class Binding {
       for (let index = 0; index < buffers.length; index++) {
         const plan = buffers[index];
         const input = plan.slot && placementOf(plan.slot, args);
-        if (input === undefined) this.#place(index, this.#take(index, plan.end), 0);
-        else this.#bindInput(index, plan, input, isolated);
+        if (input !== undefined) this.#bindInput(index, plan, input, timing !== 'now');
+        else if (timing === 'queuedJob' && !plan.slot)
+          places.set([AT_START, plan.end], 2 * index + 1);
+        else this.#place(index, this.#take(index, plan.end), 0);
       }
     } catch (error) {
       this.release();
@@ -58,8 +68,8 @@ export class Binding {
   }
 
   /**
-   * A count, then for each buffer an index into `handles` and a byte offset. The next binding
-   * overwrites it, since making an ArrayBuffer costs more than a small program.
+   * As `runProgram` and `startJob` of the addon take them. The next binding overwrites them, since
+   * making an ArrayBuffer costs more than a small program.
    */
   get places(): ArrayBuffer {
     return placesBuffer;

@@ -3,8 +3,8 @@ import { isNDArray, peekView, viewOf } from '../../core/ndarray.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
 import { closeScope, openScope, track, wrap } from '../../memory/scope.js';
-import type { Recorder } from '../emit.js';
 import { type Binding, type Placement, placementOf } from './binding.js';
+import { Captures } from './captures.js';
 import {
   extentOf,
   type Instruction,
@@ -39,16 +39,20 @@ function placementsOf(views: readonly View[]): Placement[] {
 /** A function traced for one signature. */
 export class Recording {
   readonly parts: readonly unknown[];
-  readonly #trace = new Trace('compile');
+  readonly captures: Captures;
+  readonly #trace: Trace;
   readonly #kept = new Set<Slot>();
   /** The inputs that the result has views of. */
   readonly #returnedInputs: Slot[] = [];
   #template: unknown;
   #program: Program | undefined;
 
-  constructor(fn: (...args: unknown[]) => unknown, signature: Signature) {
+  /** `outdated` is the recording of the same signature that this one replaces. */
+  constructor(fn: (...args: unknown[]) => unknown, signature: Signature, outdated?: Recording) {
     this.parts = signature.parts;
-    const trace = this.#trace;
+    this.captures = new Captures(outdated?.captures);
+    const trace = new Trace('compile', this.captures);
+    this.#trace = trace;
     const placeholder = (view: View, index: number): unknown => {
       const [begin, end] = extentOf(view);
       return wrap(
@@ -94,7 +98,8 @@ export class Recording {
   }
 
   /** Emits the instructions again, unfused, so that they can fuse with the outer function's. */
-  inline(recorder: Recorder, views: readonly View[]): unknown {
+  inline(recorder: Trace, views: readonly View[]): unknown {
+    recorder.captures?.include(this.captures);
     const args = placementsOf(views);
     const temporaries = new Map<Slot, Placement>();
     const place = (slot: Slot): Placement => {

@@ -18,7 +18,7 @@ export function runNow<T>(
   args: readonly Placement[],
   collect: (binding: Binding) => T,
 ): T {
-  const binding = new Binding(program, args, false);
+  const binding = new Binding(program, args, 'now');
   try {
     const fault = addon.runProgram(program.words, binding.places, binding.handles);
     if (fault !== undefined) throw failure(program, fault);
@@ -43,7 +43,8 @@ export function runLater<T>(
   collect: (binding: Binding) => T,
   signal?: AbortSignal,
 ): Promise<T> {
-  const binding = new Binding(program, args, true);
+  const mustWait = pending.size >= Math.min(addon.getThreads(), addon.maxRunningJobs);
+  const binding = new Binding(program, args, mustWait ? 'queuedJob' : 'job');
   return new Promise((resolve, reject) => {
     const abort = (): void => {
       stop(false);

@@ -1,12 +1,14 @@
+import type { TypedArray } from '../../../types/dtype.js';
 import { dtypes } from '../../core/dtype.js';
 import { errorIn, fail, running } from '../../core/errors.js';
-import type { NDArray } from '../../core/ndarray.js';
+import { type NDArray, reads } from '../../core/ndarray.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
 import { arraysSince, closeScope, openScope } from '../../memory/scope.js';
 import { type Recorder, seam } from '../emit.js';
 import { type Kernel, kernel } from '../kernel.js';
 import { callUser, silenceIfPromise } from '../op.js';
+import type { Captures } from './captures.js';
 import { ExposedInputs } from './exposed-inputs.js';
 import {
   coversStorage,
@@ -23,10 +25,10 @@ const COPY = kernel('copy');
 const CHANGED =
   'the function changed a typed array that an earlier op reads, but ops run later; give each op a typed array of its own';
 
-interface Tracing<T> {
+interface Tracing<T, R> {
   readonly fn: () => T;
-  /** Sees the result while its arrays are still alive, and returns those to leave alive. */
-  finish(result: T): unknown;
+  /** Sees the result while its arrays are still alive. The arrays in what it returns stay so. */
+  finish(result: T): R;
   /** Whether an array stays alive anyway, even if `fn` throws. */
   spares?(x: NDArray): boolean;
 }
@@ -34,6 +36,7 @@ interface Tracing<T> {
 /** Records the instructions that a function emits. */
 export class Trace implements Recorder {
   readonly instructions: Instruction[] = [];
+  readonly captures: Captures | undefined;
   readonly #status: TraceStatus = { isOpen: true };
   /** What each storage stands for at this point of the recording. */
   readonly #slots = new Map<Storage, Slot>();
@@ -42,17 +45,21 @@ export class Trace implements Recorder {
   readonly #exposed = new ExposedInputs();
   readonly #op: 'compile' | 'offload';
 
-  constructor(op: 'compile' | 'offload') {
+  /** Only a trace that will be replayed has `captures`. */
+  constructor(op: 'compile' | 'offload', captures?: Captures) {
     this.#op = op;
+    this.captures = captures;
   }
 
-  /** Calls the function in a scope of its own. */
-  run<T>({ fn, finish, spares }: Tracing<T>): T {
+  /** Calls the function in a scope of its own, and returns what `finish` does. */
+  run<T, R>({ fn, finish, spares }: Tracing<T, R>): R {
     const op = this.#op;
-    const outer = seam.recorder;
+    const { captures } = this;
+    const [outer, outerObserver] = [seam.recorder, reads.observer];
     const mark = openScope();
-    let kept: unknown;
+    let kept: R | undefined;
     seam.recorder = this;
+    reads.observer = captures;
     try {
       const result = callUser(fn);
       if (silenceIfPromise(result)) {
@@ -60,15 +67,17 @@ export class Trace implements Recorder {
       }
       if (op === 'compile' && this.#exposed.hasChanged) throw errorIn(op, 'ERR_ND_TRACE', CHANGED);
       kept = finish(result);
-      return result;
+      return kept;
     } catch (error) {
       this.release();
       throw error;
     } finally {
       seam.recorder = outer;
+      reads.observer = outerObserver;
       this.#status.isOpen = false;
       this.#exposed.release();
       closeScope(mark, spares ? [kept, arraysSince(mark).filter(spares)] : kept, 'escape');
+      captures?.seal();
     }
   }
 
@@ -94,21 +103,32 @@ export class Trace implements Recorder {
     return storage instanceof TracedStorage && storage.trace === this.#status;
   }
 
+  noteNumbers(values: TypedArray): void {
+    this.captures?.noteNumbers(values);
+  }
+
   record(
     kernel: Kernel,
     outputs: readonly View[],
     inputs: readonly View[],
     params: readonly number[],
   ): void {
+    const replacesAll = (view: View): boolean => isElementwise(kernel) && coversStorage(view);
+    // First, since a kernel that updates an array in place names it among its inputs too.
+    for (const view of outputs) {
+      this.#checkWritable(view.storage);
+      if (!replacesAll(view)) this.#detachFromConstant(view.storage as TracedStorage);
+    }
     const read = inputs.map((view) => {
       const frozen = this.#exposed.freeze(view);
       // A compiled function reads what it has captured afresh at each call.
       return this.operand(this.#op === 'compile' ? view : frozen);
     });
     const written = outputs.map((view) => {
-      this.#checkWritable(view.storage);
-      const replacesAll = isElementwise(kernel) && coversStorage(view);
-      return { slot: this.#writableSlot(view.storage as TracedStorage, replacesAll), view };
+      // Replacing every byte starts a new slot, so that an op with `out` fuses like any other.
+      const storage = view.storage as TracedStorage;
+      if (replacesAll(view)) this.#moveTo(storage, { byteLength: storage.byteLength });
+      return this.operand(view);
     });
     const op = running.op;
     this.instructions.push({ op, kernel, outputs: written, inputs: read, params: [...params] });
@@ -137,16 +157,14 @@ export class Trace implements Recorder {
     return slot;
   }
 
-  /**
-   * Replacing every byte starts a new slot, so that an op with `out` fuses like any other. Writing
-   * part of a constant starts from a copy, since the program may run again.
-   */
-  #writableSlot(storage: TracedStorage, replacesAll: boolean): Slot {
-    if (!replacesAll && storage.backing === undefined) return this.#slotOf(storage);
-    const slot = replacesAll ? { byteLength: storage.byteLength } : this.copySlot(storage);
+  /** Writing part of a constant starts from a copy, since the program may run again. */
+  #detachFromConstant(storage: TracedStorage): void {
+    if (storage.backing !== undefined) this.#moveTo(storage, this.copySlot(storage));
+  }
+
+  #moveTo(storage: TracedStorage, slot: Slot): void {
     storage.setBacking(undefined);
     this.#slots.set(storage, slot);
-    return slot;
   }
 
   #checkWritable(storage: Storage): void {
@@ -161,6 +179,7 @@ export class Trace implements Recorder {
     const captured = this.owns(storage) ? (storage.backing as Storage) : storage;
     captured.retain();
     this.#captured.push(captured);
+    this.captures?.noteStorage(captured);
     const slot = { byteLength: storage.byteLength, captured };
     this.#slots.set(storage, slot);
     return slot;

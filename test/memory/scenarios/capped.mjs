@@ -82,6 +82,11 @@ const tooLarge = await outcomesOf({
   singularValues: () => nd.linalg.svdvals(ones([5000, 5000])),
   choice: () => nd.random.defaultRng(1).choice(LENGTH, 2e6, { replace: false }),
   insert: () => nd.insert(nd.zeros(7e6, { dtype: 'uint8' }), [1, 2], 0),
+  queuedTemporary: async () => {
+    const ahead = Array.from({ length: 8 }, job);
+    const queued = nd.offload(() => large.roll(1).sum());
+    return (await Promise.all([queued, ...ahead]))[0];
+  },
   jobScratch: () => nd.offload(() => large.median()),
 });
 

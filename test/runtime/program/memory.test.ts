@@ -71,6 +71,31 @@ test('a job that fails, is refused or is aborted releases what it held', async (
   expect(pooled()).toBe(3);
 });
 
+test('a queued job takes no temporaries until it starts', async () => {
+  const x = nd.arange(LENGTH);
+  const expected = body(x).toArray();
+  nd.scope(() => void [x.copy(), x.copy(), x.copy()]);
+  const result = await whileQueued(() => {
+    const job = nd.offload(() => body(x));
+    // Only its result has left the pool.
+    expect(pooled()).toBe(2);
+    return job;
+  });
+  expect(result.toArray()).toEqual(expected);
+});
+
+test('thousands of queued jobs take the memory of the running ones', () => {
+  const { grownBytes, arrayBuffers, sums } = runScenario<{
+    grownBytes: number;
+    arrayBuffers: number;
+    sums: number[];
+  }>(join(__dirname, 'scenarios', 'queue.mjs'));
+  expect(sums).toEqual([4_999_950_000]);
+  // Their temporaries come to 4,000 MB.
+  expect(grownBytes).toBeLessThan(400e6);
+  expect(arrayBuffers).toBeLessThan(100e6);
+});
+
 test('a captured array is released when its trace leaves the cache', () => {
   const weights = nd.ones(LENGTH);
   const f = nd.compile((k: number) => (k === 0 ? weights.sum() : nd.ones(1)));

@@ -22,14 +22,35 @@ test('resolves with what the function returned', async () => {
   const x = nd.array([1, 2]);
   let returned: unknown;
   const result = await nd.offload(() => {
-    const made = { x, list: [x.add(1).get('::-1'), nd.array([7]), nd.zeros([0])], label: 'a' };
+    const made = { list: [x.add(1).get('::-1'), nd.array([7]), nd.zeros([0])], label: 'a' };
     returned = made;
     return made;
   });
   expect(result).toBe(returned);
-  expect(result.x).toBe(x);
   expect(result.list.map((y) => y.toArray())).toEqual([[3, 2], [7], []]);
   expect(await nd.offload(() => 5)).toBe(5);
+});
+
+test('an input that is returned comes as a view, which can be disposed on its own', async () => {
+  const x = nd.array([1, 2]);
+  const model = { weights: [x], name: 'a', self: undefined as unknown };
+  model.self = model;
+  const alone = await nd.offload(() => x);
+  const nested = await nd.offload(() => ({ model, sum: x.sum() }));
+  const compiled = await nd.compile((y) => y).async(x);
+  x.set(0, 7);
+  for (const view of [alone, nested.model.weights[0], compiled]) {
+    expect(view.toArray()).toEqual([7, 2]);
+    view.dispose();
+  }
+  expect([nested.sum.item(), nested.model.name]).toEqual([3, 'a']);
+  expect(nested.model.self).toBe(nested.model);
+  expect(model.weights[0]).toBe(x);
+  expect(x.toArray()).toEqual([7, 2]);
+
+  const later = nd.offload(() => x);
+  x.dispose();
+  expect((await later).toArray()).toEqual([7, 2]);
 });
 
 test('a result is an ordinary array, and no scope around the call takes it', async () => {
