@@ -68,6 +68,15 @@ function inspectMachO(file) {
 
 /**
  * @param {string} file
+ * @returns {number} How many of its AVX-512 instructions compress a vector straight to memory.
+ */
+export function countCompressStores(file) {
+  const code = llvm('objdump', '--disassemble', '--no-show-raw-insn', '--no-leading-addr', file);
+  return code.match(/\tvp?compress\w+\t%\w+, [^%\n]*\(/g)?.length ?? 0;
+}
+
+/**
+ * @param {string} file
  * @returns {Binary}
  */
 export function inspect(file) {

@@ -1,7 +1,7 @@
 // What a prebuild must keep to, so that it loads on any machine of its kind and in any host.
 import * as fs from 'node:fs';
 import path from 'node:path';
-import { inspect } from './inspect.mjs';
+import { countCompressStores, inspect } from './inspect.mjs';
 
 /** @typedef {import('./inspect.mjs').Binary} Binary */
 
@@ -96,6 +96,8 @@ export function judge(file) {
   for (const fault of symbolFaults(addon, bundled, system)) {
     faults.push(`${path.basename(file)} ${fault}`);
   }
+  const stores = addon.target.endsWith('-x64') ? countCompressStores(file) : 0;
+  if (stores > 0) faults.push(`it has ${stores} compress-stores, which Zen 4 runs in microcode`);
 
   const sizeOf = (/** @type {string} */ name) => fs.statSync(path.join(folder, name)).size;
   const licences = fs.readdirSync(folder).filter((name) => /^LICENSE/.test(name) && sizeOf(name));

@@ -22,12 +22,14 @@ export function checkSpoiled(prebuilds) {
   for (const [from, to] of CHANGES) {
     bytes = bytes.replace(`\0${from}\0`, `\0${to.padEnd(from.length, '\0')}\0`);
   }
+  // A vpcompressd between registers becomes one to memory.
+  bytes = bytes.replace(/\x62\xf2\x7d[\xc9-\xcf]\x8b[\xc0-\xff]/, '\x62\xf2\x7d\x49\x8b\x00');
   const spoiled = path.join(work, 'spoiled', 'linux-arm64', path.basename(addon));
   fs.mkdirSync(path.dirname(spoiled), { recursive: true });
   fs.writeFileSync(spoiled, bytes.padEnd(20e6 + 1, '\0'), 'latin1');
 
   const found = judge(spoiled).faults.join('\n');
-  const others = ['is built for linux-x64', 'no licence text', 'the limit is'];
+  const others = ['is built for linux-x64', 'no licence text', 'the limit is', '1 compress-stores'];
   for (const fault of [...CHANGES.map((change) => change[2]), ...others]) {
     assert.ok(found.includes(fault), `"${fault}" is not among:\n${found}`);
   }
