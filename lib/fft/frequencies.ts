@@ -17,9 +17,9 @@ import { KernelFamily } from '../runtime/kernel.js';
 import { op } from '../runtime/op.js';
 
 export interface FrequencyOptions<D extends FloatDType = FloatDType> {
-  /** The spacing of the samples; 1 by default. */
+  /** The spacing of the samples. @default 1 */
   d?: number;
-  /** `'float64'` by default. */
+  /** The dtype of the result. @default 'float64' */
   dtype?: D;
 }
 
@@ -29,7 +29,7 @@ export type Frequencies = <D extends FloatDType = 'float64'>(
 ) => NDArray<NoInfer<D>>;
 
 export interface ShiftOptions {
-  /** All by default. */
+  /** The axes to shift, or `null` for all of them. @default null */
   axes?: Integers | null;
 }
 

@@ -19,20 +19,37 @@ import { op } from '../runtime/op.js';
 export type Norm = 'backward' | 'ortho' | 'forward';
 
 export interface FftOptions<O extends DType = DType> extends OutOptions<O> {
-  /** The length of the transform. The input is cut, or padded with zeros, to fit. */
+  /**
+   * The length of the transform. The input is cut, or padded with zeros, to fit.
+   * @default The size of the axis
+   */
   n?: number | bigint | null;
-  /** The last by default. */
+  /** The axis to transform. @default -1 */
   axis?: number;
-  /** `'backward'` by default. */
+  /**
+   * Which direction is divided by the length: the inverse for `'backward'`, the other for
+   * `'forward'`. `'ortho'` divides both by its square root.
+   * @default 'backward'
+   */
   norm?: Norm | null;
 }
 
 export interface FftnOptions<O extends DType = DType> extends OutOptions<O> {
-  /** The length of the transform on each of `axes`; -1 keeps the input's. */
+  /**
+   * The length of the transform on each of `axes`; -1 keeps the input's.
+   * @default The sizes of the axes
+   */
   s?: Integers | null;
-  /** By default the last two for the 2-d forms, and otherwise all, or as many as `s` has. */
+  /**
+   * The axes to transform. `null` is all of them, or the last ones, as many as `s` has.
+   * @default null
+   */
   axes?: Integers | null;
-  /** `'backward'` by default. */
+  /**
+   * Which direction is divided by the length: the inverse for `'backward'`, the other for
+   * `'forward'`. `'ortho'` divides both by its square root.
+   * @default 'backward'
+   */
   norm?: Norm | null;
 }
 

@@ -53,12 +53,14 @@ export const rfft: ToSpectrum = alongOneAxis('rfft', 'fromReal', 'forward');
 /**
  * The inverse of `rfft`. From m frequencies it makes `2 * (m - 1)` samples, so an odd length
  * must be given as `n`.
+ * @defaultOf n Twice the size of the axis, less 2
  * @example nd.fft.irfft(nd.fft.rfft([1, 2, 3, 4])) // => [1, 2, 3, 4]
  */
 export const irfft: ToSignal = alongOneAxis('irfft', 'toReal', 'inverse');
 
 /**
  * The real spectrum of a Hermitian signal, from the signal's first half.
+ * @defaultOf n Twice the size of the axis, less 2
  * @example nd.fft.hfft([1, 2, 3]) // => [8, -2, 0, -2]
  */
 export const hfft: ToSignal = alongOneAxis('hfft', 'toReal', 'forward');
@@ -89,30 +91,36 @@ export const rfftn: ToSpectrumN = alongAxes('rfftn', 'fromReal', 'forward');
 
 /**
  * The inverse of `rfftn`. An odd length on the last of the axes must be given in `s`.
+ * @defaultOf s The sizes of the axes, with the last one doubled, less 2
  * @example nd.fft.irfftn(nd.ones([4, 3]), { s: [4, 5] }).shape // => [4, 5]
  */
 export const irfftn: ToSignalN = alongAxes('irfftn', 'toReal', 'inverse');
 
 /**
  * `fftn` over the last two axes.
+ * @defaultOf axes [-2, -1]
  * @example nd.fft.fft2([[1, 2], [3, 4]]).item(1, 0) // => { re: -4, im: 0 }
  */
 export const fft2: ToSpectrumN = alongAxes('fft2', 'complex', 'forward', LAST_TWO);
 
 /**
  * The inverse of `fft2`.
+ * @defaultOf axes [-2, -1]
  * @example nd.fft.ifft2([[10, -2], [-4, 0]]).item(1, 0) // => { re: 3, im: 0 }
  */
 export const ifft2: ToSpectrumN = alongAxes('ifft2', 'complex', 'inverse', LAST_TWO);
 
 /**
  * `rfftn` over the last two axes.
+ * @defaultOf axes [-2, -1]
  * @example nd.fft.rfft2(nd.ones([3, 16, 16])).shape // => [3, 16, 9]
  */
 export const rfft2: ToSpectrumN = alongAxes('rfft2', 'fromReal', 'forward', LAST_TWO);
 
 /**
  * The inverse of `rfft2`.
+ * @defaultOf s The sizes of the axes, with the last one doubled, less 2
+ * @defaultOf axes [-2, -1]
  * @example nd.fft.irfft2(nd.fft.rfft2([[1, 2], [3, 4]])) // => [[1, 2], [3, 4]]
  */
 export const irfft2: ToSignalN = alongAxes('irfft2', 'toReal', 'inverse', LAST_TWO);

@@ -10,12 +10,15 @@ import { sum } from '../ops/reductions/totals.js';
 import { op } from '../runtime/op.js';
 
 export interface OffsetOptions {
-  /** Which diagonal: 0, the default, is the main one, and positive ones lie above it. */
+  /** Which diagonal: 0 is the main one, and positive ones lie above it. @default 0 */
   offset?: number;
 }
 
 export interface MatrixTraceOptions<T extends DType = DType> extends OffsetOptions {
-  /** The dtype to compute in, and of the result. By default, integers widen to 64 bits. */
+  /**
+   * The dtype to compute in, and of the result.
+   * @default That of `x`, but bools and integers widen to 64 bits
+   */
   dtype?: T;
 }
 

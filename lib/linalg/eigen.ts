@@ -12,7 +12,7 @@ import { op } from '../runtime/op.js';
 import { type FactorOf, type RealFactorOf, requireSquare, toFactorable } from './operands.js';
 
 export interface EighOptions {
-  /** The triangle that is read: the lower by default. */
+  /** The triangle that is read: the lower or the upper. @default 'L' */
   UPLO?: 'L' | 'U';
 }
 

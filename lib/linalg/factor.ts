@@ -10,8 +10,17 @@ import { op } from '../runtime/op.js';
 import { type FactorOf, requireSquare, sidesOf, toFactorable, withSides } from './operands.js';
 
 export interface CholeskyOptions {
-  /** Whether to read the upper triangle and return the upper factor. */
+  /** Whether to read the upper triangle and return the upper factor. @default false */
   upper?: boolean;
+}
+
+export interface QrOptions {
+  /**
+   * `'reduced'` gives `Q` no more columns than `x` has, `'complete'` makes `Q` square, and `'r'`
+   * returns `R` alone.
+   * @default 'reduced'
+   */
+  mode?: 'reduced' | 'complete';
 }
 
 export interface QrResult<D extends DType> {
@@ -20,7 +29,7 @@ export interface QrResult<D extends DType> {
 }
 
 export interface Qr {
-  <X extends ArrayLike>(x: X, options?: { mode?: 'reduced' | 'complete' }): QrResult<FactorOf<X>>;
+  <X extends ArrayLike>(x: X, options?: QrOptions): QrResult<FactorOf<X>>;
   <X extends ArrayLike>(x: X, options: { mode: 'r' }): NDArray<FactorOf<X>>;
 }
 

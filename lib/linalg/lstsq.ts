@@ -19,8 +19,9 @@ import { defaultCutoff, type SolutionOf, sidesOf, toSystem, withSides } from './
 
 export interface LstsqOptions {
   /**
-   * Singular values up to this share of the largest count as zero. It must be below 1. The default
-   * is the longer side times the dtype's epsilon; 0 or less means epsilon.
+   * Singular values up to this share of the largest count as zero. It must be below 1, and 0 or
+   * less means the dtype's epsilon.
+   * @default The longer side times the dtype's epsilon
    */
   rcond?: number;
 }

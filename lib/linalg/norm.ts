@@ -40,20 +40,36 @@ import { svdvals } from './svd.js';
 export type MatrixOrder = number | 'fro' | 'nuc';
 
 export interface VectorNormOptions extends AxesOptions {
-  /** The power, 2 by default. 0 counts the non-zero elements; ±Infinity give the extreme magnitudes. */
+  /**
+   * The power. 0 counts the non-zero elements, and ±Infinity give the largest and smallest
+   * magnitude.
+   * @default 2
+   */
   ord?: number;
 }
 
 export interface MatrixNormOptions {
-  /** Whether the matrices' axes stay, with size 1. */
+  /** Whether the matrices' axes stay, with size 1. @default false */
   keepdims?: boolean;
-  /** 'fro' by default. ±1 sum columns, ±Infinity sum rows, and ±2 and 'nuc' use singular values. */
+  /**
+   * Which norm: `'fro'` is Frobenius's, and `'nuc'` the sum of the singular values. The largest or
+   * smallest sum of a column is ±1, sum of a row ±Infinity, and singular value ±2.
+   * @default 'fro'
+   */
   ord?: MatrixOrder;
 }
 
 export interface NormOptions extends AxesOptions {
-  /** As for `vectorNorm` over one axis, and for `matrixNorm` over two. */
+  /**
+   * Which norm, as for `vectorNorm` over one axis, and for `matrixNorm` over two.
+   * @default Euclidean: `2` for vectors, and `'fro'` for matrices
+   */
   ord?: MatrixOrder;
+}
+
+export interface CondOptions {
+  /** The norm to measure in, as `ord` of `matrixNorm`. @default 2 */
+  p?: MatrixOrder;
 }
 
 type NormOf<X> = RealOf<MeanOf<DTypeOf<X>>>;
@@ -196,7 +212,7 @@ export const norm = op(
  */
 export const cond = op(
   'linalg.cond',
-  <X extends ArrayLike>(x: X, options?: { p?: MatrixOrder }): NDArray<RealFactorOf<X>> => {
+  <X extends ArrayLike>(x: X, options?: CondOptions): NDArray<RealFactorOf<X>> => {
     const { p = 2 } = readOptions(options, ['p']);
     const order = toMatrixOrder(p, 'p');
     const a = toFactorable(x);

@@ -17,6 +17,11 @@ import { op } from '../runtime/op.js';
 import { type FactorOf, requireSquare, toFactorable } from './operands.js';
 import { identitiesLike, inverseOf } from './solve.js';
 
+export interface CrossOptions {
+  /** The axis of each array, and of the result, that holds the vectors. @default -1 */
+  axis?: number;
+}
+
 /** Only a literal tells whether the matrix is inverted. */
 type PowerOf<X, N extends number> = number extends N
   ? DTypeOf<X> | FactorOf<X>
@@ -84,7 +89,7 @@ export const cross = op(
   <A extends ArrayLike, B extends ArrayLike>(
     a: A,
     b: B,
-    options?: { axis?: number },
+    options?: CrossOptions,
   ): NDArray<ProductOf<A, B>> => {
     const { axis = -1 } = readOptions(options, ['axis']);
     const [left, right] = [toVectors(a, axis), toVectors(b, axis)];

@@ -30,32 +30,38 @@ import {
 } from './operands.js';
 
 export interface SvdOptions {
-  /** Whether `U` and `Vh` are square, as by default, or have a vector for each singular value. */
+  /**
+   * Whether `U` and `Vh` are square, or have only a vector for each singular value.
+   * @default true
+   */
   fullMatrices?: boolean;
 }
 
 export interface SvdResult<D extends DType> {
+  /** The left singular vectors, as columns. */
   U: NDArray<D>;
-  /** Largest first. */
+  /** The singular values, largest first. */
   S: NDArray<RealOf<D>>;
+  /** The right singular vectors, conjugated, as rows. */
   Vh: NDArray<D>;
 }
 
 export interface CutoffOptions {
   /**
    * Singular values up to this share of the largest count as zero; one number, or one for each
-   * matrix. The default is the longer side times the dtype's epsilon.
+   * matrix.
+   * @default The longer side times the dtype's epsilon
    */
   rtol?: ArrayLike;
 }
 
 export interface PinvOptions extends CutoffOptions {
-  /** NumPy's older name for `rtol`. */
+  /** NumPy's older name for `rtol`. Give only one of the two. @default As for `rtol` */
   rcond?: ArrayLike;
 }
 
 export interface MatrixRankOptions extends CutoffOptions {
-  /** Singular values up to this count as zero, in place of `rtol`. */
+  /** Singular values up to this count as zero, in place of `rtol`. @default None */
   tol?: ArrayLike;
 }
 

@@ -15,10 +15,11 @@ import { toView } from './convert.js';
 import { reshaped } from './copy.js';
 import { binaryOps, type ElementwiseOptions, toOperand } from './elementwise.js';
 
-/** The TADs of an array, each made when it is asked for. */
+/** What `tensorsAlongDimension` returns: an iterable of views, each made when it is asked for. */
 export interface TensorsAlongDimension<D extends DType = DType> extends Iterable<NDArray<D>> {
+  /** The number of views. */
   readonly length: number;
-  /** A negative index counts from the end. One out of range throws. */
+  /** One view. A negative index counts from the end. One out of range throws. */
   at(index: number | bigint): NDArray<D>;
 }
 

@@ -89,10 +89,11 @@ export const greater = binary('greater', 'comparison', swapped(compare('less')))
 export const greaterEqual = binary('greaterEqual', 'comparison', swapped(compare('lessEqual')));
 
 export interface ToleranceOptions {
-  /** Relative to `b`; 1e-5 by default. */
+  /** The difference allowed, as a share of the second value's magnitude. @default 1e-5 */
   rtol?: ArrayLike;
-  /** 1e-8 by default. */
+  /** The difference allowed at any magnitude, which adds to that from `rtol`. @default 1e-8 */
   atol?: ArrayLike;
+  /** Whether NaN is close to NaN. @default false */
   equalNan?: boolean;
 }
 

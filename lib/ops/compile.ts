@@ -24,6 +24,7 @@ type Accepted<Args extends unknown[]> = {
   [K in keyof Args]: Args[K] | (Args[K] extends NDArray<infer D> ? TypedArrayFor<D> : never);
 };
 
+/** What `compile` returns. Call it as the function that it was made from. */
 export interface Compiled<Args extends unknown[] = NDArray[], Result = NDArray> {
   (...args: Accepted<Args>): Result;
   /** Runs it off this thread, as `offload` does. */

@@ -18,16 +18,16 @@ import { type OutOptions, resultOf, targetFor } from './output.js';
 import { WHERE } from './where.js';
 
 export interface KOptions {
-  /** Which diagonal: 0, the default, is the main one, and positive ones lie above it. */
+  /** Which diagonal: 0 is the main one, and positive ones lie above it. @default 0 */
   k?: number;
 }
 
 export interface DiagonalOptions {
-  /** Which diagonal: 0, the default, is the main one, and positive ones lie above it. */
+  /** Which diagonal: 0 is the main one, and positive ones lie above it. @default 0 */
   offset?: number;
-  /** The axis of the rows; 0 by default. */
+  /** The axis of the rows. @default 0 */
   axis1?: number;
-  /** The axis of the columns; 1 by default. */
+  /** The axis of the columns. @default 1 */
   axis2?: number;
 }
 
@@ -185,6 +185,7 @@ export interface Eye {
 
 /**
  * An `n` by `m` matrix (square by default) with ones on diagonal `k`.
+ * @defaultOf dtype 'float64'
  * @example nd.eye(2, 3, { k: 1 }) // => [[0, 1, 0], [0, 0, 1]]
  */
 export const eye = op(
@@ -206,6 +207,7 @@ export const eye = op(
 
 /**
  * The `n` by `n` identity matrix.
+ * @defaultOf dtype 'float64'
  * @example nd.identity(2) // => [[1, 0], [0, 1]]
  */
 export const identity = op(

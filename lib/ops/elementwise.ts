@@ -26,7 +26,7 @@ import { type OutOptions, resultOf, targetFor } from './output.js';
 
 export interface ElementwiseOptions<O extends DType = DType, T extends DType = DType>
   extends OutOptions<O> {
-  /** The dtype to compute in, and of the result. */
+  /** The dtype to compute in, and of the result. @default From the inputs, by NumPy's rules */
   dtype?: T;
 }
 

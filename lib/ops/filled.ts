@@ -19,7 +19,7 @@ import type { DTypeOptions, OrderOptions } from './from-values.js';
 export type CreationOptions<D extends DType = DType> = DTypeOptions<D> & OrderOptions;
 
 export type LikeOptions<D extends DType = DType> = CreationOptions<D> & {
-  /** A shape to use in place of the array's. */
+  /** The shape of the result. @default That of `x` */
   shape?: Integers;
 };
 
@@ -90,24 +90,28 @@ function likeCreator(name: string, fill: Filler): LikeCreator {
 
 /**
  * An array of zeros, float64 by default.
+ * @defaultOf dtype 'float64'
  * @example nd.zeros([2, 2], { dtype: 'int32' }) // => [[0, 0], [0, 0]]
  */
 export const zeros = creator('zeros', zerosView);
 
 /**
  * An array of ones, float64 by default.
+ * @defaultOf dtype 'float64'
  * @example nd.ones(3) // => [1, 1, 1]
  */
 export const ones = creator('ones', onesView);
 
 /**
  * An array to be written later. It holds zeros, since stale memory is never shown.
+ * @defaultOf dtype 'float64'
  * @example nd.empty([2, 3]).shape // => [2, 3]
  */
 export const empty = creator('empty', zerosView);
 
 /**
  * An array filled with `value`, which may be an array to broadcast.
+ * @defaultOf dtype That of `value`: float64 for a number
  * @example nd.full([2, 2], 7) // => [[7, 7], [7, 7]]
  */
 export const full = op(
@@ -126,24 +130,28 @@ export const full = op(
 
 /**
  * Zeros with the shape and dtype of `x`.
+ * @defaultOf dtype That of `x`
  * @example nd.zerosLike([[1, 2]]) // => [[0, 0]]
  */
 export const zerosLike = likeCreator('zerosLike', zerosView);
 
 /**
  * Ones with the shape and dtype of `x`.
+ * @defaultOf dtype That of `x`
  * @example nd.onesLike([false, false]) // => [true, true]
  */
 export const onesLike = likeCreator('onesLike', onesView);
 
 /**
  * `empty` with the shape and dtype of `x`.
+ * @defaultOf dtype That of `x`
  * @example nd.emptyLike(new Int16Array(3)).dtype // => 'int16'
  */
 export const emptyLike = likeCreator('emptyLike', zerosView);
 
 /**
  * `value` with the shape and dtype of `x`.
+ * @defaultOf dtype That of `x`
  * @example nd.fullLike(new Int32Array(2), 2.5) // => [2, 2]
  */
 export const fullLike = op(

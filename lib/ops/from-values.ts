@@ -18,26 +18,33 @@ import { castTo, copyOf, reshaped } from './copy.js';
 import { inferShape } from './reshape.js';
 
 export interface DTypeOptions<D extends DType = DType> {
+  /** The dtype of the result. */
   dtype?: D;
 }
 
 export interface OrderOptions {
-  /** The layout in memory; `'C'` by default. */
+  /** The layout in memory: `'C'` has the last axis innermost, and `'F'` the first. @default 'C' */
   order?: Order;
 }
 
 export interface ShapeOptions {
-  /** A shape for the values, which are read in C order. One size may be -1. */
+  /**
+   * A shape for the values, which are read in C order. One size may be -1.
+   * @default That of the values
+   */
   shape?: Integers;
 }
 
 export interface CastOptions extends OrderOptions {
-  /** False gives a view of `x` where it already has that dtype and order. */
+  /**
+   * False gives a view of `x` if it already has that dtype, and `order` if that is given.
+   * @default true
+   */
   copy?: boolean;
 }
 
 export interface CopyOptions {
-  /** True always copies; false throws where a copy is needed. */
+  /** True always copies; false throws where a copy is needed. @default Copies only where needed */
   copy?: boolean;
 }
 
@@ -51,6 +58,7 @@ function withShape(view: View, shape: unknown): View {
 
 /**
  * A new array holding a copy of `values`. Numbers give float64 and bigints int64.
+ * @defaultOf dtype That of the values: float64 for numbers, and int64 for bigints
  * @example nd.array([1, 2, 3, 4], { dtype: 'int32', shape: [2, 2] }) // => [[1, 2], [3, 4]]
  */
 export const array = op(
@@ -71,6 +79,7 @@ export const array = op(
 /**
  * Like `array`, but shares the memory of a typed array, a Buffer or an NDArray, unless the dtype
  * or shape needs a copy.
+ * @defaultOf dtype That of the values: float64 for numbers, and int64 for bigints
  * @example
  * const pixels = new Uint8Array(4);
  * nd.asarray(pixels, { shape: [2, 2] }).set(1, 0, 255);
@@ -108,6 +117,8 @@ function adoptBytes(bytes: unknown): BufferStorage {
 /**
  * Reads raw little-endian bytes as `dtype` (float64 by default). Shares their memory, unless they
  * are not aligned to that dtype.
+ * @defaultOf dtype 'float64'
+ * @defaultOf shape One axis
  * @example nd.frombuffer(Buffer.from([1, 0, 0, 1]), { dtype: 'uint16' }) // => [1, 256]
  */
 export const frombuffer = op(

@@ -12,7 +12,7 @@ import { allocate } from '../runtime/emit.js';
 import { copyInto } from './copy.js';
 
 export interface OutOptions<O extends DType = DType> {
-  /** A writable array of the result's shape, which receives the result and is returned. */
+  /** A writable array of the result's shape, which is filled and returned. @default A new array */
   out?: NDArray<O>;
 }
 

@@ -118,6 +118,7 @@ export interface Arange {
 /**
  * The values from `start` (0 by default) up to but not including `stop`, `step` (1) apart.
  * Numbers give float64 and bigints int64.
+ * @defaultOf dtype That of the arguments: float64 for numbers, and int64 for bigints
  * @example nd.arange(3) // => [0, 1, 2]
  * nd.arange(10, 0, -4, { dtype: 'int32' }) // => [10, 6, 2]
  */
@@ -135,7 +136,7 @@ export const arange = op(
 ) as Arange;
 
 export interface LinspaceOptions<D extends DType = DType> extends DTypeOptions<D> {
-  /** Whether `stop` is the last value; true by default. */
+  /** Whether `stop` is the last value. @default true */
   endpoint?: boolean;
 }
 
@@ -198,6 +199,7 @@ function stepsBetween(
 /**
  * `num` (50 by default) evenly spaced values from `start` to `stop`. If those are arrays, the
  * values run along a new first axis.
+ * @defaultOf dtype That of `start` and `stop`, but float64 for integers
  * @example nd.linspace(0, 1, 5) // => [0, 0.25, 0.5, 0.75, 1]
  */
 export const linspace = op(

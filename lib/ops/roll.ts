@@ -12,7 +12,10 @@ import { copyInto } from './copy.js';
 import { type OutOptions, produce } from './output.js';
 
 export interface RollOptions<O extends DType = DType> extends OutOptions<O> {
-  /** The axes to roll, one for each shift. Without it, the elements roll in C order. */
+  /**
+   * The axes to roll, one for each shift. With `null`, the elements roll in C order.
+   * @default null
+   */
   axis?: Integers | null;
 }
 

@@ -5,12 +5,15 @@ import { op } from '../runtime/op.js';
 import '../runtime/threads.js';
 import { toInteger } from './arguments.js';
 
+/** What `info` returns. */
 export interface Info {
+  /** The version of the package. */
   version: string;
   /** The instruction set in use. */
   simd: SimdLevel;
-  /** Those that this machine could use, lowest first. */
+  /** The instruction sets that this machine could use, lowest first. */
   simdLevels: SimdLevel[];
+  /** How many threads the kernels may use. */
   threads: number;
   /** The BLAS library that is linked in, with its version. */
   blas: string;

@@ -8,38 +8,41 @@ export type ShapeAnd<Options> = [shape?: Integers, options?: Options] | [options
 export type Precision = 'float32' | 'float64';
 
 export interface StandardOptions<D extends Precision = Precision> {
-  /** That of `out`, or else `'float64'`. */
+  /** The dtype of the result. With `out`, it is that of `out`. @default 'float64' */
   dtype?: D;
-  /** A writable array, which is filled in C order and returned. */
+  /** A writable array, which is filled in C order and returned. @default A new array */
   out?: NDArray<D>;
 }
 
 export interface StandardExponentialOptions<D extends Precision = Precision>
   extends StandardOptions<D> {
-  /** The ziggurat, by default, or the inverse of the distribution function. */
+  /** The ziggurat method, or the inverse of the distribution function. @default 'zig' */
   method?: 'zig' | 'inv';
 }
 
 export interface IntegersOptions<D extends IntegerDType | 'bool'> {
-  /** `'int64'` by default. */
+  /** The dtype of the result. @default 'int64' */
   dtype?: D;
-  /** Whether `high` can be drawn; false by default. */
+  /** Whether `high` can be drawn. @default false */
   endpoint?: boolean;
 }
 
 export interface ShuffleOptions {
-  /** The axis whose slices move; 0 by default. */
+  /** The axis whose slices move. @default 0 */
   axis?: number;
 }
 
 export interface ChoiceOptions {
-  /** Whether an element can be chosen again; true by default. */
+  /** Whether an element can be chosen again. @default true */
   replace?: boolean;
-  /** The probability of each element; equal by default. */
+  /** The probability of each element, or `null` for equal ones. @default null */
   p?: ArrayLike | null;
-  /** The axis whose slices are chosen; 0 by default. */
+  /** The axis whose slices are chosen. @default 0 */
   axis?: number;
-  /** False is faster without replacement, but leaves the sample's order biased. */
+  /**
+   * Whether a sample without replacement is shuffled. False is faster, but leaves its order biased.
+   * @default true
+   */
   shuffle?: boolean;
 }
 

@@ -20,7 +20,11 @@ export function dtypeNamedBy(value: unknown): DTypeInfo {
 const CASTINGS = ['no', 'equiv', 'safe', 'sameKind', 'same_kind', 'unsafe'] as const;
 
 export interface CanCastOptions {
-  /** NumPy's rule; `'safe'` by default. */
+  /**
+   * Which casts count: `'safe'` keeps every value, `'sameKind'` also narrows within a kind,
+   * `'unsafe'` is any cast, and `'no'` and `'equiv'` need the same dtype.
+   * @default 'safe'
+   */
   casting?: (typeof CASTINGS)[number];
 }
 

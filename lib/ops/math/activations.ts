@@ -6,6 +6,11 @@ import { readOptions, toChoice } from '../arguments.js';
 import type { ElementwiseOptions } from '../elementwise.js';
 import { unary } from './unary.js';
 
+type GeluOptions = {
+  /** `'tanh'` uses the formula with `tanh` in place of the exact function. @default 'none' */
+  approximate?: 'none' | 'tanh';
+};
+
 /**
  * `x` where it is positive or NaN, and 0 elsewhere.
  * @example nd.relu([-1, 0, 2]) // => [0, 0, 2]
@@ -36,7 +41,7 @@ export const gelu = op(
   'gelu',
   <X extends ArrayLike, T extends DType = FloatOf<DTypeOf<X>>, O extends DType = T>(
     x: X,
-    options?: ElementwiseOptions<O, T> & { approximate?: 'none' | 'tanh' },
+    options?: ElementwiseOptions<O, T> & GeluOptions,
   ): NDArray<NoInfer<O>> => {
     const { approximate, out, dtype } = readOptions(options, ['approximate', 'out', 'dtype']);
     return GELU[toChoice(approximate, 'approximate', ['none', 'tanh'], 'none')](x, { out, dtype });

@@ -14,6 +14,11 @@ import { binaryKernel } from '../elementwise.js';
 import type { OutOptions } from '../output.js';
 import { always, type UnaryBody, unary, unaryKernel, unchanged } from './unary.js';
 
+type AngleOptions = {
+  /** Whether the result is in degrees, and not in radians. @default false */
+  deg?: boolean;
+};
+
 function byKind(forComplex: UnaryBody, forReal: UnaryBody): UnaryBody {
   return (x, dtype, out) => (dtype.kind === 'complex' ? forComplex : forReal)(x, dtype, out);
 }
@@ -77,7 +82,7 @@ export const angle = op(
   'angle',
   <X extends ArrayLike, O extends DType = RealOf<FloatOf<DTypeOf<X>>>>(
     x: X,
-    options?: OutOptions<O> & { deg?: boolean },
+    options?: OutOptions<O> & AngleOptions,
   ): NDArray<NoInfer<O>> => {
     const { deg, out } = readOptions(options, ['deg', 'out']);
     const view = toView(x);

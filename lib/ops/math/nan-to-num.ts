@@ -12,11 +12,11 @@ import type { OutOptions } from '../output.js';
 import { forEachPart, unchanged } from './unary.js';
 
 export interface NanToNumOptions<O extends DType> extends OutOptions<O> {
-  /** Replaces NaN; 0 by default. */
+  /** What replaces NaN. @default 0 */
   nan?: number;
-  /** Replaces `Infinity`; the dtype's largest finite value by default. */
+  /** What replaces `Infinity`. @default The dtype's largest finite value */
   posinf?: number;
-  /** Replaces `-Infinity`; the dtype's lowest finite value by default. */
+  /** What replaces `-Infinity`. @default The dtype's lowest finite value */
   neginf?: number;
 }
 

@@ -26,9 +26,10 @@ export type Metric = (typeof METRICS)[number];
 
 export interface CdistOptions<O extends DType = DType> extends OutOptions<O> {
   /**
-   * As in SciPy; `'euclidean'` by default. `'hamming'` is the fraction of coordinates that differ,
-   * and `'jaccard'` compares the sets of those that are not zero. `'cosine'` is NaN for a point
-   * whose squared length is zero, or beyond the dtype's range.
+   * The distance, as in SciPy. `'hamming'` is the fraction of coordinates that differ, and
+   * `'jaccard'` compares the sets of those that are not zero. `'cosine'` is NaN for a point whose
+   * squared length is zero, or beyond the dtype's range.
+   * @default 'euclidean'
    */
   metric?: Metric;
 }

@@ -12,7 +12,10 @@ import { type Reduction, toReduction } from '../reductions/axes.js';
 import { mapRows } from '../sorting/panels.js';
 
 export interface LaneOptions<O extends DType = DType> extends OutOptions<O> {
-  /** The axes that make up one lane: the last by default, and all of them for `null`. */
+  /**
+   * The axes along which elements are normalized together, or `null` for all of them.
+   * @default -1
+   */
   axis?: Integers | null;
 }
 

@@ -18,17 +18,20 @@ export type QuantizedDType = 'int8' | 'uint8';
 export interface Quantization<Zero = ArrayLike> {
   /** The step between neighbouring integers: one positive number, or a list along `axis`. */
   scale: ArrayLike;
-  /** The integer that stands for 0, or a list of them along `axis`; 0 by default. */
+  /** The integer that stands for 0, or a list of them along `axis`. @default 0 */
   zeroPoint?: Zero;
-  /** The axis that lists of parameters run along. */
+  /** The axis that a list as `scale` or `zeroPoint` runs along. A list needs it. @default None */
   axis?: number;
 }
 
 export interface QuantizeOptions<D extends QuantizedDType = QuantizedDType, Zero = ArrayLike>
   extends Quantization<Zero> {
-  /** By default that of `out`, or of an int8 or uint8 `zeroPoint`. */
+  /** The dtype of the result. Without it, `out` or an int8 or uint8 `zeroPoint` decides. */
   dtype?: D;
-  /** A writable array of the result's shape and dtype, which receives the result. */
+  /**
+   * A writable array of the result's shape and dtype, which is filled and returned.
+   * @default A new array
+   */
   out?: NDArray<D>;
 }
 

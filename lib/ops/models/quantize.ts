@@ -23,7 +23,7 @@ import {
 export interface DequantizeOptions<T extends FloatDType = FloatDType, O extends DType = DType>
   extends Quantization,
     OutOptions<O> {
-  /** The result's; float32 by default. */
+  /** The dtype of the result. @default 'float32' */
   dtype?: T;
 }
 
@@ -33,6 +33,7 @@ const DEQUANTIZE = new KernelFamily('dequantize', 3);
 /**
  * `round(x / scale) + zeroPoint`, saturated to uint8 or int8. As in ONNX, ties round to even and
  * the default is uint8. NaN gives `zeroPoint`.
+ * @defaultOf dtype 'uint8'
  * @example nd.quantize([-1, 0.25, 0.75, 999], { scale: 0.5, dtype: 'int8' }) // => [-2, 0, 2, 127]
  */
 export const quantize = op(

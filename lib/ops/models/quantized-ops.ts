@@ -37,7 +37,7 @@ export type QuantizedArithmetic = <
 >(
   a: QuantizedOperand<Values>,
   b: QuantizedOperand,
-  result: QuantizeOptions<D, Zero>,
+  options: QuantizeOptions<D, Zero>,
 ) => NDArray<NoInfer<D>>;
 
 export type QuantizedComparison = <O extends DType = 'bool'>(

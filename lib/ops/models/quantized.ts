@@ -3,7 +3,8 @@
 import { arithmetic, comparison } from './quantized-ops.js';
 
 /**
- * `a + b`, quantized as the third argument says; by default to the dtype of `a`.
+ * `a + b`, quantized as `options` says. An operand stands for `(values - zeroPoint) * scale`.
+ * @defaultOf dtype That of `a.values`
  * @example const a = { values: new Int8Array([2, 6]), scale: 0.5 };
  * const b = { values: new Uint8Array([12]), scale: 1.5, zeroPoint: 10 };
  * nd.quantized.add(a, b, { scale: 0.5 }) // => [8, 12]
@@ -11,7 +12,8 @@ import { arithmetic, comparison } from './quantized-ops.js';
 export const add = arithmetic('add');
 
 /**
- * `a - b`, quantized as the third argument says; by default to the dtype of `a`.
+ * `a - b`, quantized as `options` says. An operand stands for `(values - zeroPoint) * scale`.
+ * @defaultOf dtype That of `a.values`
  * @example const a = { values: new Int8Array([2, 6]), scale: 0.5 };
  * const b = { values: new Uint8Array([12]), scale: 1.5, zeroPoint: 10 };
  * nd.quantized.subtract(a, b, { scale: 0.5 }) // => [-4, 0]
@@ -19,7 +21,8 @@ export const add = arithmetic('add');
 export const subtract = arithmetic('subtract');
 
 /**
- * `a * b`, quantized as the third argument says; by default to the dtype of `a`.
+ * `a * b`, quantized as `options` says. An operand stands for `(values - zeroPoint) * scale`.
+ * @defaultOf dtype That of `a.values`
  * @example const a = { values: new Int8Array([2, 6]), scale: 0.5 };
  * const b = { values: new Uint8Array([12]), scale: 1.5, zeroPoint: 10 };
  * nd.quantized.multiply(a, b, { scale: 0.5 }) // => [6, 18]

@@ -9,9 +9,9 @@ import { type AfterAxis, type AxisOr, readAxisOptions } from '../reductions/axes
 import { type FloatResult, type LaneOptions, lanesOf, mapLanes } from './lanes.js';
 
 export interface StandardizeOptions<O extends DType = DType> extends LaneOptions<O> {
-  /** The variance divides by the count less this; 0 by default. */
+  /** The variance divides by the count less this. @default 0 */
   ddof?: number;
-  /** Is added to the variance; 0 by default. */
+  /** A small number to add to the variance. @default 0 */
   epsilon?: number;
 }
 

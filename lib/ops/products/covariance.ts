@@ -31,23 +31,29 @@ import { multiplied, transposed } from './matmul.js';
 import { outer } from './outer.js';
 
 export interface CorrcoefOptions<Y extends ArrayLike = ArrayLike, T extends DType = DType> {
-  /** More variables, with as many observations. */
+  /** More variables, with as many observations. @default None */
   y?: Y;
-  /** Whether each row is a variable, as by default, or each column. */
+  /** Whether each row is a variable. If false, each column is. @default true */
   rowvar?: boolean;
-  /** The dtype to compute in, and of the result; by default float64 or complex128. */
+  /**
+   * The dtype to compute in, and of the result.
+   * @default Double precision: float64 or complex128
+   */
   dtype?: T;
 }
 
 export interface CovOptions<Y extends ArrayLike = ArrayLike, T extends DType = DType>
   extends CorrcoefOptions<Y, T> {
-  /** Whether to divide by the number of observations, and not by one less. */
+  /** Whether to divide by the number of observations, and not by one less. @default false */
   bias?: boolean;
-  /** What to take from the number of observations, in place of `bias`. */
+  /**
+   * What to take from the number of observations to get the divisor. It overrides `bias`.
+   * @default One, or zero with `bias`
+   */
   ddof?: number;
-  /** How many times each observation occurred. */
+  /** How many times each observation occurred. @default Once each */
   fweights?: ArrayLike;
-  /** The relative weight of each observation. */
+  /** The relative weight of each observation. @default Equal weights */
   aweights?: ArrayLike;
 }
 

@@ -19,14 +19,15 @@ import { failMismatch, matmulOf, type ProductOf, type ProductOp } from './matmul
 
 export interface TensordotOptions {
   /**
-   * A count of axes at the end of `a` and the start of `b`, 2 by default; or the axes of `a` and
-   * those of `b`.
+   * The axes to sum over: a count of axes at the end of `a` and the start of `b`, or the axes of
+   * `a` and those of `b`.
+   * @default 2
    */
   axes?: number | readonly [Integers, Integers];
 }
 
 export interface VecdotOptions<O extends DType = DType> extends OutOptions<O> {
-  /** The axis of each array that holds the vectors; the last by default. */
+  /** The axis of each array that holds the vectors. @default -1 */
   axis?: number;
 }
 

@@ -64,7 +64,7 @@ export interface Einsum {
   <Xs extends ArrayLike[]>(subscripts: string, ...operands: Xs): NDArray<PromoteAll<Xs>>;
   <Xs extends ArrayLike[], T extends DType = PromoteAll<Xs>, O extends DType = T>(
     subscripts: string,
-    ...operandsAndOptions: [...Xs, ElementwiseOptions<O, T>]
+    ...operandsAndOptions: [...operands: Xs, options: ElementwiseOptions<O, T>]
   ): NDArray<NoInfer<O>>;
 }
 

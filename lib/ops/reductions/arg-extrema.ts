@@ -21,7 +21,10 @@ import {
 } from './axes.js';
 
 export interface ArgExtremeOptions<O extends DType = DType> extends ReductionOptions<O> {
-  /** The axis to search. Without it, the index counts over all elements in C order. */
+  /**
+   * The axis to search. With `null`, the index counts over all elements in C order.
+   * @default null
+   */
   axis?: number | null;
 }
 

@@ -24,7 +24,11 @@ import { mean } from './mean.js';
 
 export interface AverageOptions<O extends DType = DType, W extends ArrayLike = ArrayLike>
   extends ReductionOptions<O> {
-  /** With the shape of `x`, or the sizes of the axes in `axis`. */
+  /**
+   * The weight of each element: an array with the shape of `x`, or with the sizes of the axes in
+   * `axis`.
+   * @default Equal weights
+   */
   weights?: W;
 }
 

@@ -12,9 +12,9 @@ import { readOptions, toAxes, toAxis, toBoolean } from '../arguments.js';
 import { type OutOptions, produce } from '../output.js';
 
 export interface AxesOptions {
-  /** The axes to reduce; all of them by default. */
+  /** The axes to reduce, or `null` for all of them. @default null */
   axis?: Integers | null;
-  /** Whether the reduced axes stay, with size 1. */
+  /** Whether the reduced axes stay, with size 1. @default false */
   keepdims?: boolean;
 }
 

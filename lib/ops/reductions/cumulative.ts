@@ -18,17 +18,23 @@ import { type AfterAxis, type AxisOr, readAxisOptions } from './axes.js';
 
 export interface ScanOptions<O extends DType = DType, T extends DType = DType>
   extends OutOptions<O> {
-  /** The axis to run along. Without it, the result is flat and runs in C order. */
+  /** The axis to run along. With `null`, the result is flat and runs in C order. @default null */
   axis?: number | null;
-  /** The dtype to compute in, and of the result. By default, integers widen to 64 bits. */
+  /**
+   * The dtype to compute in, and of the result.
+   * @default That of `x`, but bools and integers widen to 64 bits
+   */
   dtype?: T;
 }
 
 export interface CumulativeOptions<O extends DType = DType, T extends DType = DType>
   extends ScanOptions<O, T> {
-  /** The axis to run along, which is required above rank 1. */
+  /** The axis to run along. It must be given if `x` has more than one. @default null */
   axis?: number | null;
-  /** Whether the result starts with the total of no elements, and so is one longer. */
+  /**
+   * Whether the result starts with the total of no elements, and so is one longer.
+   * @default false
+   */
   includeInitial?: boolean;
 }
 

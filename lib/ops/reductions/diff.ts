@@ -18,13 +18,16 @@ export interface DiffOptions<
   P extends ArrayLike = ArrayLike,
   A extends ArrayLike = ArrayLike,
 > extends OutOptions<O> {
-  /** How many times to take differences; 1 by default. */
+  /** How many times to take differences. @default 1 */
   n?: number;
-  /** The last axis by default. */
+  /** The axis along which neighbours lie. @default -1 */
   axis?: number;
-  /** Joined to the start of `x` first: a scalar, or an array that matches on the other axes. */
+  /**
+   * Joined to the start of `x` first: a scalar, or an array that matches on the other axes.
+   * @default None
+   */
   prepend?: P;
-  /** Joined to the end of `x` first. */
+  /** Joined to the end of `x` first. @default None */
   append?: A;
 }
 

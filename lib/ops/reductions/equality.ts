@@ -12,6 +12,11 @@ import { toView } from '../convert.js';
 import { readAt } from '../read.js';
 import { all } from './truth.js';
 
+export interface ArrayEqualOptions {
+  /** Whether NaN equals NaN. @default false */
+  equalNan?: boolean;
+}
+
 function isAllTrue(x: ArrayLike): boolean {
   return readAt(viewOf(all(x)), 0) === true;
 }
@@ -36,7 +41,7 @@ export const allclose = op(
  */
 export const arrayEqual = op(
   'arrayEqual',
-  (a: ArrayLike, b: ArrayLike, options?: { equalNan?: boolean }): boolean => {
+  (a: ArrayLike, b: ArrayLike, options?: ArrayEqualOptions): boolean => {
     const equalNan = toBoolean(readOptions(options, ['equalNan']).equalNan, 'equalNan', false);
     requireEager('it returns a boolean', 'use all(equal(a, b))');
     const [left, right] = [wrap(toView(a)), wrap(toView(b))];

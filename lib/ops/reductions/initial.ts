@@ -7,7 +7,7 @@ import { toView } from '../convert.js';
 import { castTo } from '../copy.js';
 
 export interface InitialOptions {
-  /** One more element for every result. */
+  /** A value to start from, which counts as one more element of every result. @default None */
   initial?: Scalar | NDArray;
 }
 

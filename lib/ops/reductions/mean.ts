@@ -22,7 +22,10 @@ import {
 
 export interface MeanOptions<O extends DType = DType, T extends InexactDType = InexactDType>
   extends ReductionOptions<O> {
-  /** The dtype to compute in, and of the result. By default, integers give float64. */
+  /**
+   * The dtype to compute in, and of the result.
+   * @default That of `x`, but float64 for bools and integers
+   */
   dtype?: T;
 }
 

@@ -24,7 +24,10 @@ import { type InitialOptions, toInitial } from './initial.js';
 export interface TotalOptions<O extends DType = DType, T extends DType = DType>
   extends ReductionOptions<O>,
     InitialOptions {
-  /** The dtype to compute in, and of the result. By default, integers widen to 64 bits. */
+  /**
+   * The dtype to compute in, and of the result.
+   * @default That of `x`, but bools and integers widen to 64 bits
+   */
   dtype?: T;
 }
 

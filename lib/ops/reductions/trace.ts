@@ -11,7 +11,10 @@ import { sum } from './totals.js';
 export interface TraceOptions<O extends DType = DType, T extends DType = DType>
   extends DiagonalOptions,
     OutOptions<O> {
-  /** The dtype to compute in, and of the result. By default, integers widen to 64 bits. */
+  /**
+   * The dtype to compute in, and of the result.
+   * @default That of `x`, but bools and integers widen to 64 bits
+   */
   dtype?: T;
 }
 

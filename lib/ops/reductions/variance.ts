@@ -22,11 +22,14 @@ import {
 
 export interface VarianceOptions<O extends DType = DType, T extends FloatDType = FloatDType>
   extends ReductionOptions<O> {
-  /** The divisor is the count less this: 0, the default, for a population, and 1 for a sample. */
+  /** The divisor is the count less this: 0 for a population, and 1 for a sample. @default 0 */
   ddof?: number;
-  /** The Array API's name for `ddof`. */
+  /** The Array API's name for `ddof`. Give only one of the two. @default 0 */
   correction?: number;
-  /** The dtype of the result; the arithmetic is always in float64. */
+  /**
+   * The dtype of the result; the arithmetic is always in float64.
+   * @default That of `x` or of its complex parts, but float64 for bools and integers
+   */
   dtype?: T;
 }
 

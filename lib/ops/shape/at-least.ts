@@ -60,6 +60,7 @@ export const atleast3d = atLeast('atleast3d', withDepth);
 
 /**
  * The array packed in C order, with at least one axis: a view if it is packed already.
+ * @defaultOf dtype That of `x`
  * @example nd.ascontiguousarray(nd.zeros([2, 3]).T).strides // => [2, 1]
  */
 export const ascontiguousarray = op(

@@ -21,7 +21,7 @@ import { withAxesMoved } from './reorder.js';
 import { alongOrFlat } from './repeat.js';
 
 export interface EditOptions {
-  /** The axis to work along. Without it, the elements are read in C order. */
+  /** The axis to work along. `null` flattens the array first. @default null */
   axis?: number | null;
 }
 

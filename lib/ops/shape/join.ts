@@ -40,7 +40,10 @@ export type Joined<Xs> = Fold<Xs, 'bool', []>;
 
 export interface JoinOptions<O extends DType = DType, T extends DType = DType>
   extends OutOptions<O> {
-  /** The result's dtype, which every array must reach without dropping to a lower kind. */
+  /**
+   * The result's dtype, which every array must reach without dropping to a lower kind.
+   * @default The common dtype of the arrays
+   */
   dtype?: T;
 }
 
@@ -55,7 +58,7 @@ export type Join = <
 
 export interface AxisJoinOptions<Axis, O extends DType = DType, T extends DType = DType>
   extends JoinOptions<O, T> {
-  /** The axis of the result along which the arrays follow one another; 0 by default. */
+  /** The axis of the result along which the arrays follow one another. @default 0 */
   axis?: Axis;
 }
 
@@ -70,7 +73,7 @@ export type AxisJoin<Axis> = <
 ) => NDArray<NoInfer<O>>;
 
 export interface AppendOptions {
-  /** The axis to join along. By default both arrays are flattened. */
+  /** The axis to join along. `null` flattens both arrays first. @default null */
   axis?: number | null;
 }
 

@@ -19,7 +19,7 @@ import { power } from '../power.js';
 import { type LinspaceOptions, linspace } from '../ranges.js';
 
 export interface LogspaceOptions<D extends DType = DType> extends LinspaceOptions<D> {
-  /** 10 by default. */
+  /** The number that is raised to each power. @default 10 */
   base?: number;
 }
 
@@ -55,6 +55,7 @@ const CHECK_END = kernel('checkGeometricEnd');
 
 /**
  * `base` raised to `linspace(start, stop, num)`.
+ * @defaultOf dtype That of `start` and `stop`, but float64 for integers
  * @example nd.logspace(0, 3, 4, { base: 2 }) // => [1, 2, 4, 8]
  */
 export const logspace = op(
@@ -73,6 +74,7 @@ export const logspace = op(
 /**
  * `num` (50 by default) values from `start` to `stop`, each a constant multiple of the one before.
  * Neither end may be 0.
+ * @defaultOf dtype Double precision: float64 or complex128
  * @example nd.geomspace(1, 1000, 4) // => [1, 10, 100, 1000]
  */
 export const geomspace = op(

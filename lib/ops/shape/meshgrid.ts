@@ -8,11 +8,11 @@ import { toView } from '../convert.js';
 import { copyOf, reshaped } from '../copy.js';
 
 export interface MeshgridOptions {
-  /** `'xy'`, the default, puts the first vector along the columns; `'ij'` along the rows. */
+  /** `'xy'` puts the first vector along the columns, and `'ij'` along the rows. @default 'xy' */
   indexing?: 'xy' | 'ij';
-  /** True leaves each grid with size 1 on the other axes, to be broadcast. */
+  /** True leaves each grid with size 1 on the other axes, to be broadcast. @default false */
   sparse?: boolean;
-  /** False gives read-only views. */
+  /** Whether each grid has memory of its own. False gives read-only views. @default true */
   copy?: boolean;
 }
 

@@ -19,11 +19,12 @@ type Mode = (typeof MODES)[number];
 
 export interface PadOptions {
   /**
-   * What fills the borders: `'constant'` by default. `'reflect'` mirrors about the edge element,
-   * and `'symmetric'` repeats it.
+   * What fills the borders: `constantValues`, the edge element, a mirror image, or the other end.
+   * `'reflect'` mirrors about the edge element, and `'symmetric'` repeats it.
+   * @default 'constant'
    */
   mode?: Mode;
-  /** For `'constant'`: one value, `[before, after]`, or such a pair for each axis. 0 by default. */
+  /** For `'constant'`: one value, `[before, after]`, or such a pair for each axis. @default 0 */
   constantValues?: ArrayLike;
 }
 

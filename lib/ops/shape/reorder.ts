@@ -10,6 +10,11 @@ import { op } from '../../runtime/op.js';
 import { readOptions, toAxes, toAxis, toWhole } from '../arguments.js';
 import { toView, toViewOfRank } from '../convert.js';
 
+export interface FlipOptions {
+  /** The axes to reverse, or `null` for all of them. @default null */
+  axis?: Integers | null;
+}
+
 /** @internal */
 export function flipped(view: View, axis: number): View {
   return view.slice(axis, view.shape[axis] - 1, view.shape[axis], -1);
@@ -62,7 +67,7 @@ export const swapaxes = op(
  */
 export const flip = op(
   'flip',
-  <X extends ArrayLike>(x: X, options?: { axis?: Integers | null }): NDArray<DTypeOf<X>> => {
+  <X extends ArrayLike>(x: X, options?: FlipOptions): NDArray<DTypeOf<X>> => {
     const { axis = null } = readOptions(options, ['axis']);
     const view = toView(x);
     const axes = axis === null ? range(view.rank) : toAxes(axis, view.rank);
@@ -89,9 +94,9 @@ export const flipud = op(
 );
 
 export interface Rot90Options {
-  /** The number of quarter turns; 1 by default. */
+  /** The number of quarter turns. @default 1 */
   k?: number;
-  /** The plane, in which the first axis turns towards the second; `[0, 1]` by default. */
+  /** The plane, in which the first axis turns towards the second. @default [0, 1] */
   axes?: Integers;
 }
 

@@ -17,7 +17,7 @@ import { type OutOptions, resultOf, targetFor } from '../output.js';
 import { readAt } from '../read.js';
 
 export interface RepeatOptions<O extends DType = DType> extends OutOptions<O> {
-  /** The axis to repeat along. Without it, the elements are read in C order. */
+  /** The axis to repeat along. `null` flattens the array first. @default null */
   axis?: number | null;
 }
 

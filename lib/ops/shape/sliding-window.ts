@@ -7,6 +7,11 @@ import { op } from '../../runtime/op.js';
 import { readOptions, toAxis, toIntegers, toShape } from '../arguments.js';
 import { toView } from '../convert.js';
 
+export interface SlidingWindowOptions {
+  /** The axis for each size in `window`, or `null` for every axis in turn. @default null */
+  axis?: Integers | null;
+}
+
 /**
  * A read-only view of every window of shape `window`, along the given axes or all of them. The
  * windows' own axes come last.
@@ -17,7 +22,7 @@ export const slidingWindowView = op(
   <X extends ArrayLike>(
     x: X,
     window: Integers,
-    options?: { axis?: Integers | null },
+    options?: SlidingWindowOptions,
   ): NDArray<DTypeOf<X>> => {
     const { axis = null } = readOptions(options, ['axis']);
     const view = toView(x);

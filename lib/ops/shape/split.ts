@@ -12,13 +12,15 @@ import { toView, toViewOfRank } from '../convert.js';
 import { resolveSlice } from '../indexing/basic-index.js';
 import { checkArrayCount } from './many.js';
 
+export interface SplitOptions {
+  /** The axis to cut along. @default 0 */
+  axis?: number;
+}
+
 export type Split = <X extends ArrayLike>(
   x: X,
   indicesOrSections: Integers,
-  options?: {
-    /** The axis to cut; the first by default. */
-    axis?: number;
-  },
+  options?: SplitOptions,
 ) => NDArray<DTypeOf<X>>[];
 
 export type FixedSplit = <X extends ArrayLike>(
@@ -103,7 +105,7 @@ export const dsplit = fixedSplitter('dsplit', 3, 2);
  */
 export const unstack = op(
   'unstack',
-  <X extends ArrayLike>(x: X, options?: { axis?: number }): NDArray<DTypeOf<X>>[] => {
+  <X extends ArrayLike>(x: X, options?: SplitOptions): NDArray<DTypeOf<X>>[] => {
     const { axis: along = 0 } = readOptions(options, ['axis']);
     const view = toViewOfRank(x, 1);
     const axis = toAxis(along, view.rank);

@@ -54,6 +54,7 @@ export interface Tri {
 
 /**
  * An `n` by `m` matrix (square by default) with ones on and below diagonal `k`.
+ * @defaultOf dtype 'float64'
  * @example nd.tri(2, 3) // => [[1, 0, 0], [1, 1, 0]]
  */
 export const tri = op(

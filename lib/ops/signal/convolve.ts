@@ -13,11 +13,15 @@ import { toView } from '../convert.js';
 import { castTo } from '../copy.js';
 
 export interface ConvolveOptions {
-  /** Every overlap, as many as the longer input has elements, or only complete overlaps. */
+  /**
+   * Which results to keep: `'full'` has every overlap, `'same'` as many as the longer input has
+   * elements, and `'valid'` only complete overlaps.
+   */
   mode?: 'full' | 'same' | 'valid';
   /**
-   * By default long float inputs go through the FFT, whose error is relative to the largest
+   * `'auto'` sends long float inputs through the FFT, whose error is relative to the largest
    * outputs. `'direct'` keeps small outputs accurate too, in quadratic time.
+   * @default 'auto'
    */
   method?: 'auto' | 'direct';
 }
@@ -101,14 +105,16 @@ function convolution(
 }
 
 /**
- * The linear convolution of two sequences; `mode` is `'full'` by default.
+ * The linear convolution of two sequences.
+ * @defaultOf mode 'full'
  * @example nd.convolve([1, 2, 3], [0, 1, 0.5]) // => [0, 1, 2.5, 4, 1.5]
  * nd.convolve([1, 2, 3], [0.5, 0.5], { mode: 'valid' }) // => [1.5, 2.5]
  */
 export const convolve = convolution('convolve', 'full');
 
 /**
- * The sums of `a[n + k] * conj(v[n])` for each lag `k`; `mode` is `'valid'` by default.
+ * The sums of `a[n + k] * conj(v[n])` for each lag `k`.
+ * @defaultOf mode 'valid'
  * @example nd.correlate([1, 2, 3], [0, 1, 0.5]) // => [3.5]
  * nd.correlate([1, 2, 3], [0, 1, 0.5], { mode: 'full' }) // => [0.5, 2, 3.5, 3, 0]
  */

@@ -22,20 +22,20 @@ import { flat, requireList } from '../rows.js';
 import { lookUp } from './search.js';
 
 export interface BincountOptions<Weights = ArrayLike> {
-  /** What each element adds to its bin, in place of 1. */
+  /** What each element adds to its bin. @default One each */
   weights?: Weights;
-  /** The least number of bins. */
+  /** The least number of bins. @default 0 */
   minlength?: number;
 }
 
 export interface HistogramOptions<Bins = ArrayLike, Weights = ArrayLike, Density = boolean> {
-  /** How many equal bins, 10 by default; or the edges of the bins, increasing. */
+  /** How many equal bins; or the edges of the bins, increasing. @default 10 */
   bins?: Bins;
-  /** The first and last edge of equal bins; the least and greatest element by default. */
+  /** The first and last edge of equal bins. @default The least and greatest element */
   range?: readonly ArrayLike[] | NDArray;
-  /** What each element adds to its bin, in place of 1. */
+  /** What each element adds to its bin. @default One each */
   weights?: Weights;
-  /** Scales the result so that its integral is 1. */
+  /** Whether to scale the result so that its integral is 1. @default false */
   density?: Density;
 }
 

@@ -18,11 +18,11 @@ import { orderedList } from './order.js';
 import { slicesAt } from './runs.js';
 
 export interface InterpOptions {
-  /** The result before the first point; that point's value by default. */
+  /** The result before the first point. @default The first of `fp` */
   left?: ArrayLike;
-  /** The result after the last point; that point's value by default. */
+  /** The result after the last point. @default The last of `fp` */
   right?: ArrayLike;
-  /** Makes the positions cyclic, as angles are. `xp` may then be in any order. */
+  /** Makes the positions cyclic, as angles are. `xp` may then be in any order. @default None */
   period?: number;
 }
 

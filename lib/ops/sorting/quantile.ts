@@ -40,7 +40,11 @@ export type QuantileMethod = (typeof METHODS)[number];
 
 export interface QuantileOptions<O extends DType = DType, M extends QuantileMethod = QuantileMethod>
   extends ReductionOptions<O> {
-  /** One of NumPy's thirteen, in camelCase; `'linear'` by default. */
+  /**
+   * How to estimate a quantile that falls between two elements: one of NumPy's methods, in
+   * camelCase.
+   * @default 'linear'
+   */
   method?: M;
 }
 

@@ -19,21 +19,21 @@ import { flat, requireList } from '../rows.js';
 import { sortedList } from './order.js';
 
 export interface SearchsortedOptions {
-  /** Whether a value goes before the elements that equal it, the default, or after them. */
+  /** Whether a value goes before the elements that equal it, or after them. @default 'left' */
   side?: 'left' | 'right';
-  /** The indices that sort the list, if it is not sorted itself. */
+  /** The indices that sort the list, if it is not sorted itself. @default None */
   sorter?: ArrayLike;
 }
 
 export interface DigitizeOptions {
-  /** Whether a bin includes its right edge, in place of its left. */
+  /** Whether a bin includes its right edge, in place of its left. @default false */
   right?: boolean;
 }
 
 export interface IsinOptions {
-  /** Marks the elements that are absent. */
+  /** Whether to mark the elements that are absent instead. @default false */
   invert?: boolean;
-  /** Changes nothing. */
+  /** Accepted as in NumPy, but changes nothing. @default false */
   assumeUnique?: boolean;
 }
 

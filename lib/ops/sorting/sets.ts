@@ -22,14 +22,14 @@ import {
 import { lookUp, membership, SEARCHSORTED } from './search.js';
 
 export interface SetdiffOptions {
-  /** Takes the first array as it is, neither sorted nor rid of repeats. */
+  /** Takes the first array as it is, neither sorted nor rid of repeats. @default false */
   assumeUnique?: boolean;
 }
 
 export interface IntersectOptions<Indices extends boolean = boolean> {
-  /** Changes nothing. */
+  /** Accepted as in NumPy, but changes nothing. @default false */
   assumeUnique?: boolean;
-  /** Makes the result an object that also says where each value first occurs. */
+  /** Makes the result an object that also says where each value first occurs. @default false */
   returnIndices?: Indices;
 }
 

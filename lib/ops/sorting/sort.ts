@@ -15,16 +15,19 @@ import { mapRows } from './panels.js';
 const KINDS = ['quicksort', 'mergesort', 'heapsort', 'stable'] as const;
 
 export interface PartitionOptions {
-  /** The last by default; `null` flattens the array first. */
+  /** The axis to order along. `null` flattens the array first. @default -1 */
   axis?: number | null;
 }
 
 export interface SortOptions extends PartitionOptions {
-  /** Largest first, so NaN leads. Equal elements still keep their order. */
+  /**
+   * Whether the largest comes first, so that NaN leads. Equal elements still keep their order.
+   * @default false
+   */
   descending?: boolean;
-  /** Changes nothing: every sort is stable. */
+  /** Accepted as in NumPy, but changes nothing: every sort is stable. @default true */
   stable?: boolean;
-  /** Changes nothing: every sort is stable. */
+  /** Accepted as in NumPy, but changes nothing: every sort is stable. @default 'stable' */
   kind?: (typeof KINDS)[number];
 }
 

@@ -15,9 +15,9 @@ import { alongAxis, toRows, writeRows } from '../rows.js';
 import { ARGSORT } from './order.js';
 
 export interface TopKOptions {
-  /** The last by default; `null` flattens the array first. */
+  /** The axis to search. `null` flattens the array first. @default -1 */
   axis?: number | null;
-  /** `false` finds the smallest. */
+  /** Whether to find the largest elements. If false, it finds the smallest. @default true */
   largest?: boolean;
 }
 

@@ -23,15 +23,18 @@ export interface UniqueOptions<
   Inverse extends boolean = boolean,
   Counts extends boolean = boolean,
 > {
-  /** Adds `indices`. */
+  /** Adds `indices`, where each value first occurs. @default false */
   returnIndex?: Index;
-  /** Adds `inverseIndices`. */
+  /** Adds `inverseIndices`, the place of each element among the values. @default false */
   returnInverse?: Inverse;
-  /** Adds `counts`. */
+  /** Adds `counts`, how often each value occurs. @default false */
   returnCounts?: Counts;
-  /** Finds the distinct slices along this axis, not the distinct elements. */
+  /**
+   * Finds the distinct slices along this axis. With `null`, it finds the distinct elements.
+   * @default null
+   */
   axis?: number | null;
-  /** Whether NaN elements count as one; true by default. Slices that hold a NaN never do. */
+  /** Whether NaN elements count as one. Slices that hold a NaN never do. @default true */
   equalNan?: boolean;
 }
 
