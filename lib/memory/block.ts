@@ -46,10 +46,31 @@ export function checkByteLength(byteLength: number): void {
   }
 }
 
+/**
+ * Under `--zero-fill-buffers`, a failed `allocUnsafeSlow` ends the process. A worker's options may
+ * not show that flag, so the largest buffers avoid the call too: their fresh pages are zero anyway.
+ */
+const LEAST_ALWAYS_ZEROED = /--zero.fill.buffers/.test(
+  `${process.execArgv} ${process.env.NODE_OPTIONS}`,
+)
+  ? 0
+  : 2 ** 28;
+
+function uninitialisedBuffer(byteLength: number): ArrayBuffer {
+  try {
+    return Buffer.allocUnsafeSlow(byteLength).buffer;
+  } catch {
+    // Unlike the constructor, Electron's `allocUnsafeSlow` fails without collecting garbage first.
+    return new ArrayBuffer(byteLength);
+  }
+}
+
 export function newBuffer(byteLength: number, zeroed: boolean): ArrayBuffer {
   requireRoom(byteLength);
   try {
-    return zeroed ? new ArrayBuffer(byteLength) : Buffer.allocUnsafeSlow(byteLength).buffer;
+    return zeroed || byteLength >= LEAST_ALWAYS_ZEROED
+      ? new ArrayBuffer(byteLength)
+      : uninitialisedBuffer(byteLength);
   } catch {
     return fail('ERR_ND_MEMORY', `could not allocate ${byteLength} bytes`);
   }

@@ -4,9 +4,9 @@
 import type { Fault } from '../../types/addon.js';
 import { addon } from '../core/addon.js';
 import { type Block, checkByteLength, cutFromSlab, MAX_SLAB_BLOCK, newBlock } from './block.js';
-import { collectGarbage, MEMORY_LIMIT } from './limit.js';
+import { collectGarbage, LOWEST_LIMIT } from './limit.js';
 
-const MAX_POOLED_BYTES = Math.min(2 ** 28, MEMORY_LIMIT / 8);
+const MAX_POOLED_BYTES = Math.min(2 ** 28, LOWEST_LIMIT / 8);
 const MAX_POOLED_SLAB_BLOCKS = 4096;
 const SLAB_STEP_BITS = 5;
 const SLAB_STEP = 1 << SLAB_STEP_BITS;

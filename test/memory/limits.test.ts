@@ -55,6 +55,20 @@ test("in Electron, working memory beyond malloc's limit is refused", () => {
   expect(runScenario(scenario('electron'))).toEqual({ tooLarge: 'ERR_ND_MEMORY', afterwards: 1 });
 });
 
+testOfMemoryOnLinux('in Electron, garbage is collected before an array is refused', () => {
+  expect(runScenario(scenario('electron-garbage'))).toEqual({
+    afterGarbage: [6e8, 6e8],
+    afterFailure: 1e6,
+  });
+});
+
+test('under --zero-fill-buffers, nothing is asked of the allocator whose failure is fatal', () => {
+  const requestsWith = (NODE_OPTIONS: string) =>
+    runScenario(scenario('zero-fill'), { env: { NODE_OPTIONS } });
+  expect(requestsWith('')).toEqual([1]);
+  expect(requestsWith('--zero-fill-buffers')).toEqual([]);
+});
+
 // Each loop makes at least twice the bound.
 test.each([
   ['dropped', 4_000_000, 400],

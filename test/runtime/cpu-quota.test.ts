@@ -1,20 +1,11 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { cpuQuota } from '../../lib/runtime/cpu-quota';
 import { useFolder } from '../support';
+import { mockCgroups } from '../support/cgroups';
 
 const inRoot = useFolder();
 
-/** The quota in a mock file system: the process's cgroup list, and files under /sys/fs/cgroup. */
-function quotaWith(groups: string, files: Record<string, string>): number {
-  const write = (path: string, text: string) => {
-    mkdirSync(dirname(inRoot(path)), { recursive: true });
-    writeFileSync(inRoot(path), `${text}\n`);
-  };
-  write('proc/self/cgroup', groups);
-  for (const [path, text] of Object.entries(files)) write(`sys/fs/cgroup/${path}`, text);
-  return cpuQuota(inRoot());
-}
+const quotaWith = (groups: string, files: Record<string, string>): number =>
+  cpuQuota(mockCgroups(inRoot(), groups, files));
 
 test('reads cgroup v2', () => {
   expect(quotaWith('0::/', { 'cpu.max': '150000 100000' })).toBe(1.5);
