@@ -18,14 +18,14 @@ import { byteLengthOf } from './stored.js';
 import { asyncOp, blockingOp, Progress, type Task } from './task.js';
 
 export interface EncodeOptions {
-  /** Text for the header of a .safetensors file. */
+  /** Text for the header of a .safetensors file; none by default. */
   metadata?: Readonly<Record<string, string>>;
   /** Whether to deflate a .npz file; false by default. */
   compress?: boolean;
 }
 
 export interface SaveOptions extends EncodeOptions {
-  /** By default, the path's extension. */
+  /** The file's format. By default, the path's extension gives it. */
   format?: FileFormat;
 }
 
@@ -85,7 +85,8 @@ function planFile(value: unknown, format: FileFormat, options: EncodeOptions): P
 
 /**
  * Writes one array as .npy, or a record of arrays as .npz or .safetensors. It saves the values as
- * they are at the call, and a failure leaves the old file whole.
+ * they are at the call, and a failure leaves the old file whole. Of several saves to one file, the
+ * data of the latest call stays.
  * @example await nd.save('data.npz', { x: nd.arange(3), y: [true] }, { compress: true });
  * await nd.load('data.npz') // => { x: [0, 1, 2], y: [true] }
  */

@@ -1,11 +1,12 @@
 // Where bytes are written: a file, replaced in one step, or a buffer.
 
-import { constants, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { addon } from '../core/addon.js';
-import { fail, show } from '../core/errors.js';
 import { checkByteLength, newBuffer } from '../memory/block.js';
-import { fsCall } from './source.js';
+import { beginSave, endSave, renameInOrder, writeInOrder } from './save-order.js';
+import { findTarget, modeToKeep } from './save-target.js';
+import { fs, fsCall } from './source.js';
+import { PIECE_BYTES } from './stored.js';
 import type { Progress, Task } from './task.js';
 
 export interface Sink {
@@ -59,43 +60,79 @@ function fileSink(fd: number): Sink {
   };
 }
 
-/** The file that a plain write would change, and its permissions if it exists. */
-function* findTarget(path: string): Task<{ target: string; mode?: number }> {
-  let stats: Stats;
+/** Node's permission model denies `fsync`. Without it, only a crash of the machine loses the data. */
+function* flushIfAllowed(fd: number): Task<void> {
   try {
-    stats = yield* fsCall<Stats>('stat', path);
+    yield* fsCall('fsync', fd);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return { target: path };
-    throw error;
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_ACCESS_DENIED') throw error;
   }
-  if (!stats.isFile()) fail('ERR_ND_ARGUMENT', `${show(path)} is not a regular file`);
-  // A rename would replace a read-only file too.
-  yield* fsCall('access', path, constants.W_OK);
-  return { target: yield* fsCall<string>('realpath', path), mode: stats.mode & 0o777 };
 }
 
-/** Writes beside the file and renames, so that a reader finds the old file or the new, whole. */
-export function* replaceFile(
-  path: string,
-  progress: Progress,
-  write: (sink: Sink) => Task<void>,
+/** Whether the permission model lets `path` be written, but not by a rename of `temporary`. */
+function mustOverwrite(path: string, temporary: string): boolean {
+  const { permission } = process;
+  if (!permission?.has('fs.write', path)) return false;
+  return !permission.has('fs.read', temporary) || !permission.has('fs.write', temporary);
+}
+
+/** One call of Node's writes less than 2 GiB. */
+function overwrite(path: string, bytes: Uint8Array): void {
+  fs.writeFileSync(path, bytes.subarray(0, PIECE_BYTES));
+  for (let at = PIECE_BYTES; at < bytes.length; at += PIECE_BYTES) {
+    fs.appendFileSync(path, bytes.subarray(at, at + PIECE_BYTES));
+  }
+}
+
+type Write = (sink: Sink) => Task<void>;
+
+/** Makes the file `temporary`, and removes it again unless `putInPlace` returns true. */
+function* writeTemporary(
+  temporary: string,
+  mode: number | undefined,
+  write: Write,
+  putInPlace: () => Task<boolean>,
 ): Task<void> {
-  const { target, mode } = yield* findTarget(path);
-  const { randomUUID }: typeof import('node:crypto') = require('node:crypto');
-  const temporary = join(dirname(target), `.stridewise-${randomUUID()}.tmp`);
   const fd = yield* fsCall<number>('open', temporary, 'wx', mode);
+  let isInPlace = false;
   try {
     try {
-      if (mode !== undefined) yield* fsCall('fchmod', fd, mode);
+      // The umask narrows the mode that `open` is given. The permission model denies `fchmod`.
+      if (mode !== undefined) yield* fsCall('chmod', temporary, mode);
       yield* write(fileSink(fd));
-      yield* fsCall('fsync', fd);
+      yield* flushIfAllowed(fd);
     } finally {
       yield* fsCall('close', fd);
     }
-    progress.throwIfAborted();
-    yield* fsCall('rename', temporary, target);
-  } catch (error) {
-    yield* fsCall('rm', temporary, { force: true });
-    throw error;
+    isInPlace = yield* putInPlace();
+  } finally {
+    if (!isInPlace) yield* fsCall('rm', temporary, { force: true });
+  }
+}
+
+/**
+ * Writes beside the file and renames, so that a reader finds the old file or the new, whole. Saves
+ * take effect in the order in which they start this task, so nothing may be awaited before it.
+ */
+export function* replaceFile(path: string, progress: Progress, write: Write): Task<void> {
+  const save = beginSave();
+  try {
+    const target = yield* findTarget(path);
+    const { randomUUID }: typeof import('node:crypto') = require('node:crypto');
+    const temporary = join(dirname(target), `.stridewise-${randomUUID()}.tmp`);
+    if (mustOverwrite(path, temporary)) {
+      // Gathering the bytes first keeps the old file whole if the save is refused or aborted.
+      const sink = new BufferSink(progress.total);
+      yield* write(sink);
+      progress.throwIfAborted();
+      writeInOrder(save, target, () => overwrite(path, sink.finish()));
+    } else {
+      yield* writeTemporary(temporary, yield* modeToKeep(path), write, () => {
+        progress.throwIfAborted();
+        return renameInOrder(save, temporary, target);
+      });
+    }
+  } finally {
+    endSave(save);
   }
 }

@@ -7,7 +7,7 @@ import { fail, show } from '../core/errors.js';
 import { step, type Task } from './task.js';
 
 // `import *` would make a getter for each of its functions, which shows in the time to import.
-const fs: typeof import('node:fs') = require('node:fs');
+export const fs: typeof import('node:fs') = require('node:fs');
 
 export interface Source {
   readonly size: number;
