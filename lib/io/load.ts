@@ -1,4 +1,4 @@
-import { types } from 'node:util';
+import { inspect, types } from 'node:util';
 import type { Path } from '../../types/platform.js';
 import { fail, show } from '../core/errors.js';
 import type { NDArray } from '../core/ndarray.js';
@@ -15,7 +15,7 @@ import { byteLengthOf, type Contents, fill, unscopedView } from './stored.js';
 import { asyncOp, blockingOp, Progress, type Task } from './task.js';
 
 export interface LoadOptions<F extends FileFormat = FileFormat, N extends string = string> {
-  /** By default, the path's extension. */
+  /** The file's format. By default, the path's extension gives it. */
   format?: F;
   /** The arrays to read from a .npz or .safetensors file; all by default. */
   names?: readonly N[];
@@ -47,6 +47,23 @@ function toNames(names: unknown, format: FileFormat): Set<string> | undefined {
   return new Set(toStrings(names, 'names'));
 }
 
+const MAX_ADVISED_NAMES = 32;
+
+/** Says which `names` would load, in a form that can be pasted. */
+function* adviseNames(arrays: Contents['arrays'], progress: Progress): Task<string> {
+  const names: string[] = [];
+  for (const [name, stored] of arrays) {
+    progress.throwIfAborted();
+    if (typeof (yield* stored.describe()).dtype === 'string') continue;
+    if (names.length === MAX_ADVISED_NAMES) {
+      return `load others with names: [${names.join(', ')}], and more that inspectFile lists`;
+    }
+    names.push(inspect(name));
+  }
+  if (names.length === 0) return 'the file has no array that can be loaded';
+  return `load the others with names: [${names.join(', ')}]`;
+}
+
 function* readArrays(
   source: Source,
   format: FileFormat,
@@ -67,11 +84,8 @@ function* readArrays(
     const header = yield* stored.describe();
     const { dtype } = header;
     if (typeof dtype === 'string') {
-      failFormat(
-        format === 'npy'
-          ? `the file ${dtype}`
-          : `array ${show(name)} ${dtype}; choose the others with names`,
-      );
+      if (format === 'npy') failFormat(`the file ${dtype}`);
+      failFormat(`${show(name)} ${dtype}; ${yield* adviseNames(arrays, progress)}`);
     }
     progress.total += byteLengthOf(header.shape, dtype);
     chosen.push({ name, stored, header, dtype });

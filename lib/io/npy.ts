@@ -16,6 +16,7 @@ import {
 import type { Progress, Task } from './task.js';
 
 const MAGIC = '\x93NUMPY';
+export const NOT_NPY = 'is not in .npy format: it does not start with \\x93NUMPY';
 const ALIGNMENT = 64;
 const MAX_HEADER_BYTES = 2 ** 16;
 const LETTERS: Record<Kind, string> = {
@@ -63,19 +64,24 @@ function parseHeader(text: string, label: string): Header {
   return { shape, storedAs: descr, dtype: dtypeOf(descr), order, isBigEndian: descr[0] === '>' };
 }
 
-/** Leaves `read` at the first element. `size` is that of the whole .npy. */
-export function* readNpyHeader(read: Reader, size: number, label: string): Task<Header> {
+/**
+ * Leaves `read` at the first element. `size` is that of the whole .npy. Gives undefined for a file
+ * of another kind.
+ */
+export function* readNpyHeader(
+  read: Reader,
+  size: number,
+  label: string,
+): Task<Header | undefined> {
   let left = size;
   const take = (length: number): Task<Buffer> => {
     if (length > left) failFormat(`${label} is truncated: it ends inside its header`);
     left -= length;
     return readBytes(read, length);
   };
-  const start = yield* take(MAGIC.length + 2);
-  if (start.toString('latin1', 0, MAGIC.length) !== MAGIC) {
-    failFormat(`${label} is not in .npy format: it does not start with \\x93NUMPY`);
-  }
-  const [major, minor] = start.subarray(MAGIC.length);
+  const start = yield* take(Math.min(MAGIC.length, size));
+  if (start.toString('latin1') !== MAGIC) return undefined;
+  const [major, minor] = yield* take(2);
   if (major < 1 || major > 3 || minor !== 0) {
     failFormat(`${label} has .npy version ${major}.${minor}; 1.0, 2.0 and 3.0 are supported`);
   }
@@ -94,7 +100,8 @@ export function* readNpyHeader(read: Reader, size: number, label: string): Task<
 
 export function* openNpy(source: Source): Task<Contents> {
   const read = readerAt(source, 0);
-  const header = yield* readNpyHeader(read, source.size, 'the file');
+  const header =
+    (yield* readNpyHeader(read, source.size, 'the file')) ?? failFormat(`the file ${NOT_NPY}`);
   const array: StoredArray = {
     // biome-ignore lint/correctness/useYield: the header is already read
     *describe() {

@@ -2,7 +2,7 @@
 
 import { fail, show } from '../core/errors.js';
 import type { View } from '../core/view.js';
-import { readNpyHeader, writeNpy } from './npy.js';
+import { NOT_NPY, readNpyHeader, writeNpy } from './npy.js';
 import type { Sink } from './sink.js';
 import { failFormat, type Reader, type Source } from './source.js';
 import type { Contents, Header, StoredArray } from './stored.js';
@@ -22,8 +22,11 @@ export function* openNpz(source: Source, progress: Progress): Task<Contents> {
     if (entry.name.endsWith('/') || MACOS_ATTRIBUTES.test(entry.name)) continue;
     const name = entry.name.endsWith(SUFFIX) ? entry.name.slice(0, -SUFFIX.length) : entry.name;
     if (arrays.has(name)) failFormat(`the file has two arrays named ${show(name)}`);
-    const readHeader = (read: Reader): Task<Header> =>
-      readNpyHeader(read, entry.size, `array ${show(name)}`);
+    const readHeader = function* (read: Reader): Task<Header> {
+      const header = yield* readNpyHeader(read, entry.size, `array ${show(name)}`);
+      // Programs put other files beside the arrays, such as a meta.json.
+      return header ?? { shape: [entry.size], storedAs: 'bytes', dtype: NOT_NPY };
+    };
     let described: Header;
     arrays.set(name, {
       *describe() {

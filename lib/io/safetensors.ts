@@ -1,5 +1,6 @@
 // The safetensors format: the header's length, the header in JSON, then the data without gaps.
 
+import { TextDecoder } from 'node:util';
 import type { DType } from '../../types/dtype.js';
 import { dtypes } from '../core/dtype.js';
 import { fail, show } from '../core/errors.js';

@@ -45,8 +45,8 @@ function connect(yauzl: typeof import('yauzl'), source: Source) {
       yield* source.readInto(target, position);
       done(null, target.length);
     }
-    // Only a read of no bytes is deferred, which takes an empty file or a nameless entry.
-    const [error, value] = outcomes[0] ?? [new Error('it is empty, or an entry has no name')];
+    // Only a read of no bytes is deferred, which takes a nameless entry.
+    const [error, value] = outcomes[0] ?? [new Error('an entry has no name')];
     return error ? failFormat(`the file is not a valid zip: ${error.message}`) : (value as T);
   }
   return { reader, call };
@@ -75,6 +75,7 @@ function checkDisjoint(entries: readonly ZipEntry[]): void {
 }
 
 export function* readZipDirectory(source: Source, progress: Progress): Task<ZipEntry[]> {
+  if (source.size === 0) failFormat('the file is not a valid zip: it is empty');
   const yauzl: typeof import('yauzl') = require('yauzl');
   const { reader, call } = connect(yauzl, source);
   // Names are never used as paths, so yauzl must not refuse or rewrite them as such.
