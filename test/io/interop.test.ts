@@ -70,6 +70,39 @@ describe('Arrow', () => {
     }
   });
 
+  test('the shorter columns of a table are padded with nulls', () => {
+    const columns = {
+      long: arrow.makeVector(new Int8Array(4)),
+      floats: arrow.makeVector(Float64Array.of(1, 2)),
+      empty: arrow.makeVector(new Float32Array(0)),
+      bits: arrow.vectorFromArray([true, false]),
+      lists: arrow.vectorFromArray([[1, null]], pairs),
+    };
+    const chunks = Object.entries(columns).map(([name, { data }]) => [name, data[0]]);
+    // A table adds a chunk of nulls to a column, and a batch lengthens the column's own chunk.
+    for (const table of [
+      new arrow.Table(columns),
+      new arrow.RecordBatch(Object.fromEntries(chunks)),
+    ]) {
+      const column = (name: string) => table.getChild(name as never) as arrow.Vector;
+      const read = (vector: arrow.Vector) =>
+        nd.fromArrow(vector, { nulls: NaN, dtype: 'float64' }).toArray();
+      expect(read(column('floats'))).toEqual([1, 2, NaN, NaN]);
+      expect(read(column('floats').slice(1, 3))).toEqual([2, NaN]);
+      expect(read(column('empty'))).toEqual([NaN, NaN, NaN, NaN]);
+      expect(read(column('bits'))).toEqual([1, 0, NaN, NaN]);
+      expect(read(column('lists'))).toEqual([[1, NaN], ...Array(3).fill([NaN, NaN])]);
+      expect(expectCode(() => nd.fromArrow(column('floats')), 'ERR_ND_VALUE')).toMatch(/row 2/);
+    }
+  });
+
+  test('a row that is not null must have its value', () => {
+    const nullBitmap = Uint8Array.of(0b101);
+    const data = Float64Array.of(1, 2);
+    const short = arrow.makeData({ type: new arrow.Float64(), length: 4, data, nullBitmap });
+    expectCode(() => nd.fromArrow(arrow.makeVector(short), { nulls: NaN }), 'ERR_ND_ARGUMENT');
+  });
+
   test('refuses other types', () => {
     expectCode(() => nd.fromArrow(arrow.vectorFromArray(['a'])), 'ERR_ND_DTYPE');
     expectCode(() => nd.fromArrow(arrow.vectorFromArray([new Date(0)])), 'ERR_ND_DTYPE');

@@ -59,7 +59,7 @@ type ArrowDType<T> = 0 extends 1 & T
 export interface FromArrowOptions<D extends DType = DType> {
   /** The value that stands for a null, such as `NaN`. Without it, a null throws. */
   nulls?: number | bigint | boolean;
-  /** Converts the values, as `astype` does. */
+  /** Converts the values, as `astype` does. By default they keep the vector's type. */
   dtype?: D;
 }
 
@@ -107,7 +107,20 @@ function bitsOf(bitmap: unknown, offset: number, count: number): (index: number)
   return (index) => (bitmap[Math.floor((offset + index) / 8)] >> ((offset + index) % 8)) & 1;
 }
 
+/**
+ * The rows up to the last one that is not null. Arrow pads the shorter columns of a table with null
+ * rows that have no values behind them.
+ */
+function rowsWithValues({ length, offset, nullCount, nullBitmap }: Chunk): number {
+  if (nullCount === 0) return length;
+  const isValid = bitsOf(nullBitmap, offset, length);
+  let rows = length;
+  while (rows > 0 && !isValid(rows - 1)) rows--;
+  return rows;
+}
+
 function valuesOf(chunk: Chunk, shape: Shape, dtype: DTypeInfo): View {
+  if (shape[0] === 0) return allocate(shape, dtype);
   const leaf = shape.slice(1).reduce((parent) => parent.children[0], chunk);
   const size = sizeOf(shape);
   if (dtype === dtypes.bool) {
@@ -123,7 +136,10 @@ function valuesOf(chunk: Chunk, shape: Shape, dtype: DTypeInfo): View {
   return reshaped(new View(flat.storage, dtype, [size], [1], 0, true), shape);
 }
 
-/** Each run of elements that is null, at any depth of the lists, as a start and a length. */
+/**
+ * Each run of elements that is null, at any depth of the lists, as a start and a length. `shape` is
+ * that of the rows with values.
+ */
 function* nullRuns(chunk: Chunk, shape: Shape): Generator<[number, number]> {
   let level = chunk;
   for (let depth = 1; depth <= shape.length; level = level.children[0], depth++) {
@@ -135,6 +151,8 @@ function* nullRuns(chunk: Chunk, shape: Shape): Generator<[number, number]> {
       if (!isValid(index)) yield [index * width, width];
     }
   }
+  const padding = chunk.length - shape[0];
+  if (padding > 0) yield [sizeOf(shape), padding * sizeOf(shape.slice(1))];
 }
 
 function toFiller(nulls: unknown, dtype: DTypeInfo): Uint8Array {
@@ -162,17 +180,19 @@ function join(
   const { itemSize } = result.dtype;
   const { bytes, byteOffset } = result.storage.forWriting();
   const memory = Buffer.from(bytes.buffer, byteOffset, result.size * itemSize);
+  const rowSize = sizeOf(result.shape.slice(1));
   let row = 0;
   parts.forEach((part, index) => {
-    const { offset } = copyInto(result.slice(0, row, part.shape[0]), part);
+    copyInto(result.slice(0, row, part.shape[0]), part);
+    const offset = row * rowSize * itemSize;
     for (const [start, length] of nullRuns(chunks[index], part.shape)) {
       if (filler === undefined) {
-        const where = row + Math.floor(start / (part.size / part.shape[0]));
+        const where = row + Math.floor(start / (rowSize || 1));
         fail('ERR_ND_VALUE', `row ${where} holds a null; set nulls to a value for it, such as NaN`);
       }
       memory.fill(filler, offset + start * itemSize, offset + (start + length) * itemSize);
     }
-    row += part.shape[0];
+    row += chunks[index].length;
   });
   return result;
 }
@@ -189,11 +209,13 @@ function readVector(vector: Vector, given: FromArrowOptions): View {
   const dtype = toOptionalDType(given.dtype) ?? stored;
   const filler = given.nulls === undefined ? undefined : toFiller(given.nulls, dtype);
   const chunks = chunksOf(data, rowShape.length);
-  const parts = chunks.map((chunk) => valuesOf(chunk, [chunk.length, ...rowShape], stored));
+  const parts = chunks.map((chunk) =>
+    valuesOf(chunk, [rowsWithValues(chunk), ...rowShape], stored),
+  );
   if (parts.length === 1 && nullRuns(chunks[0], parts[0].shape).next().done) {
     return castTo(parts[0], dtype);
   }
-  const rows = parts.reduce((sum, part) => sum + part.shape[0], 0);
+  const rows = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
   return join(chunks, parts, allocate([rows, ...rowShape], dtype), filler);
 }
 

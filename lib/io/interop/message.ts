@@ -57,7 +57,10 @@ export const toMessage = op(
   'toMessage',
   <X extends ArrayLike>(
     x: X,
-    options?: { move?: boolean },
+    options?: {
+      /** Whether to dispose `x`, and send its own memory where possible; false by default. */
+      move?: boolean;
+    },
   ): { message: ArrayMessage<DTypeOf<X>>; transfer: ArrayBuffer[] } => {
     requireEager('it reads values', 'call it on the result');
     const isMoved = toBoolean(readOptions(options, ['move']).move, 'move', false) && isNDArray(x);
