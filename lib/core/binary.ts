@@ -1,15 +1,29 @@
 // Finds and loads the native binary, whether this code runs from the package or from a bundle.
 
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join, resolve } from 'node:path';
-import { loadError } from './load-error.js';
+import './traced-files.js';
+import { addonsForbidden, glibcVersion, loadError } from './load-error.js';
 
 /** The paths that were tried, each with what became of it. */
 type Attempts = Map<string, string>;
 
+/** Turbopack writes /ROOT for the root of the project, which is the working folder or above it. */
+function withRealRoot(folder: string): string {
+  const [, fromRoot] = /^[\\/]ROOT[\\/](.+)/.exec(folder) ?? [];
+  if (fromRoot === undefined) return folder;
+  for (let root = process.cwd(); ; root = dirname(root)) {
+    if (existsSync(join(root, fromRoot, '..'))) return join(root, fromRoot);
+    if (root === dirname(root)) return folder;
+  }
+}
+
 // A bundle that is an ES module has a `require` but no `__dirname`.
-const here = typeof __dirname === 'string' ? __dirname : (require.resolve.paths('.')?.[0] ?? '.');
+const here =
+  typeof __dirname === 'string'
+    ? withRealRoot(__dirname)
+    : (require.resolve.paths('.')?.[0] ?? '.');
 
 // Bundlers rewrite `require` itself.
 const requireAtRunTime = createRequire(resolve(here, 'index.js'));
@@ -41,8 +55,10 @@ function* roots(attempts: Attempts): Generator<string> {
 function runningLibc(): string | undefined {
   try {
     return readFileSync('/proc/self/maps', 'utf8').includes('/ld-musl-') ? 'musl' : 'glibc';
-  } catch {
-    return undefined;
+  } catch (error) {
+    // Under Node's permission model a report still tells, though it is slower.
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_ACCESS_DENIED') return undefined;
+    return glibcVersion() === undefined ? 'musl' : 'glibc';
   }
 }
 
@@ -81,7 +97,11 @@ export function loadBinary(): unknown {
         return requireAtRunTime(file);
       } catch (error) {
         const { code, message } = error as NodeJS.ErrnoException;
-        attempts.set(file, code === 'MODULE_NOT_FOUND' ? 'not found' : message);
+        if (code === 'ERR_DLOPEN_DISABLED') throw addonsForbidden();
+        // Node reports a file that it may not read as missing.
+        const isDenied = process.permission?.has('fs.read', file) === false;
+        if (isDenied) attempts.set(file, 'not allowed by --allow-fs-read');
+        else attempts.set(file, code === 'MODULE_NOT_FOUND' ? 'not found' : message);
       }
     }
   }

@@ -1,10 +1,23 @@
 // What a user is told when no native binary loads.
 
+const errorOf = (message: string): Error =>
+  Object.assign(new Error(message), { code: 'ERR_ND_LOAD' });
+
+/** Undefined where the C library is another. */
+export function glibcVersion(): string | undefined {
+  const report = process.report as NodeJS.ProcessReport & { excludeNetwork?: boolean };
+  const { excludeNetwork = false } = report;
+  // Otherwise the report would look up the host name of each open socket.
+  report.excludeNetwork = true;
+  const { header } = report.getReport() as { header: { glibcVersionRuntime?: string } };
+  report.excludeNetwork = excludeNetwork;
+  return header.glibcVersionRuntime;
+}
+
 function describePlatform(libc: string | undefined): string {
   const platform = `${process.platform}-${process.arch}`;
   if (libc !== 'glibc') return libc ? `${platform} with ${libc}` : platform;
-  const { header } = process.report.getReport() as { header: { glibcVersionRuntime?: string } };
-  return `${platform} with glibc ${header.glibcVersionRuntime ?? ''}`.trimEnd();
+  return `${platform} with glibc ${glibcVersion() ?? ''}`.trimEnd();
 }
 
 function describeRuntime(): string {
@@ -32,5 +45,10 @@ export function loadError(
     lines.push('The whole prebuilds folder must be unpacked from the asar archive.');
   }
   lines.push('To build from source, run:', '  npm explore stridewise -- npm run build:source');
-  return Object.assign(new Error(lines.join('\n')), { code: 'ERR_ND_LOAD' });
+  return errorOf(lines.join('\n'));
+}
+
+export function addonsForbidden(): Error {
+  const mend = process.permission ? 'with --allow-addons' : 'without --no-addons';
+  return errorOf(`stridewise: this process may not load native addons; start Node ${mend}`);
 }

@@ -6,7 +6,8 @@ import { runScenario } from '../support/child';
 import { glibcVersion, isMusl, testOnLinux } from '../support/platform';
 
 const ROOT = join(__dirname, '..', '..');
-const WORKING: string = require('node-gyp-build').path(ROOT);
+// A copy of a linked folder would be a link, and the tests would write through it.
+const WORKING = fs.realpathSync(require('node-gyp-build').path(ROOT));
 const PLATFORM = `${process.platform}-${process.arch}`;
 const [libc, otherLibc] = isMusl ? ['musl', 'glibc'] : ['glibc', 'musl'];
 const NAME = process.platform === 'linux' ? `stridewise.${libc}.node` : 'stridewise.node';
@@ -131,4 +132,14 @@ describe('outside its package, as in a bundle', () => {
     expect(message).toContain(join(app, 'out', PREBUILD));
     expect(message).toContain('copy its prebuilds folder beside the bundle');
   });
+});
+
+test("Turbopack's name for the package's folder leads to the binary", () => {
+  const file = placeWorking(join(installed, PREBUILD));
+  const code = fs.readFileSync(join(ROOT, 'dist', 'index.js'), 'utf8');
+  const renamed = code.replaceAll('__dirname', '"/ROOT/node_modules/stridewise/dist"');
+  // The app may lie below the root, in a workspace.
+  const enter = `process.chdir(${JSON.stringify(join(app, 'web'))});`;
+  fs.rmSync(join(installed, 'package.json'));
+  expect(load({}, write(join(app, 'web', 'chunk.js'), enter + renamed))).toEqual(loaded(file));
 });
