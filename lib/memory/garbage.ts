@@ -1,0 +1,40 @@
+// V8 does not know a container's limit, and has no public call that collects garbage.
+
+import { IMPOSSIBLE_BYTES } from './container.js';
+
+/** Electron's V8 refuses a length of 32 GiB or more at once, without trying to allocate it. */
+const UNAVAILABLE_BYTES = process.versions.electron ? 2 ** 35 - 1 : IMPOSSIBLE_BYTES;
+
+/** V8 collects all that it can before it fails an allocation. */
+function failAnAllocation(): void {
+  try {
+    void new ArrayBuffer(UNAVAILABLE_BYTES);
+  } catch {
+    // The failure is the point.
+  }
+}
+
+/** The `gc` function of `--expose-gc`, which V8 gives to each context made while the flag is set. */
+function exposeCollector(): (() => void) | undefined {
+  const { setFlagsFromString }: typeof import('node:v8') = require('node:v8');
+  const { runInNewContext }: typeof import('node:vm') = require('node:vm');
+  setFlagsFromString('--expose-gc');
+  const collector = runInNewContext('globalThis.gc');
+  setFlagsFromString('--no-expose-gc');
+  return collector;
+}
+
+let collector: (() => void) | undefined = globalThis.gc;
+
+export function runCollector(): void {
+  // Node 26 ends a worker in which an allocation fails. Bun and Deno have no such flag to set.
+  const { isMainThread }: typeof import('node:worker_threads') = require('node:worker_threads');
+  if (!isMainThread && !process.versions.bun && !process.versions.deno) {
+    collector ??= exposeCollector();
+    // Another thread frees the buffers that a collection finds, and the next one waits for it.
+    collector?.();
+    collector?.();
+  } else {
+    failAnAllocation();
+  }
+}
