@@ -93,7 +93,9 @@ const checks = {
 
   neighbours() {
     const project = installBeside('neighbours', 'sharp', 'onnxruntime-node');
-    fs.copyFileSync(fromRoot('test/io/onnx-session.mjs'), path.join(project, 'onnx-session.mjs'));
+    for (const name of ['onnx-session.mjs', 'onnx-model.mjs']) {
+      fs.copyFileSync(fromRoot('test/io', name), path.join(project, name));
+    }
     expectPass(project, ['neighbours.mjs', 'stridewise', 'sharp', 'onnx']);
     expectPass(project, ['neighbours.mjs', 'onnx', 'sharp', 'stridewise']);
   },
@@ -102,6 +104,9 @@ const checks = {
   asar: async () => (await import('./electron/asar.mjs')).checkAsar(installed()),
   esbuild: async () => (await import('./bundlers.mjs')).checkEsbuild(installed()),
   bundlers: async () => (await import('./bundlers.mjs')).checkWebpackAndVite(tarball()),
+  nft: async () => (await import('./tracers.mjs')).checkNft(tarball()),
+  next: async () => (await import('./tracers.mjs')).checkNext(tarball()),
+  onnx: async () => (await import('./runtimes.mjs')).checkOnnxFloat16(tarball()),
 
   // This installs the last commit. It and `source` compile the addon again, unless ccache has it.
   git() {

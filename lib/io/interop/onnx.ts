@@ -12,7 +12,8 @@ import { op } from '../../runtime/op.js';
 
 /**
  * A view of an ONNX Runtime tensor's memory. The other way is
- * `new ort.Tensor(x.dtype, x.data, x.shape)`.
+ * `new ort.Tensor(x.dtype, x.data, x.shape)`, or for float16
+ * `{ type: x.dtype, data: x.data, dims: x.shape, location: 'cpu' }`.
  * @example const tensor = { type: 'float32', dims: [1, 2], data: new Float32Array([3, 4]) };
  * nd.fromOnnx(tensor) // => [[3, 4]]
  */

@@ -1,0 +1,4 @@
+export default {
+  output: 'standalone',
+  serverExternalPackages: process.env.PLACE === 'external' ? ['stridewise'] : [],
+};
