@@ -18,10 +18,14 @@ function failAnAllocation(): void {
 function exposeCollector(): (() => void) | undefined {
   const { setFlagsFromString }: typeof import('node:v8') = require('node:v8');
   const { runInNewContext }: typeof import('node:vm') = require('node:vm');
-  setFlagsFromString('--expose-gc');
-  const collector = runInNewContext('globalThis.gc');
-  setFlagsFromString('--no-expose-gc');
-  return collector;
+  // The flag belongs to the process, so another worker that does the same may clear it too soon.
+  for (let attempt = 0; attempt < 8; attempt++) {
+    setFlagsFromString('--expose-gc');
+    const exposed = runInNewContext('globalThis.gc');
+    setFlagsFromString('--no-expose-gc');
+    if (exposed !== undefined) return exposed;
+  }
+  return undefined;
 }
 
 let collector: (() => void) | undefined = globalThis.gc;
