@@ -6,6 +6,7 @@ import { fail, showShape } from '../../core/errors.js';
 import { checkRank, MAX_RANK, padShape, range, sameShape } from '../../core/shape.js';
 import { View } from '../../core/view.js';
 import { emit, seam } from '../../runtime/emit.js';
+import { scalarView } from '../convert.js';
 import { WHERE } from '../where.js';
 import { type BasicIndex, type Slice, selectBasic } from './basic-index.js';
 import { maskPositions, maskValues } from './mask.js';
@@ -45,11 +46,19 @@ function areArraysAdjacent(indices: readonly AnyIndex[]): boolean {
   return !counts.slice(counts.indexOf(true), counts.lastIndexOf(true)).includes(false);
 }
 
-function checkMask(view: View, { indices, axis, label }: AxisIndex): void {
+/** As in NumPy, a mask's axis of size 0 matches an axis of any size, and selects none of it. */
+function fitMask(view: View, mask: AxisIndex): AxisIndex {
+  const { indices, axis, label } = mask;
   const covered = view.shape.slice(axis, axis + indices.rank);
-  if (sameShape(covered, indices.shape)) return;
+  if (sameShape(covered, indices.shape)) return mask;
+  if (indices.shape.every((size, each) => size === 0 || size === covered[each])) {
+    return { ...mask, indices: scalarView(false, dtypes.bool).broadcastTo(covered) };
+  }
   const found = `the sizes ${showShape(covered)} from axis ${label}`;
-  fail('ERR_ND_INDEX', `a mask of shape ${showShape(indices.shape)} does not match ${found}`);
+  return fail(
+    'ERR_ND_INDEX',
+    `a mask of shape ${showShape(indices.shape)} does not match ${found}`,
+  );
 }
 
 function plan(whole: View, indices: readonly AnyIndex[]): Plan {
@@ -84,8 +93,8 @@ function plan(whole: View, indices: readonly AnyIndex[]): Plan {
   }
   const view = selectBasic(whole, basic);
   checkRank(view.rank);
-  for (const array of arrays) if (isMask(array.indices)) checkMask(view, array);
-  return { view, arrays, place: areArraysAdjacent(indices) ? arrays[0].axis : 0 };
+  const fitted = arrays.map((array) => (isMask(array.indices) ? fitMask(view, array) : array));
+  return { view, arrays: fitted, place: areArraysAdjacent(indices) ? arrays[0].axis : 0 };
 }
 
 function loneMask({ arrays }: Plan): AxisIndex | undefined {

@@ -154,3 +154,37 @@ test.each([5, Int8Array.of(-3), Uint8Array.of(5)])('a mask stores %p in a bool a
   x.set(mask, typeof value === 'number' ? nd.array(value, { dtype: 'uint8' }) : value);
   expect([...x.data]).toEqual([1, 0, 1]);
 });
+
+describe("a mask's axis of size 0", () => {
+  const mask = (shape) => nd.zeros(shape, { dtype: 'bool' });
+
+  test.each([
+    [[3], [mask([0])], [0]],
+    [[3, 4], [mask([0])], [0, 4]],
+    [
+      [3, 4],
+      [':', mask([0])],
+      [3, 0],
+    ],
+    [[3, 4], [mask([0, 4])], [0]],
+    [[3, 4], [mask([3, 0])], [0]],
+    [[3, 4, 2], [mask([0, 0])], [0, 2]],
+    [[3, 4], [mask([0]), [1]], [0]],
+  ])('matches any size of %p, and selects nothing', (shape, index, expected) => {
+    const x = nd.ones(shape);
+    expect(x.get(...index).shape).toEqual(expected);
+    x.set(...index, 5).set(...index, nd.zeros(expected));
+    expectCode(() => x.set(...index, nd.zeros([7])), 'ERR_ND_SHAPE');
+    expect(x).toEqual(nd.ones(shape));
+  });
+
+  test('does not excuse its other axes, or its rank', () => {
+    for (const shape of [
+      [0, 5],
+      [2, 0],
+      [0, 0, 0],
+    ]) {
+      expectCode(() => nd.ones([3, 4]).get(mask(shape)), 'ERR_ND_INDEX');
+    }
+  });
+});
