@@ -54,6 +54,7 @@ export {
 } from './ops/diagonal.js';
 export * from './ops/division.js';
 export * from './ops/dtypes/index.js';
+export { expect } from './ops/expect.js';
 export * from './ops/extrema.js';
 export {
   empty,
@@ -85,3 +86,4 @@ export * from './ops/sorting/index.js';
 export { tile } from './ops/tile.js';
 export { where } from './ops/where.js';
 export * as random from './random/index.js';
+export * as testing from './testing/index.js';

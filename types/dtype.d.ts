@@ -56,7 +56,27 @@ export type ElementOf<D extends DType> = Elements[D];
 /** The typed array that holds a dtype: bits for the half types, interleaved parts for complex. */
 export type TypedArrayOf<D extends DType> = TypedArrays[D];
 
+/**
+ * A `TypedArrayOf<D>` that fills an `ArrayBuffer` of its own, so `Blob` and the like accept it.
+ * `Float32Array<ArrayBuffer>` would say so too, but only from TypeScript 5.7 on, and a variable
+ * that got its type from one could not be given any other `Float32Array`.
+ */
+export type FreshTypedArrayOf<D extends DType> = TypedArrayOf<D> & OverAnyBuffer;
+
+/** The two members through which a typed array's type tells its kind of buffer. */
+interface OverAnyBuffer {
+  // biome-ignore lint/suspicious/noExplicitAny: No other type is assignable in both directions.
+  readonly buffer: any;
+  // biome-ignore lint/suspicious/noExplicitAny: Calls go to the typed array's own overload.
+  subarray(begin?: number, end?: number): any;
+}
+
 export type TypedArray = TypedArrays[DType] | Uint8ClampedArray;
 
 /** An element, for rank 0, or lists of them as deep as the rank. */
 export type Nested<T> = T | Nested<T>[];
+
+type ListsByRank<T> = [T, T[], T[][], T[][][], T[][][][], T[][][][][], T[][][][][][]];
+
+/** Lists exactly `N` deep, where `N` is a literal up to 6. */
+export type NestedOfRank<T, N extends number> = [...ListsByRank<T>, ...Nested<T>[]][N];

@@ -40,9 +40,17 @@ export function failReceiver(expected: string, self: unknown): never {
   return fail('ERR_ND_ARGUMENT', `a member of ${expected} was used on another ${typeof self}`);
 }
 
+/** @internal Each loaded copy of the package marks its arrays with a symbol of its own. */
+export const OF_THIS_COPY = Symbol('an array of this copy of stridewise');
+
+const OF_ANOTHER_COPY =
+  'an NDArray of another copy of stridewise (two copies are loaded: find them with `npm ls stridewise` and keep one, or pass the array from toMessage of its copy to fromMessage of this one)';
+
 /** @internal A short rendering of any value, for messages. */
 export function show(value: unknown): string {
-  if (Object.prototype.toString.call(value) === '[object NDArray]') return 'an NDArray';
+  if (Object.prototype.toString.call(value) === '[object NDArray]') {
+    return OF_THIS_COPY in (value as object) ? 'an NDArray' : OF_ANOTHER_COPY;
+  }
   const limits = { depth: 0, maxArrayLength: 8, maxStringLength: 60, breakLength: Infinity };
   return inspect(value, { ...limits, compact: true });
 }

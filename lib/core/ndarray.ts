@@ -1,5 +1,5 @@
 import type { DType, Scalar, TypedArray } from '../../types/dtype.js';
-import { fail, failReceiver } from './errors.js';
+import { fail, failReceiver, OF_THIS_COPY } from './errors.js';
 import { checkRank } from './shape.js';
 import { View } from './view.js';
 
@@ -9,7 +9,14 @@ export type ArrayLike = NDArray | TypedArray | Scalar | readonly ArrayLike[];
 /** One integer or several: a shape, axes, shifts or repeats. */
 export type Integers = number | bigint | readonly (number | bigint)[] | TypedArray | NDArray;
 
-const IDENTITY = Symbol('identity');
+/** @internal The key of the field that deep comparisons go by; see lib/ops/deep-equality.ts. */
+export const CONTENTS = '(contents)';
+/** @internal The key of the field that stops `structuredClone` and `postMessage`. */
+export const CLONE = '(clone)';
+
+/** No symbol can be cloned, and the error that says so quotes this one. */
+const UNCLONEABLE = Symbol('an NDArray: use copy(), or toMessage() to post it');
+
 let lastIdentity = 0;
 
 /** Wraps around, to stay a small integer. */
@@ -25,6 +32,10 @@ let liveViewOf: (x: NDArray) => View | undefined;
 let lastViewOf: (x: NDArray) => View;
 /** @internal `x.dispose()`, for what is known to be an array. */
 export let disposeHandle: (x: NDArray) => void;
+/** @internal Where the scopes' stack last held the array. */
+export let stackIndexOf: (x: NDArray) => number;
+/** @internal */
+export let setStackIndex: (x: NDArray, index: number) => void;
 
 /**
  * An n-dimensional array. Make one with `array`, `zeros` and the like, not with `new`.
@@ -35,14 +46,21 @@ export class NDArray<out D extends DType = DType> {
   readonly #view: View;
   #isDisposed = false;
   #shape: readonly number[] | undefined;
-  /** @internal With only private fields, assert.deepStrictEqual would find any two arrays equal. */
-  readonly [IDENTITY] = nextIdentity();
+  #stackIndex = 0;
+  /** @internal With only private fields, a deep comparison would find any two arrays equal. */
+  [CONTENTS]: unknown = nextIdentity();
+  /** @internal With only private fields, a clone would be an empty object. */
+  readonly [CLONE] = UNCLONEABLE;
 
   static {
     hasBrand = (value) => #view in value;
     hasExpectedBrand = (value) => #view in value;
     lastViewOf = (x) => x.#view;
     liveViewOf = (x) => (x.#isDisposed ? undefined : x.#view);
+    stackIndexOf = (x) => x.#stackIndex;
+    setStackIndex = (x, index) => {
+      x.#stackIndex = index;
+    };
     disposeHandle = (x) => {
       if (x.#isDisposed) return;
       x.#isDisposed = true;
@@ -85,6 +103,23 @@ export class NDArray<out D extends DType = DType> {
     return own(this).#view.dtype.name as D;
   }
 
+  /**
+   * The bytes in one element.
+   * @example nd.zeros(3, { dtype: 'float32' }).itemsize // => 4
+   */
+  get itemsize(): number {
+    return own(this).#view.dtype.itemSize;
+  }
+
+  /**
+   * The bytes in all the elements, `size * itemsize`, whatever memory a view shares or repeats.
+   * @example nd.zeros([2, 3], { dtype: 'float32' }).nbytes // => 24
+   */
+  get nbytes(): number {
+    const view = own(this).#view;
+    return view.size * view.dtype.itemSize;
+  }
+
   /** False once user code can reach the buffer, through `asarray`, `frombuffer` or `data`. */
   get isPrivate(): boolean {
     return own(this).#view.storage.isPrivate;
@@ -99,8 +134,9 @@ export class NDArray<out D extends DType = DType> {
     own(this).dispose();
   }
 
-  get [Symbol.toStringTag](): 'NDArray' {
-    return 'NDArray';
+  /** @internal */
+  get [OF_THIS_COPY](): true {
+    return true;
   }
 }
 
@@ -157,5 +193,7 @@ export function viewOf(x: NDArray): View {
 
 /** @internal */
 export function failDisposed(): never {
-  return fail('ERR_ND_DISPOSED', 'the array was disposed, by dispose() or at the end of a scope');
+  const cause = 'the array was disposed, by dispose() or at the end of a scope';
+  const mend = 'to outlive its scope, an array must be returned from it or passed to keep()';
+  return fail('ERR_ND_DISPOSED', `${cause}; ${mend}`);
 }

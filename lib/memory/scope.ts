@@ -2,7 +2,14 @@
 // temporaries reach the pool, whether it returns or throws.
 
 import type { DType } from '../../types/dtype.js';
-import { createHandle, disposeHandle, isNDArray, type NDArray } from '../core/ndarray.js';
+import {
+  createHandle,
+  disposeHandle,
+  isNDArray,
+  type NDArray,
+  setStackIndex,
+  stackIndexOf,
+} from '../core/ndarray.js';
 import type { Storage } from '../core/storage.js';
 import type { View } from '../core/view.js';
 
@@ -19,12 +26,14 @@ export function track(storage: Storage): Storage {
 }
 
 function trackArray(x: NDArray): void {
-  if (counts.scopes > 0) arrays[counts.arrays++] = x;
+  if (counts.scopes === 0) return;
+  setStackIndex(x, counts.arrays);
+  arrays[counts.arrays++] = x;
 }
 
 export function untrack(x: NDArray): void {
-  const index = counts.arrays === 0 ? -1 : arrays.lastIndexOf(x, counts.arrays - 1);
-  if (index >= 0) arrays[index] = undefined;
+  const index = stackIndexOf(x);
+  if (arrays[index] === x) arrays[index] = undefined;
 }
 
 function untrackSince(mark: number): void {

@@ -2,6 +2,7 @@
 
 import { types } from 'node:util';
 import type { TypedArray } from '../../types/dtype.js';
+import { bracketsAdvice } from '../core/advice.js';
 import { fail, show, showShape } from '../core/errors.js';
 import { isNDArray, viewOf } from '../core/ndarray.js';
 import { isScalar } from '../core/scalar.js';
@@ -19,7 +20,8 @@ function copyOptions(options: object, known: readonly string[]): object {
   const isPlain = isPlainObject(options);
   // An instance of the user's class may serve, but not a list, a Date or the like.
   if (!isPlain && Object.prototype.toString.call(options) !== '[object Object]') {
-    fail('ERR_ND_ARGUMENT', `expected options { ${known.join(', ')} }, got ${show(options)}`);
+    const expected = `expected options { ${known.join(', ')} }`;
+    fail('ERR_ND_ARGUMENT', `${expected}, got ${show(options)}${bracketsAdvice(options)}`);
   }
   const copy: Record<string, unknown> = {};
   for (const key in options) {

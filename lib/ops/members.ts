@@ -1,16 +1,28 @@
 // The members of NDArray that are not also functions.
 
-import type { DType, ElementOf, Nested, TypedArrayOf } from '../../types/dtype.js';
+import type {
+  DType,
+  ElementOf,
+  FreshTypedArrayOf,
+  Nested,
+  NestedOfRank,
+  TypedArrayOf,
+} from '../../types/dtype.js';
 import { errorIn, showShape } from '../core/errors.js';
 import { type ArrayLike, isDisposed, type NDArray, own } from '../core/ndarray.js';
+import './bracket-index.js';
+import './deep-equality.js';
 import { matrixTranspose, transpose } from './axes.js';
+import { type Flat, flatOf } from './indexing/flat.js';
 import { fill, get, type Index, set } from './indexing/get-set.js';
 import { addMembers, method } from './method.js';
 import { formatArray, formatValues } from './print/index.js';
+import { reinterpret } from './reinterpret.js';
 import {
   dataOf,
   item,
   type JsonElement,
+  type ToArrayOptions,
   toArray,
   toJSON,
   toNumber,
@@ -25,6 +37,20 @@ declare module '../core/ndarray.js' {
     readonly mT: NDArray<D>;
     /** A typed array that shares the array's memory, which must be C-contiguous. */
     readonly data: TypedArrayOf<D>;
+    /**
+     * The elements in C order, to iterate over, or to read and write by their place in that order.
+     * @example const x = nd.array([[1, 2], [3, 4]]);
+     * x.T.flat[1] = 9;
+     * Array.from(x.flat) // => [1, 2, 9, 4]
+     */
+    readonly flat: Flat<D>;
+    /**
+     * The same memory read as another dtype. With another item size, the last axis grows or shrinks
+     * to hold the same bytes, and must be contiguous. The elements must be aligned for the dtype.
+     * @example nd.array([1], { dtype: 'float32' }).view('uint32') // => [0x3f800000]
+     * nd.array([[1, 2, 0, 1]], { dtype: 'uint8' }).view('uint16') // => [[513, 256]]
+     */
+    view<T extends DType = D>(dtype?: T): NDArray<NoInfer<T>>;
     /** Selects by NumPy's rules: a view, unless an index is an array or every axis has an integer. */
     get(...index: Index[]): NDArray<D>;
     /** Writes the last argument, broadcast and cast, to what the others select. The last repeat wins. */
@@ -35,12 +61,18 @@ declare module '../core/ndarray.js' {
     item(...index: (number | bigint | NDArray)[]): ElementOf<D>;
     /** The only element as a number. Throws if that would lose digits. */
     toNumber(): number;
-    /** Nested lists of the elements; for rank 0, the element. */
+    /**
+     * Nested lists of the elements; for rank 0, the element. With `ndim` it checks the rank, and
+     * has a type such as `number[][]`.
+     * @example nd.eye(2).toArray({ ndim: 2 }) // => [[1, 0], [0, 1]]
+     * nd.eye(2).toArray({ ndim: 1 }) // => throws ERR_ND_SHAPE
+     */
+    toArray<N extends number>(options: ToArrayOptions<N>): NestedOfRank<ElementOf<D>, N>;
     toArray(): Nested<ElementOf<D>>;
     /** Like `toArray`, with 64-bit integers as numbers where safe and as strings otherwise. */
     toJSON(): Nested<JsonElement<D>>;
     /** A fresh typed array of the elements, in C order. */
-    toTypedArray(): TypedArrayOf<D>;
+    toTypedArray(): FreshTypedArrayOf<D>;
     /** The values as NumPy prints them. */
     toString(): string;
     /** Yields `get(0)`, `get(1)` and so on. */
@@ -52,6 +84,15 @@ declare module '../core/ndarray.js' {
 
 function* rowsOf(x: NDArray): Iterator<NDArray> {
   for (let index = 0; index < x.shape[0]; index++) yield get(x, index);
+}
+
+/** What an operator such as `+` or `<` gets for an array. */
+function toOperandNumber(x: NDArray): number {
+  if (own(x).size === 1 || isDisposed(x)) return toNumber(x);
+  const fault = `only an array of one element acts as a number, got shape ${showShape(x.shape)}`;
+  const mend =
+    'write a.add(b) for a + b, and likewise subtract, multiply, divide, less and greater';
+  throw errorIn('toNumber', 'ERR_ND_SHAPE', `${fault}; ${mend}, or String(a) for text`);
 }
 
 /** Logging never throws: an array with no values to show says why. */
@@ -74,6 +115,14 @@ addMembers({
   get data(): unknown {
     return dataOf(this as NDArray);
   },
+  get flat(): Flat {
+    return flatOf(this as NDArray);
+  },
+  // Outside strict mode, an assignment would otherwise be dropped without an error.
+  set flat(_: unknown) {
+    throw errorIn('flat', 'ERR_ND_ARGUMENT', 'it cannot be assigned to; use x.fill(values)');
+  },
+  view: method(reinterpret),
   get: method(get),
   set: method(set),
   fill: method(fill),
@@ -89,7 +138,7 @@ addMembers({
     return rowsOf(this);
   },
   [Symbol.toPrimitive](this: NDArray, hint: string): number | string {
-    if (hint !== 'string') return toNumber(this);
+    if (hint !== 'string') return toOperandNumber(this);
     const element = own(this).size === 1 ? item(this) : undefined;
     return element === undefined || typeof element === 'object' ? formatValues(this) : `${element}`;
   },

@@ -6,7 +6,7 @@ import type { NDArray } from '../core/ndarray.js';
 import type { View } from '../core/view.js';
 import { requireEager } from '../runtime/emit.js';
 import { op } from '../runtime/op.js';
-import { toInteger, wrapIndex } from './arguments.js';
+import { readOptions, toCount, toInteger, wrapIndex } from './arguments.js';
 import { toView } from './convert.js';
 import { copyToBuffer } from './copy.js';
 import { READ_LATER, readAt, readNested, typedArrayOver } from './read.js';
@@ -14,6 +14,11 @@ import { READ_LATER, readAt, readNested, typedArrayOver } from './read.js';
 /** An element as JSON holds it. */
 export type JsonElement<D extends DType> =
   ElementOf<D> extends infer E ? (E extends bigint ? number | string : E) : never;
+
+export interface ToArrayOptions<N extends number = number> {
+  /** The number of axes that the array must have, which gives the result its type. */
+  ndim: N;
+}
 
 function onlyElement(view: View): Scalar {
   if (view.size !== 1) {
@@ -57,8 +62,14 @@ export const toNumber = op('toNumber', (x: NDArray): number => {
 
 export const toArray = op(
   'toArray',
-  <D extends DType>(x: NDArray<D>): Nested<ElementOf<D>> =>
-    readNested(toView(x), (element) => element as ElementOf<D>),
+  <D extends DType>(x: NDArray<D>, options?: Partial<ToArrayOptions>): Nested<ElementOf<D>> => {
+    const { ndim } = readOptions(options, ['ndim']);
+    const view = toView(x);
+    if (ndim !== undefined && toCount(ndim, 'ndim') !== view.rank) {
+      fail('ERR_ND_SHAPE', `expected ndim ${ndim}, got shape ${showShape(view.shape)}`);
+    }
+    return readNested(view, (element) => element as ElementOf<D>);
+  },
 );
 
 function toJsonElement(element: Scalar): unknown {

@@ -1,4 +1,6 @@
+import { bracketsAdvice } from '../core/advice.js';
 import { fail, running, show } from '../core/errors.js';
+import { isNDArray } from '../core/ndarray.js';
 import { closeScope, openScope } from '../memory/scope.js';
 
 /**
@@ -29,7 +31,8 @@ export function op<F extends (...args: never[]) => unknown>(
 
 function refuseSurplus(arity: number, ...args: unknown[]): void {
   const surplus = args.slice(arity).find((value) => value !== undefined);
-  if (surplus !== undefined) fail('ERR_ND_ARGUMENT', `surplus argument ${show(surplus)}`);
+  if (surplus === undefined) return;
+  fail('ERR_ND_ARGUMENT', `surplus argument ${show(surplus)}${bracketsAdvice(surplus)}`);
 }
 
 /** Calls the user's function from inside an op, so that the ops it calls report their own names. */
@@ -56,6 +59,8 @@ export function namingErrors<T>(name: string, body: () => T): T {
 
 /** Whether `result` is a promise; if so, its rejection is marked as handled. */
 export function silenceIfPromise(result: unknown): boolean {
+  // Looking for a member that an array lacks is slow; see lib/ops/bracket-index.ts.
+  if (isNDArray(result)) return false;
   if (typeof (result as PromiseLike<unknown> | undefined)?.then !== 'function') return false;
   // It will probably fail on a disposed array, which must not end the process as well.
   Promise.resolve(result).catch(() => undefined);

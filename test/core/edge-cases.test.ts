@@ -1,12 +1,5 @@
-import assert from 'node:assert';
 import * as nd from 'stridewise';
 import { expectCode } from '../support';
-
-test('assert.deepStrictEqual does not take different arrays for equal', () => {
-  const x = nd.ones([2]);
-  expect(() => assert.deepStrictEqual(x, nd.zeros([2]))).toThrow();
-  assert.deepStrictEqual({ x }, { x });
-});
 
 test('lists that repeat one row are measured before they are walked', () => {
   const repeat = (value: nd.ArrayLike, length: number) => new Array(length).fill(value);

@@ -101,7 +101,7 @@ class Trial:
                 memory = np.frombuffer(blob, base.dtype, base.size, offset).reshape(base.shape)
                 require(not placement.differs_outside(memory), "wrote outside its target")
         if threw:
-            is_coded = str(reply["code"]).startswith("ERR_ND_")
+            is_coded = str(reply["code"]).startswith(("ERR_ND_", "ERR_ASSERTION"))
             require(self.is_refused and is_coded, f"threw {reply['code']}: {reply['message']}")
         elif self.is_refused:
             raise Difference(f"gave a result, but NumPy raises {self.expected!r}")

@@ -36,6 +36,7 @@ const MODES = {
 
 function isAllowed(error) {
   if (error instanceof OwnError || /^ERR_ND_[A-Z_]+$/.test(error?.code)) return true;
+  if (error?.code === 'ERR_ASSERTION' && /^assert\w+: /.test(error.message)) return true;
   // Thrown by an example's own function, which was compiled and then given the wrong arguments.
   if (/^.*\n.*eval at recordSeeds/.test(error?.stack)) return true;
   // The file system's own errors, and what a revoked proxy or a counterfeit's getter throws.

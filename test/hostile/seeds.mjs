@@ -13,6 +13,10 @@ const MORE_EXAMPLES = [
    x.get(1, '::-1'); x.get('...', null, [0, 2]); x.get(x.greater(2)); x.get([1, 0], [2, 1]);
    x.set(0, '1:', [7, 8]); x.set([1, 0], [2, 1], 5); x.set(x.greater(2), 0); x.item(1, 2);
    x.compress([true, false], { axis: 0 });`,
+  `const x = nd.arange(8).reshape([2, 4]);
+   x.view('uint8').view('float32'); x.view('complex128'); x.view('bool');
+   x.sum(0, { keepdims: true }); nd.stack([x, x], 1, { dtype: 'float32' });
+   nd.testing.assertAllclose(x, x, { atol: 0.5, equalNan: false, strict: true, errMsg: 'x' });`,
   `nd.fromArrow({ type: { typeId: 16, listSize: 2, valueType: { typeId: 3, precision: 2 } },
      data: [{ length: 2, offset: 0, nullCount: 1, nullBitmap: new Uint8Array([1]),
        children: [{ offset: 0, nullCount: 0, values: new Float64Array(4) }] }] }, { nulls: 0 });`,

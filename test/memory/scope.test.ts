@@ -169,3 +169,24 @@ describe('on failure', () => {
     expectCode(() => nd.keep(3 as never), 'ERR_ND_ARGUMENT');
   });
 });
+
+test('keep finds each of many arrays, wherever inner scopes have moved it', () => {
+  const made = [];
+  nd.scope(() => {
+    for (let round = 0; round < 500; round++) {
+      made.push(...nd.scope(() => [0, 1, 2].map(() => nd.ones(1)).slice(1)));
+    }
+    for (let at = 0; at < made.length; at += 2) nd.keep(nd.keep(made[at]));
+  });
+  expect(made.filter((x, at) => isDisposed(x) === (at % 2 === 0))).toHaveLength(0);
+});
+
+test('keep of an array from outside spares no other', () => {
+  const outside = nd.scope(() => nd.ones(1));
+  const inside = [];
+  nd.scope(() => {
+    inside.push(nd.ones(1));
+    nd.keep(outside);
+  });
+  expect(isDisposed(inside[0])).toBe(true);
+});

@@ -30,6 +30,12 @@ export const USES: Record<string, (x: Matrix) => unknown> = {
   item: (x) => x.item(3, 3),
   data: (x) => x.data,
   toArray: (x) => x.toArray(),
+  'flat, read': (x) => x.flat[15],
+  'flat, written': (x) => Reflect.set(x.flat, 15, 5),
+  'flat, iterated': (x) => [...x.flat],
+  view: (x) => x.view('uint8'),
+  expect: (x) => nd.expect(x),
+  assertArrayEqual: (x) => nd.testing.assertArrayEqual(x, x),
   toJSON: (x) => x.toJSON(),
   toTypedArray: (x) => x.toTypedArray(),
 };

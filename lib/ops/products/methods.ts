@@ -1,4 +1,6 @@
 import { method } from '../method.js';
+import * as dotOps from './dot.js';
 import * as matmulOps from './matmul.js';
 
+export const dot = method(dotOps.dot);
 export const matmul = method(matmulOps.matmul);

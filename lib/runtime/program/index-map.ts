@@ -42,7 +42,8 @@ export function viewsBehind(
   written: View,
   inputs: readonly View[],
 ): View[] | undefined {
-  if (read.dtype !== written.dtype) return undefined;
+  // After `view`, a reader may take the bytes as another dtype, or pair up other complex parts.
+  if (read.dtype !== written.dtype || read.offset % read.dtype.itemSize !== 0) return undefined;
   const sources = inputs.map((input) => input.broadcastTo(written.shape));
   const axes = mergedAxes(written, sources);
 

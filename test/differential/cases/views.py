@@ -5,6 +5,7 @@ import math
 import numpy as np
 from case import Case, Step, cases
 from draw import Draw
+from dtypes import BOOL, DTYPES, FLOAT32, FLOAT64
 from families.tad import tads
 from oracle import namesake
 
@@ -80,6 +81,29 @@ def regrouped(d: Draw, factors: tuple[int, ...]) -> list[int]:
     factors = d.sample(factors, len(factors)) if d.chance(0.3) else factors
     cuts = sorted(d.randint(0, len(factors)) for _ in range(d.randint(0, 3)))
     return [math.prod(factors[start:end]) for start, end in zip([0, *cuts], [*cuts, None])]
+
+
+@cases("view", weight=2)
+def view(d: Draw, _: str) -> Case:
+    """Another item size needs packed rows, so then the view is of a copy."""
+    x, dtype = d.array(), d.dtype([each for each in DTYPES if each != BOOL])
+    if dtype.itemsize == x.itemsize:
+        return Case([], answer=lambda: x.view(dtype), steps=[(".view", [x, dtype])])
+    steps = [("copy", [x]), (".view", [Step(0), dtype])]
+    return Case([], answer=lambda: x.copy().view(dtype), steps=steps)
+
+
+@cases("nbytes itemsize")
+def byte_counts(d: Draw, name: str) -> Case:
+    x = d.array()
+    return Case([], answer=lambda: getattr(x, name), steps=[(f".{name}", [x])])
+
+
+@cases("flat")
+def flat(d: Draw, _: str) -> Case:
+    x = d.array(d.dtype([BOOL, FLOAT32, FLOAT64]), d.shape(limit=200))
+    elements = [each.item() for each in x.flat]
+    return Case([], answer=lambda: elements, steps=[(".flat", [x])], eager=True)
 
 
 @cases("broadcastTo broadcastArrays broadcastShapes")

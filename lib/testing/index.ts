@@ -1,0 +1,1 @@
+export { assertAllclose, assertArrayEqual } from './assertions.js';
