@@ -43,6 +43,8 @@ test.each([
   'Results\na,b\n1.5,-2\n,4000\n',
   'Results, by site;\n;\na;b\n1,5;-2\n;4000\n',
   'Results,\nExported,2024-01-05\n\na,b\n1.5,-2\n,4000\n',
+  '# a,b\n1.5,-2\n#3,4\n,4000 # note\n',
+  '# a b\n 1.5 \t -2\n nan\t4000\n# end\n',
   'sep=;\na;b;\n1.5;-2;\n;4000;\n',
   ',a,b\n,1.5,-2\n,,4000\n',
 ])('%j reads as the clean file does', async (text) => {
@@ -86,12 +88,12 @@ const AMBIGUOUS: [string | Buffer, RegExp, nd.LoadCsvOptions<'float64'>, unknown
   ['a\n1\n\n3\n', /line 3, column 1.*emptyRows/, { emptyRows: 'nan' }, [[1], [NaN], [3]]],
   ['a,b\n"x\ny",1\nz,2\n', /line 2, column 1.*columns/, { columns: ['B'] }, [[1], [2]]],
   [
-    '1  2\n3 4.5\n',
-    /line 1, column 1.*delimiter/,
-    { delimiter: ' ' },
+    '1:2\n3:4\n',
+    /delimiter/,
+    { delimiter: ':' },
     [
       [1, 2],
-      [3, 4.5],
+      [3, 4],
     ],
   ],
   ['a\n9007199254740993\n', /line 2, column 1.*dtype/, { dtype: 'float64' }, [[2 ** 53]]],
@@ -305,6 +307,10 @@ test.each([
   [['=1+1', '@x', "'=y", '-1', '\tz', ' =a']],
   [['2019', '2020']],
   [['NA']],
+  [['#x', '# y']],
+  [['#N/A']],
+  [['x', '']],
+  [['a\n# b', '1 # c']],
   [['', 'a;b;c', 'q"q', 'two\r\nlines', ' padded ', "'plain", '大']],
   [['cr\ronly', '__proto__']],
 ])('the names %j stay text', async (columns) => {

@@ -7,7 +7,18 @@ import { failFormat } from '../source.js';
 
 export type Mark = '.' | ',';
 
-export const MISSING = new Set(['', 'na', 'n/a', '#n/a', '<na>', 'nan', '-nan', 'null', 'none']);
+export const MISSING = new Set([
+  '',
+  'na',
+  'n/a',
+  '#n/a',
+  '<na>',
+  'nan',
+  '+nan',
+  '-nan',
+  'null',
+  'none',
+]);
 const WORDS = new Map([
   ['true', 1],
   ['false', 0],
@@ -22,9 +33,25 @@ const NUMBER = /^[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?$/i;
 const NUMBER_LIKE = /^[(+\u2212\p{Sc}-]*\s?[.,]?\d[\d.,'’\s]*(?:e[+-]?\d+)?[%)\p{Sc}-]?$/iu;
 /** 1.234 or 1,234: a fraction, or a whole number in groups. */
 const MAYBE_GROUPED = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
+/** As NumPy and Python write it: `(1+2j)`. */
+const COMPLEX = /^\(.*[\dnf]j\)$/;
+/** What a spreadsheet shows for a formula that failed, in any language: `#DIV/0!`, `#NAME?`, `#NV`. */
+const SHEET_ERROR = /^#(?:[¡¿]?\p{L}[\p{L}/0_.]*[!?]|N\/[ABD]|N[AV]|Н\/Д)(?![\p{L}\d])/iu;
 const WHOLE = /^([+-]?\d+)(?:\.0*)?$/;
 
 export type CellKind = 'missing' | 'number' | 'text';
+
+export function isEmpty(cell: string): boolean {
+  return cell.trim() === '';
+}
+
+export function startsWithSheetError(text: string): boolean {
+  return text[0] === '#' && SHEET_ERROR.test(text);
+}
+
+export function isSheetError(cell: string): boolean {
+  return startsWithSheetError(cell) || /^#{3,}$/.test(cell);
+}
 
 export function kindOf(cell: string, missing: ReadonlySet<string>): CellKind {
   const text = cell.trim();
@@ -32,11 +59,21 @@ export function kindOf(cell: string, missing: ReadonlySet<string>): CellKind {
   if (NUMBER.test(text)) return 'number';
   const word = text.toLowerCase();
   if (MISSING.has(word)) return 'missing';
-  return NUMBER_LIKE.test(text) || WORDS.has(word) ? 'number' : 'text';
+  return NUMBER_LIKE.test(text) || WORDS.has(word) || COMPLEX.test(text) ? 'number' : 'text';
 }
 
 export function failAt(line: number, column: number, detail: string): never {
   return failFormat(`line ${line}, column ${column + 1}: ${detail}`);
+}
+
+/** Why a cell cannot be read, and what to do about it. */
+function faultOf(text: string, kind: CellKind): string {
+  if (isSheetError(text)) return "is a spreadsheet's error; list it in missing to read it as NaN";
+  if (COMPLEX.test(text))
+    return 'is complex, and loadCsv reads real numbers; save each part as a column, or use .npy';
+  return kind === 'number'
+    ? 'is not a plain number; set thousands if its digits are grouped, or check delimiter'
+    : 'is not a plain number; list it in missing, choose other columns, or check delimiter, comments and skipRows';
 }
 
 export interface NumberStyle {
@@ -105,13 +142,7 @@ export class CellParser {
   #readWord(text: string): number {
     const kind = kindOf(text, this.#style.missing);
     if (kind === 'missing') return NaN;
-    const advice =
-      kind === 'number'
-        ? 'set thousands if its digits are grouped, or check delimiter'
-        : 'list it in missing, choose other columns, or check delimiter and skipRows';
-    return (
-      WORDS.get(text.toLowerCase()) ?? this.#fail(`${show(text)} is not a plain number; ${advice}`)
-    );
+    return WORDS.get(text.toLowerCase()) ?? this.#fail(`${show(text)} ${faultOf(text, kind)}`);
   }
 
   #read(cell: string): number | bigint {

@@ -1,25 +1,19 @@
+import { TextDecoder } from 'node:util';
 import type { ComplexDType, DType } from '../../../types/dtype.js';
 import type { Path } from '../../../types/platform.js';
 import { toOptionalDType } from '../../core/dtype.js';
 import { fail, show } from '../../core/errors.js';
 import type { NDArray } from '../../core/ndarray.js';
-import { range } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
-import {
-  readOptions,
-  toBoolean,
-  toChoice,
-  toCount,
-  toInteger,
-  toList,
-  toStrings,
-  wrapIndex,
-} from '../../ops/arguments.js';
+import { readOptions, toBoolean, toChoice, toCount, toStrings } from '../../ops/arguments.js';
 import type { ProgressOptions } from '../options.js';
 import { toPath, withFile } from '../source.js';
 import { asyncOp, Progress } from '../task.js';
-import { CellParser, failAt, type NumberStyle } from './cells.js';
-import { findLayout, type Layout, SAMPLE_ROWS } from './layout.js';
+import { CellParser, type NumberStyle } from './cells.js';
+import { chooseColumns, toColumns } from './columns.js';
+import { toCommentMark } from './comments.js';
+import { ContentReader } from './gzip.js';
+import { findLayout } from './layout.js';
 import { LineReader } from './lines.js';
 import { toDelimiter } from './rows.js';
 import { TableBuilder } from './table.js';
@@ -27,25 +21,33 @@ import { TableBuilder } from './table.js';
 export interface LoadCsvOptions<D extends DType = DType> extends ProgressOptions {
   /** The columns to read, by name or by index; all by default. */
   columns?: readonly (string | number)[];
-  /** float64 by default. */
+  /** The dtype of the values; float64 by default. A cell that it cannot hold throws. */
   dtype?: D;
-  /** By default a comma, semicolon, tab or bar, whichever the file uses. */
+  /**
+   * The character between cells, where `' '` is any run of spaces and tabs. By default it is a
+   * comma, semicolon, tab, bar or such a run, whichever the file uses.
+   */
   delimiter?: string;
-  /** By default, the one that the file uses. */
+  /** The decimal mark; by default the one that the file uses. */
   decimal?: '.' | ',';
   /** What separates groups of three digits; nothing by default. */
   thousands?: ',' | '.' | ' ' | "'";
-  /** The number of lines above the table. By default a title is recognised. */
+  /**
+   * The mark that starts a comment, or false for none. By default it is `#`, except where that
+   * may be part of a text cell, as in `#ff0000`.
+   */
+  comments?: string | false;
+  /** The number of lines above the table, comments included. By default a title is recognised. */
   skipRows?: number;
   /** Whether the table starts with names. By default that is recognised. */
   header?: boolean;
-  /** More spellings of a missing value, such as `'?'`. */
+  /** More spellings of a missing value, such as `'?'`. By default only those like `NA` count. */
   missing?: readonly string[];
-  /** What a row of only empty cells is. By default, one between rows of data throws. */
+  /** Whether a row of only empty cells is left out or is NaN. By default one above data throws. */
   emptyRows?: 'skip' | 'nan';
-  /** What to do with a row labelled Total. By default it throws. */
+  /** Whether a row labelled Total is left out or read. By default it throws. */
   totals?: 'skip' | 'keep';
-  /** A label for TextDecoder; UTF-8 by default. */
+  /** The text's encoding, as a label for TextDecoder; UTF-8 by default. */
   encoding?: string;
 }
 
@@ -62,6 +64,7 @@ const OPTIONS = [
   'delimiter',
   'decimal',
   'thousands',
+  'comments',
   'skipRows',
   'header',
   'missing',
@@ -85,16 +88,7 @@ function toStyle({ dtype: name, decimal, thousands, missing = [] }: LoadCsvOptio
   return { dtype, decimal, thousands, missing: new Set(toStrings(missing, 'missing')) };
 }
 
-function toColumns(columns: unknown): (string | number)[] | undefined {
-  if (columns === undefined) return undefined;
-  if (!Array.isArray(columns))
-    fail('ERR_ND_ARGUMENT', `columns must be a list, got ${show(columns)}`);
-  return toList(columns, 'columns', (column) =>
-    typeof column === 'string' ? column : toInteger(column, 'a column'),
-  );
-}
-
-function toDecoder(encoding: unknown): InstanceType<typeof TextDecoder> {
+function toDecoder(encoding: unknown): TextDecoder {
   try {
     if (encoding === undefined || typeof encoding === 'string') return new TextDecoder(encoding);
   } catch {
@@ -103,48 +97,11 @@ function toDecoder(encoding: unknown): InstanceType<typeof TextDecoder> {
   return fail('ERR_ND_ARGUMENT', `${show(encoding)} is not an encoding that TextDecoder knows`);
 }
 
-const loosely = (name: string): string =>
-  name
-    .trim()
-    .normalize()
-    .toLowerCase()
-    .replace(/[\s_]+/g, ' ');
-
-function indexOfName(name: string, names: readonly string[]): number {
-  const matching = (matches: (each: string) => boolean): number[] =>
-    range(names.length).filter((index) => matches(names[index]));
-  let found = matching((each) => each === name);
-  if (found.length === 0) found = matching((each) => loosely(each) === loosely(name));
-  if (found.length === 1) return found[0];
-  const fault = found.length === 0 ? 'no column is' : 'several columns are';
-  return fail(
-    'ERR_ND_VALUE',
-    `${fault} named ${show(name)}; the header has ${show(names)}, and columns takes indices too`,
-  );
-}
-
-function chooseColumns(wanted: readonly (string | number)[] | undefined, layout: Layout): number[] {
-  const { width, names = [], unused, headerLine } = layout;
-  const isNeeded = (column: number): boolean =>
-    typeof wanted?.[0] !== 'number' || wanted.includes(column);
-  const garbled = names.findIndex((name, column) => name.includes('\uFFFD') && isNeeded(column));
-  if (garbled >= 0) {
-    failAt(
-      headerLine,
-      garbled,
-      `${show(names[garbled])} is not valid in this encoding; set encoding, such as 'windows-1252'`,
-    );
-  }
-  if (wanted === undefined) return range(width).filter((column) => !unused.has(column));
-  return wanted.map((column) =>
-    typeof column === 'string' ? indexOfName(column, names) : wrapIndex(column, width),
-  );
-}
-
 /**
- * Reads a table of numbers from a CSV or TSV file. It recognises the header, a title above it, the
- * delimiter and the decimal mark; empty cells and NA are NaN. What it cannot be sure of throws,
- * with the line, the column and the option to set.
+ * Reads a table of numbers from a CSV or TSV file, or one that `np.savetxt` wrote, gzipped or not.
+ * It recognises the header, a title above it, `#` comments, the delimiter and the decimal mark;
+ * empty cells and NA are NaN. What it cannot be sure of throws, with the line, the column and the
+ * option to set.
  * @example require('node:fs').writeFileSync('prices.csv', 'low;high\n1,5;NA\n');
  * await nd.loadCsv('prices.csv') // => { values: [[1.5, NaN]], columns: ['low', 'high'] }
  */
@@ -154,9 +111,14 @@ export const loadCsv = asyncOp('loadCsv', function* (location: unknown, options?
   const style = toStyle(given);
   const wanted = toColumns(given.columns);
   const byName = wanted?.some((column) => typeof column === 'string') || undefined;
+  const delimiter = toDelimiter(given.delimiter);
   const hints = {
-    delimiter: toDelimiter(given.delimiter),
+    delimiter,
     decimal: style.decimal,
+    thousands: style.thousands,
+    commentMark: toCommentMark(given.comments, delimiter),
+    isMarkGiven: given.comments !== undefined,
+    columns: wanted,
     header: given.header === undefined ? byName : toBoolean(given.header, 'header', true),
     mayHaveTitle: given.skipRows === undefined,
     missing: style.missing,
@@ -172,22 +134,27 @@ export const loadCsv = asyncOp('loadCsv', function* (location: unknown, options?
   const progress = new Progress(given);
 
   const { view, names } = yield* withFile(path, function* (source) {
-    const reader = new LineReader(source, decoder, progress);
-    const sample = yield* reader.start(skipRows, SAMPLE_ROWS);
-    const layout = findLayout(sample, reader.newline, reader.line, hints);
-    const columns = chooseColumns(wanted, layout);
-    const table = new TableBuilder(
-      layout,
-      columns,
-      new CellParser(style, layout.delimiter),
-      { emptyRows, totals },
-      wanted ? [] : [...layout.unused],
-    );
-    while (!reader.isAtEnd) table.add(yield* reader.next(layout.delimiter));
-    return {
-      view: yield* table.finish(),
-      names: columns.flatMap((column) => layout.names?.[column] ?? []),
-    };
+    const content = new ContentReader(source, progress);
+    try {
+      const reader = new LineReader(content, decoder);
+      const start = yield* reader.start(skipRows, hints.commentMark);
+      const layout = findLayout(start, reader.newline, reader.line, hints);
+      const columns = chooseColumns(wanted, layout);
+      const table = new TableBuilder(
+        layout,
+        columns,
+        new CellParser(style, layout.delimiter),
+        { emptyRows, totals },
+        wanted ? [] : [...layout.unused],
+      );
+      while (!reader.isAtEnd) table.add(yield* reader.next(layout.delimiter, layout.commentRule));
+      return {
+        view: yield* table.finish(),
+        names: columns.flatMap((column) => layout.names?.[column] ?? []),
+      };
+    } finally {
+      content.close();
+    }
   });
   const values = wrap(view);
   view.storage.dispose();

@@ -31,6 +31,13 @@ export function countOf(character: string, text: string): number {
   return count;
 }
 
+/** Where spaces delimit, so does a tab outside quotes. */
+export function alignWithSpaces(text: string, delimiter: string): string {
+  if (delimiter !== ' ' || !text.includes('\t')) return text;
+  if (!text.includes('"')) return text.replaceAll('\t', ' ');
+  return text.replace(/(?<!\S)(?:"[^"]*"?)+|\t/g, (found) => (found === '\t' ? ' ' : found));
+}
+
 export function toRow(cells: string[], delimiter: string, line: number): Row {
   // Spaces align columns, so a run of them is one delimiter.
   return { cells: delimiter === ' ' ? cells.filter((cell) => cell.trim()) : cells, line };
@@ -55,6 +62,13 @@ export function splitRows(
     return row;
   });
   return { rows, fault: errors[0] && { line, isUnclosed: errors[0].code === 'MissingQuotes' } };
+}
+
+/** The cells of a line that stands alone. */
+export function splitLine(line: string, delimiter: string): string[] {
+  const text = alignWithSpaces(line, delimiter);
+  if (!text.includes('"')) return toRow(text.split(delimiter), delimiter, 0).cells;
+  return splitRows(text, delimiter, '\n', 0).rows[0]?.cells ?? [];
 }
 
 /** Whether each pair of quotes encloses a whole cell, with no quote or line break in it. */

@@ -1,4 +1,4 @@
-import { extname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Path } from '../../../types/platform.js';
 import { dtypes } from '../../core/dtype.js';
 import { fail, show, showShape } from '../../core/errors.js';
@@ -14,16 +14,20 @@ import type { ProgressOptions } from '../options.js';
 import { borrow, slicesOf } from '../pieces.js';
 import { replaceFile } from '../sink.js';
 import { toPath } from '../source.js';
-import { asyncOp, Progress } from '../task.js';
+import { asyncOp, Progress, type Task } from '../task.js';
+import { type Write, writeGzip } from './gzip.js';
 import { quoteName } from './names.js';
 import { toDelimiter } from './rows.js';
 
 export interface SaveCsvOptions extends ProgressOptions {
-  /** A name for each column. Without any, the file has no header. */
+  /** A name for each column. By default the file has no header. */
   columns?: readonly string[];
-  /** By default a tab for a .tsv path, a semicolon with decimal commas, and otherwise a comma. */
+  /**
+   * The character between cells. By default it is a tab for a .tsv or .tsv.gz path, a semicolon
+   * with decimal commas, and otherwise a comma.
+   */
   delimiter?: string;
-  /** A point by default. */
+  /** The decimal mark; a point by default. */
   decimal?: '.' | ',';
 }
 
@@ -74,7 +78,8 @@ function headerOf(columns: string[], width: number, delimiter: string): string {
 
 /**
  * Writes an array of one or two axes as CSV or TSV, with digits that read back exactly. A name
- * that a spreadsheet would run as a formula gets an apostrophe, which `loadCsv` removes.
+ * that a spreadsheet would run as a formula gets an apostrophe, which `loadCsv` removes. A path
+ * that ends in .gz is compressed with gzip.
  * @example await nd.saveCsv('points.csv', [[1, 2.5]], { columns: ['x', 'y'] });
  * require('node:fs').readFileSync('points.csv', 'utf8') // => '"x","y"\n1,2.5\n'
  */
@@ -83,7 +88,7 @@ export const saveCsv: (path: Path, x: ArrayLike, options?: SaveCsvOptions) => Pr
     const given = readOptions(options, ['columns', 'delimiter', 'decimal', 'signal', 'onProgress']);
     const path = resolve(toPath(location));
     const decimal = toChoice(given.decimal, 'decimal', ['.', ','], '.');
-    const usual = extname(path).toLowerCase() === '.tsv' ? '\t' : decimal === ',' ? ';' : ',';
+    const usual = /\.tsv(?:\.gz)?$/i.test(path) ? '\t' : decimal === ',' ? ';' : ',';
     const delimiter = toDelimiter(given.delimiter) ?? usual;
     if (delimiter === decimal) fail('ERR_ND_ARGUMENT', 'delimiter and decimal must differ');
     const progress = new Progress(given);
@@ -96,16 +101,21 @@ export const saveCsv: (path: Path, x: ArrayLike, options?: SaveCsvOptions) => Pr
     const header = headerOf(toStrings(given.columns ?? [], 'columns'), width, delimiter);
     progress.total = size * dtype.itemSize;
     const table = borrow(input);
+    function* writeTable(write: Write): Task<void> {
+      yield* write(Buffer.from(header));
+      let written = 0;
+      for (const slice of slicesOf(table, CELLS_PER_PIECE)) {
+        yield* write(format(slice, written, width, delimiter, decimal));
+        written += slice.size;
+        yield* progress.advance(slice.size * dtype.itemSize);
+      }
+    }
     try {
-      yield* replaceFile(path, progress, function* (sink) {
-        yield* sink.write(Buffer.from(header));
-        let written = 0;
-        for (const slice of slicesOf(table, CELLS_PER_PIECE)) {
-          yield* sink.write(format(slice, written, width, delimiter, decimal));
-          written += slice.size;
-          yield* progress.advance(slice.size * dtype.itemSize);
-        }
-      });
+      yield* replaceFile(path, progress, (sink) =>
+        /\.gz$/i.test(path)
+          ? writeGzip(sink, writeTable)
+          : writeTable((bytes) => sink.write(bytes)),
+      );
     } finally {
       table.storage.dispose();
     }

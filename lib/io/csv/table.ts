@@ -1,10 +1,11 @@
+import { setImmediate } from 'node:timers';
 import type { View } from '../../core/view.js';
 import { checkByteLength, newBuffer } from '../../memory/block.js';
 import { bytesOf } from '../../memory/storage.js';
 import { unscopedView } from '../stored.js';
 import { step, type Task } from '../task.js';
-import { type CellParser, failAt } from './cells.js';
-import { isEmpty, type Layout } from './layout.js';
+import { type CellParser, failAt, isEmpty } from './cells.js';
+import type { Layout } from './layout.js';
 import type { Lines } from './lines.js';
 import { PlainLines, TOTAL } from './plain.js';
 import { type Row, toRow } from './rows.js';
@@ -24,6 +25,7 @@ function nextTurn(): Promise<void> {
 export class TableBuilder {
   readonly #parts: Uint8Array[] = [];
   readonly #plainLines: PlainLines;
+  #comments: Lines['comments'] = new Map();
   #rowCount = 0;
   #hasData = false;
   /** An empty row that matters only if data follows it. */
@@ -43,7 +45,7 @@ export class TableBuilder {
   }
 
   #isData({ cells, line }: Row): boolean {
-    const { width, headerLine } = this.layout;
+    const { width, headerLine, isHeaderComment } = this.layout;
     const { emptyRows, totals } = this.rules;
     if (line <= headerLine) return false;
     const label = totals === 'keep' ? -1 : cells.findIndex((cell) => TOTAL.test(cell));
@@ -53,8 +55,9 @@ export class TableBuilder {
     }
     if (cells.every(isEmpty)) {
       // With several columns, a blank line cannot be a row of missing values.
-      if (cells.length !== width || emptyRows === 'skip') return false;
-      if (emptyRows === undefined && (headerLine > 0 || width > 1 || this.#hasData))
+      if (cells.length !== width || emptyRows === 'skip' || this.#comments.has(line)) return false;
+      const isBelowHeader = headerLine > 0 && !isHeaderComment;
+      if (emptyRows === undefined && (isBelowHeader || width > 1 || this.#hasData))
         this.#emptyLine ??= line;
       return emptyRows === 'nan';
     }
@@ -69,7 +72,7 @@ export class TableBuilder {
       failAt(
         line,
         Math.min(cells.length, width),
-        `the row has ${cells.length} cells and the others have ${width}; check delimiter, decimal and skipRows`,
+        `the row has ${cells.length} cells and the others have ${width}; check delimiter, decimal, comments and skipRows`,
       );
     }
     for (const column of this.guarded) {
@@ -119,6 +122,7 @@ export class TableBuilder {
     const most = Math.min(lines.count, Math.ceil((lines.text.length + 1) / this.layout.width));
     checkByteLength(most * rowBytes);
     const bytes = new DataView(newBuffer(most * rowBytes, false));
+    this.#comments = lines.comments;
     let count = 0;
     if (lines.rows === undefined) {
       this.#plainLines.start(lines.text, lines.newline, bytes, most);

@@ -1,0 +1,45 @@
+// Reads the names of the columns from a comment such as `# t,v`, as `np.savetxt` writes a header.
+
+import { splitLine } from './rows.js';
+import { type Hints, type Sample, SampleRow } from './sample.js';
+
+export interface CommentNames {
+  readonly row: SampleRow;
+  /** Whether they are separated in another way than the cells, and so may be any words. */
+  readonly isGuess: boolean;
+}
+
+/** The last comment above `line`, if it has a name for each column. */
+export function namesInComment(
+  { comments, delimiter, width }: Sample,
+  line: number,
+  hints: Hints,
+): CommentNames | undefined {
+  const { commentMark = '', isMarkGiven, header, missing } = hints;
+  const split = (text: string, at: number, by: string): SampleRow =>
+    new SampleRow(splitLine(text, by), at, missing);
+  const above = [...comments].filter(([at]) => at < line);
+  // Rulers and rows that are commented out may lie between the names and the data.
+  const worded = above.filter(
+    ([at, text]) =>
+      split(text.slice(commentMark.length), at, delimiter).hasText || (width === 1 && text === '#'),
+  );
+  // Without rows a footer comes last, and the header is taken to be the last list of words.
+  const list = width === 0 ? worded.findLast(([, text]) => /\w[\s,]+\w/.test(text)) : undefined;
+  const comment = list ?? worded.at(-1) ?? above.at(-1);
+  if (comment === undefined) return undefined;
+
+  const [at, whole] = comment;
+  const bare = whole.slice(commentMark.length);
+  // The mark belongs to the first name in `#id,x` and `#,x`, and not in `# t,v`.
+  const texts = isMarkGiven || bare[0] === ' ' ? [bare.trimStart()] : [whole, bare.trimStart()];
+  if (header || hints.delimiter !== undefined) texts.push(whole);
+  for (const by of new Set([delimiter === ' ' ? ',' : delimiter, ',', '\t', ' '])) {
+    const row = texts
+      .map((text) => split(text, at, by))
+      .find(({ cells }) => (width > 0 ? cells.length === width : cells.length > 1 || by === ' '));
+    if (row === undefined || (!header && (row.hasNumber || !row.hasText))) continue;
+    return { row, isGuess: width > 0 && delimiter !== ' ' && by !== delimiter };
+  }
+  return undefined;
+}
