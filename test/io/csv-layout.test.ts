@@ -100,6 +100,7 @@ describe('comments', () => {
     ['# Annual sales\nland,2019\nFR,1', { columns: [1] }, /line 2, column 1.*header/],
     ['1,2 # a, "b\n3,4#c\n5,nan\t# d', {}, ' / 1 2 / 3 4 / 5 NaN'],
     ['1 2 # a b\n3 4\n5 6 #c', {}, ' / 1 2 / 3 4 / 5 6'],
+    ['1,2\n#N/A,3 # a', {}, ' / 1 2 / NaN 3'],
     ['1 2 #a\n3 4 #b', { comments: '#' }, ' / 1 2 / 3 4'],
     ['%t,v\n1,2 % a\n%3,4', { comments: '%' }, 't v / 1 2'],
     ['k,v\nann,1\n#bob,2', { columns: [1], comments: '#' }, 'v / 1'],

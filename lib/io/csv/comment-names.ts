@@ -33,9 +33,9 @@ export function namesInComment(
   const bare = whole.slice(commentMark.length);
   // The mark belongs to the first name in `#id,x` and `#,x`, and not in `# t,v`.
   const texts = isMarkGiven || bare[0] === ' ' ? [bare.trimStart()] : [whole, bare.trimStart()];
-  if (header || hints.delimiter !== undefined) texts.push(whole);
+  const mayKeepMark = header || hints.delimiter !== undefined;
   for (const by of new Set([delimiter === ' ' ? ',' : delimiter, ',', '\t', ' '])) {
-    const row = texts
+    const row = (mayKeepMark && by === delimiter ? [...texts, whole] : texts)
       .map((text) => split(text, at, by))
       .find(({ cells }) => (width > 0 ? cells.length === width : cells.length > 1 || by === ' '));
     if (row === undefined || (!header && (row.hasNumber || !row.hasText))) continue;

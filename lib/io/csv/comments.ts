@@ -167,7 +167,8 @@ export function cutComments(
       if (isWholeLine) comments.set(line, after);
       quoted.skipTo(copied);
     }
-    at += after.length - 1;
+    // One try for each line keeps the time linear.
+    if (isComment || !isWholeLine) at += after.length - 1;
   }
   return { rest: rest + text.slice(copied), comments };
 }
