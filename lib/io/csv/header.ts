@@ -53,6 +53,16 @@ function isCaption(row: SampleRow, next: SampleRow | undefined, sample: Sample):
   return isAlone && !isSaved && next !== undefined && filledCells(next) > 0;
 }
 
+/** A comment can be the header only if no names follow it, and no data comes before it. */
+function isBelowTitles(comment: SampleRow, names: readonly SampleRow[], sample: Sample): boolean {
+  const isAbove = ({ line }: SampleRow): boolean => line < comment.line;
+  const mayBeTitle = (row: SampleRow): boolean =>
+    row.kinds[0] === 'text' &&
+    !sample.isLikeBelow(row, 0) &&
+    (!row.hasNumber || row.isSetApart || row.cells.length < sample.width);
+  return names.every(isAbove) && sample.rows.filter(isAbove).every(mayBeTitle);
+}
+
 /** Throws if the row that would start the data may be a header, such as `country,2019,2020`. */
 function checkIsData(row: SampleRow | undefined, sample: Sample): void {
   if (row?.cells.length !== sample.width) return;
@@ -88,16 +98,10 @@ export function findHeader(sample: Sample, hints: Hints): SampleRow | undefined 
     rows.find((row) => !mayBeComment(row) && isPlainData(row, sample))?.line ?? Infinity;
   const names = rows.filter((row) => row.line < dataLine && isNames(row, sample));
   const { row: comment, isGuess } = namesInComment(sample, dataLine, hints) ?? {};
-  // A comment is the header only between any titles and the data.
-  const isAbove = (row: SampleRow): boolean => comment !== undefined && row.line < comment.line;
-  const above = rows.filter(isAbove);
-  const mayBeTitle = (row: SampleRow): boolean =>
-    row.kinds[0] === 'text' &&
-    !sample.isLikeBelow(row, 0) &&
-    (!row.hasNumber || row.isSetApart || row.cells.length < sample.width);
-  if (comment && names.every(isAbove) && above.every(mayBeTitle)) {
-    if (!isGuess || isAskedFor(comment) || (!header && above.length === 0)) {
-      rows = rows.toSpliced(above.length, 0, comment);
+  if (comment && isBelowTitles(comment, names, sample)) {
+    const at = rows.filter(({ line }) => line < comment.line).length;
+    if (!isGuess || isAskedFor(comment) || (!header && at === 0)) {
+      rows = rows.toSpliced(at, 0, comment);
       names.push(comment);
     }
   }
@@ -121,7 +125,11 @@ export function findHeader(sample: Sample, hints: Hints): SampleRow | undefined 
   const start = mayHaveTitle ? rows.findIndex((row, at) => !isTitle(row, rows[at + 1])) : 0;
   const [first, next] = rows.slice(start);
   if (header) return first;
-  if (!names.includes(first)) return void checkIsData(first, sample);
+  if (!names.includes(first)) {
+    checkIsData(first, sample);
+    return undefined;
+  }
+  // A caption, or words that happen to fit, may be a title above a header of numbers.
   const isWeak =
     first === comment ? isGuess : first.cells.length > 1 && isCaption(first, next, sample);
   if (mayHaveTitle && isWeak) checkIsData(next, sample);
