@@ -15,9 +15,9 @@ import { byteLengthOf, type Contents, fill, unscopedView } from './stored.js';
 import { asyncOp, blockingOp, Progress, type Task } from './task.js';
 
 export interface LoadOptions<F extends FileFormat = FileFormat, N extends string = string> {
-  /** The file's format. By default, the path's extension gives it. */
+  /** The file's format. @default From the path's extension */
   format?: F;
-  /** The arrays to read from a .npz or .safetensors file; all by default. */
+  /** The arrays to read from a .npz or .safetensors file. @default All of them */
   names?: readonly N[];
 }
 

@@ -18,14 +18,14 @@ import { byteLengthOf } from './stored.js';
 import { asyncOp, blockingOp, Progress, type Task } from './task.js';
 
 export interface EncodeOptions {
-  /** Text for the header of a .safetensors file; none by default. */
+  /** Text for the header of a .safetensors file. @default None */
   metadata?: Readonly<Record<string, string>>;
-  /** Whether to deflate a .npz file; false by default. */
+  /** Whether to deflate a .npz file. @default false */
   compress?: boolean;
 }
 
 export interface SaveOptions extends EncodeOptions {
-  /** The file's format. By default, the path's extension gives it. */
+  /** The file's format. @default From the path's extension */
   format?: FileFormat;
 }
 

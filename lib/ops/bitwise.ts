@@ -2,18 +2,21 @@ import { alias, binary, binaryKernel } from './elementwise.js';
 
 /**
  * Whether both are non-zero.
+ * @defaultOf dtype 'bool'
  * @example nd.logicalAnd([1, 1, 0], [2, 0, 0]) // => [true, false, false]
  */
 export const logicalAnd = binary('logicalAnd', 'logical', binaryKernel('bitwiseAnd'));
 
 /**
  * Whether either is non-zero.
+ * @defaultOf dtype 'bool'
  * @example nd.logicalOr([1, 1, 0], [2, 0, 0]) // => [true, true, false]
  */
 export const logicalOr = binary('logicalOr', 'logical', binaryKernel('bitwiseOr'));
 
 /**
  * Whether exactly one is non-zero.
+ * @defaultOf dtype 'bool'
  * @example nd.logicalXor([1, 1, 0], [2, 0, 0]) // => [false, true, false]
  */
 export const logicalXor = binary('logicalXor', 'logical', binaryKernel('bitwiseXor'));

@@ -54,36 +54,42 @@ function compare(name: string): BinaryBody {
 
 /**
  * `a === b`.
+ * @defaultOf dtype 'bool'
  * @example nd.equal([1, 2, NaN], [1, 3, NaN]) // => [true, false, false]
  */
 export const equal = binary('equal', 'comparison', compare('equal'));
 
 /**
  * `a !== b`.
+ * @defaultOf dtype 'bool'
  * @example nd.notEqual([1, 2], 2) // => [true, false]
  */
 export const notEqual = binary('notEqual', 'comparison', compare('notEqual'));
 
 /**
  * `a < b`. Complex numbers compare by real part, then imaginary part.
+ * @defaultOf dtype 'bool'
  * @example nd.less(new Uint8Array([0, 255]), 300) // => [true, true]
  */
 export const less = binary('less', 'comparison', compare('less'));
 
 /**
  * `a <= b`.
+ * @defaultOf dtype 'bool'
  * @example nd.lessEqual([1, 2, 3], 2) // => [true, true, false]
  */
 export const lessEqual = binary('lessEqual', 'comparison', compare('lessEqual'));
 
 /**
  * `a > b`.
+ * @defaultOf dtype 'bool'
  * @example nd.greater([1, 2, 3], 2) // => [false, false, true]
  */
 export const greater = binary('greater', 'comparison', swapped(compare('less')));
 
 /**
  * `a >= b`.
+ * @defaultOf dtype 'bool'
  * @example nd.greaterEqual([1, 2, 3], 2) // => [false, true, true]
  */
 export const greaterEqual = binary('greaterEqual', 'comparison', swapped(compare('lessEqual')));

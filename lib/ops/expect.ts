@@ -7,9 +7,9 @@ import { op } from '../runtime/op.js';
 import { readOptions, toCount, toList } from './arguments.js';
 
 export interface ExpectOptions<D extends DType = DType> {
-  /** The dtype that the array must have; any by default. */
+  /** The dtype that the array must have. @default Any dtype */
   dtype?: D;
-  /** The size of each axis, with `null` where any size will do; any shape by default. */
+  /** The size of each axis, with `null` where any size will do. @default Any shape */
   shape?: readonly (number | null)[];
 }
 

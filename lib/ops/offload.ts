@@ -10,7 +10,7 @@ import { Trace } from '../runtime/program/trace.js';
 import { readOptions, toSignal } from './arguments.js';
 
 export interface OffloadOptions {
-  /** Aborting rejects with the signal's reason, and stops the work. */
+  /** Aborting it stops the work, and rejects with the signal's reason. @default None */
   signal?: Signal | undefined;
 }
 

@@ -11,16 +11,29 @@ import { toView } from './convert.js';
 import { copyInto, copyOf, densify, reshaped } from './copy.js';
 
 export interface ReshapeOptions {
-  /** The order in which indices are read and assigned, as in NumPy; `'C'` by default. */
+  /**
+   * The order in which elements are read and placed: `'C'` has the last axis fastest, and `'F'` the
+   * first.
+   * @default 'C'
+   */
   order?: Order;
-  /** The result's layout in memory, which does not change its values. */
+  /**
+   * The result's layout in memory, which does not change its values.
+   * @default Any that allows a view, or else as `order`
+   */
   layout?: Order;
-  /** True always copies; false throws where a view is impossible. */
+  /**
+   * True always copies; false throws where a view is impossible.
+   * @default Copies only where needed
+   */
   copy?: boolean;
 }
 
 export interface FlattenOptions {
-  /** The order in which the elements are read; `'C'` by default. */
+  /**
+   * The order in which elements are read: `'C'` has the last axis fastest, and `'F'` the first.
+   * @default 'C'
+   */
   order?: Order;
 }
 

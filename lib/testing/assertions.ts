@@ -12,18 +12,21 @@ import { op } from '../runtime/op.js';
 import { describeDifferences } from './differences.js';
 
 export interface AssertOptions {
-  /** Whether the dtypes must be the same, and a scalar may not stand for an array; false by default. */
+  /**
+   * Whether the dtypes must be the same, and a scalar may not stand for an array.
+   * @default false
+   */
   strict?: boolean;
-  /** Text to add to the message of a failure. */
+  /** Text to add to the message of a failure. @default None */
   errMsg?: string;
 }
 
 export interface AssertCloseOptions extends AssertOptions {
-  /** The difference allowed, as a fraction of the desired value; 1e-7 by default. */
+  /** The difference allowed, as a fraction of the desired value. @default 1e-7 */
   rtol?: number;
-  /** The difference allowed besides; 0 by default. */
+  /** The difference allowed besides that from `rtol`. @default 0 */
   atol?: number;
-  /** Whether NaN matches NaN; true by default. */
+  /** Whether NaN matches NaN. @default true */
   equalNan?: boolean;
 }
 

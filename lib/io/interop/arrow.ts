@@ -57,9 +57,9 @@ type ArrowDType<T> = 0 extends 1 & T
           : DType;
 
 export interface FromArrowOptions<D extends DType = DType> {
-  /** The value that stands for a null, such as `NaN`. Without it, a null throws. */
+  /** The value that stands for a null, such as `NaN`. @default A null throws */
   nulls?: number | bigint | boolean;
-  /** Converts the values, as `astype` does. By default they keep the vector's type. */
+  /** Converts the values, as `astype` does. @default That of the vector */
   dtype?: D;
 }
 

@@ -20,13 +20,17 @@ import { layOut } from './geometry.js';
 
 /** An array in a form that `postMessage` can carry. */
 export interface ArrayMessage<D extends DType = DType> {
+  /** The type of the elements. */
   readonly dtype: D;
+  /** The size of each axis. */
   readonly shape: readonly number[];
-  /** In elements. */
+  /** The distance between neighbours on each axis, in elements. */
   readonly strides: readonly number[];
+  /** The memory that holds the elements. */
   readonly buffer: ArrayBufferLike;
-  /** Of the first element. */
+  /** Where the first element lies in `buffer`. */
   readonly byteOffset: number;
+  /** False for a read-only view. */
   readonly isWritable: boolean;
 }
 
@@ -58,7 +62,7 @@ export const toMessage = op(
   <X extends ArrayLike>(
     x: X,
     options?: {
-      /** Whether to dispose `x`, and send its own memory where possible; false by default. */
+      /** Whether to dispose `x`, and send its own memory where possible. @default false */
       move?: boolean;
     },
   ): { message: ArrayMessage<DTypeOf<X>>; transfer: ArrayBuffer[] } => {

@@ -68,7 +68,7 @@ export const gatherNd = op(
  */
 export const unravelIndex = op(
   'unravelIndex',
-  (indices: ArrayLike, shape: Integers, options?: { order?: Order }): NDArray<'int64'>[] => {
+  (indices: ArrayLike, shape: Integers, options?: UnravelIndexOptions): NDArray<'int64'>[] => {
     const isC = toOrder(readOptions(options, ['order']).order) === 'C';
     const sizes = toShape(shape);
     const flat = resolveIndices(toIndexArray(indices, 'indices'), sizeOf(sizes), 'nonNegative');
@@ -77,11 +77,21 @@ export const unravelIndex = op(
   },
 );
 
-export interface RavelMultiIndexOptions {
-  /** What a coordinate outside its axis does, or a list of that for each axis; `'raise'` by default. */
-  mode?: PublicMode | readonly PublicMode[];
-  /** The order in which the flat index counts; `'C'` by default. */
+export interface UnravelIndexOptions {
+  /**
+   * The order in which the flat index counts: `'C'` has the last axis fastest, and `'F'` the first.
+   * @default 'C'
+   */
   order?: Order;
+}
+
+export interface RavelMultiIndexOptions extends UnravelIndexOptions {
+  /**
+   * Whether a coordinate outside its axis throws, wraps around or is clipped; or a list of that for
+   * each axis.
+   * @default 'raise'
+   */
+  mode?: PublicMode | readonly PublicMode[];
 }
 
 function toCoordinates(value: unknown, rank: number): View[] {

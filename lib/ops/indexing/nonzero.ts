@@ -53,7 +53,7 @@ function compressFlat<D extends DType>(mask: View, view: View, out?: unknown): N
 }
 
 export interface CompressOptions<O extends DType = DType> extends OutOptions<O> {
-  /** The axis to select along. Without it, the elements are taken in C order. */
+  /** The axis to select along. `null` flattens the array first. @default null */
   axis?: number | null;
 }
 

@@ -11,9 +11,9 @@ import { toIndexArray } from './positions.js';
 import { assignSelected, selectInLanes } from './selection.js';
 
 export interface OneHotOptions<D extends DType = DType> {
-  /** The place of the new axis; the last by default. */
+  /** The place of the new axis in the result. @default -1 */
   axis?: number;
-  /** float64 by default. */
+  /** The dtype of the result. @default 'float64' */
   dtype?: D;
 }
 

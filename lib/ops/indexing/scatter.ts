@@ -29,9 +29,9 @@ const SCATTER_OPS = ['update', 'add', 'multiply', 'min', 'max'] as const;
 type ScatterOp = (typeof SCATTER_OPS)[number];
 
 export interface ScatterOptions<O extends DType = DType> extends OutOptions<O> {
-  /** How an update meets the element that is there; `'update'`, the default, replaces it. */
+  /** How an update meets the element that is there. `'update'` replaces it. @default 'update' */
   op?: ScatterOp;
-  /** The axis that the indices select along: the first by default, or `null` for the flat array. */
+  /** The axis that the indices select along, or `null` for the flat array. @default 0 */
   axis?: number | null;
 }
 

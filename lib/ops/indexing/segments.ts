@@ -23,7 +23,7 @@ import { COMBINERS } from './scatter.js';
 import { scatterWith, selectSlices } from './selection.js';
 
 export interface SegmentOptions<O extends DType = DType> extends OutOptions<O> {
-  /** The number of segments: the largest id plus 1 by default. `compile` and `offload` need it. */
+  /** The number of segments. `compile` and `offload` need it. @default The largest id plus 1 */
   numSegments?: number;
 }
 

@@ -28,14 +28,21 @@ import {
 } from './selection.js';
 
 export interface TakeOptions<O extends DType = DType> extends OutOptions<O> {
-  /** The axis to take from. Without it, the indices count the elements in C order. */
+  /**
+   * The axis to take from. With `null`, the indices count the elements in C order.
+   * @default null
+   */
   axis?: number | null;
-  /** What an index outside the axis does: `'raise'` by default. `'clip'` makes a negative one 0. */
+  /**
+   * Whether an index outside the axis throws, wraps around or is clipped. `'clip'` makes a negative
+   * one 0.
+   * @default 'raise'
+   */
   mode?: PublicMode;
 }
 
 export interface AlongAxisOptions {
-  /** The axis that the indices run along: the last by default, or `null` for the flat array. */
+  /** The axis that the indices run along, or `null` for the flat array. @default -1 */
   axis?: number | null;
 }
 

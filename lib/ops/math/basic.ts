@@ -67,6 +67,7 @@ export const cbrt = unary('cbrt', 'float');
 
 /**
  * Whether `x` is zero.
+ * @defaultOf dtype 'bool'
  * @example nd.logicalNot([0, 2, NaN]) // => [true, false, false]
  */
 export const logicalNot = unary('logicalNot', 'logical', unaryKernel('bitwiseInvert'));

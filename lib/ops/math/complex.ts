@@ -56,12 +56,14 @@ export const conjugate = conj;
 
 /**
  * Whether the imaginary part is 0.
+ * @defaultOf dtype 'bool'
  * @example nd.isreal([1, { re: 1, im: 2 }]) // => [true, false]
  */
 export const isreal = unary('isreal', 'test', byKind(unaryKernel('isreal'), always(true)));
 
 /**
  * Whether the imaginary part is not 0.
+ * @defaultOf dtype 'bool'
  * @example nd.iscomplex([1, { re: 1, im: 2 }]) // => [false, true]
  */
 export const iscomplex = unary(

@@ -3,7 +3,7 @@
 import { arithmetic, comparison } from './quantized-ops.js';
 
 /**
- * `a + b`, quantized as `options` says. An operand stands for `(values - zeroPoint) * scale`.
+ * `a + b`, quantized as `options` says. An operand stands for the `dequantize` of its `values`.
  * @defaultOf dtype That of `a.values`
  * @example const a = { values: new Int8Array([2, 6]), scale: 0.5 };
  * const b = { values: new Uint8Array([12]), scale: 1.5, zeroPoint: 10 };
@@ -12,7 +12,7 @@ import { arithmetic, comparison } from './quantized-ops.js';
 export const add = arithmetic('add');
 
 /**
- * `a - b`, quantized as `options` says. An operand stands for `(values - zeroPoint) * scale`.
+ * `a - b`, quantized as `options` says. An operand stands for the `dequantize` of its `values`.
  * @defaultOf dtype That of `a.values`
  * @example const a = { values: new Int8Array([2, 6]), scale: 0.5 };
  * const b = { values: new Uint8Array([12]), scale: 1.5, zeroPoint: 10 };
@@ -21,7 +21,7 @@ export const add = arithmetic('add');
 export const subtract = arithmetic('subtract');
 
 /**
- * `a * b`, quantized as `options` says. An operand stands for `(values - zeroPoint) * scale`.
+ * `a * b`, quantized as `options` says. An operand stands for the `dequantize` of its `values`.
  * @defaultOf dtype That of `a.values`
  * @example const a = { values: new Int8Array([2, 6]), scale: 0.5 };
  * const b = { values: new Uint8Array([12]), scale: 1.5, zeroPoint: 10 };

@@ -29,7 +29,7 @@ export interface ScanOptions<O extends DType = DType, T extends DType = DType>
 
 export interface CumulativeOptions<O extends DType = DType, T extends DType = DType>
   extends ScanOptions<O, T> {
-  /** The axis to run along. It must be given if `x` has more than one. @default null */
+  /** The axis to run along. It must be given if `x` has more than one. @default The only axis */
   axis?: number | null;
   /**
    * Whether the result starts with the total of no elements, and so is one longer.
