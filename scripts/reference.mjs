@@ -1,139 +1,24 @@
 // Writes docs/reference.md and docs/reference/ from the doc comments of the public API.
-import { existsSync, readdirSync } from 'node:fs';
-import ts from 'typescript';
+import { readdirSync, readFileSync } from 'node:fs';
+import { signaturesOf } from './reference/calls.mjs';
+import { anchorOf, page, table } from './reference/markdown.mjs';
+import { typeSection, usageLines, valueSection } from './reference/sections.mjs';
+import { TOPICS, topicOf } from './reference/topics.mjs';
 import { generate } from './support/generated.mjs';
 import { fromRoot } from './support/project.mjs';
-import {
-  checker,
-  description,
-  entries,
-  fileOf,
-  isValue,
-  signatures,
-  tags,
-} from './support/public-api.mjs';
+import { description, entries, isValue, tags } from './support/public-api.mjs';
 
 /** @typedef {import('./support/public-api.mjs').Entry} Entry */
+/** @typedef {import('./reference/topics.mjs').Topic} Topic */
 
-const NOTICE = '<!-- Generated from doc comments by `npm run generate`. -->';
-
-const INTRODUCTION = `In the examples, \`nd\` is the package and \`// =>\` gives the value of a line, with arrays shown as
-by \`toArray()\`. The tests run every example. [types/api.txt](../types/api.txt) spells out each type
-that a signature names.`;
-
-/**
- * The page of an export: lib/ops/roll.ts is on `roll`, and lib/memory/scope.ts on `memory`.
- * @param {Entry} entry
- */
-function pageOf({ name, symbol, members }) {
-  if (members.length > 0) return name.toLowerCase();
-  const declaration = /** @type {ts.Declaration} */ (symbol.valueDeclaration);
-  const [, folder, file] = fileOf(declaration).split(/[/.]/);
-  return folder === 'ops' ? file : folder;
-}
-
-/**
- * @param {string} language
- * @param {string[]} lines
- */
-const fenced = (language, lines) =>
-  lines.length > 0 ? `\`\`\`${language}\n${lines.join('\n')}\n\`\`\`` : '';
-
-/** @param {ts.Symbol} symbol */
-const callSignatures = (symbol) => checker.getTypeOfSymbol(symbol).getCallSignatures();
-
-/**
- * The keys of a parameter named `options`.
- * @param {ts.Symbol} parameter
- */
-const optionsOf = (parameter) =>
-  parameter.name === 'options'
-    ? checker.getNonNullableType(checker.getTypeOfSymbol(parameter)).getProperties()
-    : [];
-
-/** @param {ts.Symbol} parameter */
-function usageOf(parameter) {
-  const keys = optionsOf(parameter).map((option) => option.name);
-  if (keys.length > 0) return `{ ${keys.sort().join(', ')} }`;
-  const node = /** @type {ts.ParameterDeclaration | undefined} */ (parameter.valueDeclaration);
-  return `${node?.dotDotDotToken ? '...' : ''}${parameter.name}${node?.questionToken ? '?' : ''}`;
-}
-
-/**
- * How an export is called, such as `nd.roll(x, shift, { axis, out })`, which its type may not show.
- * @param {string} name
- * @param {ts.Symbol} symbol
- */
-const usageLines = (name, symbol) =>
-  callSignatures(symbol).map((call) => `nd.${name}(${call.parameters.map(usageOf).join(', ')})`);
-
-/** @param {ts.Symbol} symbol */
-function optionNotes(symbol) {
-  const options = callSignatures(symbol).flatMap((call) => call.parameters.flatMap(optionsOf));
-  const notes = options
-    .filter(description)
-    .map((option) => `- \`${option.name}\`: ${description(option).replaceAll('\n', ' ')}`);
-  return [...new Set(notes)].sort();
-}
-
-/**
- * @param {string} name As exported, which may not be as declared.
- * @param {ts.Symbol} symbol
- */
-function signatureLines(name, symbol) {
-  if (symbol.flags & ts.SymbolFlags.Class) return [];
-  return signatures(symbol).map((line) => line.replace(/^(function|const) \w+/, name));
-}
-
-/**
- * @param {'##' | '###'} level
- * @param {string} name
- * @param {ts.Symbol} symbol
- * @param {string[]} [aliases]
- */
-function section(level, name, symbol, aliases = []) {
-  const usage = level === '##' ? usageLines(name, symbol) : [];
-  const notes = [
-    ...optionNotes(symbol),
-    ...tags(symbol, 'param').map((text) => text.replace(/^(\S+)\s+(- )?/, '- `$1`: ')),
-    ...tags(symbol, 'returns').map((text) => `- Returns: ${text}`),
-    ...tags(symbol, 'throws').map((text) => `- Throws: ${text}`),
-  ];
-  return [
-    `${level} ${name}`,
-    fenced('ts', [...usage, ...signatureLines(name, symbol)]),
-    description(symbol),
-    aliases.length > 0 ? `Also named ${aliases.map((alias) => `\`${alias}\``).join(', ')}.` : '',
-    notes.join('\n'),
-    fenced('js', tags(symbol, 'example')),
-  ].filter(Boolean);
-}
-
-/** @param {Entry} entry */
-const link = (entry) => `${pageOf(entry)}.md#${entry.name.toLowerCase().replace(/\W/g, '')}`;
-
-/**
- * A method that is also a function, and has no example of its own, is only listed.
- * @param {Entry[]} members
- */
-function memberSections(members) {
-  const sections = [];
-  const forwarded = [];
-  for (const { symbol } of members) {
-    const name = checker.symbolToString(symbol);
-    const operation = values.find((entry) => entry.name === name);
-    if (operation && tags(symbol, 'example').length === 0) {
-      forwarded.push(`[${name}](${link(primary(operation))})`);
-    } else {
-      sections.push(...section('###', name, symbol));
-    }
-  }
-  if (forwarded.length === 0) return sections;
-  const note = 'These call the function of the same name, with the array as its first argument:';
-  return [...sections, '### Operations as methods', `${note}\n${forwarded.join(',\n')}.`];
-}
+/** What the examples call an instance of each class. */
+const INSTANCES = new Map([
+  ['NDArray', 'x'],
+  ['random.Generator', 'rng'],
+]);
 
 const values = entries.filter((entry) => isValue(entry.symbol));
+const types = entries.filter((entry) => !isValue(entry.symbol));
 
 /** @param {Entry} entry */
 const namesakes = (entry) => values.filter((other) => other.symbol === entry.symbol);
@@ -147,27 +32,116 @@ function primary(entry) {
   return same.find(({ name }) => name === entry.symbol.name) ?? same[0];
 }
 
-const pages = [...new Set(values.map(pageOf))].sort();
-const rows = pages.map((page) => {
-  const listed = values.filter((entry) => pageOf(entry) === page);
-  const sections = listed
-    .filter((entry) => primary(entry) === entry)
-    .flatMap((entry) => {
-      const aliases = namesakes(entry).flatMap((other) => (other === entry ? [] : other.name));
-      return [
-        ...section('##', entry.name, entry.symbol, aliases),
-        ...memberSections(entry.members),
-      ];
-    });
-  generate(`docs/reference/${page}.md`, `${[NOTICE, `# ${page}`, ...sections].join('\n\n')}\n`);
-  const links = listed.map((entry) => `[${entry.name}](reference/${link(primary(entry))})`);
-  return `| [${page}](reference/${page}.md) | ${links.join(', ')} |`;
-});
+/** @param {Topic} topic */
+const entriesOf = (topic) => values.filter((entry) => topicOf(primary(entry)) === topic);
 
-const table = ['| Page | Exports |', '|---|---|', ...rows].join('\n');
-generate('docs/reference.md', `${[NOTICE, '# Reference', INTRODUCTION, table].join('\n\n')}\n`);
-
-const folder = fromRoot('docs/reference');
-for (const file of existsSync(folder) ? readdirSync(folder) : []) {
-  if (!pages.includes(file.replace(/\.md$/, ''))) generate(`docs/reference/${file}`, undefined);
+/**
+ * @param {Entry} entry
+ * @param {string} [folder] The way to docs/reference.
+ */
+function link(entry, folder = '') {
+  const target = primary(entry);
+  return `[${entry.name}](${folder}${topicOf(target).page}.md#${anchorOf(target.name)})`;
 }
+
+/** @param {Entry} member */
+const shortName = ({ name }) => name.slice(name.indexOf('#') + 1);
+
+/** The methods that only call the function of the same name, and are documented with it. */
+const forwarded = new Map(
+  values
+    .flatMap((entry) => (entry.name === 'NDArray' ? entry.members : []))
+    .filter((member) => tags(member.symbol, 'example').length === 0)
+    .filter((member) => values.some(({ name }) => name === shortName(member)))
+    .map((member) => [shortName(member), member]),
+);
+
+/**
+ * How to call a function as a method. The array takes the name of the parameter that it replaces.
+ * @param {Entry} entry
+ */
+function methodLines({ name, symbol }) {
+  const method = forwarded.get(name)?.symbol;
+  if (!method) return [];
+  const kept = signaturesOf(method)[0].parameters.map((parameter) => parameter.name);
+  const replaced = signaturesOf(symbol)[0].parameters.find(({ name }) => !kept.includes(name));
+  return usageLines(`${replaced?.name.replace('xs', 'x') ?? 'x'}.${name}`, method);
+}
+
+/** @param {Entry} entry */
+function memberSections({ name, members }) {
+  const own = members.filter((member) => forwarded.get(shortName(member)) !== member);
+  const isSymbol = (/** @type {Entry} */ member) => shortName(member).startsWith('[');
+  const ordered = [...own.filter((member) => !isSymbol(member)), ...own.filter(isSymbol)];
+  const sections = ordered.flatMap((member) => {
+    const path = `${INSTANCES.get(name)}${isSymbol(member) ? '' : '.'}${shortName(member)}`;
+    return valueSection(`### ${shortName(member)}`, member, usageLines(path, member.symbol));
+  });
+  if (own.length === members.length) return sections;
+  const rows = TOPICS.flatMap((topic) => {
+    const links = entriesOf(topic).flatMap((entry) =>
+      forwarded.has(entry.name) ? link(entry) : [],
+    );
+    return links.length > 0 ? [[topic.title, links.join(', ')]] : [];
+  });
+  const note = 'These functions are methods too, so that calls chain: `x.add(1).sqrt().sum(0)`.';
+  return [...sections, '### Functions as methods', note, table(['Topic', 'Methods'], rows)];
+}
+
+/** @param {Entry} entry */
+function exportSection(entry) {
+  const { name, symbol } = entry;
+  const usage = [...usageLines(`nd.${name}`, symbol), ...methodLines(entry)];
+  const aliases = namesakes(entry).flatMap((other) => (other === entry ? [] : other.name));
+  return [...valueSection(`## ${name}`, entry, usage, aliases), ...memberSections(entry)];
+}
+
+/** @param {Entry} entry */
+const firstSentence = ({ symbol }) => description(symbol).split(/(?<=\.)\s/)[0];
+
+/** @param {Topic} topic */
+function topicPage(topic) {
+  const documented = entriesOf(topic).filter((entry) => primary(entry) === entry);
+  const guide = topic.guide ? ` The [manual](../${topic.guide}.md) has more.` : '';
+  const contents = documented.map((entry) => [
+    `[${entry.name}](#${anchorOf(entry.name)})`,
+    firstSentence(entry),
+  ]);
+  return page([
+    `# ${topic.title}`,
+    `${topic.summary}${guide} The [index](../reference.md) says how to read an entry.`,
+    table(['Name', 'Summary'], contents),
+    ...documented.flatMap(exportSection),
+  ]);
+}
+
+const TYPES_SUMMARY = 'The types that signatures name, and that TypeScript code can import.';
+
+function indexPage() {
+  const topics = TOPICS.map(({ title, page, summary }) => [
+    `[${title}](reference/${page}.md)`,
+    summary,
+  ]);
+  const names = TOPICS.flatMap((topic) => [
+    `### ${topic.title}`,
+    entriesOf(topic)
+      .map((entry) => link(entry, 'reference/'))
+      .join(',\n'),
+  ]);
+  return page([
+    '# Reference',
+    table(['Topic', 'What it is for'], [...topics, ['[Types](reference/types.md)', TYPES_SUMMARY]]),
+    readFileSync(fromRoot('scripts/reference/introduction.md'), 'utf8').trimEnd(),
+    '## Every name',
+    ...names,
+  ]);
+}
+
+const files = new Map([
+  ['reference.md', indexPage()],
+  ['reference/types.md', page(['# Types', TYPES_SUMMARY, ...types.flatMap(typeSection)])],
+]);
+for (const topic of TOPICS) files.set(`reference/${topic.page}.md`, topicPage(topic));
+
+const onDisk = readdirSync(fromRoot('docs/reference')).map((file) => `reference/${file}`);
+for (const file of new Set([...files.keys(), ...onDisk])) generate(`docs/${file}`, files.get(file));
