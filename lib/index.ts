@@ -7,6 +7,7 @@ export type {
   DType,
   ElementOf,
   FloatDType,
+  FreshTypedArrayOf,
   IntegerDType,
   Nested,
   Scalar,
@@ -67,6 +68,7 @@ export {
   zerosLike,
 } from './ops/filled.js';
 export { array, asarray, astype, copy, frombuffer } from './ops/from-values.js';
+export type { Flat } from './ops/indexing/flat.js';
 export * from './ops/indexing/index.js';
 export { keep, memory, scope, trim } from './ops/lifetime.js';
 export * from './ops/math/index.js';

@@ -61,15 +61,12 @@ export type TypedArrayOf<D extends DType> = TypedArrays[D];
  * `Float32Array<ArrayBuffer>` would say so too, but only from TypeScript 5.7 on, and a variable
  * that got its type from one could not be given any other `Float32Array`.
  */
-export type FreshTypedArrayOf<D extends DType> = TypedArrayOf<D> & OverAnyBuffer;
-
-/** The two members through which a typed array's type tells its kind of buffer. */
-interface OverAnyBuffer {
+export type FreshTypedArrayOf<D extends DType> = TypedArrayOf<D> & {
   // biome-ignore lint/suspicious/noExplicitAny: No other type is assignable in both directions.
   readonly buffer: any;
   // biome-ignore lint/suspicious/noExplicitAny: Calls go to the typed array's own overload.
   subarray(begin?: number, end?: number): any;
-}
+};
 
 export type TypedArray = TypedArrays[DType] | Uint8ClampedArray;
 

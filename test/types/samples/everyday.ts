@@ -17,6 +17,10 @@ typeOf(floats.view().dtype).is<'float32'>();
 // @ts-expect-error a shape is for reshape
 floats.view([2, 2]);
 
+// A library that emits declarations needs a public name for each type that it may infer.
+typeOf(floats.flat).is<nd.Flat<'float32'>>();
+typeOf(floats.toTypedArray()).is<nd.FreshTypedArrayOf<'float32'>>();
+
 typeOf([...floats.flat]).is<number[]>();
 typeOf(longs.flat[0]).is<bigint | undefined>();
 floats.flat[0] = 1;
