@@ -64,8 +64,9 @@ function methodLines({ name, symbol }) {
   const method = forwarded.get(name)?.symbol;
   if (!method) return [];
   const kept = signaturesOf(method)[0].parameters.map((parameter) => parameter.name);
-  const replaced = signaturesOf(symbol)[0].parameters.find(({ name }) => !kept.includes(name));
-  return usageLines(`${replaced?.name.replace('xs', 'x') ?? 'x'}.${name}`, method);
+  const given = signaturesOf(symbol).flatMap((signature) => signature.parameters);
+  const receiver = given.findLast(({ name }) => !kept.includes(name))?.name ?? 'x';
+  return usageLines(`${receiver}.${name}`, method);
 }
 
 /** @param {Entry} entry */

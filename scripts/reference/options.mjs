@@ -23,10 +23,14 @@ export function optionTable(entry, objects) {
   const rows = [...names].sort().map((name) => {
     const declared = fields.filter((field) => field.name === name);
     const types = declared.flatMap((field) => alternativesOf(checker.getTypeOfSymbol(field)));
-    const meaning = declared.map(description).find(Boolean) ?? '';
+    const meaning = declared.map(description).find(Boolean);
     const fallback = declared.some(isOptional)
-      ? (ownDefaults.get(name) ?? declared.flatMap((field) => tags(field, 'default'))[0] ?? '')
+      ? (ownDefaults.get(name) ?? declared.flatMap((field) => tags(field, 'default'))[0])
       : 'Required';
+    if (!meaning) throw new Error(`The option ${name} of ${entry.name} has no doc comment`);
+    if (!fallback) {
+      throw new Error(`The option ${name} of ${entry.name} has no @default or @defaultOf tag`);
+    }
     return [
       code(name),
       code(unionText(types)),

@@ -1,5 +1,7 @@
 // The pages of the reference, and which exports each one holds.
-import { fileOf } from '../support/public-api.mjs';
+import { existsSync } from 'node:fs';
+import { fromRoot } from '../support/project.mjs';
+import { entries, fileOf } from '../support/public-api.mjs';
 
 /**
  * @typedef {object} Topic
@@ -193,6 +195,15 @@ const topicsBy = (column) =>
   new Map(TOPICS.flatMap((topic) => topic[column]?.split(' ').map((key) => [key, topic]) ?? []));
 
 const [bySource, byName] = [topicsBy('sources'), topicsBy('names')];
+
+// The exports of a file that moved could otherwise slip, unnoticed, into the topic of its folder.
+const isInLib = (/** @type {string} */ source) =>
+  [source, `${source}.ts`].some((path) => existsSync(fromRoot('lib', path)));
+const stale = [
+  ...[...bySource.keys()].filter((source) => !isInLib(source)),
+  ...[...byName.keys()].filter((name) => !entries.some((entry) => entry.name === name)),
+];
+if (stale.length > 0) throw new Error(`TOPICS lists what does not exist: ${stale.join(', ')}`);
 
 /**
  * The topic that names an export, or else the one that lists its file or its nearest folder.

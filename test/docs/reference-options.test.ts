@@ -18,7 +18,7 @@ beforeAll(() => {
   directory = mkdtempSync(path.join(tmpdir(), 'stridewise-reference-'));
   process.chdir(directory);
   nd.saveSync('in.npz', { a: [1, 2] });
-  writeFileSync('in.csv', 'a,b\n1,2\n');
+  writeFileSync('in.csv', 'a,é\n1,2\n');
 });
 
 afterAll(() => {
@@ -58,7 +58,8 @@ const choicesIn = (type: string) =>
 function rivalsOf({ type }: Option, value: unknown): unknown[] {
   if (typeof value === 'boolean') return [!value];
   if (typeof value === 'number') return [0, 1, -1, value + 1];
-  if (typeof value === 'string') return [...choicesIn(type), 'float32', 'float64', 'int32', 1];
+  if (typeof value === 'string')
+    return [...choicesIn(type), 'float32', 'float64', 'int32', 'latin1'];
   return [0, -1, [1, 0], [0, 2]];
 }
 

@@ -49,6 +49,15 @@ test('every type that is named has an entry, or is built in', () => {
   expect([...new Set(unknown)]).toEqual([]);
 });
 
+test('every option has a type, a default and a meaning', () => {
+  const lacking = entries.flatMap(({ heading, options }) =>
+    options
+      .filter((option) => !Object.values(option).every(Boolean))
+      .map(({ name }) => `${heading} ${name}`),
+  );
+  expect(lacking).toEqual([]);
+});
+
 function leadsSomewhere(file: string, link: string): boolean {
   const [to, anchor] = link.split('#');
   const target = path.join(DOCS, path.dirname(file), to || path.basename(file));

@@ -19,40 +19,44 @@ import { toDelimiter } from './rows.js';
 import { TableBuilder } from './table.js';
 
 export interface LoadCsvOptions<D extends DType = DType> extends ProgressOptions {
-  /** The columns to read, by name or by index; all by default. */
+  /** The columns to read, by name or by index. @default All of them */
   columns?: readonly (string | number)[];
-  /** The dtype of the values; float64 by default. A cell that it cannot hold throws. */
+  /** The dtype of the values. A cell that it cannot hold throws. @default 'float64' */
   dtype?: D;
   /**
-   * The character between cells, where `' '` is any run of spaces and tabs. By default it is a
-   * comma, semicolon, tab, bar or such a run, whichever the file uses.
+   * The character between cells, where `' '` is any run of spaces and tabs.
+   * @default A comma, semicolon, tab, bar or run of spaces, whichever the file uses
    */
   delimiter?: string;
-  /** The decimal mark; by default the one that the file uses. */
+  /** The decimal mark. @default The one that the file uses */
   decimal?: '.' | ',';
-  /** What separates groups of three digits; nothing by default. */
+  /** What separates groups of three digits. @default None */
   thousands?: ',' | '.' | ' ' | "'";
   /**
-   * The mark that starts a comment, or false for none. By default it is `#`, except where that
-   * may be part of a text cell, as in `#ff0000`.
+   * The mark that starts a comment, or false for none.
+   * @default The mark `#`, except where it may be part of a text cell, as in `#ff0000`
    */
   comments?: string | false;
-  /** The number of lines above the table, comments included. By default a title is recognised. */
+  /** The number of lines above the table, comments included. @default A title is recognised */
   skipRows?: number;
-  /** Whether the table starts with names. By default that is recognised. */
+  /** Whether the table starts with names. @default Recognised from the file */
   header?: boolean;
-  /** More spellings of a missing value, such as `'?'`. By default only those like `NA` count. */
+  /**
+   * More spellings of a missing value, such as `'?'`.
+   * @default Only the usual ones, such as `NA`
+   */
   missing?: readonly string[];
-  /** Whether a row of only empty cells is left out or is NaN. By default one above data throws. */
+  /** Whether a row of only empty cells is left out or is NaN. @default Such a row throws if data follows */
   emptyRows?: 'skip' | 'nan';
-  /** Whether a row labelled Total is left out or read. By default it throws. */
+  /** Whether a row labelled Total is left out or read. @default Such a row throws */
   totals?: 'skip' | 'keep';
-  /** The text's encoding, as a label for TextDecoder; UTF-8 by default. */
+  /** The text's encoding, as a label for TextDecoder. @default 'utf-8' */
   encoding?: string;
 }
 
+/** What `loadCsv` returns. */
 export interface CsvTable<D extends DType = DType> {
-  /** Of shape [rows, columns]. */
+  /** The numbers, with shape `[rows, columns]`. */
   values: NDArray<D>;
   /** The names of those columns; empty if the file has no header. */
   columns: string[];

@@ -20,14 +20,14 @@ import { quoteName } from './names.js';
 import { toDelimiter } from './rows.js';
 
 export interface SaveCsvOptions extends ProgressOptions {
-  /** A name for each column. By default the file has no header. */
+  /** A name for each column. @default No header */
   columns?: readonly string[];
   /**
-   * The character between cells. By default it is a tab for a .tsv or .tsv.gz path, a semicolon
-   * with decimal commas, and otherwise a comma.
+   * The character between cells.
+   * @default A tab for a .tsv or .tsv.gz path, a semicolon with decimal commas, or else a comma
    */
   delimiter?: string;
-  /** The decimal mark; a point by default. */
+  /** The decimal mark. @default '.' */
   decimal?: '.' | ',';
 }
 
