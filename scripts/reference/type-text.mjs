@@ -7,7 +7,6 @@ const { TypeFlags, ObjectFlags, SymbolFlags, ElementFlags } = ts;
 
 /** These types would be long or obscure if spelled out, so their plain meaning is given here. */
 const PLAIN_MEANINGS = new Map([
-  ['Flat', 'Iterable<Scalar> & { [index: number]: Scalar; length: number; base: NDArray }'],
   ['FreshTypedArrayOf', 'TypedArray'],
   ['JsonElement', 'boolean | number | string | Complex'],
   ['Loaded', 'NDArray | Record<string, NDArray>'],

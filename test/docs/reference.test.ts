@@ -38,7 +38,7 @@ test('every export and every member of a class is shown in use', () => {
 });
 
 test('every type that is named has an entry, or is built in', () => {
-  const builtIn = ['ArrayBufferView', 'Iterable', 'Iterator', 'Record'];
+  const builtIn = ['ArrayBufferView', 'Iterator', 'Record'];
   const known = [...builtIn, ...entries.map(({ heading }) => heading.split('.').at(-1))];
   const optionTypes = entries.flatMap(({ options }) => options.map(({ type }) => type));
   const unknown = [...usages.map(({ line }) => line), ...optionTypes].flatMap((text) => {

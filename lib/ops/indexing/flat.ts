@@ -12,7 +12,10 @@ import { writableViewOf } from '../output.js';
 import { readAt } from '../read.js';
 import { fitValue } from './positions.js';
 
-/** The elements of an array in C order. It holds no copy: reads and writes go to the array. */
+/**
+ * The elements of an array in C order, to iterate over, or to read and write as `flat[index]`. It
+ * holds no copy: reads and writes go to the array.
+ */
 export interface Flat<D extends DType = DType> extends Iterable<ElementOf<D>> {
   /** The array. */
   readonly base: NDArray<D>;
