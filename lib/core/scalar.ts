@@ -4,9 +4,12 @@ import type { Complex, Scalar } from '../../types/dtype.js';
 import { type DTypeInfo, dtypes } from './dtype.js';
 import { fail, show } from './errors.js';
 import { BFLOAT16, FLOAT16, fromHalfBits, toHalfBits } from './half.js';
+import { isNDArray } from './ndarray.js';
 
 export function isScalar(value: unknown): value is Scalar {
   if (typeof value === 'object') {
+    // Looking for a member that an array lacks is slow; see lib/ops/bracket-index.ts.
+    if (isNDArray(value)) return false;
     const complex = value as Partial<Complex> | null;
     return typeof complex?.re === 'number' && typeof complex.im === 'number';
   }
