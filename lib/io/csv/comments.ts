@@ -45,12 +45,11 @@ export function startWithLabels(
   return numbered === 0 || 2 * numbered < rows.length;
 }
 
-/** `line` starts with the mark. */
+/** `line` starts with a mark that `markFinder` found. */
 function isCommentLine(line: string, delimiter: string, rule: CommentRule): boolean {
   const { mark, missing, width } = rule;
   const end = line.indexOf(delimiter);
   const isCell = end >= 0 && !(delimiter === ' ' && end === mark.length);
-  if (rule.mayStartLabel() && isCell && line[mark.length] !== ' ') return false;
   const first = (end < 0 ? line : line.slice(0, end)).trim();
   if (missing.has(first) || startsWithSheetError(line)) return false;
   // A line of only hashes is a ruler, but a spreadsheet fills a cell that is too narrow with them.
@@ -121,8 +120,17 @@ function isLineBreak(character: string | undefined): boolean {
   return character === '\n' || character === '\r';
 }
 
-/** The last character of a number, `nan` or `inf`. */
-const NUMBER_ENDS = new Set('0123456789.nNfF');
+/**
+ * Finds a mark at the start of a line, which the group then matches, or after the end of a number,
+ * `nan` or `inf`. It passes over `#N/A` and labels such as `#ff0000`, which may fill a file.
+ */
+function markFinder({ mark, mayStartLabel }: CommentRule, delimiter: string): RegExp {
+  const literally = (text: string): string => text.replace(/\W/g, '\\$&');
+  const blanks = delimiter === '\t' ? ' *' : '[ \\t]*';
+  const noLabel = mayStartLabel() ? `(?!#(?! )[^\\r\\n]*?${literally(delimiter)})` : '';
+  const before = `(?:(^|[\\r\\n])${blanks}${noLabel}|[\\d.nNfF]${blanks})`;
+  return new RegExp(`${literally(mark)}(?<=${before}(?!#N/A)${literally(mark)})`, 'g');
+}
 
 /**
  * Leaves every line break in place, so that lines keep their numbers. `comments` has the lines that
@@ -136,17 +144,16 @@ export function cutComments(
   rule: CommentRule | undefined,
 ): { rest: string; comments: Map<number, string> } {
   const comments = new Map<number, string>();
-  if (rule === undefined) return { rest: text, comments };
+  if (rule === undefined || !text.includes(rule.mark)) return { rest: text, comments };
+  const marks = markFinder(rule, delimiter);
   const quoted = new QuotedCells(text, delimiter);
   let rest = '';
   let copied = 0;
   let line = firstLine;
-  for (let at = text.indexOf(rule.mark); at >= 0; at = text.indexOf(rule.mark, at + 1)) {
-    let start = at;
-    while (text[start - 1] === ' ' || (text[start - 1] === '\t' && delimiter !== '\t')) start--;
-    const isWholeLine = start === 0 || isLineBreak(text[start - 1]);
-    if (!(isWholeLine || NUMBER_ENDS.has(text[start - 1])) || quoted.contain(at)) continue;
-
+  for (let found = marks.exec(text); found; found = marks.exec(text)) {
+    const at = found.index;
+    if (quoted.contain(at)) continue;
+    const isWholeLine = found[1] !== undefined;
     const lineEnd = text.indexOf(newline, at);
     let after = text.slice(at, lineEnd < 0 ? text.length : lineEnd);
     const isComment = isWholeLine
@@ -168,7 +175,7 @@ export function cutComments(
       quoted.skipTo(copied);
     }
     // One try for each line keeps the time linear.
-    if (isComment || !isWholeLine) at += after.length - 1;
+    if (isComment || !isWholeLine) marks.lastIndex = at + after.length;
   }
   return { rest: rest + text.slice(copied), comments };
 }
