@@ -45,6 +45,7 @@ describe('a row that could be data is kept, or throws', () => {
     ['#N/A\n# note\n1', {}, ' / NaN / 1'],
     ['#f00,1\n# odd, this\nred,2', { columns: [1] }, /line 1, column 1.*header/],
     ['# a,b\n"1","2"', {}, 'a b / 1 2'],
+    ['Sales,today\n\nk,\nann,2', { columns: [1] }, /line 3, column 1.*header/],
     ['?\n1\n2', {}, /line 1, column 1: '\?'.*missing/],
     ['Sales,,\nland,2019,2020\nFR,1,2', { columns: [1] }, /line 1, column 1.*header/],
     ['Sales,,\n2019,2020,2021\n1,2,3', {}, /line 2, column 1.*header/],

@@ -129,9 +129,9 @@ export function findHeader(sample: Sample, hints: Hints): SampleRow | undefined 
     checkIsData(first, sample);
     return undefined;
   }
-  // A caption, or words that happen to fit, may be a title above a header of numbers.
+  // The header may yet be a title, above names that are numbers or that leave the numbers unnamed.
   const isWeak =
     first === comment ? isGuess : first.cells.length > 1 && isCaption(first, next, sample);
-  if (mayHaveTitle && isWeak) checkIsData(next, sample);
+  if (mayHaveTitle && (isWeak || (first.isSetApart && !next?.hasNumber))) checkIsData(next, sample);
   return first;
 }
