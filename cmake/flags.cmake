@@ -9,6 +9,12 @@ target_compile_options(stridewise PRIVATE
   -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-strict-aliasing -fwrapv
   -ffunction-sections -fdata-sections)
 
+# GCC 12 contracts a complex product as it vectorises it, whatever -ffp-contract says.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 14)
+  set_source_files_properties(native/kernels/math/complex_algebra.cpp
+    PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+endif()
+
 # GCC would turn some strided stores into AVX-512 scatters, which Zen 4 runs in microcode.
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-mno-scatter HAS_NO_SCATTER)

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import * as nd from 'stridewise';
 import { runScenario } from '../support/child';
 import { testOfMemoryOnLinux } from '../support/platform';
 
@@ -6,6 +7,9 @@ const scenario = (name: string) => join(__dirname, 'scenarios', `${name}.mjs`);
 
 const GIB = 2 ** 30;
 const REFUSED = 'RangeError ERR_ND_MEMORY';
+
+/** The system's OpenBLAS retries for ever when it has no room for a buffer. */
+const testOfAddressSpace = nd.info().blas.endsWith('(system)') ? test.skip : testOfMemoryOnLinux;
 
 type Outcomes = Record<string, number | string>;
 type Report = { cramped: Outcomes; tooLarge: Outcomes; afterwards: Outcomes; peak: number };
@@ -17,7 +21,7 @@ function expectRefusalsThenRecovery({ tooLarge, afterwards }: Report): void {
 }
 
 describe('a request too large throws ERR_ND_MEMORY, and the library goes on working', () => {
-  testOfMemoryOnLinux('under a cap on address space', () => {
+  testOfAddressSpace('under a cap on address space', () => {
     const run = <T>(limits: string, ...args: string[]) =>
       runScenario<T>(scenario('capped'), {
         args,
@@ -41,7 +45,7 @@ describe('a request too large throws ERR_ND_MEMORY, and the library goes on work
   });
 });
 
-testOfMemoryOnLinux('with address space for one thread in BLAS, that thread does the work', () => {
+testOfAddressSpace('with address space for one thread in BLAS, that thread does the work', () => {
   const cap = runScenario<number>(scenario('capped'), { args: ['measure'] }) + GIB;
   const largest = runScenario(scenario('one-blas-buffer'), {
     args: [`${cap}`],
