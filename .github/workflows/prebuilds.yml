@@ -124,7 +124,7 @@ jobs:
       - run: mv "$(npm pack --ignore-scripts --silent)" stridewise.tgz
       - run: >-
           npm run test:package -- --tarball stridewise.tgz
-          tarball manifest binaries neighbours runtimes asar esbuild bundlers
+          tarball manifest binaries neighbours runtimes asar esbuild bundlers nft next runners
       - uses: actions/upload-artifact@v4
         with: { name: tarball, path: stridewise.tgz, if-no-files-found: error }
 

@@ -12,7 +12,7 @@ export function toFormat(format: unknown): FileFormat {
 export function formatOf(path: string, format: unknown): FileFormat {
   if (format !== undefined) return toFormat(format);
   const extension = extname(path).slice(1).toLowerCase();
-  const advice = /^[ct]sv$/.test(extension) ? 'use loadCsv or saveCsv' : 'set format';
+  const advice = /\.[ct]sv(\.gz)?$/i.test(path) ? 'use loadCsv or saveCsv' : 'set format';
   return (
     FORMATS.find((each) => each === extension) ??
     fail('ERR_ND_ARGUMENT', `${show(path)} does not end in .npy, .npz or .safetensors; ${advice}`)

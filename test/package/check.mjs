@@ -104,6 +104,7 @@ const checks = {
   asar: async () => (await import('./electron/asar.mjs')).checkAsar(installed()),
   esbuild: async () => (await import('./bundlers.mjs')).checkEsbuild(installed()),
   bundlers: async () => (await import('./bundlers.mjs')).checkWebpackAndVite(tarball()),
+  runners: async () => (await import('./test-runners.mjs')).checkTestRunners(tarball()),
   nft: async () => (await import('./tracers.mjs')).checkNft(tarball()),
   next: async () => (await import('./tracers.mjs')).checkNext(tarball()),
   onnx: async () => (await import('./runtimes.mjs')).checkOnnxFloat16(tarball()),

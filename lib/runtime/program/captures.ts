@@ -6,8 +6,13 @@ import { errorIn, show } from '../../core/errors.js';
 import { isDisposed, type NDArray } from '../../core/ndarray.js';
 import type { Storage } from '../../core/storage.js';
 
+/** By index, since iterating over a detached typed array throws. */
+function listOf(values: TypedArray): unknown[] {
+  return Array.from({ length: values.length }, (_, at) => values[at]);
+}
+
 function failChanged(before: readonly unknown[], after: TypedArray): never {
-  const change = `has changed from ${show(before)} to ${show([...after])} since the trace`;
+  const change = `has changed from ${show(before)} to ${show(listOf(after))} since the trace`;
   const detail = `a typed array that gives a shape, axis or count ${change}`;
   throw errorIn('compile', 'ERR_ND_TRACE', `${detail}; pass its numbers as a list argument`);
 }
@@ -59,8 +64,7 @@ export class Captures {
       if (isDisposed(x) && !this.#outlived.has(x)) this.#arrays.delete(x);
     }
     this.#outlived.clear();
-    for (const values of this.#numbers.keys())
-      this.#numbers.set(values, Array.from<unknown>(values));
+    for (const values of this.#numbers.keys()) this.#numbers.set(values, listOf(values));
   }
 
   /**

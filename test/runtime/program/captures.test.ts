@@ -2,6 +2,7 @@
 
 import * as nd from 'stridewise';
 import { expectCode } from '../../support';
+import { detach } from '../../support/detach';
 
 type Call = (x: nd.NDArray) => nd.NDArray | Promise<nd.NDArray>;
 type Body = (x: nd.NDArray) => nd.NDArray;
@@ -127,6 +128,18 @@ test('a function may reuse a typed array of its own for several shifts', () => {
       [1, 2, 0],
     ]);
   }
+});
+
+test('a typed array of shifts may be detached, in the trace or after it', () => {
+  const [inside, after] = [Int32Array.of(1), Int32Array.of(1)];
+  const f = nd.compile((x) => {
+    const rolled = x.roll(inside).roll(after);
+    detach(inside.buffer);
+    return rolled;
+  });
+  expect(f(nd.arange(3)).toArray()).toEqual([1, 2, 0]);
+  detach(after.buffer);
+  expectCode(() => f(nd.arange(3)), 'ERR_ND_TRACE');
 });
 
 test('a trace that fails leaves the next call to try again', () => {
