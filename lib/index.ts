@@ -23,41 +23,6 @@ export * from './io/index.js';
 export * as linalg from './linalg/index.js';
 export type { MemoryInfo } from './memory/pool.js';
 export {
-  type BinaryOpName,
-  broadcastAlong,
-  type TensorsAlongDimension,
-  tensorAlongDimension,
-  tensorsAlongDimension,
-} from './ops/along-dimension.js';
-export * from './ops/arithmetic.js';
-export { expandDims, matrixTranspose, permuteDims, squeeze, transpose } from './ops/axes.js';
-export * from './ops/binary-math.js';
-export * from './ops/bitwise.js';
-export { broadcastArrays, broadcastShapes, broadcastTo } from './ops/broadcast.js';
-export {
-  equal,
-  greater,
-  greaterEqual,
-  isclose,
-  less,
-  lessEqual,
-  notEqual,
-} from './ops/comparison.js';
-export { type Compiled, compile } from './ops/compile.js';
-export {
-  diagonal,
-  eye,
-  identity,
-  matrixBandPart,
-  matrixDiag,
-  matrixDiagPart,
-  matrixSetDiag,
-} from './ops/diagonal.js';
-export * from './ops/division.js';
-export * from './ops/dtypes/index.js';
-export { expect } from './ops/expect.js';
-export * from './ops/extrema.js';
-export {
   empty,
   emptyLike,
   full,
@@ -66,26 +31,61 @@ export {
   onesLike,
   zeros,
   zerosLike,
-} from './ops/filled.js';
-export { array, asarray, astype, copy, frombuffer } from './ops/from-values.js';
+} from './ops/creation/filled.js';
+export { array, asarray, astype, copy, frombuffer } from './ops/creation/from-values.js';
+export { arange, linspace } from './ops/creation/ranges.js';
+export * from './ops/dtypes/index.js';
+export * from './ops/elementwise/arithmetic.js';
+export * from './ops/elementwise/binary-math.js';
+export * from './ops/elementwise/bitwise.js';
+export {
+  equal,
+  greater,
+  greaterEqual,
+  isclose,
+  less,
+  lessEqual,
+  notEqual,
+} from './ops/elementwise/comparison.js';
+export * from './ops/elementwise/division.js';
+export * from './ops/elementwise/extrema.js';
+export * from './ops/elementwise/index.js';
+export * from './ops/elementwise/power.js';
+export { where } from './ops/elementwise/where.js';
 export type { Flat } from './ops/indexing/flat.js';
 export * from './ops/indexing/index.js';
-export { keep, memory, scope, trim } from './ops/lifetime.js';
-export * from './ops/math/index.js';
+export { keep, memory, scope, trim } from './ops/memory/lifetime.js';
+export { sharesMemory } from './ops/memory/shares-memory.js';
 export * from './ops/models/index.js';
-export { offload } from './ops/offload.js';
-export * from './ops/power.js';
 export * from './ops/products/index.js';
-export { arange, linspace } from './ops/ranges.js';
 export * from './ops/reductions/index.js';
-export { flatten, ravel, reshape } from './ops/reshape.js';
-export { roll } from './ops/roll.js';
-export { getNumThreads, type Info, info, setNumThreads } from './ops/settings.js';
+export { getNumThreads, type Info, info, setNumThreads } from './ops/settings/index.js';
+export {
+  type BinaryOpName,
+  broadcastAlong,
+  type TensorsAlongDimension,
+  tensorAlongDimension,
+  tensorsAlongDimension,
+} from './ops/shape/along-dimension.js';
+export { expandDims, matrixTranspose, permuteDims, squeeze, transpose } from './ops/shape/axes.js';
+export { broadcastArrays, broadcastShapes, broadcastTo } from './ops/shape/broadcast.js';
+export {
+  diagonal,
+  eye,
+  identity,
+  matrixBandPart,
+  matrixDiag,
+  matrixDiagPart,
+  matrixSetDiag,
+} from './ops/shape/diagonal.js';
 export * from './ops/shape/index.js';
-export { sharesMemory } from './ops/shares-memory.js';
+export { flatten, ravel, reshape } from './ops/shape/reshape.js';
+export { roll } from './ops/shape/roll.js';
+export { tile } from './ops/shape/tile.js';
 export * from './ops/signal/index.js';
 export * from './ops/sorting/index.js';
-export { tile } from './ops/tile.js';
-export { where } from './ops/where.js';
+export { expect } from './ops/values/expect.js';
 export * as random from './random/index.js';
 export * as testing from './testing/index.js';
+export { type Compiled, compile } from './transforms/compile.js';
+export { offload } from './transforms/offload.js';

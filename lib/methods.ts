@@ -2,16 +2,16 @@
 // which lets their types mention the NDArray that they are part of.
 
 import type { DType } from '../types/dtype.js';
-import './ops/members.js';
+import './members.js';
+import * as math from './ops/elementwise/methods.js';
 import * as indexing from './ops/indexing/methods.js';
-import * as math from './ops/math/methods.js';
-import { addMembers } from './ops/method.js';
 import * as basic from './ops/methods.js';
 import * as models from './ops/models/methods.js';
 import * as products from './ops/products/methods.js';
 import * as reductions from './ops/reductions/methods.js';
 import * as shape from './ops/shape/methods.js';
 import * as sorting from './ops/sorting/methods.js';
+import { addMembers } from './ops/support/method.js';
 
 addMembers({
   ...basic,

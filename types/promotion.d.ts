@@ -137,7 +137,7 @@ export type RealOf<D extends DType> = D extends 'complex64'
     ? 'float64'
     : D;
 
-/** An elementwise op's result, by its rule (see lib/ops/elementwise.ts) and its operands' dtype. */
+/** An elementwise op's result, by its rule (see lib/ops/elementwise/binary.ts) and its operands' dtype. */
 export interface Results<D extends DType> {
   same: D;
   noBool: Exclude<D, 'bool'>;

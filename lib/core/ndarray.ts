@@ -9,7 +9,7 @@ export type ArrayLike = NDArray | TypedArray | Scalar | readonly ArrayLike[];
 /** One integer or several: a shape, axes, shifts or repeats. */
 export type Integers = number | bigint | readonly (number | bigint)[] | TypedArray | NDArray;
 
-/** @internal The key of the field that deep comparisons go by; see lib/ops/deep-equality.ts. */
+/** @internal The key of the field that deep comparisons go by; see lib/ops/values/deep-equality.ts. */
 export const CONTENTS = '(contents)';
 /** @internal The key of the field that stops `structuredClone` and `postMessage`. */
 export const CLONE = '(clone)';

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { fail, show } from '../core/errors.js';
-import { toChoice } from '../ops/arguments.js';
+import { toChoice } from '../ops/support/arguments.js';
 import type { FileFormat } from './options.js';
 
 const FORMATS: readonly FileFormat[] = ['npy', 'npz', 'safetensors'];

@@ -4,7 +4,7 @@ import { fail, show } from '../core/errors.js';
 import type { NDArray } from '../core/ndarray.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
-import { readOptions, toStrings } from '../ops/arguments.js';
+import { readOptions, toStrings } from '../ops/support/arguments.js';
 import { formatOf, toFormat } from './format.js';
 import { openNpy } from './npy.js';
 import { openNpz } from './npz.js';

@@ -2,7 +2,7 @@
 // the blocking and the asynchronous form of every file function.
 
 import { fail, show } from '../core/errors.js';
-import { toSignal } from '../ops/arguments.js';
+import { toSignal } from '../ops/support/arguments.js';
 import { type Refusal, startingAsync } from '../runtime/async-op.js';
 import { requireEager } from '../runtime/emit.js';
 import { callUser, op } from '../runtime/op.js';

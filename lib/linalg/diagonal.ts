@@ -3,10 +3,10 @@
 import type { DType } from '../../types/dtype.js';
 import type { DTypeOf } from '../../types/promotion.js';
 import type { ArrayLike, NDArray } from '../core/ndarray.js';
-import { readOptions } from '../ops/arguments.js';
-import { diagonal as diagonalAlong } from '../ops/diagonal.js';
 import type { TotalOf } from '../ops/reductions/accumulator.js';
-import { sum } from '../ops/reductions/totals.js';
+import { sum } from '../ops/reductions/sum-prod.js';
+import { diagonal as diagonalAlong } from '../ops/shape/diagonal.js';
+import { readOptions } from '../ops/support/arguments.js';
 import { op } from '../runtime/op.js';
 
 export interface OffsetOptions {

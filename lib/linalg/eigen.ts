@@ -5,7 +5,7 @@ import type { ArrayLike, NDArray } from '../core/ndarray.js';
 import { promote, realOf } from '../core/promotion.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
-import { readOptions, toChoice } from '../ops/arguments.js';
+import { readOptions, toChoice } from '../ops/support/arguments.js';
 import { allocate, emit } from '../runtime/emit.js';
 import { kernel } from '../runtime/kernel.js';
 import { op } from '../runtime/op.js';

@@ -3,7 +3,7 @@
 import type { DType } from '../../types/dtype.js';
 import type { ArrayLike, NDArray } from '../core/ndarray.js';
 import { wrap } from '../memory/scope.js';
-import { readOptions, toBoolean, toChoice } from '../ops/arguments.js';
+import { readOptions, toBoolean, toChoice } from '../ops/support/arguments.js';
 import { allocate, emit } from '../runtime/emit.js';
 import { kernel } from '../runtime/kernel.js';
 import { op } from '../runtime/op.js';

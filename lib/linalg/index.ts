@@ -1,6 +1,6 @@
-export { matrixTranspose } from '../ops/axes.js';
 export { tensordot, vecdot } from '../ops/products/dot.js';
 export { matmul } from '../ops/products/matmul.js';
+export { matrixTranspose } from '../ops/shape/axes.js';
 export { diagonal, trace } from './diagonal.js';
 export { eig, eigh, eigvals, eigvalsh } from './eigen.js';
 export { cholesky, qr } from './factor.js';

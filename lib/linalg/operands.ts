@@ -8,10 +8,10 @@ import { floatLimitsOf } from '../core/floats.js';
 import { promote, quotientOf, widenHalf } from '../core/promotion.js';
 import { broadcastPair, type Shape } from '../core/shape.js';
 import type { View } from '../core/view.js';
-import { toMatrices } from '../ops/axes.js';
-import { toView } from '../ops/convert.js';
-import { castTo } from '../ops/copy.js';
 import { failMismatch } from '../ops/products/matmul.js';
+import { toMatrices } from '../ops/shape/axes.js';
+import { toView } from '../ops/support/convert.js';
+import { castTo } from '../ops/support/copy.js';
 
 type Factored<D extends DType> = D extends 'float16' | 'bfloat16' | 'float32'
   ? 'float32'

@@ -1,22 +1,22 @@
 // The ops that are methods too.
 
-import * as alongDimensionOps from './along-dimension.js';
-import * as arithmeticOps from './arithmetic.js';
-import * as axesOps from './axes.js';
-import * as binaryMathOps from './binary-math.js';
-import * as bitwiseOps from './bitwise.js';
-import * as broadcastOps from './broadcast.js';
-import * as comparisonOps from './comparison.js';
-import * as diagonalOps from './diagonal.js';
-import * as divisionOps from './division.js';
-import * as extremaOps from './extrema.js';
-import * as fromValuesOps from './from-values.js';
-import { method } from './method.js';
-import * as powerOps from './power.js';
-import * as reshapeOps from './reshape.js';
-import * as rollOps from './roll.js';
-import * as tileOps from './tile.js';
-import * as whereOps from './where.js';
+import * as fromValuesOps from './creation/from-values.js';
+import * as arithmeticOps from './elementwise/arithmetic.js';
+import * as binaryMathOps from './elementwise/binary-math.js';
+import * as bitwiseOps from './elementwise/bitwise.js';
+import * as comparisonOps from './elementwise/comparison.js';
+import * as divisionOps from './elementwise/division.js';
+import * as extremaOps from './elementwise/extrema.js';
+import * as powerOps from './elementwise/power.js';
+import * as whereOps from './elementwise/where.js';
+import * as alongDimensionOps from './shape/along-dimension.js';
+import * as axesOps from './shape/axes.js';
+import * as broadcastOps from './shape/broadcast.js';
+import * as diagonalOps from './shape/diagonal.js';
+import * as reshapeOps from './shape/reshape.js';
+import * as rollOps from './shape/roll.js';
+import * as tileOps from './shape/tile.js';
+import { method } from './support/method.js';
 
 export const absMax = method(extremaOps.absMax);
 export const absMin = method(extremaOps.absMin);

@@ -5,11 +5,17 @@ import type { NDArray } from '../core/ndarray.js';
 import { broadcastsTo, type Shape } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
-import { readOptions, splitOptions, toBoolean, toChoice, toShape } from '../ops/arguments.js';
-import { broadcastAll } from '../ops/broadcast.js';
-import { scalarView, toView } from '../ops/convert.js';
-import { castTo } from '../ops/copy.js';
-import { produce, writableViewOf } from '../ops/output.js';
+import { broadcastAll } from '../ops/shape/broadcast.js';
+import {
+  readOptions,
+  splitOptions,
+  toBoolean,
+  toChoice,
+  toShape,
+} from '../ops/support/arguments.js';
+import { scalarView, toView } from '../ops/support/convert.js';
+import { castTo } from '../ops/support/copy.js';
+import { produce, writableViewOf } from '../ops/support/output.js';
 import { allocate } from '../runtime/emit.js';
 import { type Kernel, kernel } from '../runtime/kernel.js';
 import { drawOp, type Stream } from './stream.js';

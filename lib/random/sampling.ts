@@ -9,6 +9,8 @@ import { quotientOf } from '../core/promotion.js';
 import { type Shape, sizeOf } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
+import { rampView } from '../ops/creation/ranges.js';
+import { take } from '../ops/indexing/take.js';
 import {
   readOptions,
   splitOptions,
@@ -17,12 +19,10 @@ import {
   toCount,
   toShape,
   toWhole,
-} from '../ops/arguments.js';
-import { scalarView, toView } from '../ops/convert.js';
-import { castTo, copyInto, copyOf } from '../ops/copy.js';
-import { take } from '../ops/indexing/take.js';
-import { writableViewOf } from '../ops/output.js';
-import { rampView } from '../ops/ranges.js';
+} from '../ops/support/arguments.js';
+import { scalarView, toView } from '../ops/support/convert.js';
+import { castTo, copyInto, copyOf } from '../ops/support/copy.js';
+import { writableViewOf } from '../ops/support/output.js';
 import { allocate } from '../runtime/emit.js';
 import { kernel } from '../runtime/kernel.js';
 import { INTEGERS } from './distributions.js';

@@ -1,7 +1,7 @@
 // From a seed to PCG64's first state, by the hashing of NumPy's SeedSequence.
 
 import { fail, show } from '../core/errors.js';
-import { toList, toWhole } from '../ops/arguments.js';
+import { toList, toWhole } from '../ops/support/arguments.js';
 
 const POOL_WORDS = 4;
 const PCG_MULTIPLIER = 0x2360ed051fc65da44385df649fccf645n;

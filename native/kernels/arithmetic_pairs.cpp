@@ -1,5 +1,5 @@
 // Two arithmetic ops in one kernel, for fused chains, where loads and stores are most of the cost.
-// Each result is rounded as it would be alone. lib/runtime/program/pairs.ts picks them by name.
+// Each result is rounded as it would be alone. lib/transforms/fusion/pairs.ts picks them by name.
 
 #include <string>
 

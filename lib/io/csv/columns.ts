@@ -2,7 +2,7 @@
 
 import { fail, show } from '../../core/errors.js';
 import { range } from '../../core/shape.js';
-import { toInteger, toList, wrapIndex } from '../../ops/arguments.js';
+import { toInteger, toList, wrapIndex } from '../../ops/support/arguments.js';
 import { failAt } from './cells.js';
 import type { Layout } from './layout.js';
 

@@ -5,7 +5,13 @@ import { toOptionalDType } from '../../core/dtype.js';
 import { fail, show } from '../../core/errors.js';
 import type { NDArray } from '../../core/ndarray.js';
 import { wrap } from '../../memory/scope.js';
-import { readOptions, toBoolean, toChoice, toCount, toStrings } from '../../ops/arguments.js';
+import {
+  readOptions,
+  toBoolean,
+  toChoice,
+  toCount,
+  toStrings,
+} from '../../ops/support/arguments.js';
 import type { ProgressOptions } from '../options.js';
 import { toPath, withFile } from '../source.js';
 import { asyncOp, Progress } from '../task.js';

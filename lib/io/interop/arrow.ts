@@ -11,9 +11,9 @@ import { checkRank, type Shape, sizeOf } from '../../core/shape.js';
 import { View } from '../../core/view.js';
 import { fieldsOf, readingUserValues, wrap } from '../../memory/scope.js';
 import { bytesOf } from '../../memory/storage.js';
-import { readOptions, toCount, toList } from '../../ops/arguments.js';
-import { scalarView, toView } from '../../ops/convert.js';
-import { castTo, copyInto, reshaped } from '../../ops/copy.js';
+import { readOptions, toCount, toList } from '../../ops/support/arguments.js';
+import { scalarView, toView } from '../../ops/support/convert.js';
+import { castTo, copyInto, reshaped } from '../../ops/support/copy.js';
 import { allocate, requireEager } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
 

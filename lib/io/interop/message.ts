@@ -10,9 +10,15 @@ import { View } from '../../core/view.js';
 import { newSharedBuffer } from '../../memory/block.js';
 import { fieldsOf, wrap } from '../../memory/scope.js';
 import { BufferStorage, hasBufferToItself } from '../../memory/storage.js';
-import { readOptions, toBoolean, toCount, toIntegers, toShape } from '../../ops/arguments.js';
-import { toView } from '../../ops/convert.js';
-import { copyToBuffer } from '../../ops/copy.js';
+import {
+  readOptions,
+  toBoolean,
+  toCount,
+  toIntegers,
+  toShape,
+} from '../../ops/support/arguments.js';
+import { toView } from '../../ops/support/convert.js';
+import { copyToBuffer } from '../../ops/support/copy.js';
 import { denseView, requireEager } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
 import { borrow } from '../pieces.js';

@@ -6,8 +6,8 @@ import type { NDArray } from '../../core/ndarray.js';
 import { denseStrides, sizeOf } from '../../core/shape.js';
 import { View } from '../../core/view.js';
 import { fieldsOf, wrap } from '../../memory/scope.js';
-import { toShape } from '../../ops/arguments.js';
-import { toView } from '../../ops/convert.js';
+import { toShape } from '../../ops/support/arguments.js';
+import { toView } from '../../ops/support/convert.js';
 import { op } from '../../runtime/op.js';
 
 /**

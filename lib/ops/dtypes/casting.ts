@@ -8,9 +8,9 @@ import { type ArrayLike, isNDArray, type NDArray } from '../../core/ndarray.js';
 import { canCastSafely, canCastSameKind, promoteAll, promoteWeakly } from '../../core/promotion.js';
 import { dtypeOfScalar, isScalar } from '../../core/scalar.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toChoice, toList } from '../arguments.js';
-import { toView } from '../convert.js';
 import type { Joined } from '../shape/join.js';
+import { readOptions, toChoice, toList } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
 
 /** @internal A dtype's name, or an array that has it. */
 export function dtypeNamedBy(value: unknown): DTypeInfo {

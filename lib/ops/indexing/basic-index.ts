@@ -3,7 +3,7 @@
 import { fail, show } from '../../core/errors.js';
 import { asPlainInteger } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { wrapIndex } from '../arguments.js';
+import { wrapIndex } from '../support/arguments.js';
 
 export interface Slice {
   readonly start: number | undefined;

@@ -9,12 +9,12 @@ import { denseStrides, type Order, range, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { readingUserValues, wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toChoice, toOrder, toShape } from '../arguments.js';
-import { broadcastAll } from '../broadcast.js';
-import { toView } from '../convert.js';
-import { copyInto } from '../copy.js';
-import { zerosView } from '../filled.js';
-import { type OutOptions, resultOf, targetFor } from '../output.js';
+import { zerosView } from '../creation/filled.js';
+import { broadcastAll } from '../shape/broadcast.js';
+import { readOptions, toChoice, toOrder, toShape } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { copyInto } from '../support/copy.js';
+import { type OutOptions, resultOf, targetFor } from '../support/output.js';
 import {
   type IndexMode,
   PUBLIC_MODES,

@@ -3,7 +3,7 @@
 import { writeElement } from '../../core/scalar.js';
 import type { View } from '../../core/view.js';
 import { allocate, seam } from '../../runtime/emit.js';
-import { wrapIndex } from '../arguments.js';
+import { wrapIndex } from '../support/arguments.js';
 
 const RANK_0: readonly number[] = [];
 

@@ -4,12 +4,12 @@ import type { DType, ElementOf } from '../../../types/dtype.js';
 import { errorIn, show } from '../../core/errors.js';
 import { type ArrayLike, type NDArray, own, viewOf } from '../../core/ndarray.js';
 import { op } from '../../runtime/op.js';
-import { wrapIndex } from '../arguments.js';
-import { looksLikeIndex } from '../bracket-index.js';
-import { toView } from '../convert.js';
-import { copyInto } from '../copy.js';
-import { writableViewOf } from '../output.js';
-import { readAt } from '../read.js';
+import { wrapIndex } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { copyInto } from '../support/copy.js';
+import { writableViewOf } from '../support/output.js';
+import { readAt } from '../support/read.js';
+import { looksLikeIndex } from '../values/bracket-index.js';
 import { fitValue } from './positions.js';
 
 /**

@@ -5,10 +5,10 @@ import { type ArrayLike, isHandle, type NDArray, viewOf } from '../../core/ndarr
 import { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
-import { toInteger } from '../arguments.js';
-import { toView } from '../convert.js';
-import { copyInto, copyOf } from '../copy.js';
-import { writableViewOf } from '../output.js';
+import { toInteger } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { copyInto, copyOf } from '../support/copy.js';
+import { writableViewOf } from '../support/output.js';
 import { type AnyIndex, readIndexed, writeIndexed } from './array-index.js';
 import { type BasicIndex, parseIndex, selectBasic } from './basic-index.js';
 import { copyOfElement, offsetOfElement, setElement } from './element.js';

@@ -4,8 +4,8 @@ import { dtypes } from '../../core/dtype.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit, requireEager } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
-import { densify } from '../copy.js';
-import { readAt } from '../read.js';
+import { densify } from '../support/copy.js';
+import { readAt } from '../support/read.js';
 
 const COUNT = kernel('countMask');
 const POSITIONS = kernel('maskPositions');

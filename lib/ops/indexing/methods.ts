@@ -1,7 +1,7 @@
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { method } from '../method.js';
+import { method } from '../support/method.js';
 import * as coordinateOps from './coordinates.js';
 import * as nonzeroOps from './nonzero.js';
 import * as oneHotOps from './one-hot.js';

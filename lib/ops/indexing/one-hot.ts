@@ -4,9 +4,9 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { checkRank } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toAxis, toCount } from '../arguments.js';
-import { scalarView } from '../convert.js';
-import { zerosView } from '../filled.js';
+import { zerosView } from '../creation/filled.js';
+import { readOptions, toAxis, toCount } from '../support/arguments.js';
+import { scalarView } from '../support/convert.js';
 import { toIndexArray } from './positions.js';
 import { assignSelected, selectInLanes } from './selection.js';
 

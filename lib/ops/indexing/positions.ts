@@ -6,7 +6,7 @@ import { broadcastsTo, type Shape, sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { KernelFamily, kernel } from '../../runtime/kernel.js';
-import { toView } from '../convert.js';
+import { toView } from '../support/convert.js';
 
 /** In the order of Mode in native/kernels/indexing/indices.cpp. */
 const INDEX_MODES = ['raise', 'wrap', 'clip', 'nonNegative'] as const;

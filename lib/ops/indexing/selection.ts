@@ -13,8 +13,8 @@ import {
 import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
-import { broadcastAll } from '../broadcast.js';
-import { castTo, copyInto, densify } from '../copy.js';
+import { broadcastAll } from '../shape/broadcast.js';
+import { castTo, copyInto, densify } from '../support/copy.js';
 import {
   fitValue,
   type IndexMode,

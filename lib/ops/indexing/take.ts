@@ -5,9 +5,9 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toAxis, toChoice } from '../arguments.js';
-import { toView } from '../convert.js';
-import { type OutOptions, produce, writableViewOf } from '../output.js';
+import { readOptions, toAxis, toChoice } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { type OutOptions, produce, writableViewOf } from '../support/output.js';
 import {
   type IndexMode,
   NO_AXIS,

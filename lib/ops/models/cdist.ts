@@ -10,15 +10,15 @@ import { wrap } from '../../memory/scope.js';
 import { emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toChoice } from '../arguments.js';
-import { subtract } from '../arithmetic.js';
-import { toView } from '../convert.js';
-import { densify, reshaped } from '../copy.js';
-import { type OutOptions, produce } from '../output.js';
+import { subtract } from '../elementwise/arithmetic.js';
 import { dotsOf } from '../products/dot.js';
 import { multiplyInto, transposed } from '../products/matmul.js';
 import { mean } from '../reductions/mean.js';
-import { writeRows } from '../rows.js';
+import { readOptions, toChoice } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { densify, reshaped } from '../support/copy.js';
+import { type OutOptions, produce } from '../support/output.js';
+import { writeRows } from '../support/rows.js';
 
 const METRICS = ['euclidean', 'sqeuclidean', 'cityblock', 'cosine', 'hamming', 'jaccard'] as const;
 

@@ -7,9 +7,9 @@ import { quotientOf, workingFloat } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import type { Kernel } from '../../runtime/kernel.js';
-import { type OutOptions, produce } from '../output.js';
 import { type Reduction, toReduction } from '../reductions/axes.js';
-import { mapRows } from '../sorting/panels.js';
+import { type OutOptions, produce } from '../support/output.js';
+import { mapRows } from '../support/panels.js';
 
 export interface LaneOptions<O extends DType = DType> extends OutOptions<O> {
   /**

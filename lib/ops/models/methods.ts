@@ -1,4 +1,4 @@
-import { method } from '../method.js';
+import { method } from '../support/method.js';
 import * as quantizeOps from './quantize.js';
 import * as softmaxOps from './softmax.js';
 import * as standardizeOps from './standardize.js';

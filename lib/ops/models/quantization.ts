@@ -9,9 +9,9 @@ import { broadcastsTo, type Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
-import { toAxis } from '../arguments.js';
-import { scalarView, toView } from '../convert.js';
-import { reshaped } from '../copy.js';
+import { toAxis } from '../support/arguments.js';
+import { scalarView, toView } from '../support/convert.js';
+import { reshaped } from '../support/copy.js';
 
 export type QuantizedDType = 'int8' | 'uint8';
 

@@ -10,10 +10,10 @@ import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import { KernelFamily } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { readOptions } from '../arguments.js';
-import { toView } from '../convert.js';
-import { applyKernel } from '../elementwise.js';
-import { type OutOptions, produce } from '../output.js';
+import { applyKernel } from '../elementwise/binary.js';
+import { readOptions } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { type OutOptions, produce } from '../support/output.js';
 import {
   parametersOf,
   QUANTIZE_OPTIONS,

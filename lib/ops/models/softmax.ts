@@ -6,9 +6,6 @@ import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { scalarView, toView } from '../convert.js';
-import { reshaped } from '../copy.js';
-import { produce } from '../output.js';
 import {
   type AfterAxis,
   type AxisOr,
@@ -18,7 +15,10 @@ import {
   readAxisOptions,
   toReduction,
 } from '../reductions/axes.js';
-import { toRows, writeRows } from '../rows.js';
+import { scalarView, toView } from '../support/convert.js';
+import { reshaped } from '../support/copy.js';
+import { produce } from '../support/output.js';
+import { toRows, writeRows } from '../support/rows.js';
 import { type FloatResult, type LaneOptions, lanesOf, mapLanes } from './lanes.js';
 
 export type Softmax = <X extends ArrayLike, O extends DType = FloatResult<X>>(

@@ -3,9 +3,9 @@ import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { toNumber } from '../arguments.js';
-import { toView } from '../convert.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../reductions/axes.js';
+import { toNumber } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
 import { type FloatResult, type LaneOptions, lanesOf, mapLanes } from './lanes.js';
 
 export interface StandardizeOptions<O extends DType = DType> extends LaneOptions<O> {

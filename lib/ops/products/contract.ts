@@ -7,8 +7,8 @@ import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { emit } from '../../runtime/emit.js';
 import { KernelFamily } from '../../runtime/kernel.js';
-import { castTo, reshaped } from '../copy.js';
-import { conj } from '../math/complex.js';
+import { conj } from '../elementwise/complex.js';
+import { castTo, reshaped } from '../support/copy.js';
 import { multiplyInto } from './matmul.js';
 
 const MULTIPLY = new KernelFamily('multiply', 2);

@@ -10,10 +10,10 @@ import { readingUserValues } from '../../memory/scope.js';
 import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toAxes, toAxis, toCount } from '../arguments.js';
-import { toView } from '../convert.js';
-import { castTo, reshaped } from '../copy.js';
-import { type OutOptions, produce } from '../output.js';
+import { readOptions, toAxes, toAxis, toCount } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { castTo, reshaped } from '../support/copy.js';
+import { type OutOptions, produce } from '../support/output.js';
 import { contractedShape, contractInto, multiplyElementsInto } from './contract.js';
 import { failMismatch, matmulOf, type ProductOf, type ProductOp } from './matmul.js';
 

@@ -8,13 +8,17 @@ import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { allocate } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
-import { popOptions, readOptions } from '../arguments.js';
-import { scalarView, toView } from '../convert.js';
-import { copyInto, densify } from '../copy.js';
-import { ELEMENTWISE_OPTIONS, type ElementwiseOptions, requestedDType } from '../elementwise.js';
-import { resultOf, targetFor } from '../output.js';
-import { sum } from '../reductions/totals.js';
+import {
+  ELEMENTWISE_OPTIONS,
+  type ElementwiseOptions,
+  requestedDType,
+} from '../elementwise/binary.js';
+import { sum } from '../reductions/sum-prod.js';
 import { any } from '../reductions/truth.js';
+import { popOptions, readOptions } from '../support/arguments.js';
+import { scalarView, toView } from '../support/convert.js';
+import { copyInto, densify } from '../support/copy.js';
+import { resultOf, targetFor } from '../support/output.js';
 import { contractInto, multiplyElementsInto } from './contract.js';
 import { planFor, type Selection, type Step } from './einsum-plan.js';
 

@@ -9,10 +9,10 @@ import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { readOptions } from '../arguments.js';
-import { toView } from '../convert.js';
-import { castTo, copyInto } from '../copy.js';
-import { type OutOptions, produce } from '../output.js';
+import { readOptions } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { castTo, copyInto } from '../support/copy.js';
+import { type OutOptions, produce } from '../support/output.js';
 
 /** The dtype of a product of two arrays. */
 export type ProductOf<A, B> = Promote<DTypeOf<A>, DTypeOf<B>>;

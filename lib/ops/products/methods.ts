@@ -1,4 +1,4 @@
-import { method } from '../method.js';
+import { method } from '../support/method.js';
 import * as dotOps from './dot.js';
 import * as matmulOps from './matmul.js';
 

@@ -7,10 +7,10 @@ import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { allocate } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
-import { readOptions } from '../arguments.js';
-import { toView } from '../convert.js';
-import { reshaped } from '../copy.js';
-import { resultOf, targetFor } from '../output.js';
+import { readOptions } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { reshaped } from '../support/copy.js';
+import { resultOf, targetFor } from '../support/output.js';
 import { multiplyElementsInto } from './contract.js';
 import type { ProductOf, ProductOp } from './matmul.js';
 

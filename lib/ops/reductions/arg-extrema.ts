@@ -6,9 +6,9 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { toAxis } from '../arguments.js';
-import { toView } from '../convert.js';
-import { copyInto } from '../copy.js';
+import { toAxis } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { copyInto } from '../support/copy.js';
 import {
   type AfterAxis,
   type AxisOr,

@@ -8,8 +8,8 @@ import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { KernelFamily, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { toAxes } from '../arguments.js';
-import { toView } from '../convert.js';
+import { toAxes } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
 import type { InexactDType, MeanOf } from './accumulator.js';
 import {
   type AfterAxis,

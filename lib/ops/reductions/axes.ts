@@ -8,8 +8,8 @@ import { range, type Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import type { Kernel } from '../../runtime/kernel.js';
-import { readOptions, toAxes, toAxis, toBoolean } from '../arguments.js';
-import { type OutOptions, produce } from '../output.js';
+import { readOptions, toAxes, toAxis, toBoolean } from '../support/arguments.js';
+import { type OutOptions, produce } from '../support/output.js';
 
 export interface AxesOptions {
   /** The axes to reduce, or `null` for all of them. @default null */

@@ -9,10 +9,10 @@ import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { toAxis, toBoolean } from '../arguments.js';
-import { scalarView, toView } from '../convert.js';
-import { castTo, copyInto, reshaped } from '../copy.js';
-import { type OutOptions, produce } from '../output.js';
+import { toAxis, toBoolean } from '../support/arguments.js';
+import { scalarView, toView } from '../support/convert.js';
+import { castTo, copyInto, reshaped } from '../support/copy.js';
+import { type OutOptions, produce } from '../support/output.js';
 import { skipsNaN, type TotalOf, totalDType } from './accumulator.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from './axes.js';
 

@@ -7,11 +7,11 @@ import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { KernelFamily } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toAxis, toCount } from '../arguments.js';
-import { toView } from '../convert.js';
-import { copyInto } from '../copy.js';
-import { commonDTypeOfAll, type Operand, operandView, toOperand } from '../elementwise.js';
-import { type OutOptions, produce } from '../output.js';
+import { commonDTypeOfAll, type Operand, operandView, toOperand } from '../elementwise/binary.js';
+import { readOptions, toAxis, toCount } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { copyInto } from '../support/copy.js';
+import { type OutOptions, produce } from '../support/output.js';
 
 export interface DiffOptions<
   O extends DType = DType,

@@ -5,11 +5,11 @@ import { sameShape } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
 import { requireEager } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toBoolean } from '../arguments.js';
-import { logicalAnd, logicalOr } from '../bitwise.js';
-import { equal, isclose, notEqual, type ToleranceOptions } from '../comparison.js';
-import { toView } from '../convert.js';
-import { readAt } from '../read.js';
+import { logicalAnd, logicalOr } from '../elementwise/bitwise.js';
+import { equal, isclose, notEqual, type ToleranceOptions } from '../elementwise/comparison.js';
+import { readOptions, toBoolean } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { readAt } from '../support/read.js';
 import { all } from './truth.js';
 
 export interface ArrayEqualOptions {

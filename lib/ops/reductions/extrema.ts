@@ -6,9 +6,9 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { KernelFamily, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { toView } from '../convert.js';
-import { copyInto } from '../copy.js';
-import { RULES } from '../elementwise.js';
+import { RULES } from '../elementwise/binary.js';
+import { toView } from '../support/convert.js';
+import { copyInto } from '../support/copy.js';
 import {
   type AfterAxis,
   type AxisOr,

@@ -12,7 +12,7 @@ export { diff } from './diff.js';
 export { allclose, arrayEqual } from './equality.js';
 export { amax, amin, max, min, nanmax, nanmin, ptp } from './extrema.js';
 export { mean, nanmean } from './mean.js';
-export { nanprod, nansum, prod, sum } from './totals.js';
+export { nanprod, nansum, prod, sum } from './sum-prod.js';
 export { trace } from './trace.js';
 export { all, any, countNonzero } from './truth.js';
 export { nanstd, nanvar, std, var } from './variance.js';

@@ -7,7 +7,7 @@ import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import { KernelFamily, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { scalarView, toView } from '../convert.js';
+import { scalarView, toView } from '../support/convert.js';
 import { type InexactDType, type MeanOf, meanDType } from './accumulator.js';
 import {
   type AfterAxis,

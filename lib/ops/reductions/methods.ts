@@ -1,4 +1,4 @@
-import { method } from '../method.js';
+import { method } from '../support/method.js';
 import * as ops from './index.js';
 
 export const all = method(ops.all);

@@ -2,11 +2,11 @@ import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { op } from '../../runtime/op.js';
-import { readOptions } from '../arguments.js';
-import { type DiagonalOptions, diagonal } from '../diagonal.js';
-import type { OutOptions } from '../output.js';
+import { type DiagonalOptions, diagonal } from '../shape/diagonal.js';
+import { readOptions } from '../support/arguments.js';
+import type { OutOptions } from '../support/output.js';
 import type { TotalOf } from './accumulator.js';
-import { sum } from './totals.js';
+import { sum } from './sum-prod.js';
 
 export interface TraceOptions<O extends DType = DType, T extends DType = DType>
   extends DiagonalOptions,

@@ -6,7 +6,7 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { toView } from '../convert.js';
+import { toView } from '../support/convert.js';
 import {
   type AfterAxis,
   type AxisOr,

@@ -8,8 +8,8 @@ import { realOf } from '../../core/promotion.js';
 import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { toNumber } from '../arguments.js';
-import { toView } from '../convert.js';
+import { toNumber } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
 import { type MeanOf, meanDType } from './accumulator.js';
 import {
   type AfterAxis,

@@ -7,9 +7,9 @@ import type { View } from '../../core/view.js';
 import { closeScope, openScope, wrap } from '../../memory/scope.js';
 import { allocate } from '../../runtime/emit.js';
 import { callUser, op } from '../../runtime/op.js';
-import { toAxis } from '../arguments.js';
-import { toView } from '../convert.js';
-import { copyInto } from '../copy.js';
+import { toAxis } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { copyInto } from '../support/copy.js';
 
 /** An empty result takes no memory, so nothing else stops a loop of years. */
 const MAX_EMPTY_LANES = 2 ** 32;

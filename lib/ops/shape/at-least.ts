@@ -7,10 +7,10 @@ import { range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
-import { readOptions } from '../arguments.js';
-import { toView } from '../convert.js';
-import { densify } from '../copy.js';
-import type { DTypeOptions } from '../from-values.js';
+import type { DTypeOptions } from '../creation/from-values.js';
+import { readOptions } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { densify } from '../support/copy.js';
 
 export type AtLeastOne = <X extends ArrayLike>(x: X) => NDArray<DTypeOf<X>>;
 

@@ -1,9 +1,9 @@
+export { geomspace, logspace } from '../creation/log-ranges.js';
+export { meshgrid } from '../creation/meshgrid.js';
 export { applyAlongAxis } from './apply-along-axis.js';
 export { ascontiguousarray, atleast1d, atleast2d, atleast3d } from './at-least.js';
 export { deleteAt as delete, insert } from './insert-delete.js';
 export { append, columnStack, concat, concatenate, dstack, hstack, stack, vstack } from './join.js';
-export { geomspace, logspace } from './log-ranges.js';
-export { meshgrid } from './meshgrid.js';
 export { pad } from './pad.js';
 export { flip, fliplr, flipud, moveaxis, rot90, swapaxes } from './reorder.js';
 export { repeat } from './repeat.js';

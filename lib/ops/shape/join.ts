@@ -9,11 +9,11 @@ import { checkRank, type Shape, sameShape, withEntry } from '../../core/shape.js
 import type { View } from '../../core/view.js';
 import { allocate, seam } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toAxis } from '../arguments.js';
-import { copyInto } from '../copy.js';
-import { commonDType, operandView, requestedDType, toOperand } from '../elementwise.js';
-import { type OutOptions, resultOf, targetFor } from '../output.js';
+import { commonDType, operandView, requestedDType, toOperand } from '../elementwise/binary.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../reductions/axes.js';
+import { readOptions, toAxis } from '../support/arguments.js';
+import { copyInto } from '../support/copy.js';
+import { type OutOptions, resultOf, targetFor } from '../support/output.js';
 import { withDepth, withRank } from './at-least.js';
 import { toViews } from './many.js';
 

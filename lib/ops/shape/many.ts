@@ -4,7 +4,7 @@ import { fail, show } from '../../core/errors.js';
 import type { View } from '../../core/view.js';
 import { fitsHeap } from '../../memory/heap.js';
 import { readingUserValues } from '../../memory/scope.js';
-import { toView } from '../convert.js';
+import { toView } from '../support/convert.js';
 
 const ALWAYS_FITS = 2 ** 12;
 /** Well below the 2^24 entries at which the Set that a scope keeps of its results overflows. */

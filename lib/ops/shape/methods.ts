@@ -1,4 +1,4 @@
-import { method } from '../method.js';
+import { method } from '../support/method.js';
 import * as atLeastOps from './at-least.js';
 import * as padOps from './pad.js';
 import * as reorderOps from './reorder.js';

@@ -8,10 +8,10 @@ import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { allocate } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toChoice, toCount } from '../arguments.js';
-import { toView } from '../convert.js';
-import { copyInto } from '../copy.js';
-import { readAt } from '../read.js';
+import { readOptions, toChoice, toCount } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { copyInto } from '../support/copy.js';
+import { readAt } from '../support/read.js';
 import { flipped } from './reorder.js';
 
 const MODES = ['constant', 'edge', 'reflect', 'symmetric', 'wrap'] as const;

@@ -7,8 +7,8 @@ import { range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toAxes, toAxis, toWhole } from '../arguments.js';
-import { toView, toViewOfRank } from '../convert.js';
+import { readOptions, toAxes, toAxis, toWhole } from '../support/arguments.js';
+import { toView, toViewOfRank } from '../support/convert.js';
 
 export interface FlipOptions {
   /** The axes to reverse, or `null` for all of them. @default null */

@@ -8,13 +8,13 @@ import type { View } from '../../core/view.js';
 import { allocate, emit, requireEager, seam } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toAxis, toCount, toList, unwrapScalar } from '../arguments.js';
-import { toView } from '../convert.js';
-import { copyInto, densify, reshaped } from '../copy.js';
 import { selectSlices } from '../indexing/selection.js';
 import { gatherResult } from '../indexing/take.js';
-import { type OutOptions, resultOf, targetFor } from '../output.js';
-import { readAt } from '../read.js';
+import { readOptions, toAxis, toCount, toList, unwrapScalar } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { copyInto, densify, reshaped } from '../support/copy.js';
+import { type OutOptions, resultOf, targetFor } from '../support/output.js';
+import { readAt } from '../support/read.js';
 
 export interface RepeatOptions<O extends DType = DType> extends OutOptions<O> {
   /** The axis to repeat along. `null` flattens the array first. @default null */

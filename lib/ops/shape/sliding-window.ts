@@ -4,8 +4,8 @@ import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { range } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toAxis, toIntegers, toShape } from '../arguments.js';
-import { toView } from '../convert.js';
+import { readOptions, toAxis, toIntegers, toShape } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
 
 export interface SlidingWindowOptions {
   /** The axis for each size in `window`, or `null` for every axis in turn. @default null */

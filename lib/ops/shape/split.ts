@@ -7,9 +7,9 @@ import { range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toAxis, toInteger, toIntegers } from '../arguments.js';
-import { toView, toViewOfRank } from '../convert.js';
 import { resolveSlice } from '../indexing/basic-index.js';
+import { readOptions, toAxis, toInteger, toIntegers } from '../support/arguments.js';
+import { toView, toViewOfRank } from '../support/convert.js';
 import { checkArrayCount } from './many.js';
 
 export interface SplitOptions {

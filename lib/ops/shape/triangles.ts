@@ -7,12 +7,12 @@ import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, splitOptions, toInteger, toShape } from '../arguments.js';
-import { scalarView, toView, toViewOfRank } from '../convert.js';
-import { reshaped } from '../copy.js';
-import { diagonalMatrices, diagonalView, type KOptions, keepBand } from '../diagonal.js';
-import type { DTypeOptions } from '../from-values.js';
-import type { OutOptions } from '../output.js';
+import type { DTypeOptions } from '../creation/from-values.js';
+import { readOptions, splitOptions, toInteger, toShape } from '../support/arguments.js';
+import { scalarView, toView, toViewOfRank } from '../support/convert.js';
+import { reshaped } from '../support/copy.js';
+import type { OutOptions } from '../support/output.js';
+import { diagonalMatrices, diagonalView, type KOptions, keepBand } from './diagonal.js';
 
 export type Triangle = <X extends ArrayLike, O extends DType = DTypeOf<X>>(
   x: X,

@@ -8,9 +8,9 @@ import { wrap } from '../../memory/scope.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { KernelFamily, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toChoice } from '../arguments.js';
-import { toView } from '../convert.js';
-import { castTo } from '../copy.js';
+import { readOptions, toChoice } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { castTo } from '../support/copy.js';
 
 export interface ConvolveOptions {
   /**

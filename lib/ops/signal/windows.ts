@@ -6,7 +6,7 @@ import { wrap } from '../../memory/scope.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { toInteger } from '../arguments.js';
+import { toInteger } from '../support/arguments.js';
 
 export type Window = (length: number | bigint) => NDArray<'float64'>;
 

@@ -10,15 +10,15 @@ import { wrap } from '../../memory/scope.js';
 import { allocate, emit, requireEager } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toBoolean, toCount, toInteger } from '../arguments.js';
-import { subtract } from '../arithmetic.js';
-import { scalarView, toView } from '../convert.js';
-import { castTo, copyOf } from '../copy.js';
-import { divide } from '../division.js';
-import { readAt } from '../read.js';
+import { subtract } from '../elementwise/arithmetic.js';
+import { divide } from '../elementwise/division.js';
 import { max, min } from '../reductions/extrema.js';
-import { sum } from '../reductions/totals.js';
-import { flat, requireList } from '../rows.js';
+import { sum } from '../reductions/sum-prod.js';
+import { readOptions, toBoolean, toCount, toInteger } from '../support/arguments.js';
+import { scalarView, toView } from '../support/convert.js';
+import { castTo, copyOf } from '../support/copy.js';
+import { readAt } from '../support/read.js';
+import { flat, requireList } from '../support/rows.js';
 import { lookUp } from './search.js';
 
 export interface BincountOptions<Weights = ArrayLike> {

@@ -8,12 +8,12 @@ import { wrap } from '../../memory/scope.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toNumber } from '../arguments.js';
-import { add } from '../arithmetic.js';
-import { toView } from '../convert.js';
-import { remainder } from '../division.js';
-import { flat, requireList } from '../rows.js';
+import { add } from '../elementwise/arithmetic.js';
+import { remainder } from '../elementwise/division.js';
 import { joinAlong } from '../shape/join.js';
+import { readOptions, toNumber } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { flat, requireList } from '../support/rows.js';
 import { orderedList } from './order.js';
 import { slicesAt } from './runs.js';
 

@@ -1,4 +1,4 @@
-import { method } from '../method.js';
+import { method } from '../support/method.js';
 import * as quantileOps from './quantile.js';
 import * as searchOps from './search.js';
 import * as sortOps from './sort.js';

@@ -4,8 +4,8 @@ import { dtypes } from '../../core/dtype.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
-import { reshaped } from '../copy.js';
-import { toRows } from '../rows.js';
+import { reshaped } from '../support/copy.js';
+import { toRows } from '../support/rows.js';
 
 const SORT = kernel('sort');
 export const ARGSORT = kernel('argsort');

@@ -9,9 +9,6 @@ import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { toChoice } from '../arguments.js';
-import { scalarView, toView } from '../convert.js';
-import { produce } from '../output.js';
 import {
   type AfterAxis,
   type AxisOr,
@@ -20,7 +17,10 @@ import {
   requireElements,
   toReduction,
 } from '../reductions/axes.js';
-import { flat, toRows, writeRows } from '../rows.js';
+import { toChoice } from '../support/arguments.js';
+import { scalarView, toView } from '../support/convert.js';
+import { produce } from '../support/output.js';
+import { flat, toRows, writeRows } from '../support/rows.js';
 
 /** The methods whose result is one of the elements. */
 const PICKING = ['lower', 'higher', 'nearest', 'invertedCdf', 'closestObservation'] as const;

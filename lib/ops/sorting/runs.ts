@@ -5,10 +5,10 @@ import { sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit, requireEager } from '../../runtime/emit.js';
 import { KernelFamily, kernel } from '../../runtime/kernel.js';
-import { copyOf, reshaped } from '../copy.js';
 import { gather, selectSlices } from '../indexing/selection.js';
-import { readAt } from '../read.js';
-import { toRows } from '../rows.js';
+import { copyOf, reshaped } from '../support/copy.js';
+import { readAt } from '../support/read.js';
+import { toRows } from '../support/rows.js';
 import { orderedList, sortedList } from './order.js';
 
 const ARGSORT_RECORDS = kernel('argsortRecords');

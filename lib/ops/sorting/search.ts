@@ -11,11 +11,11 @@ import { wrap } from '../../memory/scope.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { type Kernel, KernelFamily, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toBoolean, toChoice } from '../arguments.js';
-import { scalarView, toView } from '../convert.js';
 import { toIndexArray } from '../indexing/positions.js';
 import { gather, selectSlices } from '../indexing/selection.js';
-import { flat, requireList } from '../rows.js';
+import { readOptions, toBoolean, toChoice } from '../support/arguments.js';
+import { scalarView, toView } from '../support/convert.js';
+import { flat, requireList } from '../support/rows.js';
 import { sortedList } from './order.js';
 
 export interface SearchsortedOptions {

@@ -7,11 +7,11 @@ import { promote } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toBoolean } from '../arguments.js';
-import { toView } from '../convert.js';
 import { flatnonzero } from '../indexing/index.js';
-import { flat } from '../rows.js';
 import { joinAlong } from '../shape/join.js';
+import { readOptions, toBoolean } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { flat } from '../support/rows.js';
 import {
   firstIndicesOf,
   orderedRunsOfList,

@@ -6,11 +6,11 @@ import { wrap } from '../../memory/scope.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { toBoolean, toChoice, toIntegers, wrapIndex } from '../arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../reductions/axes.js';
-import { alongAxis } from '../rows.js';
+import { toBoolean, toChoice, toIntegers, wrapIndex } from '../support/arguments.js';
+import { mapRows } from '../support/panels.js';
+import { alongAxis } from '../support/rows.js';
 import { ARGSORT, sortRows } from './order.js';
-import { mapRows } from './panels.js';
 
 const KINDS = ['quicksort', 'mergesort', 'heapsort', 'stable'] as const;
 

@@ -8,10 +8,10 @@ import { wrap } from '../../memory/scope.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { toBoolean, toCount } from '../arguments.js';
-import { copyInto } from '../copy.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../reductions/axes.js';
-import { alongAxis, toRows, writeRows } from '../rows.js';
+import { toBoolean, toCount } from '../support/arguments.js';
+import { copyInto } from '../support/copy.js';
+import { alongAxis, toRows, writeRows } from '../support/rows.js';
 import { ARGSORT } from './order.js';
 
 export interface TopKOptions {

@@ -3,10 +3,10 @@ import type { DTypeOf } from '../../../types/promotion.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toAxis, toBoolean } from '../arguments.js';
-import { toView } from '../convert.js';
-import { reshaped } from '../copy.js';
-import { flat } from '../rows.js';
+import { readOptions, toAxis, toBoolean } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { reshaped } from '../support/copy.js';
+import { flat } from '../support/rows.js';
 import {
   countsOf,
   firstIndicesOf,

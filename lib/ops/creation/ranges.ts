@@ -1,0 +1,243 @@
+// Evenly spaced values.
+
+import type { DType } from '../../../types/dtype.js';
+import type { BinaryResult, Common, DTypeOf, Promote } from '../../../types/promotion.js';
+import { type DTypeInfo, dtypes, isInteger, toOptionalDType } from '../../core/dtype.js';
+import { fail, show } from '../../core/errors.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { promoteAll, quotientOf, realOf, widenHalf } from '../../core/promotion.js';
+import { dtypeOfScalar } from '../../core/scalar.js';
+import { asPlainInteger, broadcastPair, padShape } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { wrap } from '../../memory/scope.js';
+import { allocate, emit } from '../../runtime/emit.js';
+import { type ElementwiseKernel, KernelFamily, kernel } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { commonDType, operandView, toOperand } from '../elementwise/binary.js';
+import { WHERE } from '../elementwise/where.js';
+import {
+  readOptions,
+  splitOptions,
+  toBoolean,
+  toCount,
+  unwrapScalar,
+} from '../support/arguments.js';
+import { scalarView } from '../support/convert.js';
+import { castTo, copyInto, reshaped } from '../support/copy.js';
+import { readAt } from '../support/read.js';
+import type { DTypeOptions } from './from-values.js';
+
+type Real = number | bigint;
+
+const RAMP = kernel('ramp');
+
+function rampIn(
+  working: DTypeInfo,
+  count: number,
+  first: Real,
+  step: Real,
+  dtype: DTypeInfo,
+): View {
+  const result = allocate([asPlainInteger(count)], dtype);
+  emit(RAMP, [result], [scalarView(first, working), scalarView(step, working)]);
+  return result;
+}
+
+/** @internal `first + i * step` for i below `count`. Integer dtypes take whole values. */
+export function rampView(count: number, first: Real, step: Real, dtype: DTypeInfo): View {
+  const isSingle = realOf(dtype).itemSize <= 4;
+  if (!isInteger(dtype)) {
+    return rampIn(isSingle ? dtypes.float32 : dtypes.float64, count, first, step, dtype);
+  }
+  const working = isSingle ? dtypes.uint32 : dtypes.uint64;
+  const wrapped = (term: Real): bigint => BigInt.asUintN(8 * working.itemSize, BigInt(term));
+  return rampIn(working, count, wrapped(first), wrapped(step), dtype);
+}
+
+function toReal(value: unknown): Real {
+  const scalar = unwrapScalar(value);
+  if (typeof scalar === 'number' || typeof scalar === 'bigint') return scalar;
+  return fail('ERR_ND_ARGUMENT', `start, stop and step must be numbers, got ${show(value)}`);
+}
+
+const isWhole = (term: Real): boolean => typeof term === 'bigint' || Number.isInteger(term);
+
+/** The number of values and the first two, in exact arithmetic if a bigint is among integers. */
+function measure(terms: readonly Real[]): [count: number, first: Real, second: Real] {
+  const start = Number(terms[0]);
+  const stop = Number(terms[1]);
+  const step = Number(terms[2]);
+  if (step === 0) fail('ERR_ND_VALUE', 'step must not be 0');
+  if (terms.some((term) => typeof term === 'bigint') && terms.every(isWhole)) {
+    const [from, to, by] = terms.map(BigInt);
+    return [Math.max(Number((to - from + by - (by > 0n ? 1n : -1n)) / by), 0), from, from + by];
+  }
+  const steps = (stop - start) / step;
+  if (Number.isNaN(steps)) {
+    fail('ERR_ND_VALUE', `cannot count from ${start} to ${stop} by ${step}`);
+  }
+  // A span far below the step underflows to 0, but still holds its start.
+  const holdsStart = step > 0 ? start < stop : start > stop;
+  return [holdsStart ? Math.max(Math.ceil(steps), 1) : 0, start, start + step];
+}
+
+function roundedTo(dtype: DTypeInfo, value: Real): Real {
+  if (dtype === dtypes.float64) return Number(value);
+  if (dtype === dtypes.float32) return Math.fround(Number(value));
+  return readAt(scalarView(value, dtype), 0) as Real;
+}
+
+/** As in NumPy, the step is the difference of the first two values once they are in the dtype. */
+function arangeView(terms: readonly Real[], dtype: DTypeInfo): View {
+  const [count, start, next] = measure(terms);
+  if (dtype.kind === 'bool' && count > 2) fail('ERR_ND_DTYPE', 'bool can hold at most 2 values');
+  const part = dtype.kind === 'bool' ? dtypes.float32 : realOf(dtype);
+  const first = roundedTo(part, count > 0 ? start : 0);
+  const second = roundedTo(part, count > 1 ? next : 0);
+  const step = isInteger(dtype) ? BigInt(second) - BigInt(first) : Number(second) - Number(first);
+  return rampView(count, first, step, dtype);
+}
+
+export interface Arange {
+  <N extends Real, D extends DType = DTypeOf<N>>(
+    stop: N,
+    options?: DTypeOptions<D>,
+  ): NDArray<NoInfer<D>>;
+  <N extends Real, M extends Real, D extends DType = Common<N, M>>(
+    start: N,
+    stop: M,
+    options?: DTypeOptions<D>,
+  ): NDArray<NoInfer<D>>;
+  <
+    N extends Real,
+    M extends Real,
+    S extends Real,
+    D extends DType = Promote<Common<N, M>, DTypeOf<S>>,
+  >(
+    start: N,
+    stop: M,
+    step: S,
+    options?: DTypeOptions<D>,
+  ): NDArray<NoInfer<D>>;
+}
+
+/**
+ * The values from `start` (0 by default) up to but not including `stop`, `step` (1) apart.
+ * Numbers give float64 and bigints int64.
+ * @defaultOf dtype That of the arguments: float64 for numbers, and int64 for bigints
+ * @example nd.arange(3) // => [0, 1, 2]
+ * nd.arange(10, 0, -4, { dtype: 'int32' }) // => [10, 6, 2]
+ */
+export const arange = op(
+  'arange',
+  (...args: unknown[]): NDArray => {
+    const [positional, options] = splitOptions<DTypeOptions>(args, 3);
+    const { dtype } = readOptions(options, ['dtype']);
+    if (positional.length === 3 && positional[2] === undefined) positional.pop();
+    const given = (positional.length === 0 ? [undefined] : positional).map(toReal);
+    const terms = given.length === 1 ? [0, given[0], 1] : [given[0], given[1], given[2] ?? 1];
+    return wrap(arangeView(terms, toOptionalDType(dtype) ?? promoteAll(given.map(dtypeOfScalar))));
+  },
+  4,
+) as Arange;
+
+export interface LinspaceOptions<D extends DType = DType> extends DTypeOptions<D> {
+  /** Whether `stop` is the last value. @default true */
+  endpoint?: boolean;
+}
+
+type Spaced<A, B> = BinaryResult<'quotient', A, B>;
+
+export interface Linspace {
+  <A extends ArrayLike, B extends ArrayLike, D extends DType = Spaced<A, B>>(
+    start: A,
+    stop: B,
+    num?: number | bigint,
+    options?: LinspaceOptions<D>,
+  ): NDArray<NoInfer<D>>;
+  <A extends ArrayLike, B extends ArrayLike, D extends DType = Spaced<A, B>>(
+    start: A,
+    stop: B,
+    options: LinspaceOptions<D>,
+  ): NDArray<NoInfer<D>>;
+}
+
+const [ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE] = [
+  'add',
+  'subtract',
+  'multiply',
+  'divide',
+  'floorDivide',
+].map((name) => new KernelFamily(name, 2));
+
+/** `count` values from `from` on, along a new first axis, `(to - from) / intervals` apart. */
+function stepsBetween(
+  from: View,
+  to: View,
+  count: number,
+  intervals: number,
+  dtype: DTypeInfo,
+): View {
+  const shape = broadcastPair(from.shape, to.shape);
+  const compute = (kernel: ElementwiseKernel, ...inputs: View[]): View => {
+    const result = allocate(shape, kernel.output);
+    emit(kernel, [result], inputs);
+    return result;
+  };
+  const wide = widenHalf(dtype);
+  const span = compute(SUBTRACT.get(dtype), to, from);
+  const step = compute(DIVIDE.get(dtype), span, scalarView(intervals, dtype));
+  // Where the step underflows to 0, each value is a fraction of the span instead.
+  const factor = compute(WHERE.get(dtypes.bool, dtype), step, step, span);
+  const divisors = [1, intervals].map((divisor) => scalarView(divisor, wide));
+  const divisor = compute(WHERE.get(dtypes.bool, wide), step, ...divisors);
+
+  const counter = rampView(count, 0, 1, wide);
+  const values =
+    shape.length === 0 && wide === dtype ? counter : allocate([count, ...shape], dtype);
+  const column = reshaped(counter, padShape([count], values.rank).toReversed());
+  emit(DIVIDE.get(wide), [values], [column, divisor]);
+  emit(MULTIPLY.get(dtype), [values], [values, factor]);
+  emit(ADD.get(dtype), [values], [values, from]);
+  return values;
+}
+
+/**
+ * `num` (50 by default) evenly spaced values from `start` to `stop`. If those are arrays, the
+ * values run along a new first axis.
+ * @defaultOf dtype That of `start` and `stop`, but float64 for integers
+ * @example nd.linspace(0, 1, 5) // => [0, 0.25, 0.5, 0.75, 1]
+ */
+export const linspace = op(
+  'linspace',
+  (start: unknown, stop: unknown, ...rest: unknown[]): NDArray => {
+    const [[num = 50], options] = splitOptions<LinspaceOptions>(rest, 1);
+    const given = readOptions(options, ['dtype', 'endpoint']);
+    const count = toCount(num, 'num');
+    const hasEndpoint = toBoolean(given.endpoint, 'endpoint', true);
+    const ends = [toOperand(start), toOperand(stop)];
+    const working = quotientOf(commonDType(ends[0], ends[1]));
+    const dtype = toOptionalDType(given.dtype) ?? working;
+    const intervals = Math.max(hasEndpoint ? count - 1 : count, 1);
+    const withEnd = (values: View, end: View): View => {
+      if (hasEndpoint && count > 1) copyInto(values.slice(0, count - 1, 1), end);
+      return values;
+    };
+    // Between plain numbers, one pass does the same arithmetic.
+    if (typeof start === 'number' && typeof stop === 'number' && !isInteger(dtype)) {
+      const step = (stop - start) / intervals;
+      if (Number.isFinite(step) && step !== 0) {
+        const values = rampIn(working, count, 0 * step + start, step, dtype);
+        return wrap(withEnd(values, scalarView(stop, working)));
+      }
+    }
+
+    const [from, to] = ends.map((end) => operandView(end, working));
+    const values = withEnd(stepsBetween(from, to, count, intervals, working), to);
+    if (isInteger(dtype)) {
+      emit(FLOOR_DIVIDE.get(working), [values], [values, scalarView(1, working)]);
+    }
+    return wrap(castTo(values, dtype));
+  },
+  4,
+) as Linspace;

@@ -1,0 +1,78 @@
+import type { DType } from '../../../types/dtype.js';
+import type { Common, DTypeOf } from '../../../types/promotion.js';
+import { type DTypeInfo, isInteger } from '../../core/dtype.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { fitsInteger, isWeakInteger } from '../../core/scalar.js';
+import { KernelFamily } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { readOptions } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import {
+  applyKernel,
+  binaryKernel,
+  commonDTypeOfAll,
+  ELEMENTWISE_OPTIONS,
+  type ElementwiseOptions,
+  type Operand,
+  operandView,
+  requestedDType,
+  toOperand,
+} from './binary.js';
+import { unchanged } from './unary.js';
+
+type Bound = ArrayLike | null | undefined;
+
+type WithBound<D extends DType, B> = B extends null | undefined ? D : Common<NDArray<D>, B>;
+
+/** Arrays promote before scalars do, so a scalar bound is taken last. */
+type Clipped<X, Min, Max> = Max extends number | bigint
+  ? WithBound<WithBound<DTypeOf<X>, Min>, Max>
+  : WithBound<WithBound<DTypeOf<X>, Max>, Min>;
+
+const CLIP = new KernelFamily('clip', 3);
+const minimum = binaryKernel('minimum');
+const maximum = binaryKernel('maximum');
+
+/** Whether `bound` limits anything. One that lies `outward` of an integer dtype's range does not. */
+function binds(bound: Operand | undefined, dtype: DTypeInfo, outward: -1 | 1): bound is Operand {
+  if (!isWeakInteger(bound) || !isInteger(dtype)) return bound !== undefined;
+  return fitsInteger(bound, dtype) || Math.sign(Number(bound)) !== outward;
+}
+
+/**
+ * `x` limited to the range from `min` to `max`; `null` leaves a side open. A NaN in any of the
+ * three gives NaN, and `max` wins where it is below `min`.
+ * @example nd.clip([1, 5, 9], 2, 6) // => [2, 5, 6]
+ */
+export const clip = op(
+  'clip',
+  <
+    X extends ArrayLike,
+    Min extends Bound = undefined,
+    Max extends Bound = undefined,
+    T extends DType = Clipped<X, Min, Max>,
+    O extends DType = T,
+  >(
+    x: X,
+    min?: Min,
+    max?: Max,
+    options?: ElementwiseOptions<O, T>,
+  ): NDArray<NoInfer<O>> => {
+    const { out, dtype: requested } = readOptions(options, ELEMENTWISE_OPTIONS);
+    const view = toView(x);
+    const [low, high] = [min, max].map((bound) =>
+      bound === undefined || bound === null ? undefined : toOperand(bound),
+    );
+    const operands = [view, low, high].filter((operand) => operand !== undefined);
+    const dtype =
+      requested === undefined ? commonDTypeOfAll(operands) : requestedDType(requested, operands);
+    const hasLow = binds(low, dtype, -1);
+    const hasHigh = binds(high, dtype, 1);
+    if (hasLow && hasHigh) {
+      const inputs = [view, operandView(low, dtype), operandView(high, dtype)];
+      return applyKernel(CLIP.get(dtype), inputs, out);
+    }
+    if (hasLow) return maximum(view, low, dtype, out) as NDArray<O>;
+    return (hasHigh ? minimum(view, high, dtype, out) : unchanged(view, dtype, out)) as NDArray<O>;
+  },
+);

@@ -1,0 +1,13 @@
+export * from './activations.js';
+export * from './basic.js';
+export * from './classify.js';
+export * from './clip.js';
+export * from './complex.js';
+export * from './exp-log.js';
+export * from './hyperbolic.js';
+export * from './more-binary.js';
+export { nanToNum } from './nan-to-num.js';
+export * from './round.js';
+export * from './rounding.js';
+export * from './special.js';
+export * from './trigonometric.js';

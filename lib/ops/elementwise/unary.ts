@@ -1,0 +1,122 @@
+// What every one-operand elementwise op shares: its dtype rule, `dtype` and `out`.
+
+import type { DType } from '../../../types/dtype.js';
+import type { DTypeOf, FloatOf, RealOf, Results } from '../../../types/promotion.js';
+import { type DTypeInfo, dtypes, isInexact } from '../../core/dtype.js';
+import { fail } from '../../core/errors.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { realOf } from '../../core/promotion.js';
+import { dtypeOfScalar } from '../../core/scalar.js';
+import { View } from '../../core/view.js';
+import { KernelFamily } from '../../runtime/kernel.js';
+import { op } from '../../runtime/op.js';
+import { withSmallPath } from '../../runtime/small.js';
+import { readOptions } from '../support/arguments.js';
+import { scalarView } from '../support/convert.js';
+import { copyInto } from '../support/copy.js';
+import { resultOf, targetFor } from '../support/output.js';
+import {
+  applyKernel,
+  ELEMENTWISE_OPTIONS,
+  type ElementwiseOptions,
+  type Operand,
+  operandView,
+  RULES,
+  requestedDType,
+  toOperand,
+} from './binary.js';
+
+interface UnaryResults<D extends DType> extends Pick<Results<D>, 'same' | 'noBool' | 'numeric'> {
+  float: FloatOf<D>;
+  magnitude: RealOf<D>;
+  test: 'bool';
+  logical: 'bool';
+}
+
+type UnaryRule = keyof UnaryResults<DType>;
+
+export type UnaryOp<R extends UnaryRule> = <
+  X extends ArrayLike,
+  T extends DType = UnaryResults<DTypeOf<X>>[R],
+  O extends DType = T,
+>(
+  x: X,
+  options?: ElementwiseOptions<O, T>,
+) => NDArray<NoInfer<O>>;
+
+/** From the operand's dtype to the one that the op computes in. */
+const COMPUTED: Readonly<Record<UnaryRule, (dtype: DTypeInfo) => DTypeInfo>> = {
+  ...RULES,
+  magnitude: RULES.same,
+  // An integer is finite and keeps its sign as a float32.
+  test: (dtype) => (isInexact(dtype) ? dtype : dtypes.float32),
+};
+
+function unaryDType(rule: UnaryRule, x: Operand, requested: unknown): DTypeInfo {
+  if (requested !== undefined) {
+    if (rule === 'magnitude' && x instanceof View && x.dtype.kind === 'complex') {
+      // The option names the real result, which NumPy does not let be narrower than the parts.
+      if (requested === realOf(x.dtype).name) return x.dtype;
+      if (requested === 'float64') return dtypes.complex128;
+    }
+    const isPredicate = rule === 'test' || rule === 'logical';
+    const dtype = requestedDType(requested, isPredicate ? [] : [x]);
+    const result = rule === 'magnitude' ? realOf(dtype) : COMPUTED[rule](dtype);
+    if (dtype !== (isPredicate ? dtypes.bool : result)) {
+      fail('ERR_ND_DTYPE', `the result cannot be computed as ${dtype.name}`);
+    }
+    if (!isPredicate) return dtype;
+  }
+  return COMPUTED[rule](x instanceof View ? x.dtype : dtypeOfScalar(x));
+}
+
+/** Does a unary op's work once its arguments are read. `x` is yet to be cast to `dtype`. */
+export interface UnaryBody {
+  (x: View, dtype: DTypeInfo, out: unknown): NDArray;
+  /** Set if the body only applies these kernels, in each dtype that they have. */
+  kernels?: KernelFamily;
+}
+
+/** The body that applies the native op `name`. */
+export function unaryKernel(name: string): UnaryBody {
+  const kernels = new KernelFamily(name, 1);
+  const body: UnaryBody = (x, dtype, out) => applyKernel(kernels.get(dtype), [x], out);
+  body.kernels = kernels;
+  return body;
+}
+
+export const unchanged = unaryKernel('positive');
+
+/** The body of a test whose answer does not depend on the values. */
+export function always(answer: boolean): UnaryBody {
+  return (x, _dtype, out) =>
+    resultOf(out, copyInto(targetFor(out, x.shape, dtypes.bool), scalarView(answer, dtypes.bool)));
+}
+
+/** `body`, for an op that NumPy refuses complex numbers although a kernel would take them. */
+export function realOnly(body: UnaryBody): UnaryBody {
+  return (x, dtype, out) =>
+    dtype.kind === 'complex'
+      ? fail('ERR_ND_DTYPE', `not defined for ${dtype.name}`)
+      : body(x, dtype, out);
+}
+
+/** A constant for a kernel that treats the two parts of a complex number alike. */
+export function forEachPart(value: number, dtype: DTypeInfo): View {
+  return scalarView(dtype.kind === 'complex' ? { re: value, im: value } : value, dtype);
+}
+
+export function unary<R extends UnaryRule>(
+  name: string,
+  rule: R,
+  body: UnaryBody = unaryKernel(name),
+): UnaryOp<R> {
+  const general = op(name, (x: unknown, options?: ElementwiseOptions): NDArray => {
+    const { out, dtype } = readOptions(options, ELEMENTWISE_OPTIONS);
+    const operand = toOperand(x);
+    const computed = unaryDType(rule, operand, dtype);
+    return body(operandView(operand, computed), computed, out);
+  });
+  const apply = body.kernels ? withSmallPath(general, 1, body.kernels, COMPUTED[rule]) : general;
+  return apply as UnaryOp<R>;
+}

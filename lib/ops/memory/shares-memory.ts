@@ -1,0 +1,74 @@
+import type { ArrayLike } from '../../core/ndarray.js';
+import type { View } from '../../core/view.js';
+import { requireEager } from '../../runtime/emit.js';
+import { op } from '../../runtime/op.js';
+import { toView } from '../support/convert.js';
+
+interface Term {
+  readonly stride: number;
+  readonly most: number;
+}
+
+/** Beyond this many steps the search gives up and answers that the arrays may share. */
+const MAX_SEARCH_STEPS = 1e7;
+
+const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+
+/** Whether some `0 <= count <= most` of each stride sums to a value in `[low, high]`. */
+function canReach(terms: readonly Term[], low: number, high: number): boolean {
+  const sorted = terms.toSorted((a, b) => b.stride - a.stride);
+  const tails = sorted.map((_, index) => sorted.slice(index));
+  const reach = tails.map((tail) => tail.reduce((sum, term) => sum + term.stride * term.most, 0));
+  const grain = tails.map((tail) => tail.reduce((all, term) => gcd(all, term.stride), 0));
+  let steps = 0;
+  const search = (index: number, from: number, to: number): boolean => {
+    if (index === sorted.length) return from <= 0 && to >= 0;
+    if (Math.floor(to / grain[index]) * grain[index] < from) return false;
+    const { stride, most } = sorted[index];
+    const last = Math.min(Math.floor(to / stride), most);
+    const first = Math.max(Math.ceil((from - (reach[index + 1] ?? 0)) / stride), 0);
+    for (let count = first; count <= last; count++) {
+      if (++steps > MAX_SEARCH_STEPS) return true;
+      if (search(index + 1, from - count * stride, to - count * stride)) return true;
+    }
+    return false;
+  };
+  return search(0, low, high);
+}
+
+/** Two elements meet if a's lowest address plus steps equals b's highest minus steps, or nearly. */
+function overlap(a: View, aStart: number, b: View, bStart: number): boolean {
+  const mostByStride = new Map<number, number>();
+  let gap = bStart - aStart;
+  for (const [view, direction] of [
+    [a, -1],
+    [b, 1],
+  ] as const) {
+    view.shape.forEach((size, axis) => {
+      const stride = view.strides[axis] * view.dtype.itemSize;
+      if (size === 1 || stride === 0) return;
+      gap += Math.max(direction * stride * (size - 1), 0);
+      mostByStride.set(Math.abs(stride), (mostByStride.get(Math.abs(stride)) ?? 0) + size - 1);
+    });
+  }
+  const terms = Array.from(mostByStride, ([stride, most]) => ({ stride, most }));
+  return canReach(terms, gap - a.dtype.itemSize + 1, gap + b.dtype.itemSize - 1);
+}
+
+/**
+ * Whether any element of `a` lies in the same memory as one of `b`.
+ * @example
+ * const x = nd.arange(6);
+ * nd.sharesMemory(x, x.get('::2')) // => true
+ * nd.sharesMemory(x.get('::2'), x.get('1::2')) // => false
+ */
+export const sharesMemory = op('sharesMemory', (a: ArrayLike, b: ArrayLike): boolean => {
+  const [left, right] = [toView(a), toView(b)];
+  if (left.size === 0 || right.size === 0) return false;
+  if (left.storage === right.storage) return overlap(left, left.offset, right, right.offset);
+  requireEager('it compares addresses', 'call it outside');
+  if (left.storage.isPrivate || right.storage.isPrivate) return false;
+  const [first, second] = [left.storage.forReading(), right.storage.forReading()];
+  if (first.bytes.buffer !== second.bytes.buffer) return false;
+  return overlap(left, first.byteOffset + left.offset, right, second.byteOffset + right.offset);
+});

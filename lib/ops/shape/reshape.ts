@@ -1,0 +1,135 @@
+import type { DTypeOf } from '../../../types/promotion.js';
+import { fail, showShape } from '../../core/errors.js';
+import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
+import { checkRank, type Order, type Shape, sizeOf, withEntry } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { wrap } from '../../memory/scope.js';
+import { allocate } from '../../runtime/emit.js';
+import { op } from '../../runtime/op.js';
+import { readOptions, toIntegers, toOptionalBoolean, toOrder } from '../support/arguments.js';
+import { toView } from '../support/convert.js';
+import { copyInto, copyOf, densify, reshaped } from '../support/copy.js';
+
+export interface ReshapeOptions {
+  /**
+   * The order in which elements are read and placed: `'C'` has the last axis fastest, and `'F'` the
+   * first.
+   * @default 'C'
+   */
+  order?: Order;
+  /**
+   * The result's layout in memory, which does not change its values.
+   * @default Any that allows a view, or else as `order`
+   */
+  layout?: Order;
+  /**
+   * True always copies; false throws where a view is impossible.
+   * @default Copies only where needed
+   */
+  copy?: boolean;
+}
+
+export interface FlattenOptions {
+  /**
+   * The order in which elements are read: `'C'` has the last axis fastest, and `'F'` the first.
+   * @default 'C'
+   */
+  order?: Order;
+}
+
+const nonzeroProduct = (sizes: Shape): number => sizeOf(sizes.filter((size) => size > 0));
+
+/** @internal The shape that `value` asks of `source`'s elements, with its -1 worked out. */
+export function inferShape(value: unknown, source: View): Shape {
+  const wanted = toIntegers(value, 'shape');
+  checkRank(wanted.length);
+  let unknown = -1;
+  let known = 1;
+  for (let axis = 0; axis < wanted.length; axis++) {
+    if (wanted[axis] >= 0) known *= wanted[axis] || 1;
+    else if (wanted[axis] === -1 && unknown < 0) unknown = axis;
+    else
+      fail('ERR_ND_SHAPE', `shape ${showShape(wanted)} may have one -1 and no other negative size`);
+  }
+  let shape: Shape = wanted;
+  if (unknown >= 0) {
+    // Beside a 0, any size would do; libnd4j takes the one that keeps the other axes' product.
+    const total = wanted.includes(0) ? nonzeroProduct(source.shape) : source.size;
+    if (total % known === 0) shape = withEntry(wanted, unknown, total / known);
+  }
+  if ((unknown >= 0 && shape === wanted) || sizeOf(shape) !== source.size) {
+    const from = `${showShape(source.shape)} (${source.size} elements)`;
+    fail('ERR_ND_SHAPE', `cannot reshape ${from} to ${showShape(wanted)}`);
+  }
+  return shape;
+}
+
+/** With C's order of indices. */
+function reshapeView(source: View, shape: Shape, layout?: Order, copy?: boolean): View {
+  const view = source.reshape(shape);
+  if (view !== undefined && copy !== true && (layout === undefined || view.isDense(layout))) {
+    return view;
+  }
+  if (copy === false) {
+    const from = `shape ${showShape(source.shape)} with strides ${showShape(source.strides)}`;
+    fail('ERR_ND_LAYOUT', `${from} has no such view; leave out copy: false`);
+  }
+  // One pass is enough if either side can be seen in the other's shape.
+  const result = allocate(shape, source.dtype, layout);
+  const target = view === undefined ? result.reshape(source.shape) : undefined;
+  if (target === undefined) copyInto(result, reshaped(source, shape));
+  else copyInto(target, source);
+  return result;
+}
+
+/**
+ * The same elements under another shape: a view wherever the strides allow. One size may be -1.
+ * Unlike NumPy, an empty array accepts 0 beside -1, which is inferred from the non-zero sizes.
+ * @example nd.arange(6).reshape([2, -1]) // => [[0, 1, 2], [3, 4, 5]]
+ * nd.arange(6).reshape([2, 3], { order: 'F' }) // => [[0, 2, 4], [1, 3, 5]]
+ */
+export const reshape = op(
+  'reshape',
+  <X extends ArrayLike>(x: X, shape: Integers, options?: ReshapeOptions): NDArray<DTypeOf<X>> => {
+    const given = readOptions(options, ['order', 'layout', 'copy']);
+    const layout = given.layout === undefined ? undefined : toOrder(given.layout, 'layout');
+    const copy = toOptionalBoolean(given.copy, 'copy');
+    const source = toView(x);
+    const sizes = inferShape(shape, source);
+    if (toOrder(given.order) === 'C') return wrap(reshapeView(source, sizes, layout, copy));
+    // F order is C order with every list of axes reversed.
+    const mirrored = layout && (layout === 'C' ? 'F' : 'C');
+    return wrap(
+      reshapeView(source.reverseAxes(), sizes.toReversed(), mirrored, copy).reverseAxes(),
+    );
+  },
+);
+
+function inReadingOrder(x: unknown, options: FlattenOptions | undefined): View {
+  const { order } = readOptions(options, ['order']);
+  return toOrder(order) === 'C' ? toView(x) : toView(x).reverseAxes();
+}
+
+/**
+ * The elements as a packed 1-d array: a view if they are already packed in that order.
+ * @example nd.ravel([[1, 2], [3, 4]], { order: 'F' }) // => [1, 3, 2, 4]
+ */
+export const ravel = op(
+  'ravel',
+  <X extends ArrayLike>(x: X, options?: FlattenOptions): NDArray<DTypeOf<X>> => {
+    const source = inReadingOrder(x, options);
+    return wrap(reshaped(densify(source), [source.size]));
+  },
+);
+
+/**
+ * The elements as a new 1-d array.
+ * @example nd.flatten([[1, 2], [3, 4]]) // => [1, 2, 3, 4]
+ */
+export const flatten = op(
+  'flatten',
+  <X extends ArrayLike>(x: X, options?: FlattenOptions): NDArray<DTypeOf<X>> => {
+    const source = inReadingOrder(x, options);
+    return wrap(reshaped(copyOf(source), [source.size]));
+  },
+);

@@ -1,0 +1,130 @@
+import { types } from 'node:util';
+import type { BufferHandle } from '../../../types/addon.js';
+import type { Region, Storage } from '../../core/storage.js';
+import type { Block } from '../../memory/block.js';
+import { returnBlock, takeBlock } from '../../memory/pool.js';
+import { BufferStorage, borrowBlock, bytesOf } from '../../memory/storage.js';
+import type { Slot } from '../graph/graph.js';
+import type { BufferPlan } from './buffers.js';
+import type { Program } from './program.js';
+
+/** A storage, and where in it a slot starts. */
+export interface Placement {
+  readonly storage: Storage;
+  readonly shift: number;
+}
+
+/** An input slot's memory in this call. */
+export function placementOf(slot: Slot, args: readonly Placement[]): Placement | undefined {
+  if (slot.argument !== undefined) return args[slot.argument];
+  return slot.captured && { storage: slot.captured, shift: 0 };
+}
+
+/** How many of the latest handles a new one is compared with. */
+const RECENT_HANDLES = 4;
+
+let places = new Float64Array(64);
+let placesBuffer = places.buffer;
+
+/** In place of a handle's index: the job allocates this buffer itself, when it starts. */
+const AT_START = -1;
+
+/**
+ * A job outlasts the call, so it is isolated from what the caller does next. One that must wait for
+ * a thread takes no temporaries until it has one.
+ */
+export type Timing = 'now' | 'job' | 'queuedJob';
+
+/** The memory for one run of a program. */
+export class Binding {
+  readonly handles: BufferHandle[] = [];
+  readonly #program: Program;
+  /** By buffer: a block to return after the run, or the result that has taken it. */
+  readonly #held: (Block | BufferStorage | undefined)[];
+
+  constructor(program: Program, args: readonly Placement[], timing: Timing) {
+    const { buffers } = program;
+    for (const { slot } of buffers) if (slot) placementOf(slot, args)?.storage.check();
+    this.#program = program;
+    this.#held = new Array(buffers.length);
+    if (places.length <= 2 * buffers.length) {
+      places = new Float64Array(4 * buffers.length);
+      placesBuffer = places.buffer;
+    }
+    places[0] = buffers.length;
+    try {
+      for (let index = 0; index < buffers.length; index++) {
+        const plan = buffers[index];
+        const input = plan.slot && placementOf(plan.slot, args);
+        if (input !== undefined) this.#bindInput(index, plan, input, timing !== 'now');
+        else if (timing === 'queuedJob' && !plan.slot)
+          places.set([AT_START, plan.end], 2 * index + 1);
+        else this.#place(index, this.#take(index, plan.end), 0);
+      }
+    } catch (error) {
+      this.release();
+      throw error;
+    }
+  }
+
+  /**
+   * As `runProgram` and `startJob` of the addon take them. The next binding overwrites them, since
+   * making an ArrayBuffer costs more than a small program.
+   */
+  get places(): ArrayBuffer {
+    return placesBuffer;
+  }
+
+  /** A result's storage, which lasts beyond `release` only if the caller retains it. */
+  resultOf(slot: Slot): Storage {
+    const index = this.#program.bufferIndexOf(slot);
+    const held = this.#held[index];
+    if (held instanceof BufferStorage) return held;
+    const storage = new BufferStorage(held as Block, slot.byteLength, true);
+    this.#held[index] = storage;
+    return storage;
+  }
+
+  /** To be called once. */
+  release(): void {
+    for (const held of this.#held) {
+      if (held instanceof BufferStorage) held.dispose();
+      else if (held !== undefined) returnBlock(held);
+    }
+  }
+
+  #take(index: number, byteLength: number): Block {
+    const block = takeBlock(byteLength);
+    this.#held[index] = block;
+    return block;
+  }
+
+  #bindInput(index: number, plan: BufferPlan, input: Placement, isolated: boolean): void {
+    const { storage, shift } = input;
+    const region = storage.forReading();
+    const start = shift + plan.begin;
+    if (!isolated || types.isSharedArrayBuffer(region.bytes.buffer)) {
+      this.#place(index, region, start);
+    } else if (storage.isPrivate) {
+      const block = borrowBlock(storage);
+      this.#held[index] = block;
+      this.#place(index, block, start);
+    } else {
+      // The user could transfer this buffer away, which would free it under the job.
+      const byteLength = plan.end - plan.begin;
+      const copy = this.#take(index, byteLength);
+      if (byteLength > 0) bytesOf(copy, byteLength).set(bytesOf(region, byteLength, start));
+      this.#place(index, copy, 0);
+    }
+  }
+
+  #place(index: number, { handle, byteOffset }: Region, skip: number): void {
+    // Small arrays mostly share a slab, and each handle costs Node-API calls.
+    const { handles } = this;
+    let at = Math.max(handles.length - RECENT_HANDLES, 0);
+    while (at < handles.length && handles[at] !== handle) at++;
+    handles[at] = handle;
+    places[2 * index + 1] = at;
+    places[2 * index + 2] = byteOffset + skip;
+  }
+}

@@ -1,0 +1,62 @@
+import type { Fault } from '../../../types/addon.js';
+import { type ErrorCode, errorIn } from '../../core/errors.js';
+import { checkByteLength } from '../../memory/block.js';
+import { encodeHeader, encodeOperand, HEADER_WORDS, operandWords } from '../../runtime/encoder.js';
+import { callUser, namingErrors } from '../../runtime/op.js';
+import { fuse } from '../fusion/fusion.js';
+import type { Instruction, Slot } from '../graph/graph.js';
+import { type BufferPlan, planBuffers } from './buffers.js';
+
+/** After fusion, since a temporary that is never stored may have any size. */
+function checkSizes({ op = 'stridewise', outputs }: Instruction): void {
+  for (const { slot } of outputs)
+    callUser(() => namingErrors(op, () => checkByteLength(slot.byteLength)));
+}
+
+/** A recording, fused and encoded, that can run any number of times. */
+export class Program {
+  readonly instructions: readonly Instruction[];
+  readonly buffers: readonly BufferPlan[];
+  readonly words: ArrayBuffer;
+  readonly #indices = new Map<Slot, number>();
+
+  /** `kept` are the slots that hold its results. */
+  constructor(recorded: readonly Instruction[], kept: ReadonlySet<Slot>) {
+    this.instructions = fuse(recorded, kept);
+    this.instructions.forEach(checkSizes);
+    const plans = planBuffers(this.instructions, kept);
+    const indices = new Map([...new Set(plans.values())].map((plan, index) => [plan, index]));
+    this.buffers = [...indices.keys()];
+    for (const [slot, plan] of plans) this.#indices.set(slot, indices.get(plan) as number);
+    this.words = this.#encode();
+  }
+
+  bufferIndexOf(slot: Slot): number {
+    return this.#indices.get(slot) as number;
+  }
+
+  /** The error that the instruction at fault would have thrown eagerly. */
+  errorFor(fault: Fault): Error {
+    const op = this.instructions[fault.instruction]?.op;
+    return errorIn(op, fault.code as ErrorCode, fault.detail);
+  }
+
+  #encode(): ArrayBuffer {
+    let length = 0;
+    for (const { outputs, inputs, params } of this.instructions) {
+      length += HEADER_WORDS + params.length;
+      for (const { view } of [...outputs, ...inputs]) length += operandWords(view);
+    }
+    const buffer = new ArrayBuffer(length * Float64Array.BYTES_PER_ELEMENT);
+    const words = new Float64Array(buffer);
+    let at = 0;
+    for (const { kernel, outputs, inputs, params } of this.instructions) {
+      at = encodeHeader(words, at, kernel.code, outputs.length, inputs.length, params);
+      for (const { slot, view } of [...outputs, ...inputs]) {
+        const index = this.bufferIndexOf(slot);
+        at = encodeOperand(words, at, view, index, -this.buffers[index].begin);
+      }
+    }
+    return buffer;
+  }
+}

@@ -1,0 +1,187 @@
+import type { TypedArray } from '../../../types/dtype.js';
+import { dtypes } from '../../core/dtype.js';
+import { errorIn, fail, running } from '../../core/errors.js';
+import { type NDArray, reads } from '../../core/ndarray.js';
+import type { Storage } from '../../core/storage.js';
+import { View } from '../../core/view.js';
+import { arraysSince, closeScope, openScope } from '../../memory/scope.js';
+import { type Recorder, seam } from '../../runtime/emit.js';
+import { type Kernel, kernel } from '../../runtime/kernel.js';
+import { callUser, silenceIfPromise } from '../../runtime/op.js';
+import {
+  coversStorage,
+  type Instruction,
+  isElementwise,
+  isInput,
+  type Operand,
+  type Slot,
+} from '../graph/graph.js';
+import type { Captures } from './captures.js';
+import { ExposedInputs } from './exposed-inputs.js';
+import { TracedStorage, type TraceStatus } from './traced-storage.js';
+
+const COPY = kernel('copy');
+
+const CHANGED =
+  'the function changed a typed array that an earlier op reads, but ops run later; give each op a typed array of its own';
+
+interface Tracing<T, R> {
+  readonly fn: () => T;
+  /** Sees the result while its arrays are still alive. The arrays in what it returns stay so. */
+  finish(result: T): R;
+  /** Whether an array stays alive anyway, even if `fn` throws. */
+  spares?(x: NDArray): boolean;
+}
+
+/** Records the instructions that a function emits. */
+export class Trace implements Recorder {
+  readonly instructions: Instruction[] = [];
+  readonly captures: Captures | undefined;
+  readonly #status: TraceStatus = { isOpen: true };
+  /** What each storage stands for at this point of the recording. */
+  readonly #slots = new Map<Storage, Slot>();
+  /** Retained until `release`, so they outlive their arrays and any scope. */
+  readonly #captured: Storage[] = [];
+  readonly #exposed = new ExposedInputs();
+  readonly #op: 'compile' | 'offload';
+
+  /** Only a trace that will be replayed has `captures`. */
+  constructor(op: 'compile' | 'offload', captures?: Captures) {
+    this.#op = op;
+    this.captures = captures;
+  }
+
+  /** Calls the function in a scope of its own, and returns what `finish` does. */
+  run<T, R>({ fn, finish, spares }: Tracing<T, R>): R {
+    const op = this.#op;
+    const { captures } = this;
+    const [outer, outerObserver] = [seam.recorder, reads.observer];
+    const mark = openScope();
+    let kept: R | undefined;
+    seam.recorder = this;
+    reads.observer = captures;
+    try {
+      const result = callUser(fn);
+      if (silenceIfPromise(result)) {
+        throw errorIn(op, 'ERR_ND_ARGUMENT', 'the function must not be async or return a promise');
+      }
+      if (op === 'compile' && this.#exposed.hasChanged) throw errorIn(op, 'ERR_ND_TRACE', CHANGED);
+      kept = finish(result);
+      return kept;
+    } catch (error) {
+      this.release();
+      throw error;
+    } finally {
+      seam.recorder = outer;
+      reads.observer = outerObserver;
+      this.#status.isOpen = false;
+      this.#exposed.release();
+      closeScope(mark, spares ? [kept, arraysSince(mark).filter(spares)] : kept, 'escape');
+      captures?.seal();
+    }
+  }
+
+  release(): void {
+    for (const storage of this.#captured.splice(0)) storage.dispose();
+  }
+
+  allocate(byteLength: number, values?: Storage): Storage {
+    const storage = new TracedStorage(this.#status, byteLength, values);
+    // Now, since an op need not emit anything for an empty result.
+    if (values === undefined) this.#slots.set(storage, { byteLength });
+    return storage;
+  }
+
+  /** Stands for the `index`th array given to a compiled function. */
+  placeholder(index: number, byteLength: number): Storage {
+    const storage = this.allocate(byteLength);
+    this.#slots.set(storage, { byteLength, argument: index });
+    return storage;
+  }
+
+  owns(storage: Storage): storage is TracedStorage {
+    return storage instanceof TracedStorage && storage.trace === this.#status;
+  }
+
+  noteNumbers(values: TypedArray): void {
+    this.captures?.noteNumbers(values);
+  }
+
+  record(
+    kernel: Kernel,
+    outputs: readonly View[],
+    inputs: readonly View[],
+    params: readonly number[],
+  ): void {
+    const replacesAll = (view: View): boolean => isElementwise(kernel) && coversStorage(view);
+    // First, since a kernel that updates an array in place names it among its inputs too.
+    for (const view of outputs) {
+      this.#checkWritable(view.storage);
+      if (!replacesAll(view)) this.#detachFromConstant(view.storage as TracedStorage);
+    }
+    const read = inputs.map((view) => {
+      const frozen = this.#exposed.freeze(view);
+      // A compiled function reads what it has captured afresh at each call.
+      return this.operand(this.#op === 'compile' ? view : frozen);
+    });
+    const written = outputs.map((view) => {
+      // Replacing every byte starts a new slot, so that an op with `out` fuses like any other.
+      const storage = view.storage as TracedStorage;
+      if (replacesAll(view)) this.#moveTo(storage, { byteLength: storage.byteLength });
+      return this.operand(view);
+    });
+    const op = running.op;
+    this.instructions.push({ op, kernel, outputs: written, inputs: read, params: [...params] });
+  }
+
+  operand(view: View): Operand {
+    return { slot: this.#slotOf(view.storage), view };
+  }
+
+  /** The storages that the recording has written and that some array still refers to. */
+  survivors(): Map<TracedStorage, Slot> {
+    const survivors = new Map<TracedStorage, Slot>();
+    for (const [storage, slot] of this.#slots) {
+      if (!this.owns(storage) || isInput(slot)) continue;
+      if (storage.isReferenced) survivors.set(storage, slot);
+    }
+    return survivors;
+  }
+
+  /** A new slot, which gets a copy of the storage's bytes. */
+  copySlot(storage: Storage): Slot {
+    const slot: Slot = { byteLength: storage.byteLength };
+    const view = new View(storage, dtypes.uint8, [storage.byteLength], [1], 0, true);
+    const [outputs, inputs] = [[{ slot, view }], [this.operand(view)]];
+    this.instructions.push({ op: running.op, kernel: COPY, outputs, inputs, params: [] });
+    return slot;
+  }
+
+  /** Writing part of a constant starts from a copy, since the program may run again. */
+  #detachFromConstant(storage: TracedStorage): void {
+    if (storage.backing !== undefined) this.#moveTo(storage, this.copySlot(storage));
+  }
+
+  #moveTo(storage: TracedStorage, slot: Slot): void {
+    storage.setBacking(undefined);
+    this.#slots.set(storage, slot);
+  }
+
+  #checkWritable(storage: Storage): void {
+    if (this.owns(storage) && this.#slots.get(storage)?.argument === undefined) return;
+    const detail = 'compile and offload cannot write to an argument or an array made outside';
+    fail('ERR_ND_TRACE', `${detail}; write to a copy() and return it`);
+  }
+
+  #slotOf(storage: Storage): Slot {
+    const known = this.#slots.get(storage);
+    if (known !== undefined) return known;
+    const captured = this.owns(storage) ? (storage.backing as Storage) : storage;
+    captured.retain();
+    this.#captured.push(captured);
+    this.captures?.noteStorage(captured);
+    const slot = { byteLength: storage.byteLength, captured };
+    this.#slots.set(storage, slot);
+    return slot;
+  }
+}
