@@ -32,7 +32,7 @@ if(NOT CMAKE_MATCH_1 IN_LIST known_openblas_versions)
 endif()
 
 target_link_libraries(stridewise PRIVATE "${PINNED_OPENBLAS}")
-set_source_files_properties(native/kernels/linalg/openblas_runtime.cpp
+set_source_files_properties(native/blas/openblas_runtime.cpp
   PROPERTIES COMPILE_DEFINITIONS STRIDEWISE_PINNED_OPENBLAS)
 
 # OpenBLAS has a table of kernels for each of a dozen kinds of CPU. Pointing most of them at the one

@@ -11,7 +11,7 @@ target_compile_options(stridewise PRIVATE
 
 # GCC 12 contracts a complex product as it vectorises it, whatever -ffp-contract says.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 14)
-  set_source_files_properties(native/kernels/math/complex_algebra.cpp
+  set_source_files_properties(native/kernels/elementwise/complex_algebra.cpp
     PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()
 

@@ -38,7 +38,7 @@ target_link_options(fuzz_decoder PRIVATE
 
 # The runtime and two kernels under ThreadSanitizer, at one SIMD level.
 file(GLOB threaded_sources CONFIGURE_DEPENDS native/runtime/*.cpp native/kernels/fft/*.cpp)
-add_executable(race_stress test/native/race_stress.cpp native/kernels/copy.cpp ${threaded_sources})
+add_executable(race_stress test/native/race_stress.cpp native/kernels/support/copy.cpp ${threaded_sources})
 target_include_directories(race_stress PRIVATE native)
 target_include_directories(race_stress SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 target_compile_definitions(race_stress PRIVATE

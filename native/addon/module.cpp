@@ -6,8 +6,8 @@
 
 #include "addon/buffers.h"
 #include "addon/programs.h"
+#include "blas/blas_runtime.h"
 #include "kernels/fft/plan_cache.h"
-#include "kernels/linalg/blas_runtime.h"
 #include "runtime/decoder.h"
 #include "runtime/jobs.h"
 #include "runtime/memory_limit.h"

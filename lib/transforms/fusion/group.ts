@@ -110,7 +110,7 @@ export class Group {
     return true;
   }
 
-  /** In the format that native/kernels/fused.cpp describes. */
+  /** In the format that native/kernels/fusion/fused.cpp describes. */
   encodeChain(): number[] {
     const steps = joinPairs(
       this.#steps.map(({ term, instruction: { kernel }, inputs }) => ({ term, kernel, inputs })),

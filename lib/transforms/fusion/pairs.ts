@@ -1,5 +1,5 @@
 // Joins two arithmetic steps of a chain into one kernel, which saves storing and loading the value
-// between them. The kernels are in native/kernels/arithmetic_pairs.cpp.
+// between them. The kernels are in native/kernels/fusion/pairs.cpp.
 
 import { dtypes } from '../../core/dtype.js';
 import { type Kernel, KernelFamily } from '../../runtime/kernel.js';

@@ -72,7 +72,7 @@ function axisOrder(inputs: readonly Operand[], output: View, keepsOrder: boolean
   return axes.sort((a, b) => stepAlong(b) - stepAlong(a));
 }
 
-/** In the format that native/kernels/fused.cpp describes. */
+/** In the format that native/kernels/fusion/fused.cpp describes. */
 export function fuseReduction(reduction: Instruction, chain: Group): Instruction {
   const combiner = combinerOf(reduction);
   const output = reduction.outputs[0].view;

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <string>
 
-#include "kernels/show_number.h"
+#include "kernels/support/show_number.h"
 #include "runtime/copy.h"
 #include "runtime/op_table.h"
 #include "runtime/threads.h"

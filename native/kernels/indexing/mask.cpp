@@ -10,7 +10,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "kernels/vector_op-inl.h"
+#include "kernels/support/vector_op-inl.h"
 #include "runtime/scratch.h"
 #include "runtime/threads.h"
 

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "kernels/complex_math.h"
 #include "kernels/indexing/selection.h"
+#include "kernels/support/complex_math.h"
 #include "runtime/op_table.h"
 
 namespace stridewise {

@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "kernels/grouped.h"
+#include "kernels/support/grouped.h"
 #include "runtime/view.h"
 
 namespace stridewise {

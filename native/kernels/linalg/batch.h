@@ -5,7 +5,7 @@
 #include <atomic>
 #include <functional>
 
-#include "kernels/linalg/blas.h"
+#include "blas/blas.h"
 #include "runtime/copy_tile.h"
 #include "runtime/instruction.h"
 

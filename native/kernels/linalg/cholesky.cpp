@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "kernels/complex_math.h"
 #include "kernels/linalg/batch.h"
 #include "kernels/linalg/work_matrix.h"
+#include "kernels/support/complex_math.h"
 #include "runtime/op_table.h"
 
 namespace stridewise {

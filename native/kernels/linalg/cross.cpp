@@ -1,5 +1,5 @@
-#include "kernels/complex_math.h"
 #include "kernels/products/product.h"
+#include "kernels/support/complex_math.h"
 #include "runtime/op_table.h"
 #include "runtime/run_cursor.h"
 

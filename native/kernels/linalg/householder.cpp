@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cstring>
 
-#include "kernels/copy_matrix.h"
-#include "kernels/linalg/blas.h"
+#include "blas/blas.h"
+#include "blas/one_thread.h"
 #include "kernels/linalg/column_reflections.h"
-#include "kernels/linalg/one_thread.h"
 #include "kernels/products/product.h"
+#include "kernels/support/copy_matrix.h"
 
 namespace stridewise {
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "kernels/linalg/blas.h"
+#include "blas/blas.h"
 #include "kernels/linalg/work_matrix.h"
 
 namespace stridewise {

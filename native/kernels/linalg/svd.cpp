@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "blas/one_thread.h"
 #include "kernels/linalg/batch.h"
 #include "kernels/linalg/householder.h"
-#include "kernels/linalg/one_thread.h"
 #include "runtime/op_table.h"
 
 namespace stridewise {

@@ -8,8 +8,8 @@
 #include <span>
 #include <utility>
 
-#include "kernels/copy_matrix.h"
 #include "kernels/linalg/batch.h"
+#include "kernels/support/copy_matrix.h"
 
 namespace stridewise {
 namespace {

@@ -9,7 +9,7 @@
 #include "kernels/models/extreme_distances.h"
 #include "kernels/models/metrics-inl.h"
 #include "kernels/models/segments-inl.h"
-#include "kernels/vector_op-inl.h"
+#include "kernels/support/vector_op-inl.h"
 #include "runtime/loop.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -9,7 +9,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "kernels/vector_op-inl.h"
+#include "kernels/support/vector_op-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridewise::HWY_NAMESPACE {

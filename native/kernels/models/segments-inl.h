@@ -11,7 +11,7 @@
 
 #include <vector>
 
-#include "kernels/sorting/rows.h"
+#include "kernels/support/rows.h"
 #include "runtime/bytes-inl.h"
 #include "runtime/scratch.h"
 

@@ -13,7 +13,7 @@
 
 #include "kernels/math/exp_log-inl.h"
 #include "kernels/models/segments-inl.h"
-#include "kernels/vector_op-inl.h"
+#include "kernels/support/vector_op-inl.h"
 #include "runtime/copy_tile.h"
 
 HWY_BEFORE_NAMESPACE();

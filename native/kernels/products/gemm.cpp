@@ -8,10 +8,10 @@
 #include <cmath>
 #include <cstring>
 
-#include "kernels/copy_matrix.h"
-#include "kernels/linalg/blas.h"
+#include "blas/blas.h"
 #include "kernels/products/inner_loops.h"
 #include "kernels/products/product.h"
+#include "kernels/support/copy_matrix.h"
 #include "runtime/scratch.h"
 
 namespace stridewise {

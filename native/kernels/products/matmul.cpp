@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "kernels/linalg/blas.h"
+#include "blas/blas.h"
 #include "kernels/products/product.h"
 #include "runtime/loop.h"
 #include "runtime/op_table.h"

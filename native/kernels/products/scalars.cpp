@@ -1,7 +1,7 @@
 // Products of so few terms that setting up vectors, or calling BLAS, would cost more than they do.
 
-#include "kernels/complex_math.h"
 #include "kernels/products/product.h"
+#include "kernels/support/complex_math.h"
 
 namespace stridewise {
 namespace {

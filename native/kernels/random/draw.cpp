@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "kernels/show_number.h"
+#include "kernels/support/show_number.h"
 
 namespace stridewise::random {
 

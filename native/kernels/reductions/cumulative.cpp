@@ -1,10 +1,10 @@
 // Running sums and products. Floats run in float64, and integers modulo 2^64.
 
-#include "kernels/complex_math.h"
-#include "kernels/grouped.h"
 #include "kernels/reductions/nan.h"
 #include "kernels/reductions/reducer.h"
 #include "kernels/reductions/scanner.h"
+#include "kernels/support/complex_math.h"
+#include "kernels/support/grouped.h"
 #include "runtime/op_table.h"
 
 #undef HWY_TARGET_INCLUDE

@@ -10,7 +10,7 @@
 #include <hwy/highway.h>
 
 #include "kernels/reductions/extreme-inl.h"
-#include "kernels/vector_op-inl.h"
+#include "kernels/support/vector_op-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridewise::HWY_NAMESPACE {

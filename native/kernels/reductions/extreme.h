@@ -4,8 +4,8 @@
 
 #include <limits>
 
-#include "kernels/complex_math.h"
 #include "kernels/reductions/nan.h"
+#include "kernels/support/complex_math.h"
 #include "runtime/dtype.h"
 
 namespace stridewise {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <type_traits>
 
-#include "kernels/complex_math.h"
+#include "kernels/support/complex_math.h"
 #include "runtime/dtype.h"
 
 namespace stridewise {

@@ -1,9 +1,9 @@
 // Variances, in float64. A patch is read once around its first element, which leaves float32 ample
 // digits, or again around the mean that this gives, while it is still in the cache.
 
-#include "kernels/complex_math.h"
 #include "kernels/reductions/moments.h"
 #include "kernels/reductions/scalar_reducer.h"
+#include "kernels/support/complex_math.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/reductions/variance.cpp"
@@ -11,7 +11,7 @@
 #include <hwy/highway.h>
 
 #include "kernels/reductions/fold-inl.h"
-#include "kernels/vector_op-inl.h"
+#include "kernels/support/vector_op-inl.h"
 #include "runtime/copy_tile.h"
 
 HWY_BEFORE_NAMESPACE();

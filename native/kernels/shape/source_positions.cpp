@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "kernels/show_number.h"
+#include "kernels/support/show_number.h"
 #include "runtime/memory_limit.h"
 #include "runtime/op_table.h"
 

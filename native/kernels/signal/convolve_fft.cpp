@@ -5,10 +5,10 @@
 #include <bit>
 #include <cmath>
 
-#include "kernels/complex_math.h"
 #include "kernels/fft/plan.h"
 #include "kernels/fft/transform.h"
 #include "kernels/signal/convolve.h"
+#include "kernels/support/complex_math.h"
 #include "runtime/copy.h"
 #include "runtime/scratch.h"
 #include "runtime/threads.h"

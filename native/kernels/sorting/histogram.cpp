@@ -3,8 +3,8 @@
 #include <cmath>
 #include <mutex>
 
-#include "kernels/grouped.h"
-#include "kernels/sorting/rows.h"
+#include "kernels/support/grouped.h"
+#include "kernels/support/rows.h"
 #include "runtime/cast.h"
 #include "runtime/memory_limit.h"
 #include "runtime/op_table.h"

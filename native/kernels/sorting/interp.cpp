@@ -2,7 +2,7 @@
 
 #include "kernels/sorting/key_survey.h"
 #include "kernels/sorting/locate.h"
-#include "kernels/sorting/rows.h"
+#include "kernels/support/rows.h"
 #include "runtime/op_table.h"
 
 namespace stridewise {

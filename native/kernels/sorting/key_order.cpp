@@ -5,9 +5,9 @@
 #include <functional>
 #include <numeric>
 
-#include "kernels/grouped.h"
 #include "kernels/sorting/key_sort.h"
 #include "kernels/sorting/key_survey.h"
+#include "kernels/support/grouped.h"
 #include "runtime/memory_limit.h"
 #include "runtime/threads.h"
 

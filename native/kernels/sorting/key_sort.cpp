@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "kernels/sorting/key_survey.h"
-#include "kernels/sorting/rows.h"
 #include "kernels/sorting/vector_sort.h"
+#include "kernels/support/rows.h"
 #include "runtime/scratch.h"
 
 namespace stridewise {

@@ -1,11 +1,11 @@
 // isin of real dtypes. A few members are compared with each value, members whose keys lie close
 // together go into a table, and any others are sorted.
 
-#include "kernels/grouped.h"
 #include "kernels/sorting/key_sort.h"
 #include "kernels/sorting/key_survey.h"
 #include "kernels/sorting/locate.h"
-#include "kernels/sorting/rows.h"
+#include "kernels/support/grouped.h"
+#include "kernels/support/rows.h"
 #include "runtime/op_table.h"
 #include "runtime/scratch.h"
 

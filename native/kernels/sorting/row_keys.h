@@ -6,7 +6,7 @@
 #include <atomic>
 
 #include "kernels/sorting/keys.h"
-#include "kernels/sorting/rows.h"
+#include "kernels/support/rows.h"
 #include "runtime/scratch.h"
 
 namespace stridewise {

@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "kernels/sorting/keys.h"
-#include "kernels/sorting/rows.h"
+#include "kernels/support/rows.h"
 #include "runtime/op_table.h"
 
 namespace stridewise {

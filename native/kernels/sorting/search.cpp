@@ -1,7 +1,7 @@
 // The ops that look values up in a sorted list. Inputs: the list and the values, of one dtype.
 
 #include "kernels/sorting/locate.h"
-#include "kernels/sorting/rows.h"
+#include "kernels/support/rows.h"
 #include "runtime/copy.h"
 #include "runtime/op_table.h"
 
