@@ -1,0 +1,3 @@
+import { replayFamily } from '../../support';
+
+replayFamily('where');

@@ -1,3 +1,0 @@
-import { replayFamily } from '../support';
-
-replayFamily('where');
