@@ -3,9 +3,9 @@
 
 import type { DType } from '../types/dtype.js';
 import './members.js';
-import * as math from './ops/elementwise/methods.js';
+import * as creation from './ops/creation/methods.js';
+import * as elementwise from './ops/elementwise/methods.js';
 import * as indexing from './ops/indexing/methods.js';
-import * as basic from './ops/methods.js';
 import * as models from './ops/models/methods.js';
 import * as products from './ops/products/methods.js';
 import * as reductions from './ops/reductions/methods.js';
@@ -14,9 +14,9 @@ import * as sorting from './ops/sorting/methods.js';
 import { addMembers } from './ops/support/method.js';
 
 addMembers({
-  ...basic,
+  ...creation,
   ...indexing,
-  ...math,
+  ...elementwise,
   ...models,
   ...products,
   ...reductions,
@@ -24,9 +24,9 @@ addMembers({
   ...sorting,
 });
 
-type Methods = typeof basic &
+type Methods = typeof creation &
   typeof indexing &
-  typeof math &
+  typeof elementwise &
   typeof models &
   typeof products &
   typeof reductions &

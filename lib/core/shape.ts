@@ -96,3 +96,7 @@ export function range(count: number): number[] {
   for (let number = 0; number < count; number++) numbers[number] = number;
   return numbers;
 }
+
+export function broadcastAll(shapes: readonly Shape[]): Shape {
+  return shapes.reduce(broadcastPair, []);
+}

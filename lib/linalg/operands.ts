@@ -9,8 +9,7 @@ import { promote, quotientOf, widenHalf } from '../core/promotion.js';
 import { broadcastPair, type Shape } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { failMismatch } from '../ops/products/matmul.js';
-import { toMatrices } from '../ops/shape/axes.js';
-import { toView } from '../ops/support/convert.js';
+import { toMatrices, toView } from '../ops/support/convert.js';
 import { castTo } from '../ops/support/copy.js';
 
 type Factored<D extends DType> = D extends 'float16' | 'bfloat16' | 'float32'

@@ -2,10 +2,9 @@ import type { DType } from '../../types/dtype.js';
 import { type DTypeInfo, dtypes, isInexact, requireReal, toOptionalDType } from '../core/dtype.js';
 import { fail, show, showShape } from '../core/errors.js';
 import type { NDArray } from '../core/ndarray.js';
-import { broadcastsTo, type Shape } from '../core/shape.js';
+import { broadcastAll, broadcastsTo, type Shape } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
-import { broadcastAll } from '../ops/shape/broadcast.js';
 import {
   readOptions,
   splitOptions,

@@ -12,10 +12,10 @@ import { wrap } from '../../memory/scope.js';
 import { BufferStorage } from '../../memory/storage.js';
 import { denseView } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
-import { inferShape } from '../shape/reshape.js';
 import { readOptions, toBoolean, toOptionalBoolean, toOrder } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { castTo, copyOf, reshaped } from '../support/copy.js';
+import { inferShape } from '../support/infer-shape.js';
 
 export interface DTypeOptions<D extends DType = DType> {
   /** The dtype of the result. */

@@ -25,6 +25,12 @@ export const hypot = binary('hypot', 'float');
 export const logaddexp = binary('logaddexp', 'float');
 
 /**
+ * `log2(2 ** a + 2 ** b)`, without needless overflow.
+ * @example nd.logaddexp2(2000, 2000) // => 2001
+ */
+export const logaddexp2 = binary('logaddexp2', 'float');
+
+/**
  * `a * log(b)`, but 0 where `a` is 0 and `b` is not NaN.
  * @example nd.xlogy([0, 2], [0, 1]) // => [0, 0]
  */
@@ -35,3 +41,15 @@ export const xlogy = binary('xlogy', 'float');
  * @example nd.xlog1py([0, 2], [-1, 0]) // => [0, 0]
  */
 export const xlog1py = binary('xlog1py', 'float');
+
+/**
+ * 0 where `a` is negative, 1 where it is positive, and `b` where it is zero.
+ * @example nd.heaviside([-2, 0, 2], 0.5) // => [0, 0.5, 1]
+ */
+export const heaviside = binary('heaviside', 'float');
+
+/**
+ * The float next to `a` in the direction of `b`.
+ * @example nd.nextafter(0, 1) // => 5e-324
+ */
+export const nextafter = binary('nextafter', 'float');

@@ -9,7 +9,8 @@ type Exports = typeof import('./arithmetic.js') &
   typeof import('./comparison.js') &
   typeof import('./division.js') &
   typeof import('./extrema.js') &
-  typeof import('./more-binary.js') &
+  typeof import('./discrete.js') &
+  typeof import('./incomplete-gamma.js') &
   typeof import('./power.js');
 
 export type BinaryRules = {

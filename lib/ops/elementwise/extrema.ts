@@ -1,4 +1,5 @@
-import { binary } from './binary.js';
+import { isInexact } from '../../core/dtype.js';
+import { type BinaryBody, binary, binaryKernel } from './binary.js';
 
 /**
  * The smaller operand; NaN if either is NaN.
@@ -23,3 +24,21 @@ export const absMin = binary('absMin', 'same');
  * @example nd.absMax([-1, -5], 3) // => [3, -5]
  */
 export const absMax = binary('absMax', 'same');
+
+/** Integers have no NaN to skip, so they use the plain kernel. */
+function skippingNaN(name: string, plainName: string): BinaryBody {
+  const [skipping, plain] = [binaryKernel(name), binaryKernel(plainName)];
+  return (a, b, dtype, out) => (isInexact(dtype) ? skipping : plain)(a, b, dtype, out);
+}
+
+/**
+ * The smaller operand; NaN only if both are NaN.
+ * @example nd.fmin([1, 5, NaN], 3) // => [1, 3, 3]
+ */
+export const fmin = binary('fmin', 'same', skippingNaN('fmin', 'minimum'));
+
+/**
+ * The larger operand; NaN only if both are NaN.
+ * @example nd.fmax([1, 5, NaN], 3) // => [3, 5, 3]
+ */
+export const fmax = binary('fmax', 'same', skippingNaN('fmax', 'maximum'));

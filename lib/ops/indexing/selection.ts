@@ -3,6 +3,7 @@
 import { dtypes, isInteger } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import {
+  broadcastAll,
   broadcastsTo,
   checkRank,
   padShape,
@@ -13,7 +14,6 @@ import {
 import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
-import { broadcastAll } from '../shape/broadcast.js';
 import { castTo, copyInto, densify } from '../support/copy.js';
 import {
   fitValue,

@@ -7,14 +7,12 @@ import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import {
-  type AfterAxis,
-  type AxisOr,
   produceReduced,
   type Reduction,
   type ReductionOptions,
-  readAxisOptions,
   toReduction,
 } from '../reductions/axes.js';
+import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { scalarView, toView } from '../support/convert.js';
 import { reshaped } from '../support/copy.js';
 import { produce } from '../support/output.js';

@@ -3,8 +3,8 @@ import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { type AfterAxis, type AxisOr, readAxisOptions } from '../reductions/axes.js';
 import { toNumber } from '../support/arguments.js';
+import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
 import { type FloatResult, type LaneOptions, lanesOf, mapLanes } from './lanes.js';
 

@@ -7,14 +7,12 @@ import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { toAxis } from '../support/arguments.js';
+import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
 import { copyInto } from '../support/copy.js';
 import {
-  type AfterAxis,
-  type AxisOr,
   produceReduced,
   type ReductionOptions,
-  readAxisOptions,
   reduced,
   requireElements,
   toReduction,

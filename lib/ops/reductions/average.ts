@@ -9,17 +9,10 @@ import { allocate, emit } from '../../runtime/emit.js';
 import { KernelFamily, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { toAxes } from '../support/arguments.js';
+import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
 import type { InexactDType, MeanOf } from './accumulator.js';
-import {
-  type AfterAxis,
-  type AxisOr,
-  produceReduced,
-  type ReductionOptions,
-  readAxisOptions,
-  reduced,
-  toReduction,
-} from './axes.js';
+import { produceReduced, type ReductionOptions, reduced, toReduction } from './axes.js';
 import { mean } from './mean.js';
 
 export interface AverageOptions<O extends DType = DType, W extends ArrayLike = ArrayLike>

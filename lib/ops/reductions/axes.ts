@@ -2,13 +2,13 @@
 
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeInfo } from '../../core/dtype.js';
-import { fail, show, showShape } from '../../core/errors.js';
+import { fail, showShape } from '../../core/errors.js';
 import type { Integers, NDArray } from '../../core/ndarray.js';
 import { range, type Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import type { Kernel } from '../../runtime/kernel.js';
-import { readOptions, toAxes, toAxis, toBoolean } from '../support/arguments.js';
+import { toAxes, toAxis, toBoolean } from '../support/arguments.js';
 import { type OutOptions, produce } from '../support/output.js';
 
 export interface AxesOptions {
@@ -20,12 +20,6 @@ export interface AxesOptions {
 
 export interface ReductionOptions<O extends DType = DType> extends AxesOptions, OutOptions<O> {}
 
-/** Options, or just their `axis`. */
-export type AxisOr<Options extends { axis?: unknown }> = Options | Options['axis'];
-
-/** The options that may follow a bare axis. */
-export type AfterAxis<Options> = Omit<Options, 'axis'>;
-
 /** Which axes of an array are reduced, and the shapes that follow. */
 export interface Reduction {
   /** In ascending order. */
@@ -36,34 +30,6 @@ export interface Reduction {
   readonly keptShape: Shape;
   /** The number of elements behind each result. */
   readonly count: number;
-}
-
-/** A number, a list, an array or `null` is an axis, where options could stand as well. */
-function isBareAxis(value: unknown): boolean {
-  if (typeof value !== 'object') return value !== undefined;
-  return value === null || Symbol.iterator in value;
-}
-
-/** Like `readOptions`, for an op that also takes a bare axis, alone or before the options. */
-export function readAxisOptions<O extends { axis?: unknown }>(
-  axisOrOptions: AxisOr<O> | undefined,
-  options: AfterAxis<O> | undefined,
-  known: readonly (keyof O & string)[],
-): Partial<O> {
-  if (options === undefined) {
-    if (isBareAxis(axisOrOptions)) return { axis: axisOrOptions } as Partial<O>;
-    return readOptions(axisOrOptions as O | undefined, known);
-  }
-  if (axisOrOptions === undefined) return readOptions(options as O, known);
-  if (!isBareAxis(axisOrOptions)) {
-    fail('ERR_ND_ARGUMENT', `surplus argument ${show(options)} after the options`);
-  }
-  const given = readOptions(options as O, known);
-  if (given.axis !== undefined) {
-    const both = `${show(axisOrOptions)} and as { axis: ${show(given.axis)} }`;
-    fail('ERR_ND_ARGUMENT', `the axis is given twice, as ${both}`);
-  }
-  return { ...given, axis: axisOrOptions };
 }
 
 function reducedAxes(axis: unknown, shape: Shape): number[] {

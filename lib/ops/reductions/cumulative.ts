@@ -10,11 +10,11 @@ import { emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { toAxis, toBoolean } from '../support/arguments.js';
+import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { scalarView, toView } from '../support/convert.js';
 import { castTo, copyInto, reshaped } from '../support/copy.js';
 import { type OutOptions, produce } from '../support/output.js';
 import { skipsNaN, type TotalOf, totalDType } from './accumulator.js';
-import { type AfterAxis, type AxisOr, readAxisOptions } from './axes.js';
 
 export interface ScanOptions<O extends DType = DType, T extends DType = DType>
   extends OutOptions<O> {

@@ -7,15 +7,13 @@ import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import { KernelFamily, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
+import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { scalarView, toView } from '../support/convert.js';
 import { type InexactDType, type MeanOf, meanDType } from './accumulator.js';
 import {
-  type AfterAxis,
-  type AxisOr,
   produceReduced,
   type Reduction,
   type ReductionOptions,
-  readAxisOptions,
   reduced,
   toReduction,
 } from './axes.js';

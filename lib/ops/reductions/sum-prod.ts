@@ -8,17 +8,10 @@ import { widenHalf } from '../../core/promotion.js';
 import { emit } from '../../runtime/emit.js';
 import { KernelFamily, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
+import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
 import { skipsNaN, type TotalOf, totalDType } from './accumulator.js';
-import {
-  type AfterAxis,
-  type AxisOr,
-  produceReduced,
-  type ReductionOptions,
-  readAxisOptions,
-  reduced,
-  toReduction,
-} from './axes.js';
+import { produceReduced, type ReductionOptions, reduced, toReduction } from './axes.js';
 import { type InitialOptions, toInitial } from './initial.js';
 
 export interface TotalOptions<O extends DType = DType, T extends DType = DType>

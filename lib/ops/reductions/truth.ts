@@ -6,15 +6,9 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
+import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
-import {
-  type AfterAxis,
-  type AxisOr,
-  produceReduced,
-  type ReductionOptions,
-  readAxisOptions,
-  toReduction,
-} from './axes.js';
+import { produceReduced, type ReductionOptions, toReduction } from './axes.js';
 
 export type TruthOp<D extends DType> = <O extends DType = D>(
   x: ArrayLike,

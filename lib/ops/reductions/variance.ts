@@ -9,16 +9,10 @@ import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { toNumber } from '../support/arguments.js';
+import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
 import { type MeanOf, meanDType } from './accumulator.js';
-import {
-  type AfterAxis,
-  type AxisOr,
-  produceReduced,
-  type ReductionOptions,
-  readAxisOptions,
-  toReduction,
-} from './axes.js';
+import { produceReduced, type ReductionOptions, toReduction } from './axes.js';
 
 export interface VarianceOptions<O extends DType = DType, T extends FloatDType = FloatDType>
   extends ReductionOptions<O> {

@@ -4,16 +4,10 @@ import type { DTypeOf } from '../../../types/promotion.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { checkRank, range } from '../../core/shape.js';
-import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
 import { toAxes, toIntegers } from '../support/arguments.js';
-import { toView, toViewOfRank } from '../support/convert.js';
-
-/** @internal An array whose last two axes are matrices. */
-export function toMatrices(x: unknown): View {
-  return toViewOfRank(x, 2);
-}
+import { toMatrices, toView } from '../support/convert.js';
 
 /**
  * A view with the axes in the given order, or reversed.

@@ -1,15 +1,10 @@
 import type { DTypeOf } from '../../../types/promotion.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
-import { broadcastPair, type Shape, sizeOf } from '../../core/shape.js';
+import { broadcastAll, sizeOf } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
 import { op } from '../../runtime/op.js';
 import { toShape } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-
-/** @internal */
-export function broadcastAll(shapes: readonly Shape[]): Shape {
-  return shapes.reduce(broadcastPair, []);
-}
 
 /**
  * A read-only view of `x` stretched to `shape`.

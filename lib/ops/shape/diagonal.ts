@@ -19,10 +19,9 @@ import {
   toOrder,
   toShape,
 } from '../support/arguments.js';
-import { scalarView, toView, toViewOfRank } from '../support/convert.js';
+import { scalarView, toMatrices, toView, toViewOfRank } from '../support/convert.js';
 import { copyInto, copyOf } from '../support/copy.js';
 import { type OutOptions, resultOf, targetFor } from '../support/output.js';
-import { toMatrices } from './axes.js';
 
 export interface KOptions {
   /** Which diagonal: 0 is the main one, and positive ones lie above it. @default 0 */

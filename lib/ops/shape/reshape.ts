@@ -1,14 +1,15 @@
 import type { DTypeOf } from '../../../types/promotion.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
-import { checkRank, type Order, type Shape, sizeOf, withEntry } from '../../core/shape.js';
+import type { Order, Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { allocate } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toIntegers, toOptionalBoolean, toOrder } from '../support/arguments.js';
+import { readOptions, toOptionalBoolean, toOrder } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { copyInto, copyOf, densify, reshaped } from '../support/copy.js';
+import { inferShape } from '../support/infer-shape.js';
 
 export interface ReshapeOptions {
   /**
@@ -35,33 +36,6 @@ export interface FlattenOptions {
    * @default 'C'
    */
   order?: Order;
-}
-
-const nonzeroProduct = (sizes: Shape): number => sizeOf(sizes.filter((size) => size > 0));
-
-/** @internal The shape that `value` asks of `source`'s elements, with its -1 worked out. */
-export function inferShape(value: unknown, source: View): Shape {
-  const wanted = toIntegers(value, 'shape');
-  checkRank(wanted.length);
-  let unknown = -1;
-  let known = 1;
-  for (let axis = 0; axis < wanted.length; axis++) {
-    if (wanted[axis] >= 0) known *= wanted[axis] || 1;
-    else if (wanted[axis] === -1 && unknown < 0) unknown = axis;
-    else
-      fail('ERR_ND_SHAPE', `shape ${showShape(wanted)} may have one -1 and no other negative size`);
-  }
-  let shape: Shape = wanted;
-  if (unknown >= 0) {
-    // Beside a 0, any size would do; libnd4j takes the one that keeps the other axes' product.
-    const total = wanted.includes(0) ? nonzeroProduct(source.shape) : source.size;
-    if (total % known === 0) shape = withEntry(wanted, unknown, total / known);
-  }
-  if ((unknown >= 0 && shape === wanted) || sizeOf(shape) !== source.size) {
-    const from = `${showShape(source.shape)} (${source.size} elements)`;
-    fail('ERR_ND_SHAPE', `cannot reshape ${from} to ${showShape(wanted)}`);
-  }
-  return shape;
 }
 
 /** With C's order of indices. */

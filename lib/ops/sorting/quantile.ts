@@ -9,15 +9,9 @@ import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import {
-  type AfterAxis,
-  type AxisOr,
-  type ReductionOptions,
-  readAxisOptions,
-  requireElements,
-  toReduction,
-} from '../reductions/axes.js';
+import { type ReductionOptions, requireElements, toReduction } from '../reductions/axes.js';
 import { toChoice } from '../support/arguments.js';
+import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { scalarView, toView } from '../support/convert.js';
 import { produce } from '../support/output.js';
 import { flat, toRows, writeRows } from '../support/rows.js';

@@ -144,3 +144,8 @@ function fromLists(lists: readonly unknown[], requested: DTypeInfo | undefined):
   }
   return whole;
 }
+
+/** An array whose last two axes are matrices. */
+export function toMatrices(x: unknown): View {
+  return toViewOfRank(x, 2);
+}

@@ -1,0 +1,14 @@
+export {
+  empty,
+  emptyLike,
+  full,
+  fullLike,
+  ones,
+  onesLike,
+  zeros,
+  zerosLike,
+} from './filled.js';
+export { array, asarray, astype, copy, frombuffer } from './from-values.js';
+export { geomspace, logspace } from './log-ranges.js';
+export { meshgrid } from './meshgrid.js';
+export { arange, linspace } from './ranges.js';
