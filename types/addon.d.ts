@@ -10,6 +10,14 @@ export interface Fault {
   readonly instruction: number;
 }
 
+/** As a kernel declares it; see native/runtime/instruction.h. */
+export interface Parameter {
+  readonly name: string;
+  /** The words that it may be, if it is a choice. The kernel gets the word's position. */
+  readonly choices: readonly string[];
+  readonly isList: boolean;
+}
+
 /** Cancels a job and, if asked, blocks until it has stopped. */
 export type StopJob = (wait: boolean) => void;
 
@@ -34,6 +42,8 @@ export interface Addon {
   findOp(name: string, ...dtypes: number[]): number;
   /** The dtype code of an elementwise op's result. */
   outputOf(op: number): number;
+  /** In the order of the instruction's words. */
+  parametersOf(op: number): Parameter[];
   /** Readies a fresh buffer for `used` bytes, and returns the aligned offset to put them at. */
   prepare(buffer: ArrayBuffer, used: number, isZeroed: boolean): number;
   /** For the whole process; see native/runtime/memory_limit.h. */

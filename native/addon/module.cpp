@@ -55,13 +55,16 @@ Napi::Value findOp(const Napi::CallbackInfo& info) {
   return Napi::Number::New(info.Env(), opTable().find(name, inputs));
 }
 
-Napi::Value outputOf(const Napi::CallbackInfo& info) {
+const Op& opOf(Napi::Value code) {
   try {
-    const Op& op = opTable().at(info[0].As<Napi::Number>().DoubleValue());
-    return Napi::Number::New(info.Env(), static_cast<int>(op.block.declared.output));
+    return opTable().at(code.As<Napi::Number>().DoubleValue());
   } catch (const Fault& fault) {
-    throw Napi::RangeError::New(info.Env(), fault.detail);
+    throw Napi::RangeError::New(code.Env(), fault.detail);
   }
+}
+
+Napi::Value outputOf(const Napi::CallbackInfo& info) {
+  return Napi::Number::New(info.Env(), static_cast<int>(opOf(info[0]).block.declared.output));
 }
 
 Napi::Value prepare(const Napi::CallbackInfo& info) {
@@ -108,6 +111,19 @@ Napi::Array toStrings(Napi::Env env, const auto& texts) {
   return array;
 }
 
+Napi::Value parametersOf(const Napi::CallbackInfo& info) {
+  const Napi::Env env = info.Env();
+  Napi::Array list = Napi::Array::New(env);
+  for (const Parameter& parameter : opOf(info[0]).parameters) {
+    Napi::Object each = Napi::Object::New(env);
+    each["name"] = toString(env, parameter.name);
+    each["choices"] = toStrings(env, parameter.choices);
+    each["isList"] = parameter.isList;
+    list.Set(list.Length(), each);
+  }
+  return list;
+}
+
 napi_value toFunction(napi_env env, napi_callback callback) {
   napi_value function = nullptr;
   napi_create_function(env, nullptr, 0, callback, nullptr, &function);
@@ -127,6 +143,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["runPacked"] = toFunction(env, run<runPacked>);
   exports["findOp"] = Napi::Function::New<findOp>(env);
   exports["outputOf"] = Napi::Function::New<outputOf>(env);
+  exports["parametersOf"] = Napi::Function::New<parametersOf>(env);
   exports["prepare"] = Napi::Function::New<prepare>(env);
   exports["setMemoryLimit"] = Napi::Function::New<limitMemory>(env);
   exports["setLargestRequest"] = Napi::Function::New<limitRequests>(env);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "runtime/dtype.h"
 
@@ -29,12 +30,16 @@ struct Signature {
   DType output;
   int inputCount;
   std::array<DType, kMaxBlockInputs> inputs;
+  // For each input, whether the kernel only asks if a byte is zero. Any 8-bit dtype then serves as
+  // it is, with no cast to bool.
+  std::array<bool, kMaxBlockInputs> readsTruth;
 
   bool operator==(const Signature&) const = default;
 };
 
 template <class Out, class... In>
-inline constexpr Signature kSignature{kDTypeOf<Out>, sizeof...(In), {kDTypeOf<In>...}};
+inline constexpr Signature kSignature{
+    kDTypeOf<Out>, sizeof...(In), {kDTypeOf<In>...}, {std::is_same_v<In, Bool>...}};
 
 // One elementwise op for one set of dtypes.
 struct BlockOp {

@@ -114,7 +114,7 @@ std::span<const double> runInstruction(std::span<const double> words,
   }
 
   const std::span<const View> operands(views, outputs + inputs);
-  op.run({operands.first(outputs), operands.subspan(outputs), params});
+  op.run(operands.first(outputs), operands.subspan(outputs), params);
   return words;
 }
 

@@ -17,7 +17,9 @@ std::span<const DType> inputsOf(const Signature& signature) {
 
 }  // namespace
 
-void Op::run(const Instruction& instruction) const {
+void Op::run(std::span<const View> outputs, std::span<const View> inputs,
+             std::span<const double> params) const {
+  const Instruction instruction{outputs, inputs, params, parameters};
   if (kernel != nullptr) {
     kernel(instruction);
   } else {
@@ -39,17 +41,18 @@ OpTable::OpTable() {
   deriveOps(DType::kBool, DType::kUint8);
 }
 
-void OpTable::define(std::string_view name, Kernel kernel, Aliasing aliasing) {
+void OpTable::define(std::string_view name, Kernel kernel,
+                     std::initializer_list<Parameter> parameters, Aliasing aliasing) {
   // The linker cannot tell when two files choose one name.
   const auto isTwin = [&](const Op& op) { return op.kernel != nullptr && op.name == name; };
   if (std::ranges::any_of(ops_, isTwin))
     throw std::logic_error("two ops are named " + std::string(name));
-  ops_.push_back({name, aliasing, kernel, {}});
+  ops_.push_back({name, aliasing, kernel, {}, parameters});
 }
 
 void OpTable::defineBlock(std::string_view name, BlockKernel kernel, const Signature& signature,
                           float cost) {
-  ops_.push_back({name, Aliasing::kInPlace, nullptr, {kernel, signature, signature, cost}});
+  ops_.push_back({name, Aliasing::kInPlace, nullptr, {kernel, signature, signature, cost}, {}});
 }
 
 void OpTable::shareWithSigned(size_t count) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -20,8 +21,10 @@ struct Op {
   // Null for an elementwise op, which has `block` instead.
   Kernel kernel;
   BlockOp block;
+  std::vector<Parameter> parameters;
 
-  void run(const Instruction& instruction) const;
+  void run(std::span<const View> outputs, std::span<const View> inputs,
+           std::span<const double> params) const;
 };
 
 // The one source of op codes: an op's code is its position, which TypeScript asks for by name.
@@ -29,7 +32,11 @@ class OpTable {
  public:
   OpTable();
 
-  void define(std::string_view name, Kernel kernel, Aliasing aliasing = Aliasing::kNone);
+  void define(std::string_view name, Kernel kernel, std::initializer_list<Parameter> parameters,
+              Aliasing aliasing = Aliasing::kNone);
+  void define(std::string_view name, Kernel kernel, Aliasing aliasing = Aliasing::kNone) {
+    define(name, kernel, {}, aliasing);
+  }
 
   // An op on float32 also serves both half types, unless they are given kernels of their own.
   void defineBlock(std::string_view name, BlockKernel kernel, const Signature& signature,

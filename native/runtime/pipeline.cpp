@@ -9,13 +9,6 @@
 namespace stridewise {
 namespace {
 
-// Whether the kernel takes any byte but zero as true, so that an 8-bit integer needs no cast. That
-// holds for a condition, which comes first, and for the operands of a logical op. The values that
-// `where` chooses between are moved as they are.
-bool readsAsTruth(const Signature& signature, int input) {
-  return signature.inputs[input] == DType::kBool && (input == 0 || signature.inputCount == 2);
-}
-
 // Up to these sizes, planning costs more than it saves, and threads cannot help.
 constexpr int64_t kFewElements = 1024;
 constexpr int kFewValues = 12;
@@ -74,7 +67,7 @@ Pipeline::Value Pipeline::apply(const BlockOp& op, std::span<const Value> argume
   for (int index = 0; index < step.inputCount; ++index) {
     Value argument = arguments[index];
     require(argument >= outputCount_ && argument < valueCount());
-    if (!readsAsTruth(op.computed, index) || itemSize(dtypes_[argument]) != 1) {
+    if (!op.computed.readsTruth[index] || itemSize(dtypes_[argument]) != 1) {
       argument = cast(cast(argument, op.declared.inputs[index]), op.computed.inputs[index]);
     }
     step.inputs[index] = static_cast<uint16_t>(argument);

@@ -44,10 +44,10 @@ class JobScope {
 // What moving a byte costs when it is in cache, in the nanoseconds that parallelFor takes.
 inline constexpr double kNanosPerByte = 0.015;
 
-namespace detail {
-
 // Below this, even a team that is awake loses to one thread.
 inline constexpr double kMinNanosPerThread = 4000;
+
+namespace detail {
 
 using RangeBody = void (*)(const void* closure, int64_t begin, int64_t end);
 
@@ -61,7 +61,7 @@ void runOnTeam(int64_t count, double nanos, RangeBody body, const void* closure)
 template <class Body>
 void parallelFor(int64_t count, double nanosEach, const Body& body) {
   const double nanos = static_cast<double>(count) * nanosEach;
-  if (count < 2 || nanos < 2 * detail::kMinNanosPerThread) {
+  if (count < 2 || nanos < 2 * kMinNanosPerThread) {
     if (count > 0) body(int64_t{0}, count);
     return;
   }

@@ -59,7 +59,7 @@ void probe(const Instruction& instruction) {
   std::fill_n(visits.as<uint8_t>(), kItems, 0);
   std::vector<std::thread::id> visitors(kItems);
   parallelFor(kItems, 1e5, [&](int64_t begin, int64_t end) {
-    if (instruction.flagParam(0) && end > kItems / 2) fail("ERR_ND_INDEX", "as asked");
+    if (instruction.flagParam("fails") && end > kItems / 2) fail("ERR_ND_INDEX", "as asked");
     for (int64_t item = begin; item < end; ++item) {
       ++visits.as<uint8_t>()[item];
       visitors[item] = std::this_thread::get_id();
@@ -71,7 +71,7 @@ void probe(const Instruction& instruction) {
   if (std::ranges::count(visitors, visitors[0]) < kItems) count(teams);
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("probe", probe); });
+const OpFamily family([](OpTable& ops) { ops.define("probe", probe, {"fails"}); });
 
 // Transforms rows, probes, then reverses the result in place, which needs scratch memory.
 struct Task {

@@ -23,8 +23,12 @@ constexpr BlockKernel kWhere =
 // Choosing moves bits, so a dtype uses the kernel of the unsigned integer of its size.
 template <class... T>
 void defineWhere(OpTable& ops, Types<T...>) {
-  (ops.defineBlock("where", kWhere<hwy::UnsignedFromSize<sizeof(T)>>, kSignature<T, Bool, T, T>, 0),
-   ...);
+  const auto define = [&](BlockKernel kernel, Signature signature) {
+    // Only the condition is read as truth. Bools that are chosen between are moved as they are.
+    signature.readsTruth = {true};
+    ops.defineBlock("where", kernel, signature, 0);
+  };
+  (define(kWhere<hwy::UnsignedFromSize<sizeof(T)>>, kSignature<T, Bool, T, T>), ...);
 }
 
 void defineOps(OpTable& ops) { defineWhere(ops, kBools + kReals + kHalves); }

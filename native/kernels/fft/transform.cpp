@@ -52,16 +52,17 @@ constexpr int64_t kMaxLength = int64_t{1} << 48;
 
 HWY_EXPORT(transformSignals);
 
-// Parameters: the fields of Transform.
 void fft(const Instruction& instruction) {
   const View& output = instruction.output();
-  transform(
-      output, instruction.input(),
-      {static_cast<int>(instruction.integerParam(0, 0, output.rank - 1)),
-       instruction.integerParam(1, 1, kMaxLength), instruction.flagParam(2), instruction.param(3)});
+  transform(output, instruction.input(),
+            {static_cast<int>(instruction.integerParam("axis", 0, output.rank - 1)),
+             instruction.integerParam("length", 1, kMaxLength), instruction.flagParam("isInverse"),
+             instruction.param("scale")});
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("fft", fft, Aliasing::kInPlace); });
+const OpFamily family([](OpTable& ops) {
+  ops.define("fft", fft, {"axis", "length", "isInverse", "scale"}, Aliasing::kInPlace);
+});
 
 }  // namespace
 

@@ -70,9 +70,8 @@ class Chain {
   DType dtype_;
 };
 
-// Parameters: the chain.
 void fused(const Instruction& instruction) {
-  Chain(instruction.outputs, instruction.inputs, instruction.params).pipeline().run();
+  Chain(instruction.outputs, instruction.inputs, instruction.listParam("chain")).pipeline().run();
 }
 
 // Where a reduced axis has to be cut, this bounds the partial results to a small share of the
@@ -96,23 +95,27 @@ View chooseChunk(const View& space, const View& output, int64_t elements, bool m
   return chunk;
 }
 
-// The parameters of `fusedReduction`, in order.
+// The parameters of `fusedReduction`.
 struct Reduction {
   explicit Reduction(const Instruction& instruction)
-      : op(opTable().at(instruction.param(0))),
-        combiner(instruction.param(1) < 0 ? nullptr : &opTable().at(instruction.param(1))),
-        partialDType(static_cast<DType>(instruction.integerParam(2, 0, kDTypeCount - 1))),
-        chunkBytes(instruction.integerParam(3, 1, kMaxChunkBytes)),
-        params(instruction.params.subspan(
-            5, instruction.integerParam(4, 0, std::ssize(instruction.params) - 5))),
-        chain(instruction.params.subspan(5 + params.size())) {}
+      : op(opTable().at(instruction.param("op"))),
+        combiner(instruction.param("combiner") < 0 ? nullptr
+                                                   : &opTable().at(instruction.param("combiner"))),
+        partialDType(
+            static_cast<DType>(instruction.integerParam("partialDType", 0, kDTypeCount - 1))),
+        chunkBytes(instruction.integerParam("chunkBytes", 1, kMaxChunkBytes)),
+        params(instruction.listParam("paramsAndChain")) {
+    const int64_t count = instruction.integerParam("paramCount", 0, std::ssize(params));
+    chain = params.subspan(count);
+    params = params.first(count);
+  }
 
   const Op& op;
   // Reduces the results of several chunks, which have `partialDType`. Null if no op can.
   const Op* combiner;
   DType partialDType;
   int64_t chunkBytes;
-  // The op's own, after their count.
+  // The op's own.
   std::span<const double> params;
   std::span<const double> chain;
 };
@@ -170,15 +173,17 @@ void fusedReduction(const Instruction& instruction) {
       }
       values = inputs[0].denseAt(memory.data(), dtype);
       chain.pipeline().run();
-      reduction.op.run({{&target, 1}, {&values, 1}, reduction.params});
+      reduction.op.run({&target, 1}, {&values, 1}, reduction.params);
     }
   });
-  if (isCut) reduction.combiner->run({{&output, 1}, {&partials, 1}, {}});
+  if (isCut) reduction.combiner->run({&output, 1}, {&partials, 1}, {});
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("fused", fused, Aliasing::kInPlace);
-  ops.define("fusedReduction", fusedReduction);
+  ops.define("fused", fused, {Parameter::list("chain")}, Aliasing::kInPlace);
+  ops.define("fusedReduction", fusedReduction,
+             {"op", "combiner", "partialDType", "chunkBytes", "paramCount",
+              Parameter::list("paramsAndChain")});
 });
 
 }  // namespace

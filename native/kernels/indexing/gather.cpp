@@ -106,8 +106,8 @@ void gather(const Instruction& instruction) {
   const View& array = instruction.input(0);
   require(array.dtype == values.dtype);
   const Selection selection(array, values, instruction.input(1),
-                            instruction.integerParam(0, -1, kMaxRank));
-  if (!instruction.flagParam(1) || values.size() == 0) selection.checkPositions();
+                            instruction.integerParam("axis", -1, kMaxRank));
+  if (!instruction.flagParam("isNew") || values.size() == 0) selection.checkPositions();
   try {
     selection.visitInAnyOrder(moverFor<Direction::kGather>(selection.rowBytes()));
   } catch (const Fault&) {
@@ -123,13 +123,13 @@ void scatterUpdate(const Instruction& instruction) {
   const View& values = instruction.input(2);
   require(array.coincidesWith(instruction.input(0)) && array.dtype == values.dtype);
   const Selection selection(array, values, instruction.input(1),
-                            instruction.integerParam(0, -1, kMaxRank));
+                            instruction.integerParam("axis", -1, kMaxRank));
   selection.visitInOrder(moverFor<Direction::kScatter>(selection.rowBytes()));
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("gather", gather);
-  ops.define("scatterUpdate", scatterUpdate, Aliasing::kInPlace);
+  ops.define("gather", gather, {"axis", "isNew"});
+  ops.define("scatterUpdate", scatterUpdate, {"axis"}, Aliasing::kInPlace);
 });
 
 }  // namespace

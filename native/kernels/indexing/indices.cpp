@@ -19,6 +19,7 @@ namespace {
 
 // In the order of INDEX_MODES in lib/ops/indexing/positions.ts.
 enum class Mode : uint8_t { kRaise, kWrap, kClip, kNonNegative };
+constexpr std::string_view kModeNames[] = {"raise", "wrap", "clip", "nonNegative"};
 
 constexpr double kNanosPerIndex = 0.3;
 constexpr double kNanosPerDivision = 2;
@@ -130,17 +131,17 @@ bool resolveAdjusting(int64_t* positions, const T* indices, int64_t count, int64
 }
 
 // Writes `position * scale + shift` for each index.
-// Parameters: the axis's size, its number for messages, the mode, the scale and the shift.
+// `size` is that of the axis that is indexed, and `axis` its number, for messages.
 void resolveIndices(const Instruction& instruction) {
   const View& output = instruction.output();
   const View& input = instruction.input();
   require(output.dtype == DType::kInt64 && output.isDense() && output.hasShapeOf(input));
-  const int64_t size = instruction.integerParam(0, 0, kMaxAxisSize);
-  const auto mode = static_cast<Mode>(instruction.integerParam(2, 0, 3));
+  const int64_t size = instruction.integerParam("size", 0, kMaxAxisSize);
+  const auto mode = instruction.choiceParam<Mode>("mode");
   const Bounds bounds{mode == Mode::kRaise ? -size : 0, size,
-                      instruction.integerParam(1, -1, kMaxRank)};
-  const int64_t scale = instruction.integerParam(3, -kMaxAxisSize, kMaxAxisSize);
-  const int64_t shift = instruction.integerParam(4, 0, kMaxAxisSize);
+                      instruction.integerParam("axis", -1, kMaxRank)};
+  const int64_t scale = instruction.integerParam("scale", -kMaxAxisSize, kMaxAxisSize);
+  const int64_t shift = instruction.integerParam("shift", 0, kMaxAxisSize);
   const bool adjusts = size > 0 && (mode == Mode::kWrap || mode == Mode::kClip);
   const DenseInput dense(input, isHalf(input.dtype) ? DType::kFloat32 : input.dtype);
 
@@ -163,7 +164,7 @@ void resolveIndices(const Instruction& instruction) {
   });
 }
 
-// The output has a row for each axis and a column for each flat position. Parameters: the shape.
+// The output has a row for each axis and a column for each flat position.
 void unravelPositions(const Instruction& instruction) {
   const View& output = instruction.output();
   const View& input = instruction.input();
@@ -171,9 +172,11 @@ void unravelPositions(const Instruction& instruction) {
   require(output.rank == 2 && output.shape[0] <= kMaxRank && output.shape[1] == input.size());
   if (output.size() == 0) return;
   const int64_t rank = output.shape[0];
+  const std::span<const double> sizes = instruction.listParam("shape");
+  require(std::ssize(sizes) == rank);
   uint64_t shape[kMaxRank];
   for (int axis = 0; axis < rank; ++axis) {
-    shape[axis] = instruction.integerParam(axis, 1, kMaxAxisSize);
+    shape[axis] = integerIn(sizes[axis], 1, kMaxAxisSize);
   }
   const double nanos = kNanosPerDivision * static_cast<double>(rank);
   parallelFor(input.size(), nanos, [&](int64_t begin, int64_t end) {
@@ -192,8 +195,9 @@ void unravelPositions(const Instruction& instruction) {
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("resolveIndices", resolveIndices);
-  ops.define("unravelPositions", unravelPositions);
+  ops.define("resolveIndices", resolveIndices,
+             {"size", "axis", Parameter::choice("mode", kModeNames), "scale", "shift"});
+  ops.define("unravelPositions", unravelPositions, {Parameter::list("shape")});
 });
 
 }  // namespace

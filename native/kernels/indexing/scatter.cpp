@@ -102,15 +102,15 @@ void scatter(const Instruction& instruction) {
   const View& values = instruction.input(2);
   require(array.coincidesWith(instruction.input(0)));
   const StripKernel kernel = combinerFor<Combine>(array.dtype, values.dtype);
-  Selection(array, values, instruction.input(1), instruction.integerParam(0, -1, kMaxRank))
+  Selection(array, values, instruction.input(1), instruction.integerParam("axis", -1, kMaxRank))
       .visitInOrder(kernel);
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("scatterAdd", scatter<Add>, Aliasing::kInPlace);
-  ops.define("scatterMultiply", scatter<Multiply>, Aliasing::kInPlace);
-  ops.define("scatterMin", scatter<Extreme<false>>, Aliasing::kInPlace);
-  ops.define("scatterMax", scatter<Extreme<true>>, Aliasing::kInPlace);
+  ops.define("scatterAdd", scatter<Add>, {"axis"}, Aliasing::kInPlace);
+  ops.define("scatterMultiply", scatter<Multiply>, {"axis"}, Aliasing::kInPlace);
+  ops.define("scatterMin", scatter<Extreme<false>>, {"axis"}, Aliasing::kInPlace);
+  ops.define("scatterMax", scatter<Extreme<true>>, {"axis"}, Aliasing::kInPlace);
 });
 
 }  // namespace

@@ -31,12 +31,12 @@ class PlainRows {
       : text_(instruction.input(0).as<char16_t>(), instruction.input(0).size()),
         roles_(instruction.input(1).as<Role>(), instruction.input(1).size()),
         missing_(instruction.input(3)),
-        delimiter_(static_cast<char16_t>(instruction.integerParam(0, 0, 0xffff))),
-        newline_(static_cast<char16_t>(instruction.integerParam(1, 0, 0xffff))),
-        mark_(static_cast<int>(instruction.integerParam(2, -1, 0xffff))),
-        mayNumbersBeMissing_(instruction.flagParam(3)),
-        lowest_(std::max(instruction.param(4), -kLargestWhole)),
-        highest_(std::min(instruction.param(5), kLargestWhole)),
+        delimiter_(static_cast<char16_t>(instruction.integerParam("delimiter", 0, 0xffff))),
+        newline_(static_cast<char16_t>(instruction.integerParam("newline", 0, 0xffff))),
+        mark_(static_cast<int>(instruction.integerParam("mark", -1, 0xffff))),
+        mayNumbersBeMissing_(instruction.flagParam("mayNumbersBeMissing")),
+        lowest_(std::max(instruction.param("lowest"), -kLargestWhole)),
+        highest_(std::min(instruction.param("highest"), kLargestWhole)),
         isWhole_(instruction.output().dtype <= DType::kUint64) {}
 
   size_t position() const { return position_; }
@@ -165,7 +165,10 @@ void readPlainRows(const Instruction& instruction) {
   counts.as<double>()[1] = static_cast<double>(rows.position());
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("readPlainRows", readPlainRows); });
+const OpFamily family([](OpTable& ops) {
+  ops.define("readPlainRows", readPlainRows,
+             {"delimiter", "newline", "mark", "mayNumbersBeMissing", "lowest", "highest"});
+});
 
 }  // namespace
 }  // namespace stridewise

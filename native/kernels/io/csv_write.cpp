@@ -97,14 +97,15 @@ void writeCells(const Instruction& instruction) {
   const int64_t count = input.size();
   require(text.dtype == DType::kUint8 && text.isDense() && text.size() / kLongestCell >= count &&
           length.dtype == DType::kFloat64 && length.rank == 0);
-  const int64_t width = instruction.integerParam(1, 1, static_cast<int64_t>(kLargestWhole));
-  int64_t column = instruction.integerParam(0, 0, width - 1);
-  const auto mark = static_cast<char>(instruction.integerParam(2, 0, 127));
+  const int64_t width = instruction.integerParam("width", 1, static_cast<int64_t>(kLargestWhole));
+  int64_t column = instruction.integerParam("column", 0, width - 1);
+  const auto mark = static_cast<char>(instruction.integerParam("mark", 0, 127));
   std::array<char, kLongestDelimiter> delimiter{};
-  const size_t delimiterLength = instruction.params.size() - 3;
+  const std::span<const double> delimiterBytes = instruction.listParam("delimiter");
+  const size_t delimiterLength = delimiterBytes.size();
   require(delimiterLength <= delimiter.size());
   for (size_t at = 0; at < delimiterLength; ++at) {
-    delimiter[at] = static_cast<char>(instruction.integerParam(3 + at, 0, 255));
+    delimiter[at] = static_cast<char>(integerIn(delimiterBytes[at], 0, 255));
   }
 
   const DenseInput cells(input, input.dtype);
@@ -122,7 +123,9 @@ void writeCells(const Instruction& instruction) {
   *length.as<double>() = static_cast<double>(out - text.as<char>());
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("writeCells", writeCells); });
+const OpFamily family([](OpTable& ops) {
+  ops.define("writeCells", writeCells, {"column", "width", "mark", Parameter::list("delimiter")});
+});
 
 }  // namespace
 }  // namespace stridewise

@@ -58,7 +58,7 @@ void cholesky(const Instruction& instruction) {
   const Matrices a(instruction.input());
   require(a.rows == a.columns);
   const Results factors(instruction.output(), a.dtype, a, a.rows, a.rows);
-  const Triangle triangle = instruction.flagParam(0) ? Triangle::kUpper : Triangle::kLower;
+  const Triangle triangle = instruction.flagParam("isUpper") ? Triangle::kUpper : Triangle::kLower;
   forEachShare(instruction, a, a.nanosEach(0.3), [&](Share& share) {
     WorkMatrix matrix(a.dtype, a.rows, a.rows);
     while (share.next()) {
@@ -75,7 +75,7 @@ void cholesky(const Instruction& instruction) {
   });
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("cholesky", cholesky); });
+const OpFamily family([](OpTable& ops) { ops.define("cholesky", cholesky, {"isUpper"}); });
 
 }  // namespace
 }  // namespace stridewise

@@ -17,7 +17,7 @@ void eigh(const Instruction& instruction) {
   if (instruction.outputs.size() > 1) {
     vectors.emplace(instruction.output(1), a.dtype, a, a.rows, a.rows);
   }
-  const Triangle triangle = instruction.flagParam(0) ? Triangle::kUpper : Triangle::kLower;
+  const Triangle triangle = instruction.flagParam("isUpper") ? Triangle::kUpper : Triangle::kLower;
   forEachShare(instruction, a, a.nanosEach(10), [&](Share& share) {
     WorkMatrix matrix(a.dtype, a.rows, a.rows);
     const int64_t integerCount = 3 + 5 * a.rows;
@@ -45,7 +45,7 @@ void eigh(const Instruction& instruction) {
   });
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("eigh", eigh); });
+const OpFamily family([](OpTable& ops) { ops.define("eigh", eigh, {"isUpper"}); });
 
 }  // namespace
 }  // namespace stridewise

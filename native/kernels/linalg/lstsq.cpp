@@ -174,7 +174,7 @@ void lstsq(const Instruction& instruction) {
   require(b.rows == a.rows && b.count == a.count && b.dtype == a.dtype);
   const Job job{a,
                 b,
-                instruction.param(0),
+                instruction.param("cutoff"),
                 {instruction.output(0), a.dtype, a, a.columns, b.columns},
                 {instruction.output(1), DType::kInt64, a, 1, 1},
                 {instruction.output(2), partType(a.dtype), a, 1, std::min(a.rows, a.columns)}};
@@ -185,7 +185,7 @@ void lstsq(const Instruction& instruction) {
   });
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("lstsq", lstsq); });
+const OpFamily family([](OpTable& ops) { ops.define("lstsq", lstsq, {"cutoff"}); });
 
 }  // namespace
 }  // namespace stridewise

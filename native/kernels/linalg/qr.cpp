@@ -75,7 +75,7 @@ void factorInBlocks(Share& share, const Job& job) {
 // Outputs: R, and optionally Q. Parameter: whether Q is square.
 void qr(const Instruction& instruction) {
   const Matrices a(instruction.input());
-  const int64_t inner = instruction.flagParam(0) ? a.rows : std::min(a.rows, a.columns);
+  const int64_t inner = instruction.flagParam("isComplete") ? a.rows : std::min(a.rows, a.columns);
   Job job{a, inner, {instruction.output(0), a.dtype, a, inner, a.columns}, {}};
   if (instruction.outputs.size() > 1)
     job.q.emplace(instruction.output(1), a.dtype, a, a.rows, inner);
@@ -84,7 +84,7 @@ void qr(const Instruction& instruction) {
                [&](Share& share) { (isSmall ? factorUnblocked : factorInBlocks)(share, job); });
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("qr", qr); });
+const OpFamily family([](OpTable& ops) { ops.define("qr", qr, {"isComplete"}); });
 
 }  // namespace
 }  // namespace stridewise

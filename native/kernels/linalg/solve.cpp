@@ -39,12 +39,13 @@ void solve(const Instruction& instruction) {
   const Results x(instruction.output(), a.dtype, a, b.rows, b.columns);
   const double sides = static_cast<double>(b.columns) / static_cast<double>(a.rows + 1);
   forEachShare(instruction, a, a.nanosEach(0.5 + sides), [&](Share& share) {
-    visit(a.dtype, kFloats + kComplexes,
-          [&]<class T>() { solveShare<T>(share, a, b, x, instruction.flagParam(0)); });
+    visit(a.dtype, kFloats + kComplexes, [&]<class T>() {
+      solveShare<T>(share, a, b, x, instruction.flagParam("zerosIfSingular"));
+    });
   });
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("solve", solve); });
+const OpFamily family([](OpTable& ops) { ops.define("solve", solve, {"zerosIfSingular"}); });
 
 }  // namespace
 }  // namespace stridewise

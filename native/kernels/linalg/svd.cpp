@@ -141,7 +141,7 @@ void svd(const Instruction& instruction) {
   const int64_t side = std::min(a.rows, a.columns);
   Job job{a, Vectors::kNone, {instruction.output(0), partType(a.dtype), a, 1, side}, {}, {}};
   if (instruction.outputs.size() > 1) {
-    job.vectors = instruction.flagParam(0) ? Vectors::kFull : Vectors::kThin;
+    job.vectors = instruction.flagParam("isFull") ? Vectors::kFull : Vectors::kThin;
     job.u.emplace(instruction.output(1), a.dtype, a, a.rows,
                   Svd::countOf(job.vectors, a.rows, a.columns));
     job.vh.emplace(instruction.output(2), a.dtype, a, Svd::countOf(job.vectors, a.columns, a.rows),
@@ -153,7 +153,7 @@ void svd(const Instruction& instruction) {
   });
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("svd", svd); });
+const OpFamily family([](OpTable& ops) { ops.define("svd", svd, {"isFull"}); });
 
 }  // namespace
 }  // namespace stridewise

@@ -13,6 +13,7 @@ namespace stridewise {
 namespace {
 
 enum class Metric : uint8_t { kEuclidean, kSquaredEuclidean, kCosine };
+constexpr std::string_view kMetricNames[] = {"euclidean", "sqeuclidean", "cosine"};
 
 // A squared distance below this share of the squared lengths has lost more than 3 bits.
 constexpr double kMinTrustedShare = 1.0 / 8;
@@ -101,7 +102,7 @@ void finishCosine(const Row<T> row) {
 
 // All packed. The output, [..., m, n], is also the first input, and holds the dot products. Then
 // come the points, [..., m, k] and [..., n, k], and the squared lengths of the vectors that were
-// multiplied, [..., m] and [..., n]. Parameter: the Metric.
+// multiplied, [..., m] and [..., n].
 void fromProducts(const Instruction& instruction) {
   const View& out = instruction.output();
   require(instruction.inputs.size() == 5 && out.rank >= 2 && out.isDense());
@@ -115,7 +116,7 @@ void fromProducts(const Instruction& instruction) {
   const int64_t length = a.shape[a.rank - 1];
   require(b.shape[b.rank - 2] == count && b.shape[b.rank - 1] == length);
   require(squaresB.shape[squaresB.rank - 1] == count);
-  const auto metric = static_cast<Metric>(instruction.integerParam(0, 0, 2));
+  const auto metric = instruction.choiceParam<Metric>("metric");
   if (out.size() == 0) return;
 
   const View rows = out.withoutAxis(out.rank - 1);
@@ -134,7 +135,8 @@ void fromProducts(const Instruction& instruction) {
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("cdist.fromProducts", fromProducts, Aliasing::kInPlace);
+  ops.define("cdist.fromProducts", fromProducts, {Parameter::choice("metric", kMetricNames)},
+             Aliasing::kInPlace);
 });
 
 }  // namespace

@@ -135,7 +135,7 @@ void checkScales(const Instruction& instruction) {
 
 // Parameter: the lowest of the 256 values.
 void checkZeroPoints(const Instruction& instruction) {
-  const auto low = static_cast<int>(instruction.integerParam(0, -128, 0));
+  const auto low = static_cast<int>(instruction.integerParam("lowest", -128, 0));
   const std::string range = std::to_string(low) + " to " + std::to_string(low + 255);
   copyChecked(instruction, "every zeroPoint must be an integer from " + range, [=](double zero) {
     return zero >= low && zero <= low + 255 && zero == std::floor(zero);
@@ -144,7 +144,7 @@ void checkZeroPoints(const Instruction& instruction) {
 
 const OpFamily checks([](OpTable& ops) {
   ops.define("checkScales", checkScales);
-  ops.define("checkZeroPoints", checkZeroPoints);
+  ops.define("checkZeroPoints", checkZeroPoints, {"lowest"});
 });
 
 STRIDEWISE_SIMD_FAMILY(defineOps);

@@ -114,8 +114,8 @@ void standardizeRow(const T* x, int64_t length, double ddof, double epsilon, T* 
 void standardize(const Instruction& instruction) {
   const Rows input(instruction.input());
   const Rows output(instruction.output(), input.dtype, input.count, input.length);
-  const double ddof = instruction.param(0);
-  const double epsilon = instruction.param(1);
+  const double ddof = instruction.param("ddof");
+  const double epsilon = instruction.param("epsilon");
   if (input.isEmpty()) return;
   visit(input.dtype, kFloats, [&]<class T>() {
     forRowRanges(input, 3 * kNanosPerPass, [&](int64_t begin, int64_t end) {
@@ -126,7 +126,9 @@ void standardize(const Instruction& instruction) {
   });
 }
 
-void defineOps(OpTable& ops) { ops.define("standardize", standardize, Aliasing::kInPlace); }
+void defineOps(OpTable& ops) {
+  ops.define("standardize", standardize, {"ddof", "epsilon"}, Aliasing::kInPlace);
+}
 
 }  // namespace
 }  // namespace stridewise::HWY_NAMESPACE

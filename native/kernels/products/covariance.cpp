@@ -11,7 +11,7 @@ void checkWeights(const Instruction& instruction) {
   const View& weights = instruction.input();
   require(out.dtype == DType::kFloat64 && weights.dtype == out.dtype);
   require(out.hasShapeOf(weights) && out.isDense() && weights.isDense());
-  const bool areCounts = instruction.flagParam(0);
+  const bool areCounts = instruction.flagParam("areCounts");
   const int64_t size = out.size();
   for (int64_t index = 0; index < size; ++index) {
     const double weight = weights.as<double>()[index];
@@ -23,7 +23,9 @@ void checkWeights(const Instruction& instruction) {
   }
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("cov.checkWeights", checkWeights); });
+const OpFamily family([](OpTable& ops) {
+  ops.define("cov.checkWeights", checkWeights, {"areCounts"});
+});
 
 }  // namespace
 }  // namespace stridewise

@@ -80,7 +80,7 @@ void distinct(const Instruction& instruction) {
   require(size.dtype == DType::kInt64 && size.size() == 1);
   const int64_t population = *size.as<int64_t>();
   require(population >= count);
-  const bool shuffles = instruction.flagParam(0);
+  const bool shuffles = instruction.flagParam("shuffles");
   withStream(instruction, [&](Stream& stream) {
     if (population > 10000 && count > population / (shuffles ? 50 : 20)) {
       const Scratch memory(population * int64_t{sizeof(int64_t)});
@@ -157,18 +157,19 @@ void pickWeightedDistinct(Stream& stream, std::span<int64_t> picks, WeighedVecto
 // Input: the probabilities. Parameters: how far from 1 they may sum; whether to replace.
 void weighted(const Instruction& instruction) {
   const std::span<int64_t> picks = picksOf(instruction);
-  require(instruction.param(0) < 1);
-  WeighedVector<double> chances = readChances(instruction.input(), instruction.param(0));
+  require(instruction.param("tolerance") < 1);
+  WeighedVector<double> chances = readChances(instruction.input(), instruction.param("tolerance"));
   withStream(instruction, [&](Stream& stream) {
-    if (!instruction.flagParam(1)) return pickWeightedDistinct(stream, picks, std::move(chances));
+    if (!instruction.flagParam("replaces"))
+      return pickWeightedDistinct(stream, picks, std::move(chances));
     const Roulette roulette(chances);
     for (int64_t& pick : picks) pick = roulette(stream);
   });
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("randomDistinct", distinct);
-  ops.define("randomWeighted", weighted);
+  ops.define("randomDistinct", distinct, {"shuffles"});
+  ops.define("randomWeighted", weighted, {"tolerance", "replaces"});
 });
 
 }  // namespace

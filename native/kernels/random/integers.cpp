@@ -118,7 +118,7 @@ class Ranges {
 template <class Word, int kBits = 8 * sizeof(Word)>
 void drawIntegers(const Instruction& instruction) {
   BitPool pool;
-  const Ranges ranges(instruction.output().dtype, instruction.flagParam(0));
+  const Ranges ranges(instruction.output().dtype, instruction.flagParam("includesHigh"));
   drawEach<Word, 2>(instruction, [&](Parameter from, Parameter to) {
     const auto [low, most] = ranges.between(from, to);
     return Between<Word, kBits>{static_cast<Word>(low), static_cast<Word>(most), &pool};
@@ -144,7 +144,9 @@ void integers(const Instruction& instruction) {
   }
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("randomIntegers", integers); });
+const OpFamily family([](OpTable& ops) {
+  ops.define("randomIntegers", integers, {"includesHigh"});
+});
 
 }  // namespace
 }  // namespace stridewise::random

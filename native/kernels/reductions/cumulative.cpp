@@ -220,20 +220,20 @@ Scanner scannerFor(DType output, DType input) {
   return wrapping;
 }
 
-// Parameter: the axis. An integer output needs an integer or bool input, and a bool one a bool.
+// An integer output needs an integer or bool input, and a bool one a bool.
 template <bool kIsProduct, bool kSkipsNaN>
 void cumulative(const Instruction& instruction) {
   const View& output = instruction.output();
   const View& input = instruction.input();
-  const auto axis = static_cast<int>(instruction.integerParam(0, 0, input.rank - 1));
+  const auto axis = static_cast<int>(instruction.integerParam("axis", 0, input.rank - 1));
   scan(scannerFor<kIsProduct, kSkipsNaN>(output.dtype, input.dtype), output, input, axis);
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("cumsum", cumulative<false, false>, Aliasing::kInPlace);
-  ops.define("cumprod", cumulative<true, false>, Aliasing::kInPlace);
-  ops.define("nancumsum", cumulative<false, true>, Aliasing::kInPlace);
-  ops.define("nancumprod", cumulative<true, true>, Aliasing::kInPlace);
+  ops.define("cumsum", cumulative<false, false>, {"axis"}, Aliasing::kInPlace);
+  ops.define("cumprod", cumulative<true, false>, {"axis"}, Aliasing::kInPlace);
+  ops.define("nancumsum", cumulative<false, true>, {"axis"}, Aliasing::kInPlace);
+  ops.define("nancumprod", cumulative<true, true>, {"axis"}, Aliasing::kInPlace);
 });
 
 }  // namespace

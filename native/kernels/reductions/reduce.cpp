@@ -258,7 +258,7 @@ void reduce(const Reducer& reducer, const View& output, const View& input,
   const int64_t threads = threadLimit();
   const double nanosPerBox = nanosPerLeaf(job) * static_cast<double>(job.leaves);
   if (threads > 1 && job.leaves > 1 && boxes < threads * kTasksPerThread &&
-      nanosPerBox > detail::kMinNanosPerThread) {
+      nanosPerBox > kMinNanosPerThread) {
     return reduceBySubtrees(job, boxes, ceilDiv(threads * kTasksPerThread, boxes));
   }
   parallelFor(boxes, nanosPerBox, [&](int64_t begin, int64_t end) {

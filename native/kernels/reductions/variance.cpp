@@ -292,7 +292,7 @@ template <bool kSkipsNaN>
 void variance(const Instruction& instruction) {
   const View& output = instruction.output();
   const View& input = instruction.input();
-  const Finishing finishing{instruction.param(0), instruction.flagParam(1)};
+  const Finishing finishing{instruction.param("ddof"), instruction.flagParam("takesRoot")};
   if (isComplex(input.dtype)) {
     const bool isNarrow = input.dtype == DType::kComplex64 && itemSize(output.dtype) <= 4;
     return reduce(isNarrow ? ComplexSpread<float, kSkipsNaN>::kReducer
@@ -306,8 +306,8 @@ void variance(const Instruction& instruction) {
 }
 
 void defineOps(OpTable& ops) {
-  ops.define("var", variance<false>);
-  ops.define("nanvar", variance<true>);
+  ops.define("var", variance<false>, {"ddof", "takesRoot"});
+  ops.define("nanvar", variance<true>, {"ddof", "takesRoot"});
 }
 
 }  // namespace

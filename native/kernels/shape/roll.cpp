@@ -49,7 +49,7 @@ bool rollPackedRows(View to, View from, int axis, int64_t shift) {
     return true;
   }
   // A row long enough for threads of its own is better copied as two blocks.
-  if (nanosPerRow > detail::kMinNanosPerThread) return false;
+  if (nanosPerRow > kMinNanosPerThread) return false;
   forEachPosition(rows, nanosPerRow + 5,
                   [&](std::byte* const* data) { rollRow(data[0], data[1]); });
   return true;
@@ -72,9 +72,11 @@ void roll(const Instruction& instruction) {
   const View& input = instruction.input();
   require(output.hasShapeOf(input) && output.dtype == input.dtype);
   if (output.size() == 0) return;
+  const std::span<const double> given = instruction.listParam("shifts");
+  require(std::ssize(given) == output.rank);
   int64_t shifts[kMaxRank];
   for (int axis = 0; axis < output.rank; ++axis) {
-    shifts[axis] = instruction.integerParam(axis, 0, output.shape[axis] - 1);
+    shifts[axis] = integerIn(given[axis], 0, output.shape[axis] - 1);
   }
   if (!output.coincidesWith(input)) return rollInto(output, input, shifts);
   for (int axis = 0; axis < output.rank; ++axis) {
@@ -82,7 +84,9 @@ void roll(const Instruction& instruction) {
   }
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("roll", roll, Aliasing::kInPlace); });
+const OpFamily family([](OpTable& ops) {
+  ops.define("roll", roll, {Parameter::list("shifts")}, Aliasing::kInPlace);
+});
 
 }  // namespace
 

@@ -183,7 +183,8 @@ void convolve(const Instruction& instruction) {
   require(output.rank == 1 && a.rank == 1 && b.rank == 1 && output.isDense());
   require(!isComplex(a.dtype) && !isComplex(b.dtype) && a.size() > 0 && b.size() > 0);
   require(!isComplex(output.dtype));
-  const int64_t start = instruction.integerParam(0, 0, a.size() + b.size() - 1 - output.size());
+  const int64_t start =
+      instruction.integerParam("start", 0, a.size() + b.size() - 1 - output.size());
   const View& signal = a.size() < b.size() ? b : a;
   const View& taps = a.size() < b.size() ? a : b;
 
@@ -191,7 +192,7 @@ void convolve(const Instruction& instruction) {
   const auto tapCount = static_cast<double>(taps.size());
   const bool isLong = outputCount * tapCount > kFftCost * (outputCount + tapCount);
   const DenseInput denseSignal(signal, output.dtype);
-  if (isLong && instruction.flagParam(1) &&
+  if (isLong && instruction.flagParam("mayUseFft") &&
       convolveByFft(output, denseSignal.view(), DenseInput(taps, output.dtype).view(), start)) {
     return;
   }
@@ -208,7 +209,9 @@ void convolve(const Instruction& instruction) {
   HWY_DYNAMIC_DISPATCH(slideTaps)(output, denseSignal.view(), denseTaps.view(), first);
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("convolve", convolve); });
+const OpFamily family([](OpTable& ops) {
+  ops.define("convolve", convolve, {"start", "mayUseFft"});
+});
 
 }  // namespace
 }  // namespace stridewise

@@ -38,13 +38,15 @@ void fillWindow(const View& output, const Write& write) {
 void cosineWindow(const Instruction& instruction) {
   static const BlockKernel cosine =
       opTable().at(opTable().find("cos", std::array{DType::kFloat64})).block.kernel;
-  const double constant = instruction.param(0);
+  const std::span<const double> weights = instruction.listParam("weights");
+  require(!weights.empty());
+  const double constant = weights[0];
   fillWindow(instruction.output(),
              [&](double* heights, const double* offsets, int count, double reach) {
                std::fill_n(heights, count, constant);
-               for (size_t harmonic = 1; harmonic < instruction.params.size(); ++harmonic) {
+               for (size_t harmonic = 1; harmonic < weights.size(); ++harmonic) {
                  const double widest = static_cast<double>(harmonic) * std::numbers::pi;
-                 const double weight = instruction.params[harmonic];
+                 const double weight = weights[harmonic];
                  double wave[kBlock];
                  for (int i = 0; i < count; ++i) wave[i] = widest * offsets[i] / reach;
                  const BlockInput angles{wave, kPacked};
@@ -62,7 +64,7 @@ void triangularWindow(const Instruction& instruction) {
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("cosineWindow", cosineWindow);
+  ops.define("cosineWindow", cosineWindow, {Parameter::list("weights")});
   ops.define("triangularWindow", triangularWindow);
 });
 

@@ -120,16 +120,15 @@ namespace {
 
 HWY_EXPORT(partitionRows);
 
-// Parameter: the rank.
 void argpartition(const Instruction& instruction) {
   const Rows input(instruction.input());
   const Rows order(instruction.output(), DType::kInt64, input.count, input.length);
   if (input.isEmpty()) return;
-  const int64_t rank = instruction.integerParam(0, 0, input.length - 1);
+  const int64_t rank = instruction.integerParam("rank", 0, input.length - 1);
   HWY_DYNAMIC_DISPATCH(partitionRows)(order, input, rank);
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("argpartition", argpartition); });
+const OpFamily family([](OpTable& ops) { ops.define("argpartition", argpartition, {"rank"}); });
 
 }  // namespace
 }  // namespace stridewise

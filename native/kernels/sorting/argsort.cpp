@@ -41,11 +41,11 @@ void orderRealRows(const Rows& order, const RowKeys<Key>& source) {
   });
 }
 
-// Parameter: whether to descend. A second output gets the first values of each row in that order.
+// A second output gets the first values of each row in that order.
 void argsort(const Instruction& instruction) {
   const Rows input(instruction.input());
   const Rows order(instruction.output(), DType::kInt64, input.count, input.length);
-  const bool descending = instruction.flagParam(0);
+  const bool descending = instruction.flagParam("descending");
   if (input.isEmpty()) return;
   if (isComplex(input.dtype)) {
     forRowRanges(input, 3 * kNanosPerOrderedKey, [&](int64_t begin, int64_t end) {
@@ -78,7 +78,7 @@ void argsortRecords(const Instruction& instruction) {
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("argsort", argsort);
+  ops.define("argsort", argsort, {"descending"});
   ops.define("argsortRecords", argsortRecords);
 });
 

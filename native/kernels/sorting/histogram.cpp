@@ -75,7 +75,7 @@ void tally(const View& output, const View& values, std::span<const View> weights
 
 template <class Value>
 void bincountAs(const Instruction& instruction) {
-  const bool isStrict = instruction.flagParam(0);
+  const bool isStrict = instruction.flagParam("isStrict");
   const auto bins = static_cast<Value>(instruction.output().size());
   const auto binOf = [=](Value value) -> int64_t {
     if (value >= 0 && value < bins) [[likely]] {
@@ -152,7 +152,7 @@ void binEdges(const Instruction& instruction) {
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("bincount", bincount);
+  ops.define("bincount", bincount, {"isStrict"});
   ops.define("histogram", histogram);
   ops.define("binEdges", binEdges);
 });

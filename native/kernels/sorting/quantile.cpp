@@ -139,7 +139,7 @@ void quantile(const Instruction& instruction, Method method) {
   const View& given = instruction.input(1);
   require(output.count == lengthOf(given, DType::kFloat64) && output.length == input.count);
   require(output.dtype == DType::kFloat64 || output.dtype == input.dtype);
-  const int64_t whole = instruction.integerParam(0, 1, 100);
+  const int64_t whole = instruction.integerParam("whole", 1, 100);
   WeighedVector<double> probabilities(given.as<double>(), given.as<double>() + output.count);
   for (double& q : probabilities) {
     q /= static_cast<double>(whole);
@@ -148,7 +148,7 @@ void quantile(const Instruction& instruction, Method method) {
   if (output.isEmpty()) return;
   require(input.length > 0);
 
-  const Job job{input, output, method, probabilities, instruction.flagParam(1)};
+  const Job job{input, output, method, probabilities, instruction.flagParam("skipsNan")};
   visitCodec(input.dtype, [&]<class Key>(const KeyCodec<Key>& codec) {
     const RowKeys<Key> source(codec, input, false);
     const int64_t batch = input.batch();
@@ -172,19 +172,20 @@ void quantileBy(const Instruction& instruction) {
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("quantile.linear", quantileBy<linear>);
-  ops.define("quantile.lower", quantileBy<lower>);
-  ops.define("quantile.higher", quantileBy<higher>);
-  ops.define("quantile.nearest", quantileBy<nearest>);
-  ops.define("quantile.midpoint", quantileBy<midpoint>);
-  ops.define("quantile.invertedCdf", quantileBy<invertedCdf>);
-  ops.define("quantile.averagedInvertedCdf", quantileBy<averagedInvertedCdf>);
-  ops.define("quantile.closestObservation", quantileBy<closestObservation>);
-  ops.define("quantile.interpolatedInvertedCdf", quantileBy<plotted<0, 24>>);
-  ops.define("quantile.hazen", quantileBy<plotted<12, 12>>);
-  ops.define("quantile.weibull", quantileBy<plotted<0, 0>>);
-  ops.define("quantile.medianUnbiased", quantileBy<plotted<8, 8>>);
-  ops.define("quantile.normalUnbiased", quantileBy<plotted<9, 9>>);
+  ops.define("quantile.linear", quantileBy<linear>, {"whole", "skipsNan"});
+  ops.define("quantile.lower", quantileBy<lower>, {"whole", "skipsNan"});
+  ops.define("quantile.higher", quantileBy<higher>, {"whole", "skipsNan"});
+  ops.define("quantile.nearest", quantileBy<nearest>, {"whole", "skipsNan"});
+  ops.define("quantile.midpoint", quantileBy<midpoint>, {"whole", "skipsNan"});
+  ops.define("quantile.invertedCdf", quantileBy<invertedCdf>, {"whole", "skipsNan"});
+  ops.define("quantile.averagedInvertedCdf", quantileBy<averagedInvertedCdf>,
+             {"whole", "skipsNan"});
+  ops.define("quantile.closestObservation", quantileBy<closestObservation>, {"whole", "skipsNan"});
+  ops.define("quantile.interpolatedInvertedCdf", quantileBy<plotted<0, 24>>, {"whole", "skipsNan"});
+  ops.define("quantile.hazen", quantileBy<plotted<12, 12>>, {"whole", "skipsNan"});
+  ops.define("quantile.weibull", quantileBy<plotted<0, 0>>, {"whole", "skipsNan"});
+  ops.define("quantile.medianUnbiased", quantileBy<plotted<8, 8>>, {"whole", "skipsNan"});
+  ops.define("quantile.normalUnbiased", quantileBy<plotted<9, 9>>, {"whole", "skipsNan"});
 });
 
 }  // namespace

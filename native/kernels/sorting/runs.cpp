@@ -15,7 +15,7 @@ void findRuns(const Instruction& instruction) {
   const Rows rows(instruction.input());
   require(lengthOf(instruction.output(0), DType::kInt64) == rows.count + 1);
   require(lengthOf(instruction.output(1), DType::kInt64) == 1);
-  const bool equalNan = instruction.flagParam(0);
+  const bool equalNan = instruction.flagParam("equalNan");
   auto* starts = instruction.output(0).as<int64_t>();
   int64_t runs = std::min<int64_t>(rows.count, 1);
   starts[0] = 0;
@@ -61,7 +61,7 @@ void labelRuns(const Instruction& instruction) {
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("findRuns", findRuns);
+  ops.define("findRuns", findRuns, {"equalNan"});
   ops.define("labelRuns", labelRuns);
 });
 

@@ -33,7 +33,8 @@ void locateAll(const View& sorted, const View& values, TieSide side, const View&
 // Parameter: whether values go to the right of their equals.
 void searchsorted(const Instruction& instruction) {
   locateAll(instruction.input(0), instruction.input(1),
-            instruction.flagParam(0) ? TieSide::kRight : TieSide::kLeft, instruction.output());
+            instruction.flagParam("isRight") ? TieSide::kRight : TieSide::kLeft,
+            instruction.output());
 }
 
 bool ascends(const View& list) {
@@ -49,7 +50,7 @@ bool ascends(const View& list) {
 void digitize(const Instruction& instruction) {
   const View& edges = instruction.input(0);
   const View& output = instruction.output();
-  const TieSide side = instruction.flagParam(0) ? TieSide::kLeft : TieSide::kRight;
+  const TieSide side = instruction.flagParam("isRight") ? TieSide::kLeft : TieSide::kRight;
   if (ascends(edges)) return locateAll(edges, instruction.input(1), side, output);
 
   const int64_t length = edges.shape[0];
@@ -93,8 +94,8 @@ void isinComplex(const Instruction& instruction) {
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("searchsorted", searchsorted);
-  ops.define("digitize", digitize);
+  ops.define("searchsorted", searchsorted, {"isRight"});
+  ops.define("digitize", digitize, {"isRight"});
   ops.define("findBins", findBins);
   ops.define("isinComplex", isinComplex);
 });

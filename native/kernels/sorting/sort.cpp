@@ -26,13 +26,12 @@ void rearrange(const Rows& output, const RowKeys<Key>& source, double nanosPerKe
   });
 }
 
-// Parameter: whether to descend.
 void sort(const Instruction& instruction) {
   const Rows input(instruction.input());
   const Rows output(instruction.output(), input.dtype, input.count, input.length);
   if (input.isEmpty()) return;
   visitCodec(input.dtype, [&]<class Key>(const KeyCodec<Key>& codec) {
-    const RowKeys<Key> source(codec, input, instruction.flagParam(0));
+    const RowKeys<Key> source(codec, input, instruction.flagParam("descending"));
     rearrange(output, source, kNanosPerSortedKey,
               [&](Key* keys, int64_t first, int64_t rows, bool hasNegativeZero) {
                 sortKeys(keys, rows, input.length);
@@ -49,7 +48,7 @@ void partition(const Instruction& instruction) {
   const Rows output(instruction.output(), input.dtype, input.count, input.length);
   if (input.isEmpty()) return;
   WeighedVector<int64_t> ranks;
-  for (const double rank : instruction.params) {
+  for (const double rank : instruction.listParam("ranks")) {
     ranks.push_back(integerIn(rank, ranks.empty() ? 0 : ranks.back(), input.length - 1));
   }
   visitCodec(input.dtype, [&]<class Key>(const KeyCodec<Key>& codec) {
@@ -63,8 +62,8 @@ void partition(const Instruction& instruction) {
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("sort", sort);
-  ops.define("partition", partition);
+  ops.define("sort", sort, {"descending"});
+  ops.define("partition", partition, {Parameter::list("ranks")});
 });
 
 }  // namespace

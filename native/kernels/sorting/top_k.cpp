@@ -143,7 +143,7 @@ void topK(const Instruction& instruction) {
   const int64_t k = values.length;
   const Rows indices(instruction.output(), DType::kInt64, input.count, k);
   require(values.dtype == input.dtype && values.count == input.count && k <= input.length);
-  const bool largest = instruction.flagParam(0);
+  const bool largest = instruction.flagParam("largest");
   if (values.isEmpty()) return;
   visitCodec(input.dtype, [&]<class Key>(const KeyCodec<Key>& codec) {
     const double looked = std::sqrt(static_cast<double>(k) / static_cast<double>(input.length));
@@ -157,7 +157,7 @@ void topK(const Instruction& instruction) {
   });
 }
 
-const OpFamily family([](OpTable& ops) { ops.define("topK", topK); });
+const OpFamily family([](OpTable& ops) { ops.define("topK", topK, {"largest"}); });
 
 }  // namespace
 }  // namespace stridewise
