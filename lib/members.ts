@@ -10,7 +10,7 @@ import type {
 } from '../types/dtype.js';
 import { errorIn, showShape } from './core/errors.js';
 import { type ArrayLike, isDisposed, type NDArray, own } from './core/ndarray.js';
-import './ops/values/bracket-index.js';
+import './ops/indexing/bracket-index.js';
 import './ops/values/deep-equality.js';
 import { type Flat, flatOf } from './ops/indexing/flat.js';
 import { fill, get, type Index, set } from './ops/indexing/get-set.js';

@@ -8,7 +8,7 @@ import { isNDArray } from './ndarray.js';
 
 export function isScalar(value: unknown): value is Scalar {
   if (typeof value === 'object') {
-    // Looking for a member that an array lacks is slow; see lib/ops/values/bracket-index.ts.
+    // Looking for a member that an array lacks is slow; see lib/ops/indexing/bracket-index.ts.
     if (isNDArray(value)) return false;
     const complex = value as Partial<Complex> | null;
     return typeof complex?.re === 'number' && typeof complex.im === 'number';

@@ -13,6 +13,8 @@ export interface Storage {
   readonly byteLength: number;
   /** Whether user code has no way to reach the buffer. */
   readonly isPrivate: boolean;
+  /** False only if no write to one can change the other. */
+  mayOverlap(other: Storage): boolean;
   /** Whether it holds values now; the user can take a buffer away. */
   isIntact(): boolean;
   /** Throws if the user has taken the memory away. */

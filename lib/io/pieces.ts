@@ -4,7 +4,8 @@ import { types } from 'node:util';
 import { dtypes } from '../core/dtype.js';
 import { View } from '../core/view.js';
 import { BufferStorage, borrowBlock, bytesOf } from '../memory/storage.js';
-import { copyInto, copyOf } from '../ops/support/copy.js';
+import { copyInto } from '../primitives/support/assign.js';
+import { copyOf } from '../primitives/support/copy.js';
 import { PIECE_BYTES, unscopedView } from './stored.js';
 import type { Task } from './task.js';
 

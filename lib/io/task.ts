@@ -4,8 +4,8 @@
 import { fail, show } from '../core/errors.js';
 import { toSignal } from '../ops/support/arguments.js';
 import { type Refusal, startingAsync } from '../runtime/async-op.js';
-import { requireEager } from '../runtime/emit.js';
 import { callUser, op } from '../runtime/op.js';
+import { requireEager } from '../runtime/reading.js';
 
 interface Step<T> {
   now(): T;

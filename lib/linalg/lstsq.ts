@@ -11,7 +11,7 @@ import { vecdot } from '../ops/products/dot.js';
 import { multiplied } from '../ops/products/matmul.js';
 import { readOptions, toNumber } from '../ops/support/arguments.js';
 import { toMatrices } from '../ops/support/convert.js';
-import { copyOf } from '../ops/support/copy.js';
+import { copyOf } from '../primitives/support/copy.js';
 import { allocate, emit } from '../runtime/emit.js';
 import { kernel } from '../runtime/kernel.js';
 import { op } from '../runtime/op.js';

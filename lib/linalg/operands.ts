@@ -10,7 +10,7 @@ import { broadcastPair, type Shape } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { failMismatch } from '../ops/products/matmul.js';
 import { toMatrices, toView } from '../ops/support/convert.js';
-import { castTo } from '../ops/support/copy.js';
+import { castTo } from '../primitives/support/copy.js';
 
 type Factored<D extends DType> = D extends 'float16' | 'bfloat16' | 'float32'
   ? 'float32'

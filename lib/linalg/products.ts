@@ -9,7 +9,7 @@ import { multiplied, type ProductOf } from '../ops/products/matmul.js';
 import { outer as outerOfElements } from '../ops/products/outer.js';
 import { readOptions, toAxis, toWhole } from '../ops/support/arguments.js';
 import { toMatrices, toView } from '../ops/support/convert.js';
-import { castTo, copyOf } from '../ops/support/copy.js';
+import { castTo, copyOf } from '../primitives/support/copy.js';
 import { allocate, emit } from '../runtime/emit.js';
 import { kernel } from '../runtime/kernel.js';
 import { op } from '../runtime/op.js';

@@ -75,6 +75,10 @@ export class BufferStorage implements Storage {
     return new BufferStorage(region, byteLength, false);
   }
 
+  mayOverlap(other: Storage): boolean {
+    return other === this || !(this.isPrivate || other.isPrivate);
+  }
+
   isIntact(): boolean {
     if (this.isPrivate) return true;
     const { bytes, handle, byteOffset } = this.region as Region;

@@ -12,9 +12,10 @@ import {
   toChoice,
   toShape,
 } from '../ops/support/arguments.js';
-import { scalarView, toView } from '../ops/support/convert.js';
-import { castTo } from '../ops/support/copy.js';
+import { toView } from '../ops/support/convert.js';
 import { produce, writableViewOf } from '../ops/support/output.js';
+import { scalarView } from '../primitives/support/constants.js';
+import { castTo } from '../primitives/support/copy.js';
 import { allocate } from '../runtime/emit.js';
 import { type Kernel, kernel } from '../runtime/kernel.js';
 import { drawOp, type Stream } from './stream.js';

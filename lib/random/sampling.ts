@@ -20,9 +20,11 @@ import {
   toShape,
   toWhole,
 } from '../ops/support/arguments.js';
-import { scalarView, toView } from '../ops/support/convert.js';
-import { castTo, copyInto, copyOf } from '../ops/support/copy.js';
+import { toView } from '../ops/support/convert.js';
 import { writableViewOf } from '../ops/support/output.js';
+import { copyInto } from '../primitives/support/assign.js';
+import { scalarView } from '../primitives/support/constants.js';
+import { castTo, copyOf } from '../primitives/support/copy.js';
 import { allocate } from '../runtime/emit.js';
 import { kernel } from '../runtime/kernel.js';
 import { INTEGERS } from './distributions.js';

@@ -1,9 +1,10 @@
 import { dtypes } from '../core/dtype.js';
 import { View } from '../core/view.js';
 import { BufferStorage } from '../memory/storage.js';
-import { emit, requireEager } from '../runtime/emit.js';
+import { emit } from '../runtime/emit.js';
 import type { Kernel } from '../runtime/kernel.js';
 import { op } from '../runtime/op.js';
+import { requireEager } from '../runtime/reading.js';
 import { firstState } from './seed.js';
 
 /** A generator's state. It has a buffer of its own, which no scope releases. */

@@ -1,5 +1,5 @@
-import { requireEager } from './emit.js';
 import { namingErrors } from './op.js';
+import { requireEager } from './reading.js';
 
 /** Why a function cannot be recorded, and what to do instead. */
 export type Refusal = readonly [reason: string, instead: string];

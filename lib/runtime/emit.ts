@@ -1,9 +1,8 @@
-// The instruction seam. An op allocates its results and emits instructions, and never touches their
-// memory itself, so the same code runs eagerly or is recorded to run later.
+// The instruction seam. A primitive's lowering allocates its results and emits instructions, and
+// never touches their memory itself, so the same code runs eagerly or is recorded to run later.
 
 import type { TypedArray } from '../../types/dtype.js';
 import type { DTypeInfo } from '../core/dtype.js';
-import { fail } from '../core/errors.js';
 import { denseStrides, type Order, type Shape, sizeOf } from '../core/shape.js';
 import type { Storage } from '../core/storage.js';
 import { View } from '../core/view.js';
@@ -21,7 +20,7 @@ export interface Recorder {
   /** An op has read the typed array's elements as plain numbers, such as a shape. */
   noteNumbers(values: TypedArray): void;
   record(
-    kernel: Kernel,
+    kernel: Kernel<never>,
     outputs: readonly View[],
     inputs: readonly View[],
     params: readonly number[],
@@ -32,12 +31,28 @@ export const seam: { recorder: Recorder | undefined } = { recorder: undefined };
 
 const NO_PARAMS: readonly number[] = [];
 
+export function emit(kernel: Kernel, outputs: readonly View[], inputs: readonly View[]): void;
+export function emit<P>(
+  kernel: Kernel<P>,
+  outputs: readonly View[],
+  inputs: readonly View[],
+  parameters: NoInfer<P>,
+): void;
 export function emit(
   kernel: Kernel,
   outputs: readonly View[],
   inputs: readonly View[],
-  params: readonly number[] = NO_PARAMS,
+  positional: readonly number[] | undefined,
+): void;
+export function emit<P>(
+  kernel: Kernel<P>,
+  outputs: readonly View[],
+  inputs: readonly View[],
+  parameters?: P,
 ): void {
+  let params = NO_PARAMS;
+  if (Array.isArray(parameters)) params = parameters;
+  else if (parameters !== undefined) params = kernel.encode(parameters);
   if (seam.recorder === undefined) runEagerly(kernel.code, outputs, inputs, params);
   else seam.recorder.record(kernel, outputs, inputs, params);
 }
@@ -80,10 +95,4 @@ export function allocateConstant(shape: Shape, dtype: DTypeInfo): View {
   const values = realStorage(size * dtype.itemSize);
   const storage = seam.recorder?.allocate(values.byteLength, values) ?? values;
   return packedView(storage, shape, size, dtype);
-}
-
-/** For an op that cannot be recorded, such as one whose shape depends on values. */
-export function requireEager(reason: string, instead: string): void {
-  if (seam.recorder === undefined) return;
-  fail('ERR_ND_TRACE', `${reason}, so it cannot be used inside compile or offload; ${instead}`);
 }

@@ -1,24 +1,57 @@
+// The kernels in the addon's table, which native/kernels registers by name.
+
+import type { Parameter } from '../../types/addon.js';
 import { addon } from '../core/addon.js';
 import { type DTypeInfo, dtypes, toDType } from '../core/dtype.js';
 import { fail } from '../core/errors.js';
 
-/** An op in the addon's table. */
-export interface Kernel {
+type ParameterValue = number | boolean | string | readonly number[];
+
+/** The values of a kernel's parameters, under the names that its C++ declares. */
+export type KernelParameters<P> = { readonly [Name in keyof P]: ParameterValue };
+
+/** `P` lists its parameters, if it has any. */
+export class Kernel<in P = undefined> {
   readonly name: string;
   readonly code: number;
-  /** The result's dtype, for an elementwise kernel. */
-  readonly output: DTypeInfo | undefined;
-}
+  #declared: readonly Parameter[] | undefined;
 
-export interface ElementwiseKernel extends Kernel {
-  readonly output: DTypeInfo;
+  constructor(name: string, code: number) {
+    this.name = name;
+    this.code = code;
+  }
+
+  /** The values in the order that the kernel declares, so that the two sides cannot disagree. */
+  encode(values: P): number[] {
+    this.#declared ??= addon.parametersOf(this.code);
+    const words: number[] = [];
+    for (const { name, choices, isList } of this.#declared) {
+      const value = (values as Record<string, ParameterValue | undefined>)[name];
+      if (value === undefined) throw new Error(`the kernel ${this.name} needs its ${name}`);
+      if (isList) for (const each of value as readonly number[]) words.push(each);
+      else words.push(typeof value === 'string' ? choices.indexOf(value) : Number(value));
+    }
+    return words;
+  }
 }
 
 /** The kernel that native/kernels defines under `name`. */
-export function kernel(name: string): Kernel {
+export function kernel<P extends KernelParameters<P> | undefined = undefined>(
+  name: string,
+): Kernel<P> {
   const code = addon.findOp(name);
   if (code < 0) fail('ERR_ND_ARGUMENT', `the native binary has no ${name}; rebuild it`);
-  return { name, code, output: undefined };
+  return new Kernel(name, code);
+}
+
+export class ElementwiseKernel extends Kernel {
+  /** The result's dtype. */
+  readonly output: DTypeInfo;
+
+  constructor(name: string, code: number) {
+    super(name, code);
+    this.output = toDType(addon.dtypes[addon.outputOf(code)]);
+  }
 }
 
 const DTYPE_COUNT = Object.keys(dtypes).length;
@@ -29,22 +62,22 @@ export class KernelFamily {
   readonly #arity: number;
   readonly #found: (ElementwiseKernel | undefined)[] = [];
 
-  constructor(name: string, arity: number) {
+  constructor(name: string, arity = 2) {
     this.#name = name;
     this.#arity = arity;
   }
 
-  /** The kernel whose first input is `first`, and whose other inputs are `rest`. */
-  get(first: DTypeInfo, rest: DTypeInfo = first): ElementwiseKernel {
+  /** The kernel of `arity` inputs whose first is of dtype `first`, and whose others are `rest`. */
+  get(first: DTypeInfo, rest: DTypeInfo = first, arity = this.#arity): ElementwiseKernel {
     const slot = first.code * DTYPE_COUNT + rest.code;
-    this.#found[slot] ??= this.#find(first, rest);
+    this.#found[slot] ??= this.#find(arity, first, rest);
     return this.#found[slot];
   }
 
-  #find(first: DTypeInfo, rest: DTypeInfo): ElementwiseKernel {
-    const others: number[] = new Array(this.#arity - 1).fill(rest.code);
+  #find(arity: number, first: DTypeInfo, rest: DTypeInfo): ElementwiseKernel {
+    const others: number[] = new Array(arity - 1).fill(rest.code);
     const code = addon.findOp(this.#name, first.code, ...others);
     if (code < 0) fail('ERR_ND_DTYPE', `not defined for ${rest.name}`);
-    return { name: this.#name, code, output: toDType(addon.dtypes[addon.outputOf(code)]) };
+    return new ElementwiseKernel(this.#name, code);
   }
 }

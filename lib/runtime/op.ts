@@ -59,7 +59,7 @@ export function namingErrors<T>(name: string, body: () => T): T {
 
 /** Whether `result` is a promise; if so, its rejection is marked as handled. */
 export function silenceIfPromise(result: unknown): boolean {
-  // Looking for a member that an array lacks is slow; see lib/ops/values/bracket-index.ts.
+  // Looking for a member that an array lacks is slow; see lib/ops/indexing/bracket-index.ts.
   if (isNDArray(result)) return false;
   if (typeof (result as PromiseLike<unknown> | undefined)?.then !== 'function') return false;
   // It will probably fail on a disposed array, which must not end the process as well.

@@ -4,9 +4,10 @@ import type { DTypeOf } from '../../types/promotion.js';
 import { fail, show } from '../core/errors.js';
 import { isNDArray, type NDArray } from '../core/ndarray.js';
 import type { View } from '../core/view.js';
+import { wrap } from '../memory/scope.js';
 import { toView } from '../ops/support/convert.js';
+import { stack } from '../primitives/support/stack.js';
 import { STARTS_A_JOB, startingAsync } from '../runtime/async-op.js';
-import { seam } from '../runtime/emit.js';
 import { namingErrors, op } from '../runtime/op.js';
 import { explain } from './program/explain.js';
 import { Recording } from './trace/recording.js';
@@ -87,17 +88,21 @@ export const compile = op(
         namingErrors('compile', () => {
           const { latest } = recordings;
           // An enclosing trace must see each array that is read, and this shortcut hides them.
-          const views = latest && !seam.recorder && viewsMatching(latest.parts, args);
+          const views = latest && !stack.top && viewsMatching(latest.parts, args);
           if (latest && views && latest.captures.areCurrent()) return use(latest, views);
           const signature = new Signature(args, viewIfArray);
           return use(recordings.find(signature), signature.views);
         });
     const startJob = entry((recording, views) => recording.runAsJob(views));
-    const compiled = entry((recording, views) =>
-      seam.recorder instanceof Trace
-        ? recording.inline(seam.recorder, views)
-        : recording.run(views),
-    );
+    const replay = entry((recording, views) => {
+      const outer = stack.top?.transform;
+      return outer instanceof Trace ? recording.inline(outer, views) : recording.run(views);
+    });
+    const compiled = (...args: unknown[]): unknown => {
+      if (stack.top === undefined || stack.top.transform instanceof Trace) return replay(...args);
+      // A recording holds only instructions, and any other transform needs to see primitives.
+      return fn(...(new Signature(args, viewIfArray).rebuild((view) => wrap(view)) as Args));
+    };
     return Object.assign(compiled, {
       async: (...args: unknown[]): Promise<unknown> =>
         startingAsync('compile', STARTS_A_JOB, () => startJob(...args)),

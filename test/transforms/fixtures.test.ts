@@ -1,29 +1,17 @@
 // Every op with a NumPy fixture must give under compile and offload what it gives eagerly.
 // CASES_PER_OP=100 tries that many of each op's cases.
 
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import * as nd from 'stridewise';
+import { type Case, Dense, expectResult, mapDeep, show, toNd } from '../support';
 import {
-  type Case,
-  call,
-  callMethod,
-  Dense,
-  expectResult,
-  loadFixture,
-  mapDeep,
-  show,
-  toDense,
-  toNd,
-} from '../support';
+  invoke,
+  type Operands,
+  operandsOf,
+  sampleFamilies,
+  settle,
+  unlazy,
+} from '../support/cases';
 
-const CASES_PER_OP = Number(process.env.CASES_PER_OP ?? 8);
-
-const FAMILIES = readdirSync(join(__dirname, '..', 'fixtures'))
-  .filter((name) => name.endsWith('.json.gz'))
-  .map((name) => name.slice(0, -'.json.gz'.length));
-
-type Operands = [args: unknown[], options: Record<string, unknown>];
 type Body = (operands: Operands) => unknown;
 type Outcome = { value: unknown } | { code: string | undefined; message: string };
 
@@ -32,26 +20,6 @@ const RUNNERS: Record<string, (body: Body, operands: Operands) => unknown> = {
   offload: (body, operands) => nd.offload(() => body(operands)),
 };
 
-function sample(cases: readonly Case[]): Case[] {
-  const byOp = new Map<string, Case[]>(cases.map(({ op }) => [op, []]));
-  for (const c of cases) byOp.get(c.op)?.push(c);
-  return [...byOp.values()].flatMap((all) => {
-    const count = Math.min(all.length, CASES_PER_OP);
-    return Array.from({ length: count }, (_, i) => all[Math.floor((i * all.length) / count)]);
-  });
-}
-
-function invoke(c: Case, [args, options]: Operands): unknown {
-  const all = Object.keys(options).length > 0 ? [...args, options] : args;
-  return c.form === 'method' ? callMethod(all[0], c.op, ...all.slice(1)) : call(c.op, ...all);
-}
-
-function operandsOf(c: Case, convert: (x: Dense) => unknown = toNd): Operands {
-  return mapDeep([c.args, c.options], (x) =>
-    x instanceof Dense ? convert(x) : undefined,
-  ) as never;
-}
-
 function hasArrays(value: unknown): boolean {
   let found = false;
   mapDeep([value], (item) => {
@@ -59,17 +27,6 @@ function hasArrays(value: unknown): boolean {
     return item instanceof Dense ? item : undefined;
   });
   return found;
-}
-
-/** Arrays become `Dense`, and a lazy sequence a list. */
-function settle(value: unknown): unknown {
-  return mapDeep(value, (item) => (nd.isNDArray(item) ? toDense(item) : undefined));
-}
-
-function unlazy(value: unknown): unknown {
-  const isLazy = typeof value === 'object' && value !== null && Symbol.iterator in value;
-  const isData = nd.isNDArray(value) || ArrayBuffer.isView(value);
-  return isLazy && !isData ? [...(value as Iterable<unknown>)] : value;
 }
 
 async function outcomeOf(run: () => unknown): Promise<Outcome> {
@@ -120,9 +77,7 @@ async function checkCase(c: Case, runner: (typeof RUNNERS)[string]): Promise<voi
   }
 }
 
-const SAMPLES = FAMILIES.map((family) => [family, sample(loadFixture(family).cases)] as const);
-
-test.each(SAMPLES.filter(([, cases]) => cases.length > 0))('%s', async (_family, cases) => {
+test.each(sampleFamilies(8))('%s', async (_family, cases) => {
   const failures: string[] = [];
   for (const c of cases) {
     for (const [name, runner] of Object.entries(RUNNERS)) {

@@ -12,10 +12,14 @@ import { View } from '../../core/view.js';
 import { fieldsOf, readingUserValues, wrap } from '../../memory/scope.js';
 import { bytesOf } from '../../memory/storage.js';
 import { readOptions, toCount, toList } from '../../ops/support/arguments.js';
-import { scalarView, toView } from '../../ops/support/convert.js';
-import { castTo, copyInto, reshaped } from '../../ops/support/copy.js';
-import { allocate, requireEager } from '../../runtime/emit.js';
+import { toView } from '../../ops/support/convert.js';
+import { copyInto } from '../../primitives/support/assign.js';
+import { scalarView } from '../../primitives/support/constants.js';
+import { castTo } from '../../primitives/support/copy.js';
+import { reshaped } from '../../primitives/support/views.js';
+import { allocate } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
+import { requireEager } from '../../runtime/reading.js';
 
 const TYPE_IDS = { int: 2, float: 3, bool: 6, fixedSizeList: 16 };
 const FLOATS = [dtypes.float16, dtypes.float32, dtypes.float64];

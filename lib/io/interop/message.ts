@@ -18,9 +18,10 @@ import {
   toShape,
 } from '../../ops/support/arguments.js';
 import { toView } from '../../ops/support/convert.js';
-import { copyToBuffer } from '../../ops/support/copy.js';
-import { denseView, requireEager } from '../../runtime/emit.js';
+import { copyToBuffer } from '../../ops/support/copy-to-buffer.js';
+import { denseView } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
+import { requireEager } from '../../runtime/reading.js';
 import { borrow } from '../pieces.js';
 import { layOut } from './geometry.js';
 

@@ -11,8 +11,8 @@ import { fieldsOf, wrap } from '../../memory/scope.js';
 import { toInteger, toIntegers, toShape } from '../../ops/support/arguments.js';
 import { toView } from '../../ops/support/convert.js';
 import { typedArrayOver } from '../../ops/support/read.js';
-import { requireEager } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
+import { requireEager } from '../../runtime/reading.js';
 import { layOut, reachOf } from './geometry.js';
 
 /** Element `[i, j]` is `data[offset + i * stride[0] + j * stride[1]]`. */

@@ -9,11 +9,12 @@ import type { View } from '../../core/view.js';
 import { takeZeroedBlock } from '../../memory/pool.js';
 import { wrap } from '../../memory/scope.js';
 import { BufferStorage, bytesOf } from '../../memory/storage.js';
+import { copyInto } from '../../primitives/support/assign.js';
+import { scalarView } from '../../primitives/support/constants.js';
 import { allocate, denseView, seam } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toOrder, toShape } from '../support/arguments.js';
-import { scalarView, toView } from '../support/convert.js';
-import { copyInto } from '../support/copy.js';
+import { toView } from '../support/convert.js';
 import type { DTypeOptions, OrderOptions } from './from-values.js';
 
 export type CreationOptions<D extends DType = DType> = DTypeOptions<D> & OrderOptions;

@@ -10,11 +10,12 @@ import type { Order } from '../../core/shape.js';
 import { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { BufferStorage } from '../../memory/storage.js';
+import { castTo, copyOf } from '../../primitives/support/copy.js';
+import { reshaped } from '../../primitives/support/views.js';
 import { denseView } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toBoolean, toOptionalBoolean, toOrder } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { castTo, copyOf, reshaped } from '../support/copy.js';
 import { inferShape } from '../support/infer-shape.js';
 
 export interface DTypeOptions<D extends DType = DType> {

@@ -6,6 +6,8 @@ import { dtypes, toOptionalDType } from '../../core/dtype.js';
 import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
 import { promoteAll } from '../../core/promotion.js';
 import { wrap } from '../../memory/scope.js';
+import { copyInto } from '../../primitives/support/assign.js';
+import { castTo, densify } from '../../primitives/support/copy.js';
 import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
@@ -15,7 +17,6 @@ import { log10, sign } from '../elementwise/index.js';
 import { power } from '../elementwise/power.js';
 import { readOptions, splitOptions, toBoolean, toNumber } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { castTo, copyInto, densify } from '../support/copy.js';
 import { type LinspaceOptions, linspace } from './ranges.js';
 
 export interface LogspaceOptions<D extends DType = DType> extends LinspaceOptions<D> {

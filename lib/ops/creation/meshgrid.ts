@@ -2,10 +2,11 @@ import type { DTypeOf } from '../../../types/promotion.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { checkRank } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
+import { copyOf } from '../../primitives/support/copy.js';
+import { reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { popOptions, readOptions, toBoolean, toChoice } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { copyOf, reshaped } from '../support/copy.js';
 
 export interface MeshgridOptions {
   /** `'xy'` puts the first vector along the columns, and `'ij'` along the rows. @default 'xy' */

@@ -10,11 +10,14 @@ import { dtypeOfScalar } from '../../core/scalar.js';
 import { asPlainInteger, broadcastPair, padShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { WHERE } from '../../primitives/elementwise/common.js';
+import { copyInto } from '../../primitives/support/assign.js';
+import { scalarView } from '../../primitives/support/constants.js';
+import { castTo } from '../../primitives/support/copy.js';
+import { reshaped } from '../../primitives/support/views.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { type ElementwiseKernel, KernelFamily, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { commonDType, operandView, toOperand } from '../elementwise/binary.js';
-import { WHERE } from '../elementwise/where.js';
 import {
   readOptions,
   splitOptions,
@@ -22,8 +25,7 @@ import {
   toCount,
   unwrapScalar,
 } from '../support/arguments.js';
-import { scalarView } from '../support/convert.js';
-import { castTo, copyInto, reshaped } from '../support/copy.js';
+import { commonDType, operandView, toOperand } from '../support/operands.js';
 import { readAt } from '../support/read.js';
 import type { DTypeOptions } from './from-values.js';
 
@@ -188,9 +190,9 @@ function stepsBetween(
   const span = compute(SUBTRACT.get(dtype), to, from);
   const step = compute(DIVIDE.get(dtype), span, scalarView(intervals, dtype));
   // Where the step underflows to 0, each value is a fraction of the span instead.
-  const factor = compute(WHERE.get(dtypes.bool, dtype), step, step, span);
+  const factor = compute(WHERE.kernels.get(dtypes.bool, dtype), step, step, span);
   const divisors = [1, intervals].map((divisor) => scalarView(divisor, wide));
-  const divisor = compute(WHERE.get(dtypes.bool, wide), step, ...divisors);
+  const divisor = compute(WHERE.kernels.get(dtypes.bool, wide), step, ...divisors);
 
   const counter = rampView(count, 0, 1, wide);
   const values =

@@ -3,7 +3,7 @@ import type { DTypeOf, FloatOf } from '../../../types/promotion.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toChoice } from '../support/arguments.js';
-import type { ElementwiseOptions } from './binary.js';
+import type { ElementwiseOptions } from './apply.js';
 import { unary } from './unary.js';
 
 type GeluOptions = {

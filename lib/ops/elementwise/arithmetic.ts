@@ -1,7 +1,8 @@
 import { broadcastPair } from '../../core/shape.js';
-import { castTo, copyInto } from '../support/copy.js';
-import { resultOf, targetFor } from '../support/output.js';
-import { binary, binaryKernel, operandView, swapped } from './binary.js';
+import { FILL } from '../../primitives/support/copy.js';
+import { operandView } from '../support/operands.js';
+import { resultOf, toOut } from '../support/output.js';
+import { binary, binaryBody, swapped } from './binary.js';
 
 /**
  * `a + b`. Integers wrap; for bools it is `or`.
@@ -19,11 +20,7 @@ export const subtract = binary('subtract', 'noBool');
  * `b - a`.
  * @example nd.reverseSubtract([1, 2], 10) // => [9, 8]
  */
-export const reverseSubtract = binary(
-  'reverseSubtract',
-  'noBool',
-  swapped(binaryKernel('subtract')),
-);
+export const reverseSubtract = binary('reverseSubtract', 'noBool', swapped(binaryBody('subtract')));
 
 /**
  * `a * b`. Integers wrap; for bools it is `and`.
@@ -49,6 +46,6 @@ export const copysign = binary('copysign', 'float');
  */
 export const assign = binary('assign', 'same', (a, b, dtype, out) => {
   const source = operandView(b, dtype);
-  const target = targetFor(out, broadcastPair(operandView(a, dtype).shape, source.shape), dtype);
-  return resultOf(out, copyInto(target, target.dtype === dtype ? source : castTo(source, dtype)));
+  const shape = broadcastPair(operandView(a, dtype).shape, source.shape);
+  return resultOf(out, FILL([source], { shape, dtype }, toOut(out)));
 });

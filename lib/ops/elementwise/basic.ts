@@ -1,9 +1,9 @@
 // Signs, small powers and complements.
 
-import { binaryKernel } from './binary.js';
-import { realOnly, unary, unaryKernel } from './unary.js';
+import { binaryBody } from './binary.js';
+import { realOnly, unary, unaryBody } from './unary.js';
 
-const multiply = binaryKernel('multiply');
+const multiply = binaryBody('multiply');
 
 /**
  * The magnitude, which is real for a complex number. The lowest signed integer is its own.
@@ -21,7 +21,7 @@ export const absolute = abs;
  * The magnitude of a real number, as a float.
  * @example nd.fabs(new Int16Array([-2])).dtype // => 'float32'
  */
-export const fabs = unary('fabs', 'float', realOnly(unaryKernel('abs')));
+export const fabs = unary('fabs', 'float', realOnly(unaryBody('abs')));
 
 /**
  * `-x`. Integers wrap.
@@ -70,7 +70,7 @@ export const cbrt = unary('cbrt', 'float');
  * @defaultOf dtype 'bool'
  * @example nd.logicalNot([0, 2, NaN]) // => [true, false, false]
  */
-export const logicalNot = unary('logicalNot', 'logical', unaryKernel('bitwiseInvert'));
+export const logicalNot = unary('logicalNot', 'logical', unaryBody('bitwiseInvert'));
 
 /**
  * `~x`, of integers; for bools it is `not`.

@@ -1,25 +1,25 @@
-import { alias, binary, binaryKernel } from './binary.js';
+import { alias, binary, binaryBody } from './binary.js';
 
 /**
  * Whether both are non-zero.
  * @defaultOf dtype 'bool'
  * @example nd.logicalAnd([1, 1, 0], [2, 0, 0]) // => [true, false, false]
  */
-export const logicalAnd = binary('logicalAnd', 'logical', binaryKernel('bitwiseAnd'));
+export const logicalAnd = binary('logicalAnd', 'logical', binaryBody('bitwiseAnd'));
 
 /**
  * Whether either is non-zero.
  * @defaultOf dtype 'bool'
  * @example nd.logicalOr([1, 1, 0], [2, 0, 0]) // => [true, true, false]
  */
-export const logicalOr = binary('logicalOr', 'logical', binaryKernel('bitwiseOr'));
+export const logicalOr = binary('logicalOr', 'logical', binaryBody('bitwiseOr'));
 
 /**
  * Whether exactly one is non-zero.
  * @defaultOf dtype 'bool'
  * @example nd.logicalXor([1, 1, 0], [2, 0, 0]) // => [false, true, false]
  */
-export const logicalXor = binary('logicalXor', 'logical', binaryKernel('bitwiseXor'));
+export const logicalXor = binary('logicalXor', 'logical', binaryBody('bitwiseXor'));
 
 /**
  * `a & b`, for integers and bools.

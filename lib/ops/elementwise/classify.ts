@@ -1,12 +1,12 @@
 import { isInexact } from '../../core/dtype.js';
-import { always, type UnaryBody, type UnaryOp, unary, unaryKernel } from './unary.js';
+import { always, type UnaryBody, type UnaryOp, unary, unaryBody } from './unary.js';
 
 /** A test with the same answer for every integer, which therefore need not be read. */
 function classifier(name: string, ofIntegers: boolean): UnaryOp<'test'> {
-  const test = unaryKernel(name);
+  const test = unaryBody(name);
   const known = always(ofIntegers);
   const body: UnaryBody = (x, dtype, out) => (isInexact(x.dtype) ? test : known)(x, dtype, out);
-  return unary(name, 'test', Object.assign(body, { kernels: test.kernels }));
+  return unary(name, 'test', Object.assign(body, { primitive: test.primitive }));
 }
 
 /**

@@ -3,21 +3,19 @@ import type { Common, DTypeOf } from '../../../types/promotion.js';
 import { type DTypeInfo, isInteger } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { fitsInteger, isWeakInteger } from '../../core/scalar.js';
-import { KernelFamily } from '../../runtime/kernel.js';
+import { elementwise } from '../../primitives/elementwise/define.js';
 import { op } from '../../runtime/op.js';
 import { readOptions } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import {
-  applyKernel,
-  binaryKernel,
   commonDTypeOfAll,
-  ELEMENTWISE_OPTIONS,
-  type ElementwiseOptions,
   type Operand,
   operandView,
   requestedDType,
   toOperand,
-} from './binary.js';
+} from '../support/operands.js';
+import { applyElementwise, ELEMENTWISE_OPTIONS, type ElementwiseOptions } from './apply.js';
+import { binaryBody } from './binary.js';
 import { unchanged } from './unary.js';
 
 type Bound = ArrayLike | null | undefined;
@@ -29,9 +27,9 @@ type Clipped<X, Min, Max> = Max extends number | bigint
   ? WithBound<WithBound<DTypeOf<X>, Min>, Max>
   : WithBound<WithBound<DTypeOf<X>, Max>, Min>;
 
-const CLIP = new KernelFamily('clip', 3);
-const minimum = binaryKernel('minimum');
-const maximum = binaryKernel('maximum');
+const CLIP = elementwise('clip');
+const minimum = binaryBody('minimum');
+const maximum = binaryBody('maximum');
 
 /** Whether `bound` limits anything. One that lies `outward` of an integer dtype's range does not. */
 function binds(bound: Operand | undefined, dtype: DTypeInfo, outward: -1 | 1): bound is Operand {
@@ -70,7 +68,7 @@ export const clip = op(
     const hasHigh = binds(high, dtype, 1);
     if (hasLow && hasHigh) {
       const inputs = [view, operandView(low, dtype), operandView(high, dtype)];
-      return applyKernel(CLIP.get(dtype), inputs, out);
+      return applyElementwise(CLIP, inputs, { dtype }, out);
     }
     if (hasLow) return maximum(view, low, dtype, out) as NDArray<O>;
     return (hasHigh ? minimum(view, high, dtype, out) : unchanged(view, dtype, out)) as NDArray<O>;

@@ -4,21 +4,13 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote, quotientOf, realOf } from '../../core/promotion.js';
 import { fitsInteger, isWeakInteger } from '../../core/scalar.js';
 import { View } from '../../core/view.js';
-import { KernelFamily } from '../../runtime/kernel.js';
+import { elementwise } from '../../primitives/elementwise/define.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toBoolean } from '../support/arguments.js';
+import { commonDType, type Operand, operandView, toOperand } from '../support/operands.js';
 import type { OutOptions } from '../support/output.js';
-import {
-  alias,
-  applyKernel,
-  type BinaryBody,
-  binary,
-  commonDType,
-  type Operand,
-  operandView,
-  swapped,
-  toOperand,
-} from './binary.js';
+import { applyElementwise } from './apply.js';
+import { alias, type BinaryBody, binary, swapped } from './binary.js';
 
 function overflows(operand: Operand, dtype: DTypeInfo): operand is number | bigint {
   return isWeakInteger(operand) && isInteger(dtype) && !fitsInteger(operand, dtype);
@@ -30,14 +22,14 @@ function widestOfKind(dtype: DTypeInfo): DTypeInfo {
 
 /** Integers compare exactly, even where their common dtype could not hold both. */
 function compare(name: string): BinaryBody {
-  const kernels = new KernelFamily(name, 2);
+  const primitive = elementwise(name);
   const body: BinaryBody = (a, b, dtype, out) => {
     if (a instanceof View && b instanceof View) {
       const isMixed = dtype.kind === 'float' && isInteger(a.dtype) && isInteger(b.dtype);
-      const kernel = isMixed
-        ? kernels.get(widestOfKind(a.dtype), widestOfKind(b.dtype))
-        : kernels.get(dtype);
-      return applyKernel(kernel, [a, b], out);
+      const attributes = isMixed
+        ? { dtype: widestOfKind(b.dtype), first: widestOfKind(a.dtype) }
+        : { dtype };
+      return applyElementwise(primitive, [a, b], attributes, out);
     }
     // Beside an array, an integer outside its range compares as an infinity does.
     if (b instanceof View && overflows(a, dtype)) {
@@ -46,9 +38,14 @@ function compare(name: string): BinaryBody {
     if (a instanceof View && overflows(b, dtype)) {
       return body(a, Number(b) * Infinity, dtypes.float32, out);
     }
-    return applyKernel(kernels.get(dtype), [operandView(a, dtype), operandView(b, dtype)], out);
+    return applyElementwise(
+      primitive,
+      [operandView(a, dtype), operandView(b, dtype)],
+      { dtype },
+      out,
+    );
   };
-  body.kernels = kernels;
+  body.primitive = primitive;
   return body;
 }
 
@@ -103,8 +100,8 @@ export interface ToleranceOptions {
   equalNan?: boolean;
 }
 
-const IS_CLOSE = new KernelFamily('isclose', 4);
-const IS_CLOSE_EQUAL_NAN = new KernelFamily('iscloseEqualNan', 4);
+const IS_CLOSE = elementwise('isclose');
+const IS_CLOSE_EQUAL_NAN = elementwise('iscloseEqualNan');
 
 /**
  * Whether `|a - b| <= atol + rtol * |b|`. An infinity is close only to itself.
@@ -134,12 +131,9 @@ export const isclose = alias(
       for (const tolerance of tolerances) {
         if (tolerance instanceof View) dtype = promote(dtype, realOf(tolerance.dtype));
       }
-      const kernels = toBoolean(equalNan, 'equalNan', false) ? IS_CLOSE_EQUAL_NAN : IS_CLOSE;
-      return applyKernel(
-        kernels.get(dtype),
-        operands.map((operand) => operandView(operand, dtype)),
-        out,
-      );
+      const primitive = toBoolean(equalNan, 'equalNan', false) ? IS_CLOSE_EQUAL_NAN : IS_CLOSE;
+      const inputs = operands.map((operand) => operandView(operand, dtype));
+      return applyElementwise(primitive, inputs, { dtype }, out);
     },
   ),
 );

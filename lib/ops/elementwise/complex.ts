@@ -5,14 +5,15 @@ import type { DTypeOf, FloatOf, RealOf } from '../../../types/promotion.js';
 import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
 import { floatOf } from '../../core/promotion.js';
 import { wrap } from '../../memory/scope.js';
-import { allocate } from '../../runtime/emit.js';
+import { scalarView } from '../../primitives/support/constants.js';
+import { FILL } from '../../primitives/support/copy.js';
+import { complexPart, readOnly } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toBoolean } from '../support/arguments.js';
-import { scalarView, toView } from '../support/convert.js';
-import { copyInto } from '../support/copy.js';
+import { toView } from '../support/convert.js';
 import type { OutOptions } from '../support/output.js';
-import { binaryKernel } from './binary.js';
-import { always, type UnaryBody, unary, unaryKernel, unchanged } from './unary.js';
+import { binaryBody } from './binary.js';
+import { always, type UnaryBody, unary, unaryBody, unchanged } from './unary.js';
 
 type AngleOptions = {
   /** Whether the result is in degrees, and not in radians. @default false */
@@ -29,7 +30,7 @@ function byKind(forComplex: UnaryBody, forReal: UnaryBody): UnaryBody {
  */
 export const real = op('real', <X extends ArrayLike>(x: X): NDArray<RealOf<DTypeOf<X>>> => {
   const view = toView(x);
-  return wrap(view.dtype.kind === 'complex' ? view.part(0) : view);
+  return wrap(view.dtype.kind === 'complex' ? complexPart(view, 0) : view);
 });
 
 /**
@@ -38,15 +39,16 @@ export const real = op('real', <X extends ArrayLike>(x: X): NDArray<RealOf<DType
  */
 export const imag = op('imag', <X extends ArrayLike>(x: X): NDArray<RealOf<DTypeOf<X>>> => {
   const view = toView(x);
-  if (view.dtype.kind === 'complex') return wrap(view.part(1));
-  return wrap(copyInto(allocate(view.shape, view.dtype), scalarView(0, view.dtype)).readOnly());
+  if (view.dtype.kind === 'complex') return wrap(complexPart(view, 1));
+  const { shape, dtype } = view;
+  return wrap(readOnly(FILL([scalarView(0, dtype)], { shape, dtype })));
 });
 
 /**
  * The complex conjugate.
  * @example nd.conj({ re: 1, im: 2 }) // => { re: 1, im: -2 }
  */
-export const conj = unary('conj', 'numeric', byKind(unaryKernel('conj'), unchanged));
+export const conj = unary('conj', 'numeric', byKind(unaryBody('conj'), unchanged));
 
 /**
  * Another name for `conj`.
@@ -59,22 +61,18 @@ export const conjugate = conj;
  * @defaultOf dtype 'bool'
  * @example nd.isreal([1, { re: 1, im: 2 }]) // => [true, false]
  */
-export const isreal = unary('isreal', 'test', byKind(unaryKernel('isreal'), always(true)));
+export const isreal = unary('isreal', 'test', byKind(unaryBody('isreal'), always(true)));
 
 /**
  * Whether the imaginary part is not 0.
  * @defaultOf dtype 'bool'
  * @example nd.iscomplex([1, { re: 1, im: 2 }]) // => [false, true]
  */
-export const iscomplex = unary(
-  'iscomplex',
-  'test',
-  byKind(unaryKernel('iscomplex'), always(false)),
-);
+export const iscomplex = unary('iscomplex', 'test', byKind(unaryBody('iscomplex'), always(false)));
 
-const arctan2 = binaryKernel('arctan2');
-const inRadians = byKind(unaryKernel('angle'), (x, dtype, out) => arctan2(0, x, dtype, out));
-const toDegrees = unaryKernel('rad2deg');
+const arctan2 = binaryBody('arctan2');
+const inRadians = byKind(unaryBody('angle'), (x, dtype, out) => arctan2(0, x, dtype, out));
+const toDegrees = unaryBody('rad2deg');
 
 /**
  * The angle from the positive real axis, in [-π, π], or in degrees with `deg: true`.

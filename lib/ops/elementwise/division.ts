@@ -1,4 +1,4 @@
-import { alias, binary, binaryKernel, swapped } from './binary.js';
+import { alias, binary, binaryBody, swapped } from './binary.js';
 
 /**
  * `a / b`. Integers give float64.
@@ -10,7 +10,7 @@ export const divide = binary('divide', 'quotient');
  * `b / a`.
  * @example nd.reverseDivide([2, 4], 1) // => [0.5, 0.25]
  */
-export const reverseDivide = binary('reverseDivide', 'quotient', swapped(binaryKernel('divide')));
+export const reverseDivide = binary('reverseDivide', 'quotient', swapped(binaryBody('divide')));
 
 /**
  * `a / b`, but 0 where `b` is 0.
@@ -52,7 +52,7 @@ export const mod = alias('mod', remainder);
  * `remainder(b, a)`.
  * @example nd.reverseMod([3, 4], 10) // => [1, 2]
  */
-export const reverseMod = binary('reverseMod', 'numeric', swapped(binaryKernel('remainder')));
+export const reverseMod = binary('reverseMod', 'numeric', swapped(binaryBody('remainder')));
 
 /**
  * What `truncateDivide` leaves, with the sign of `a`, like JavaScript's `%`.

@@ -1,5 +1,5 @@
 import { isInexact } from '../../core/dtype.js';
-import { type BinaryBody, binary, binaryKernel } from './binary.js';
+import { type BinaryBody, binary, binaryBody } from './binary.js';
 
 /**
  * The smaller operand; NaN if either is NaN.
@@ -27,7 +27,7 @@ export const absMax = binary('absMax', 'same');
 
 /** Integers have no NaN to skip, so they use the plain kernel. */
 function skippingNaN(name: string, plainName: string): BinaryBody {
-  const [skipping, plain] = [binaryKernel(name), binaryKernel(plainName)];
+  const [skipping, plain] = [binaryBody(name), binaryBody(plainName)];
   return (a, b, dtype, out) => (isInexact(dtype) ? skipping : plain)(a, b, dtype, out);
 }
 

@@ -3,12 +3,12 @@ import type { DTypeOf } from '../../../types/promotion.js';
 import { isInexact } from '../../core/dtype.js';
 import { floatLimitsOf } from '../../core/floats.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { KernelFamily } from '../../runtime/kernel.js';
+import { elementwise } from '../../primitives/elementwise/define.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toNumber } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import type { OutOptions } from '../support/output.js';
-import { applyKernel } from './binary.js';
+import { applyElementwise } from './apply.js';
 import { forEachPart, unchanged } from './unary.js';
 
 export interface NanToNumOptions<O extends DType> extends OutOptions<O> {
@@ -20,7 +20,7 @@ export interface NanToNumOptions<O extends DType> extends OutOptions<O> {
   neginf?: number;
 }
 
-const NAN_TO_NUM = new KernelFamily('nanToNum', 4);
+const NAN_TO_NUM = elementwise('nanToNum');
 
 /**
  * `x` with finite numbers in place of NaN and the infinities, in each part of a complex number.
@@ -43,6 +43,6 @@ export const nanToNum = op(
     const values = [toNumber(nan, 'nan'), toNumber(posinf, 'posinf'), toNumber(neginf, 'neginf')];
     if (largest === 0) return unchanged(view, view.dtype, out) as NDArray<O>;
     const replacements = values.map((value) => forEachPart(value, view.dtype));
-    return applyKernel(NAN_TO_NUM.get(view.dtype), [view, ...replacements], out);
+    return applyElementwise(NAN_TO_NUM, [view, ...replacements], { dtype: view.dtype }, out);
   },
 );

@@ -1,20 +1,19 @@
 import { isInteger } from '../../core/dtype.js';
-import { emit } from '../../runtime/emit.js';
-import { kernel } from '../../runtime/kernel.js';
-import { castTo } from '../support/copy.js';
-import { alias, binary, binaryKernel, operandView } from './binary.js';
-import { type UnaryBody, unaryKernel, unchanged } from './unary.js';
+import { CHECK_EXPONENTS } from '../../primitives/elementwise/check-exponents.js';
+import { castTo } from '../../primitives/support/copy.js';
+import { operandView } from '../support/operands.js';
+import { alias, binary, binaryBody } from './binary.js';
+import { type UnaryBody, unaryBody, unchanged } from './unary.js';
 
-const CHECK_EXPONENTS = kernel('checkExponents');
-const raise = binaryKernel('power');
-const multiply = binaryKernel('multiply');
+const raise = binaryBody('power');
+const multiply = binaryBody('multiply');
 
 /** The exponents that have a cheaper kernel for real numbers. */
 const SHORTCUTS = new Map<unknown, UnaryBody>([
-  [-1, unaryKernel('reciprocal')],
-  [0.5, unaryKernel('sqrt')],
+  [-1, unaryBody('reciprocal')],
+  [0.5, unaryBody('sqrt')],
   [1, unchanged],
-  [3, unaryKernel('cube')],
+  [3, unaryBody('cube')],
 ]);
 
 /**
@@ -29,7 +28,7 @@ export const power = binary('power', 'numeric', (a, b, dtype, out) => {
   if (shortcut !== undefined) return shortcut(operandView(a, dtype), dtype, out);
   const exponent = operandView(b, dtype);
   if (dtype.kind === 'signed' && (typeof b === 'object' || Number(b) < 0)) {
-    emit(CHECK_EXPONENTS, [], [castTo(exponent, dtype)]);
+    CHECK_EXPONENTS([castTo(exponent, dtype)], undefined);
   }
   return raise(a, exponent, dtype, out);
 });

@@ -4,20 +4,20 @@ import { type DTypeInfo, dtypes, isInteger } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { floatOf, promote } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
-import { emit } from '../../runtime/emit.js';
-import { KernelFamily } from '../../runtime/kernel.js';
+import { elementwise } from '../../primitives/elementwise/define.js';
+import { scalarView } from '../../primitives/support/constants.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, splitOptions, toInteger } from '../support/arguments.js';
-import { scalarView, toView } from '../support/convert.js';
-import { type OutOptions, produce } from '../support/output.js';
-import { applyKernel } from './binary.js';
-import { forEachPart, unaryKernel, unchanged } from './unary.js';
+import { toView } from '../support/convert.js';
+import type { OutOptions } from '../support/output.js';
+import { applyElementwise } from './apply.js';
+import { forEachPart, unaryBody, unchanged } from './unary.js';
 
 type Rounded<D extends DType> = D extends 'bool' ? 'float16' : D;
 
-const TO_FRACTION = new KernelFamily('roundToFraction', 2);
-const TO_MULTIPLE = new KernelFamily('roundToMultiple', 2);
-const rint = unaryKernel('rint');
+const TO_FRACTION = elementwise('roundToFraction');
+const TO_MULTIPLE = elementwise('roundToMultiple');
+const rint = unaryBody('rint');
 
 /** The largest powers of ten that uint64 and float32 hold. */
 const UINT64_DIGITS = 19;
@@ -26,8 +26,13 @@ const FLOAT32_DIGITS = 38;
 function roundIntegers(x: View, decimals: number, out: unknown): NDArray {
   if (decimals >= 0) return unchanged(x, x.dtype, out);
   const step = -decimals > UINT64_DIGITS ? 0n : 10n ** BigInt(-decimals);
-  const kernel = TO_MULTIPLE.get(x.dtype, dtypes.uint64);
-  return applyKernel(kernel, [x, scalarView(step, dtypes.uint64)], out);
+  const dtype = dtypes.uint64;
+  return applyElementwise(
+    TO_MULTIPLE,
+    [x, scalarView(step, dtype)],
+    { dtype, first: x.dtype },
+    out,
+  );
 }
 
 function roundFloats(x: View, dtype: DTypeInfo, decimals: number, out: unknown): NDArray {
@@ -36,8 +41,8 @@ function roundFloats(x: View, dtype: DTypeInfo, decimals: number, out: unknown):
   const working = promote(dtype, digits > FLOAT32_DIGITS ? dtypes.float64 : dtypes.float32);
   // Parsing is exact where `10 ** digits` need not be.
   const scale = forEachPart(Number(`1e${digits}`), working);
-  const kernel = (decimals > 0 ? TO_FRACTION : TO_MULTIPLE).get(working);
-  return produce(out, x.shape, dtype, 'strided', (target) => emit(kernel, [target], [x, scale]));
+  const primitive = decimals > 0 ? TO_FRACTION : TO_MULTIPLE;
+  return applyElementwise(primitive, [x, scale], { dtype: working, as: dtype }, out);
 }
 
 /**

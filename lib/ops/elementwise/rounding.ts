@@ -1,11 +1,11 @@
 import { isInexact } from '../../core/dtype.js';
-import { type UnaryBody, unary, unaryKernel, unchanged } from './unary.js';
+import { type UnaryBody, unary, unaryBody, unchanged } from './unary.js';
 
 function toWholeNumber(name: string): UnaryBody {
-  const rounded = unaryKernel(name);
+  const rounded = unaryBody(name);
   const body: UnaryBody = (x, dtype, out) =>
     (isInexact(dtype) ? rounded : unchanged)(x, dtype, out);
-  body.kernels = rounded.kernels;
+  body.primitive = rounded.primitive;
   return body;
 }
 

@@ -8,23 +8,21 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { realOf } from '../../core/promotion.js';
 import { dtypeOfScalar } from '../../core/scalar.js';
 import { View } from '../../core/view.js';
-import { KernelFamily } from '../../runtime/kernel.js';
+import { type Elementwise, elementwise } from '../../primitives/elementwise/define.js';
+import { withShortCall } from '../../primitives/elementwise/short-call.js';
+import { scalarView } from '../../primitives/support/constants.js';
+import { FILL } from '../../primitives/support/copy.js';
 import { op } from '../../runtime/op.js';
-import { withSmallPath } from '../../runtime/small.js';
 import { readOptions } from '../support/arguments.js';
-import { scalarView } from '../support/convert.js';
-import { copyInto } from '../support/copy.js';
-import { resultOf, targetFor } from '../support/output.js';
 import {
-  applyKernel,
-  ELEMENTWISE_OPTIONS,
-  type ElementwiseOptions,
   type Operand,
   operandView,
   RULES,
   requestedDType,
   toOperand,
-} from './binary.js';
+} from '../support/operands.js';
+import { resultOf, toOut } from '../support/output.js';
+import { applyElementwise, ELEMENTWISE_OPTIONS, type ElementwiseOptions } from './apply.js';
 
 interface UnaryResults<D extends DType> extends Pick<Results<D>, 'same' | 'noBool' | 'numeric'> {
   float: FloatOf<D>;
@@ -73,24 +71,25 @@ function unaryDType(rule: UnaryRule, x: Operand, requested: unknown): DTypeInfo 
 /** Does a unary op's work once its arguments are read. `x` is yet to be cast to `dtype`. */
 export interface UnaryBody {
   (x: View, dtype: DTypeInfo, out: unknown): NDArray;
-  /** Set if the body only applies these kernels, in each dtype that they have. */
-  kernels?: KernelFamily;
+  /** Set if the body only applies this, in each dtype that it has a kernel for. */
+  primitive?: Elementwise;
 }
 
-/** The body that applies the native op `name`. */
-export function unaryKernel(name: string): UnaryBody {
-  const kernels = new KernelFamily(name, 1);
-  const body: UnaryBody = (x, dtype, out) => applyKernel(kernels.get(dtype), [x], out);
-  body.kernels = kernels;
+/** The body that applies the elementwise primitive `name`. */
+export function unaryBody(name: string): UnaryBody {
+  const primitive = elementwise(name);
+  const body: UnaryBody = (x, dtype, out) => applyElementwise(primitive, [x], { dtype }, out);
+  body.primitive = primitive;
   return body;
 }
 
-export const unchanged = unaryKernel('positive');
+export const unchanged = unaryBody('positive');
 
 /** The body of a test whose answer does not depend on the values. */
 export function always(answer: boolean): UnaryBody {
-  return (x, _dtype, out) =>
-    resultOf(out, copyInto(targetFor(out, x.shape, dtypes.bool), scalarView(answer, dtypes.bool)));
+  const dtype = dtypes.bool;
+  return ({ shape }, _dtype, out) =>
+    resultOf(out, FILL([scalarView(answer, dtype)], { shape, dtype }, toOut(out)));
 }
 
 /** `body`, for an op that NumPy refuses complex numbers although a kernel would take them. */
@@ -109,7 +108,7 @@ export function forEachPart(value: number, dtype: DTypeInfo): View {
 export function unary<R extends UnaryRule>(
   name: string,
   rule: R,
-  body: UnaryBody = unaryKernel(name),
+  body: UnaryBody = unaryBody(name),
 ): UnaryOp<R> {
   const general = op(name, (x: unknown, options?: ElementwiseOptions): NDArray => {
     const { out, dtype } = readOptions(options, ELEMENTWISE_OPTIONS);
@@ -117,6 +116,8 @@ export function unary<R extends UnaryRule>(
     const computed = unaryDType(rule, operand, dtype);
     return body(operandView(operand, computed), computed, out);
   });
-  const apply = body.kernels ? withSmallPath(general, 1, body.kernels, COMPUTED[rule]) : general;
+  const apply = body.primitive
+    ? withShortCall(general, 1, body.primitive, COMPUTED[rule])
+    : general;
   return apply as UnaryOp<R>;
 }

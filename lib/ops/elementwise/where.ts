@@ -2,15 +2,12 @@ import type { DType } from '../../../types/dtype.js';
 import type { Common } from '../../../types/promotion.js';
 import { dtypes } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { KernelFamily } from '../../runtime/kernel.js';
+import { choose } from '../../primitives/elementwise/common.js';
 import { op } from '../../runtime/op.js';
 import { readOptions } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import type { OutOptions } from '../support/output.js';
-import { applyKernel, commonDType, operandView, toOperand } from './binary.js';
-
-/** @internal */
-export const WHERE = new KernelFamily('where', 3);
+import { commonDType, operandView, toOperand } from '../support/operands.js';
+import { type OutOptions, resultOf, toOut } from '../support/output.js';
 
 /**
  * `a` where `condition` is non-zero, and `b` elsewhere.
@@ -28,7 +25,7 @@ export const where = op(
     const mask = toView(condition, dtypes.bool);
     const [left, right] = [toOperand(a), toOperand(b)];
     const dtype = commonDType(left, right);
-    const inputs = [mask, operandView(left, dtype), operandView(right, dtype)];
-    return applyKernel(WHERE.get(dtypes.bool, dtype), inputs, out);
+    const [ifTrue, ifFalse] = [operandView(left, dtype), operandView(right, dtype)];
+    return resultOf(out, choose(mask, ifTrue, ifFalse, dtype, toOut(out)));
   },
 );

@@ -5,9 +5,9 @@ import { dtypes } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import { checkRank, MAX_RANK, padShape, range, sameShape } from '../../core/shape.js';
 import { View } from '../../core/view.js';
-import { emit, seam } from '../../runtime/emit.js';
-import { WHERE } from '../elementwise/where.js';
-import { scalarView } from '../support/convert.js';
+import { choose } from '../../primitives/elementwise/common.js';
+import { scalarView } from '../../primitives/support/constants.js';
+import { seam } from '../../runtime/emit.js';
 import { type BasicIndex, type Slice, selectBasic } from './basic-index.js';
 import { maskPositions, maskValues } from './mask.js';
 import { fitValue, unravel } from './positions.js';
@@ -162,7 +162,7 @@ function blend({ view, place }: Plan, { indices: mask, axis }: AxisIndex, value:
 }
 
 function writeWhere(target: View, flags: View, value: View): void {
-  emit(WHERE.get(dtypes.bool, target.dtype), [target], [flags, value, target]);
+  choose(flags, value, target, target.dtype, target);
 }
 
 /**

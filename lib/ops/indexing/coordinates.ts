@@ -8,11 +8,11 @@ import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { broadcastAll, denseStrides, type Order, range, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { readingUserValues, wrap } from '../../memory/scope.js';
+import { copyInto } from '../../primitives/support/assign.js';
 import { op } from '../../runtime/op.js';
 import { zerosView } from '../creation/filled.js';
 import { readOptions, toChoice, toOrder, toShape } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { copyInto } from '../support/copy.js';
 import { type OutOptions, resultOf, targetFor } from '../support/output.js';
 import {
   type IndexMode,

@@ -3,13 +3,13 @@
 import type { DType, ElementOf } from '../../../types/dtype.js';
 import { errorIn, show } from '../../core/errors.js';
 import { type ArrayLike, type NDArray, own, viewOf } from '../../core/ndarray.js';
+import { copyInto } from '../../primitives/support/assign.js';
 import { op } from '../../runtime/op.js';
 import { wrapIndex } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { copyInto } from '../support/copy.js';
 import { writableViewOf } from '../support/output.js';
 import { readAt } from '../support/read.js';
-import { looksLikeIndex } from '../values/bracket-index.js';
+import { looksLikeIndex } from './bracket-index.js';
 import { fitValue } from './positions.js';
 
 /**

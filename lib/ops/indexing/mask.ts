@@ -2,9 +2,10 @@
 
 import { dtypes } from '../../core/dtype.js';
 import type { View } from '../../core/view.js';
-import { allocate, emit, requireEager } from '../../runtime/emit.js';
+import { densify } from '../../primitives/support/copy.js';
+import { allocate, emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
-import { densify } from '../support/copy.js';
+import { requireEager } from '../../runtime/reading.js';
 import { readAt } from '../support/read.js';
 
 const COUNT = kernel('countMask');

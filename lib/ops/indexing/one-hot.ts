@@ -3,10 +3,10 @@ import { dtypes, toOptionalDType } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { checkRank } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
+import { scalarView } from '../../primitives/support/constants.js';
 import { op } from '../../runtime/op.js';
 import { zerosView } from '../creation/filled.js';
 import { readOptions, toAxis, toCount } from '../support/arguments.js';
-import { scalarView } from '../support/convert.js';
 import { toIndexArray } from './positions.js';
 import { assignSelected, selectInLanes } from './selection.js';
 

@@ -7,11 +7,12 @@ import { canCastSafely, canCastSameKind, promoteWeakly, widenHalf } from '../../
 import { isScalar } from '../../core/scalar.js';
 import type { View } from '../../core/view.js';
 import { readingUserValues } from '../../memory/scope.js';
+import { copyInto } from '../../primitives/support/assign.js';
+import { castTo, copyOf } from '../../primitives/support/copy.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxis, toChoice } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { castTo, copyInto, copyOf } from '../support/copy.js';
 import { type OutOptions, resultOf, targetFor } from '../support/output.js';
 import { toIndexArray } from './positions.js';
 import { assignSelected, selectSlices } from './selection.js';

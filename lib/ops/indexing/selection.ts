@@ -12,9 +12,10 @@ import {
   sizeOf,
 } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
+import { copyInto } from '../../primitives/support/assign.js';
+import { castTo, densify } from '../../primitives/support/copy.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
-import { castTo, copyInto, densify } from '../support/copy.js';
 import {
   fitValue,
   type IndexMode,

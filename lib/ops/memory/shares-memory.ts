@@ -1,7 +1,7 @@
 import type { ArrayLike } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
-import { requireEager } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
+import { requireEager } from '../../runtime/reading.js';
 import { toView } from '../support/convert.js';
 
 interface Term {

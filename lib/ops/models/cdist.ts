@@ -7,6 +7,9 @@ import { promote, quotientOf, workingFloat } from '../../core/promotion.js';
 import { broadcastPair, type Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { densify } from '../../primitives/support/copy.js';
+import { writeRows } from '../../primitives/support/rows.js';
+import { reshaped } from '../../primitives/support/views.js';
 import { emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
@@ -16,9 +19,7 @@ import { multiplyInto, transposed } from '../products/matmul.js';
 import { mean } from '../reductions/mean.js';
 import { readOptions, toChoice } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { densify, reshaped } from '../support/copy.js';
 import { type OutOptions, produce } from '../support/output.js';
-import { writeRows } from '../support/rows.js';
 
 const METRICS = ['euclidean', 'sqeuclidean', 'cityblock', 'cosine', 'hamming', 'jaccard'] as const;
 

@@ -5,11 +5,11 @@ import type { DTypeOf, Results } from '../../../types/promotion.js';
 import type { Integers, NDArray } from '../../core/ndarray.js';
 import { quotientOf, workingFloat } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
+import { mapRows } from '../../primitives/support/panels.js';
 import { emit } from '../../runtime/emit.js';
 import type { Kernel } from '../../runtime/kernel.js';
-import { type Reduction, toReduction } from '../reductions/axes.js';
 import { type OutOptions, produce } from '../support/output.js';
-import { mapRows } from '../support/panels.js';
+import { type Reduction, toReduction } from '../support/reduction.js';
 
 export interface LaneOptions<O extends DType = DType> extends OutOptions<O> {
   /**

@@ -7,11 +7,12 @@ import { type ArrayLike, isNDArray, type NDArray } from '../../core/ndarray.js';
 import { fitsInteger } from '../../core/scalar.js';
 import { broadcastsTo, type Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
+import { scalarView } from '../../primitives/support/constants.js';
+import { reshaped } from '../../primitives/support/views.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
 import { toAxis } from '../support/arguments.js';
-import { scalarView, toView } from '../support/convert.js';
-import { reshaped } from '../support/copy.js';
+import { toView } from '../support/convert.js';
 
 export type QuantizedDType = 'int8' | 'uint8';
 

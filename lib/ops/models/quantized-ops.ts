@@ -7,10 +7,11 @@ import { fail, show } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { broadcastPair } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
+import { elementwise } from '../../primitives/elementwise/define.js';
 import { emit } from '../../runtime/emit.js';
 import { KernelFamily } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { applyKernel } from '../elementwise/binary.js';
+import { applyElementwise } from '../elementwise/apply.js';
 import { readOptions } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { type OutOptions, produce } from '../support/output.js';
@@ -74,12 +75,12 @@ export function arithmetic(name: string): QuantizedArithmetic {
 
 /** With `mirror`, it applies the kernel of that name to the operands swapped. */
 export function comparison(name: string, mirror?: string): QuantizedComparison {
-  const kernels = new KernelFamily(`quantized.${mirror ?? name}`, 6);
+  const compare = elementwise(`quantized.${mirror ?? name}`);
   const apply = (a: QuantizedOperand, b: QuantizedOperand, options?: OutOptions): NDArray => {
     const { out } = readOptions(options, ['out']);
     const operands = [inputsOf(a), inputsOf(b)];
     if (mirror !== undefined) operands.reverse();
-    return applyKernel(kernels.get(dtypes.float32), operands.flat(), out);
+    return applyElementwise(compare, operands.flat(), { dtype: dtypes.float32 }, out);
   };
   return op(`quantized.${name}`, apply) as QuantizedComparison;
 }

@@ -3,20 +3,17 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { quotientOf, workingFloat } from '../../core/promotion.js';
 import { sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
+import { reducedShape, withKeptAxes } from '../../primitives/reductions/define.js';
+import { scalarView } from '../../primitives/support/constants.js';
+import { toRows, writeRows } from '../../primitives/support/rows.js';
+import { reshaped } from '../../primitives/support/views.js';
 import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import {
-  produceReduced,
-  type Reduction,
-  type ReductionOptions,
-  toReduction,
-} from '../reductions/axes.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
-import { scalarView, toView } from '../support/convert.js';
-import { reshaped } from '../support/copy.js';
+import { toView } from '../support/convert.js';
 import { produce } from '../support/output.js';
-import { toRows, writeRows } from '../support/rows.js';
+import { type Reduction, type ReductionOptions, toReduction } from '../support/reduction.js';
 import { type FloatResult, type LaneOptions, lanesOf, mapLanes } from './lanes.js';
 
 export type Softmax = <X extends ArrayLike, O extends DType = FloatResult<X>>(
@@ -94,8 +91,11 @@ export const logsumexp = op(
     const source = toView(x);
     const working = workingFloat(source.dtype);
     const reduction = toReduction(source.shape, given.axis, given.keepdims);
-    const { axes, count, keptShape } = reduction;
-    return produceReduced(given.out, reduction, quotientOf(source.dtype), (target) => {
+    const { axes, count } = reduction;
+    const keptShape = reducedShape(source.shape, { axes, keepdims: true });
+    const shape = reducedShape(source.shape, reduction);
+    return produce(given.out, shape, quotientOf(source.dtype), 'strided', (result) => {
+      const target = withKeptAxes(result, reduction);
       // An empty lane sums to 0, as a masked one does.
       const lanes = count > 0 ? source : scalarView(-Infinity, working).broadcastTo(keptShape);
       const input = toRows(lanes, axes, working);

@@ -5,10 +5,11 @@ import { viewOf } from '../../core/ndarray.js';
 import { checkRank, type Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { castTo } from '../../primitives/support/copy.js';
+import { reshaped } from '../../primitives/support/views.js';
 import { emit } from '../../runtime/emit.js';
 import { KernelFamily } from '../../runtime/kernel.js';
 import { conj } from '../elementwise/complex.js';
-import { castTo, reshaped } from '../support/copy.js';
 import { multiplyInto } from './matmul.js';
 
 const MULTIPLY = new KernelFamily('multiply', 2);

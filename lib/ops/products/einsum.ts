@@ -6,18 +6,17 @@ import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
 import { promoteAll, widenHalf } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { copyInto } from '../../primitives/support/assign.js';
+import { scalarView } from '../../primitives/support/constants.js';
+import { densify } from '../../primitives/support/copy.js';
 import { allocate } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
-import {
-  ELEMENTWISE_OPTIONS,
-  type ElementwiseOptions,
-  requestedDType,
-} from '../elementwise/binary.js';
+import { ELEMENTWISE_OPTIONS, type ElementwiseOptions } from '../elementwise/apply.js';
 import { sum } from '../reductions/sum-prod.js';
 import { any } from '../reductions/truth.js';
 import { popOptions, readOptions } from '../support/arguments.js';
-import { scalarView, toView } from '../support/convert.js';
-import { copyInto, densify } from '../support/copy.js';
+import { toView } from '../support/convert.js';
+import { requestedDType } from '../support/operands.js';
 import { resultOf, targetFor } from '../support/output.js';
 import { contractInto, multiplyElementsInto } from './contract.js';
 import { planFor, type Selection, type Step } from './einsum-plan.js';

@@ -6,12 +6,13 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote, widenHalf } from '../../core/promotion.js';
 import { broadcastPair, type Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
+import { copyInto } from '../../primitives/support/assign.js';
+import { castTo } from '../../primitives/support/copy.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { readOptions } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { castTo, copyInto } from '../support/copy.js';
 import { type OutOptions, produce } from '../support/output.js';
 
 /** The dtype of a product of two arrays. */

@@ -3,20 +3,15 @@
 import type { DType } from '../../../types/dtype.js';
 import { dtypes } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { emit } from '../../runtime/emit.js';
-import { kernel } from '../../runtime/kernel.js';
+import { ARGMAX, ARGMIN, NANARGMAX, NANARGMIN } from '../../primitives/reductions/arg-extrema.js';
+import type { ReductionAttributes } from '../../primitives/reductions/define.js';
+import type { Apply } from '../../primitives/support/define.js';
 import { op } from '../../runtime/op.js';
 import { toAxis } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
-import { copyInto } from '../support/copy.js';
-import {
-  produceReduced,
-  type ReductionOptions,
-  reduced,
-  requireElements,
-  toReduction,
-} from './axes.js';
+import { resultOf, toOut } from '../support/output.js';
+import { type ReductionOptions, requireElements, toReduction } from '../support/reduction.js';
 
 export interface ArgExtremeOptions<O extends DType = DType> extends ReductionOptions<O> {
   /**
@@ -34,9 +29,7 @@ export type ArgExtremeOp = <O extends DType = 'int64'>(
 
 const OPTIONS = ['axis', 'keepdims', 'out'] as const;
 
-/** A kernel that `canFail` does so midway, so it must not write to `out` itself. */
-function argExtreme(name: string, canFail = false): ArgExtremeOp {
-  const search = kernel(name);
+function argExtreme(name: string, search: Apply<ReductionAttributes>): ArgExtremeOp {
   return op(
     name,
     (
@@ -53,10 +46,12 @@ function argExtreme(name: string, canFail = false): ArgExtremeOp {
       const only = axis === undefined || axis === null ? axis : toAxis(axis, source.rank);
       const reduction = toReduction(source.shape, only, keepdims);
       requireElements(source.shape, reduction);
-      return produceReduced(out, reduction, dtypes.int64, (target) => {
-        if (!canFail || out === undefined) emit(search, [target], [source]);
-        else copyInto(target, reduced(search, source, reduction, dtypes.int64));
-      });
+      const attributes = {
+        axes: reduction.axes,
+        keepdims: reduction.keepdims,
+        dtype: dtypes.int64,
+      };
+      return resultOf(out, search([source], attributes, toOut(out)));
     },
   ) as ArgExtremeOp;
 }
@@ -65,22 +60,22 @@ function argExtreme(name: string, canFail = false): ArgExtremeOp {
  * The index of the first smallest element, or of the first NaN.
  * @example nd.argmin([[4, 2, 2], [3, 5, 6]], 1) // => [1n, 0n]
  */
-export const argmin = argExtreme('argmin');
+export const argmin = argExtreme('argmin', ARGMIN);
 
 /**
  * The index of the first largest element, or of the first NaN.
  * @example nd.argmax([[4, 2], [9, 9]]) // => 2n
  */
-export const argmax = argExtreme('argmax');
+export const argmax = argExtreme('argmax', ARGMAX);
 
 /**
  * The index of the first smallest element that is not NaN. A slice of only NaN is an error.
  * @example nd.nanargmin([NaN, 4, 2]) // => 2n
  */
-export const nanargmin = argExtreme('nanargmin', true);
+export const nanargmin = argExtreme('nanargmin', NANARGMIN);
 
 /**
  * The index of the first largest element that is not NaN. A slice of only NaN is an error.
  * @example nd.nanargmax([NaN, 4, 2]) // => 1n
  */
-export const nanargmax = argExtreme('nanargmax', true);
+export const nanargmax = argExtreme('nanargmax', NANARGMAX);

@@ -3,16 +3,19 @@ import type { DTypeOf, Promote } from '../../../types/promotion.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote, quotientOf, widenHalf } from '../../core/promotion.js';
-import { sameShape } from '../../core/shape.js';
+import { range, sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { allocate, emit } from '../../runtime/emit.js';
-import { KernelFamily, kernel } from '../../runtime/kernel.js';
+import { DIVIDE, MULTIPLY } from '../../primitives/elementwise/common.js';
+import { CHECK_WEIGHTS } from '../../primitives/reductions/average.js';
+import { SUM } from '../../primitives/reductions/sum.js';
+import { permuted, withNewAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { toAxes } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
+import { resultOf, toOut } from '../support/output.js';
+import { type ReductionOptions, toReduction } from '../support/reduction.js';
 import type { InexactDType, MeanOf } from './accumulator.js';
-import { produceReduced, type ReductionOptions, reduced, toReduction } from './axes.js';
 import { mean } from './mean.js';
 
 export interface AverageOptions<O extends DType = DType, W extends ArrayLike = ArrayLike>
@@ -25,10 +28,6 @@ export interface AverageOptions<O extends DType = DType, W extends ArrayLike = A
   weights?: W;
 }
 
-const SUM = kernel('sum');
-const CHECK_WEIGHTS = kernel('checkWeights');
-const MULTIPLY = new KernelFamily('multiply', 2);
-const DIVIDE = new KernelFamily('divide', 2);
 const OPTIONS = ['axis', 'weights', 'keepdims', 'out'] as const;
 
 /** The weights with the rank of `source`, to broadcast against it. */
@@ -41,11 +40,8 @@ function alignWeights(weights: View, source: View, axis: unknown): View {
     const shapes = `${showShape(weights.shape)} do not fit shape ${showShape(source.shape)}`;
     fail('ERR_ND_SHAPE', `weights of shape ${shapes} ${along}`);
   }
-  const places = source.shape.map((_, index) => axes.indexOf(index));
-  return weights.restride(
-    places.map((place) => (place < 0 ? 1 : weights.shape[place])),
-    places.map((place) => (place < 0 ? 0 : weights.strides[place])),
-  );
+  const inOrder = range(axes.length).sort((a, b) => axes[a] - axes[b]);
+  return withNewAxes(permuted(weights, inOrder), source.otherAxes(axes));
 }
 
 /**
@@ -75,13 +71,9 @@ export const average = op(
     const factors = alignWeights(toView(weights), source, axis);
     const dtype = promote(quotientOf(source.dtype), factors.dtype);
     const wide = widenHalf(dtype);
-    return produceReduced(out, reduction, dtype, (target) => {
-      const totals = reduced(SUM, factors, toReduction(factors.shape, reduction.axes, true), wide);
-      const divisors = allocate(totals.shape, wide);
-      emit(CHECK_WEIGHTS, [divisors], [totals]);
-      const terms = allocate(source.shape, wide);
-      emit(MULTIPLY.get(wide), [terms], [source, factors]);
-      emit(DIVIDE.get(wide), [target], [reduced(SUM, terms, reduction, wide), divisors]);
-    });
+    const attributes = { axes: reduction.axes, keepdims: reduction.keepdims, dtype: wide };
+    const divisors = CHECK_WEIGHTS([SUM([factors], attributes)], undefined);
+    const totals = SUM([MULTIPLY([source, factors], { dtype: wide })], attributes);
+    return resultOf(out, DIVIDE([totals, divisors], { dtype: wide, as: dtype }, toOut(out)));
   },
 );

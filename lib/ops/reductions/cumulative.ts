@@ -2,18 +2,23 @@
 
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
-import { type DTypeInfo, isInexact } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
-import { emit } from '../../runtime/emit.js';
-import { type Kernel, kernel } from '../../runtime/kernel.js';
+import {
+  CUMPROD,
+  CUMSUM,
+  NANCUMPROD,
+  NANCUMSUM,
+  type ScanAttributes,
+} from '../../primitives/reductions/cumulative.js';
+import type { Apply } from '../../primitives/support/define.js';
+import { reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { toAxis, toBoolean } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
-import { scalarView, toView } from '../support/convert.js';
-import { castTo, copyInto, reshaped } from '../support/copy.js';
-import { type OutOptions, produce } from '../support/output.js';
+import { toView } from '../support/convert.js';
+import { type OutOptions, resultOf, toOut } from '../support/output.js';
 import { skipsNaN, type TotalOf, totalDType } from './accumulator.js';
 
 export interface ScanOptions<O extends DType = DType, T extends DType = DType>
@@ -58,8 +63,6 @@ export type CumulativeOp = <
   options?: AfterAxis<CumulativeOptions<O, T>>,
 ) => NDArray<NoInfer<O>>;
 
-const CUMSUM = kernel('cumsum');
-const CUMPROD = kernel('cumprod');
 const SCAN_OPTIONS = ['axis', 'dtype', 'out'] as const;
 const CUMULATIVE_OPTIONS = [...SCAN_OPTIONS, 'includeInitial'] as const;
 
@@ -70,15 +73,10 @@ function toLanes(source: View, axis: unknown): [View, number] {
   return [lanes, isFlat ? 0 : toAxis(axis, lanes.rank)];
 }
 
-/** The kernels wrap at 64 bits, so a cast that does anything but wrap must come first. */
-function termsIn(dtype: DTypeInfo, source: View): View {
-  const saturates = isInexact(source.dtype) && !isInexact(dtype);
-  return saturates || dtype.kind === 'bool' ? castTo(source, dtype) : source;
-}
+type Scan = Apply<ScanAttributes>;
 
-/** `plain` is the kernel for a dtype without NaNs. */
-function scanOp(name: string, plain: Kernel): ScanOp {
-  const own = kernel(name);
+/** `own` serves where there may be NaNs, and `plain` elsewhere. */
+function scanOp(name: string, own: Scan, plain: Scan = own): ScanOp {
   return op(
     name,
     (
@@ -90,15 +88,13 @@ function scanOp(name: string, plain: Kernel): ScanOp {
       const { out } = given;
       const [source, axis] = toLanes(toView(x), given.axis);
       const dtype = totalDType(source.dtype, given.dtype, out);
-      const running = name !== plain.name && skipsNaN(source.dtype, dtype) ? own : plain;
-      return produce(out, source.shape, dtype, 'strided', (target) =>
-        emit(running, [target], [termsIn(dtype, source)], [axis]),
-      );
+      const running = own !== plain && skipsNaN(source.dtype, dtype) ? own : plain;
+      return resultOf(out, running([source], { axis, dtype, includeInitial: false }, toOut(out)));
     },
   ) as ScanOp;
 }
 
-function cumulativeOp(name: string, running: Kernel, identity: number): CumulativeOp {
+function cumulativeOp(name: string, running: Scan): CumulativeOp {
   return op(
     name,
     (
@@ -108,19 +104,14 @@ function cumulativeOp(name: string, running: Kernel, identity: number): Cumulati
     ): NDArray => {
       const given = readAxisOptions<CumulativeOptions>(axisOrOptions, options, CUMULATIVE_OPTIONS);
       const { out, axis: givenAxis } = given;
-      const lead = Number(toBoolean(given.includeInitial, 'includeInitial', false));
+      const includeInitial = toBoolean(given.includeInitial, 'includeInitial', false);
       const whole = toView(x);
       if (whole.rank > 1 && (givenAxis === undefined || givenAxis === null)) {
         fail('ERR_ND_ARGUMENT', `shape ${showShape(whole.shape)} needs an axis`);
       }
       const [source, axis] = toLanes(whole, givenAxis);
       const dtype = totalDType(source.dtype, given.dtype, out);
-      const length = source.shape[axis];
-      return produce(out, source.shape.with(axis, lead + length), dtype, 'strided', (target) => {
-        emit(running, [target.slice(axis, lead, length)], [termsIn(dtype, source)], [axis]);
-        // Last, because `out` may overlap the input.
-        if (lead > 0) copyInto(target.slice(axis, 0, 1), scalarView(identity, dtype));
-      });
+      return resultOf(out, running([source], { axis, dtype, includeInitial }, toOut(out)));
     },
   ) as CumulativeOp;
 }
@@ -142,22 +133,22 @@ export const cumprod = scanOp('cumprod', CUMPROD);
  * The running sum, with NaN as 0.
  * @example nd.nancumsum([1, NaN, 2]) // => [1, 1, 3]
  */
-export const nancumsum = scanOp('nancumsum', CUMSUM);
+export const nancumsum = scanOp('nancumsum', NANCUMSUM, CUMSUM);
 
 /**
  * The running product, with NaN as 1.
  * @example nd.nancumprod([2, NaN, 3]) // => [2, 2, 6]
  */
-export const nancumprod = scanOp('nancumprod', CUMPROD);
+export const nancumprod = scanOp('nancumprod', NANCUMPROD, CUMPROD);
 
 /**
  * The Array API's `cumsum`, which can start from 0 and never flattens.
  * @example nd.cumulativeSum([1, 2, 3], { includeInitial: true }) // => [0, 1, 3, 6]
  */
-export const cumulativeSum = cumulativeOp('cumulativeSum', CUMSUM, 0);
+export const cumulativeSum = cumulativeOp('cumulativeSum', CUMSUM);
 
 /**
  * The Array API's `cumprod`, which can start from 1 and never flattens.
  * @example nd.cumulativeProd([2, 3], { includeInitial: true }) // => [1, 2, 6]
  */
-export const cumulativeProd = cumulativeOp('cumulativeProd', CUMPROD, 1);
+export const cumulativeProd = cumulativeOp('cumulativeProd', CUMPROD);

@@ -4,14 +4,15 @@ import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { allocate, emit } from '../../runtime/emit.js';
-import { KernelFamily } from '../../runtime/kernel.js';
+import { NOT_EQUAL, SUBTRACT } from '../../primitives/elementwise/common.js';
+import { CONCATENATE } from '../../primitives/shape/concatenate.js';
+import { CAST } from '../../primitives/support/copy.js';
+import { broadcasted, sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
-import { commonDTypeOfAll, type Operand, operandView, toOperand } from '../elementwise/binary.js';
 import { readOptions, toAxis, toCount } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { copyInto } from '../support/copy.js';
-import { type OutOptions, produce } from '../support/output.js';
+import { commonDTypeOfAll, type Operand, operandView, toOperand } from '../support/operands.js';
+import { type OutOptions, resultOf, toOut } from '../support/output.js';
 
 export interface DiffOptions<
   O extends DType = DType,
@@ -31,12 +32,10 @@ export interface DiffOptions<
   append?: A;
 }
 
-const SUBTRACT = new KernelFamily('subtract', 2);
-const NOT_EQUAL = new KernelFamily('notEqual', 2);
 const OPTIONS = ['n', 'axis', 'prepend', 'append', 'out'] as const;
 
 function fitted(part: View, source: View, axis: number): View {
-  if (part.rank === 0) return part.broadcastTo(source.shape.with(axis, 1));
+  if (part.rank === 0) return broadcasted(part, source.shape.with(axis, 1));
   if (!sameShape(part.shape, source.shape.with(axis, part.shape[axis]))) {
     const shapes = `${showShape(part.shape)} to shape ${showShape(source.shape)}`;
     fail('ERR_ND_SHAPE', `cannot join shape ${shapes} along axis ${axis}`);
@@ -50,29 +49,27 @@ function withEnds(source: View, prepend: unknown, append: unknown, axis: number)
   const operands = [...toEnd(prepend), source, ...toEnd(append)];
   const dtype = commonDTypeOfAll(operands);
   const parts = operands.map((operand) => fitted(operandView(operand, dtype), source, axis));
-  const length = parts.reduce((total, part) => total + part.shape[axis], 0);
-  const whole = allocate(source.shape.with(axis, length), dtype);
-  let start = 0;
-  for (const part of parts) {
-    copyInto(whole.slice(axis, start, part.shape[axis]), part);
-    start += part.shape[axis];
-  }
-  return whole;
+  return CONCATENATE(parts, { axis, dtype });
 }
 
-function writeDifferences(target: View, source: View, axis: number, times: number): void {
-  const { dtype, shape } = source;
-  const difference = (dtype.kind === 'bool' ? NOT_EQUAL : SUBTRACT).get(dtype);
-  // The rounds take turns with two temporaries.
-  const spares: View[] = [];
-  let last = source;
-  for (let round = 1; round <= times; round++) {
-    const length = shape[axis] - round;
-    if (round < times) spares[round % 2] ??= allocate(shape.with(axis, length), dtype);
-    const next = round < times ? spares[round % 2].slice(axis, 0, length) : target;
-    emit(difference, [next], [last.slice(axis, 1, length), last.slice(axis, 0, length)]);
-    last = next;
+function differences(source: View, axis: number, times: number, out: View | undefined): View {
+  const { dtype } = source;
+  const shape = source.shape.with(axis, Math.max(source.shape[axis] - times, 0));
+  if (times === 0 || shape.includes(0)) {
+    return CAST([sliced(source, axis, 0, shape[axis])], { dtype }, out);
   }
+  const difference = dtype.kind === 'bool' ? NOT_EQUAL : SUBTRACT;
+  let last = source;
+  // From the third round on, each writes over the result of the round before last.
+  let spare: View | undefined;
+  for (let round = 1; round <= times; round++) {
+    const length = source.shape[axis] - round;
+    const target = round === times ? out : spare && sliced(spare, axis, 0, length);
+    const pair = [sliced(last, axis, 1, length), sliced(last, axis, 0, length)];
+    if (round > 1) spare = last;
+    last = difference(pair, { dtype }, target);
+  }
+  return last;
 }
 
 /**
@@ -98,10 +95,6 @@ export const diff = op(
     const along = toAxis(axis, given.rank);
     // As in NumPy, no differences means `x` as it is, without its ends.
     const source = times === 0 ? given : withEnds(given, prepend, append, along);
-    const shape = source.shape.with(along, Math.max(source.shape[along] - times, 0));
-    return produce(out, shape, source.dtype, 'strided', (target) => {
-      if (times === 0) copyInto(target, source);
-      else if (target.size > 0) writeDifferences(target, source, along, times);
-    });
+    return resultOf(out, differences(source, along, times, toOut(out)));
   },
 );

@@ -3,8 +3,8 @@
 import { type ArrayLike, viewOf } from '../../core/ndarray.js';
 import { sameShape } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
-import { requireEager } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
+import { requireEager } from '../../runtime/reading.js';
 import { logicalAnd, logicalOr } from '../elementwise/bitwise.js';
 import { equal, isclose, notEqual, type ToleranceOptions } from '../elementwise/comparison.js';
 import { readOptions, toBoolean } from '../support/arguments.js';

@@ -3,20 +3,18 @@
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { allocate, emit } from '../../runtime/emit.js';
-import { KernelFamily, kernel } from '../../runtime/kernel.js';
+import { SUBTRACT } from '../../primitives/elementwise/common.js';
+import { type ReductionAttributes, reducedShape } from '../../primitives/reductions/define.js';
+import { MAX, MIN, NANMAX, NANMIN } from '../../primitives/reductions/extrema.js';
+import { CONCATENATE } from '../../primitives/shape/concatenate.js';
+import type { Apply } from '../../primitives/support/define.js';
+import { broadcasted, withNewAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
-import { RULES } from '../elementwise/binary.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
-import { copyInto } from '../support/copy.js';
-import {
-  produceReduced,
-  type ReductionOptions,
-  reduced,
-  requireElements,
-  toReduction,
-} from './axes.js';
+import { RULES } from '../support/operands.js';
+import { resultOf, toOut } from '../support/output.js';
+import { type ReductionOptions, requireElements, toReduction } from '../support/reduction.js';
 import { type InitialOptions, toInitial } from './initial.js';
 
 export interface ExtremeOptions<O extends DType = DType>
@@ -29,14 +27,10 @@ export type ExtremeOp = <X extends ArrayLike, O extends DType = DTypeOf<X>>(
   options?: AfterAxis<ExtremeOptions<O>>,
 ) => NDArray<NoInfer<O>>;
 
-const MIN = kernel('min');
-const MAX = kernel('max');
-const SUBTRACT = new KernelFamily('subtract', 2);
 const OPTIONS = ['axis', 'keepdims', 'out', 'initial'] as const;
 const PTP_OPTIONS = ['axis', 'keepdims', 'out'] as const;
 
-function extreme(name: string): ExtremeOp {
-  const fold = kernel(name);
+function extreme(name: string, fold: Apply<ReductionAttributes>): ExtremeOp {
   return op(
     name,
     (
@@ -51,17 +45,18 @@ function extreme(name: string): ExtremeOp {
       );
       const source = toView(x);
       const reduction = toReduction(source.shape, axis, keepdims);
-      if (initial === undefined) requireElements(source.shape, reduction);
-      return produceReduced(out, reduction, source.dtype, (target) => {
-        if (initial === undefined) return emit(fold, [target], [source]);
-        // The same kernel settles between the two, so NaN is treated alike in both.
-        const pair = allocate([2, ...target.shape], source.dtype);
-        const [first, second] = [0, 1].map((index) => pair.slice(0, index, 1).withoutAxes([0]));
-        const start = copyInto(first, toInitial(initial, source.dtype));
-        if (reduction.count === 0) copyInto(second, start);
-        else emit(fold, [second], [source]);
-        emit(fold, [target.withNewAxes([0])], [pair]);
-      });
+      const { dtype } = source;
+      const attributes = { axes: reduction.axes, keepdims: reduction.keepdims, dtype };
+      if (initial === undefined) {
+        requireElements(source.shape, reduction);
+        return resultOf(out, fold([source], attributes, toOut(out)));
+      }
+      // The same primitive settles between the two, so NaN is treated alike in both.
+      const shape = [1, ...reducedShape(source.shape, reduction)];
+      const pair = [broadcasted(toInitial(initial, dtype), shape)];
+      if (reduction.count > 0) pair.push(withNewAxes(fold([source], attributes), [0]));
+      const both = CONCATENATE(pair, { axis: 0, dtype });
+      return resultOf(out, fold([both], { axes: [0], keepdims: false, dtype }, toOut(out)));
     },
   ) as ExtremeOp;
 }
@@ -70,14 +65,14 @@ function extreme(name: string): ExtremeOp {
  * The smallest element; NaN if there is one. No elements and no `initial` is an error.
  * @example nd.min([[4, 2], [3, 5]], 1) // => [2, 3]
  */
-export const min = extreme('min');
+export const min = extreme('min', MIN);
 
 /**
  * The largest element; NaN if there is one. No elements and no `initial` is an error.
  * @example nd.max([[4, 2], [3, 5]], 0) // => [4, 5]
  * nd.max([], { initial: 0 }) // => 0
  */
-export const max = extreme('max');
+export const max = extreme('max', MAX);
 
 /**
  * NumPy's other name for `min`.
@@ -95,13 +90,13 @@ export const amax = max;
  * The smallest element that is not NaN; NaN if there is none.
  * @example nd.nanmin([4, NaN, 3]) // => 3
  */
-export const nanmin = extreme('nanmin');
+export const nanmin = extreme('nanmin', NANMIN);
 
 /**
  * The largest element that is not NaN; NaN if there is none.
  * @example nd.nanmax([4, NaN, 3]) // => 4
  */
-export const nanmax = extreme('nanmax');
+export const nanmax = extreme('nanmax', NANMAX);
 
 /**
  * Peak to peak: `max - min`, in the dtype of `x`, so signed integers can wrap.
@@ -123,9 +118,8 @@ export const ptp = op(
     const dtype = RULES.noBool(source.dtype);
     const reduction = toReduction(source.shape, axis, keepdims);
     requireElements(source.shape, reduction);
-    return produceReduced(out, reduction, dtype, (target) => {
-      const peaks = [MAX, MIN].map((fold) => reduced(fold, source, reduction, dtype));
-      emit(SUBTRACT.get(dtype), [target], peaks);
-    });
+    const attributes = { axes: reduction.axes, keepdims: reduction.keepdims, dtype };
+    const peaks = [MAX([source], attributes), MIN([source], attributes)];
+    return resultOf(out, SUBTRACT(peaks, { dtype }, toOut(out)));
   },
 );

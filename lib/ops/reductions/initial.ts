@@ -3,8 +3,8 @@ import type { DTypeInfo } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { NDArray } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
+import { castTo } from '../../primitives/support/copy.js';
 import { toView } from '../support/convert.js';
-import { castTo } from '../support/copy.js';
 
 export interface InitialOptions {
   /** A value to start from, which counts as one more element of every result. @default None */

@@ -4,19 +4,15 @@ import { type DTypeInfo, isInexact } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { realOf, widenHalf } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
-import { emit } from '../../runtime/emit.js';
-import { KernelFamily, kernel } from '../../runtime/kernel.js';
+import { DIVIDE } from '../../primitives/elementwise/common.js';
+import { COUNT_NOT_NAN, NANSUM, SUM } from '../../primitives/reductions/sum.js';
+import { scalarView } from '../../primitives/support/constants.js';
 import { op } from '../../runtime/op.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
-import { scalarView, toView } from '../support/convert.js';
+import { toView } from '../support/convert.js';
+import { resultOf, toOut } from '../support/output.js';
+import { type Reduction, type ReductionOptions, toReduction } from '../support/reduction.js';
 import { type InexactDType, type MeanOf, meanDType } from './accumulator.js';
-import {
-  produceReduced,
-  type Reduction,
-  type ReductionOptions,
-  reduced,
-  toReduction,
-} from './axes.js';
 
 export interface MeanOptions<O extends DType = DType, T extends InexactDType = InexactDType>
   extends ReductionOptions<O> {
@@ -37,23 +33,19 @@ export type MeanOp = <
   options?: AfterAxis<MeanOptions<O, T>>,
 ) => NDArray<NoInfer<O>>;
 
-const SUM = kernel('sum');
-const NANSUM = kernel('nansum');
-const COUNT_NOT_NAN = kernel('countNotNaN');
-const DIVIDE = new KernelFamily('divide', 2);
 const OPTIONS = ['axis', 'keepdims', 'dtype', 'out'] as const;
 
 /** The total and the count, in `dtype` or its real counterpart. */
 type Terms = (source: View, reduction: Reduction, dtype: DTypeInfo) => View[];
 
-const everyElement: Terms = (source, reduction, dtype) => [
-  reduced(SUM, source, reduction, dtype),
-  scalarView(reduction.count, dtype),
+const everyElement: Terms = (source, { axes, keepdims, count }, dtype) => [
+  SUM([source], { axes, keepdims, dtype }),
+  scalarView(count, dtype),
 ];
 
-const everyNumber: Terms = (source, reduction, dtype) => [
-  reduced(NANSUM, source, reduction, dtype),
-  reduced(COUNT_NOT_NAN, source, reduction, realOf(dtype)),
+const everyNumber: Terms = (source, { axes, keepdims }, dtype) => [
+  NANSUM([source], { axes, keepdims, dtype }),
+  COUNT_NOT_NAN([source], { axes, keepdims, dtype: realOf(dtype) }),
 ];
 
 function meanOp(name: string, inexactTerms: Terms): MeanOp {
@@ -71,9 +63,8 @@ function meanOp(name: string, inexactTerms: Terms): MeanOp {
       const dtype = meanDType(source.dtype, given.dtype, out);
       const terms = isInexact(source.dtype) ? inexactTerms : everyElement;
       const wide = widenHalf(dtype);
-      return produceReduced(out, reduction, dtype, (target) =>
-        emit(DIVIDE.get(wide), [target], terms(source, reduction, wide)),
-      );
+      const fraction = terms(source, reduction, wide);
+      return resultOf(out, DIVIDE(fraction, { dtype: wide, as: dtype }, toOut(out)));
     },
   ) as MeanOp;
 }

@@ -5,13 +5,18 @@ import type { DTypeOf } from '../../../types/promotion.js';
 import { isInexact } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { widenHalf } from '../../core/promotion.js';
-import { emit } from '../../runtime/emit.js';
-import { KernelFamily, kernel } from '../../runtime/kernel.js';
+import { ADD, MULTIPLY } from '../../primitives/elementwise/common.js';
+import type { Elementwise } from '../../primitives/elementwise/define.js';
+import type { ReductionAttributes } from '../../primitives/reductions/define.js';
+import { NANPROD, PROD } from '../../primitives/reductions/prod.js';
+import { NANSUM, SUM } from '../../primitives/reductions/sum.js';
+import type { Apply } from '../../primitives/support/define.js';
 import { op } from '../../runtime/op.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
+import { resultOf, toOut } from '../support/output.js';
+import { type ReductionOptions, toReduction } from '../support/reduction.js';
 import { skipsNaN, type TotalOf, totalDType } from './accumulator.js';
-import { produceReduced, type ReductionOptions, reduced, toReduction } from './axes.js';
 import { type InitialOptions, toInitial } from './initial.js';
 
 export interface TotalOptions<O extends DType = DType, T extends DType = DType>
@@ -36,10 +41,10 @@ export type TotalOp = <
 
 const OPTIONS = ['axis', 'keepdims', 'dtype', 'out', 'initial'] as const;
 
-/** `plain` is the kernel for a dtype without NaNs, and `binary` the op that takes in `initial`. */
-function total(name: string, plain: string, binary: string): TotalOp {
-  const [own, withoutNaN] = [kernel(name), kernel(plain)];
-  const combine = new KernelFamily(binary, 2);
+type Fold = Apply<ReductionAttributes>;
+
+/** `own` serves where there may be NaNs and `plain` elsewhere. `combine` takes in `initial`. */
+function total(name: string, own: Fold, plain: Fold, combine: Elementwise): TotalOp {
   return op(
     name,
     (
@@ -50,17 +55,20 @@ function total(name: string, plain: string, binary: string): TotalOp {
       const given = readAxisOptions<TotalOptions>(axisOrOptions, options, OPTIONS);
       const { out, initial } = given;
       const source = toView(x);
-      const reduction = toReduction(source.shape, given.axis, given.keepdims);
+      const { axes, keepdims } = toReduction(source.shape, given.axis, given.keepdims);
       const dtype = totalDType(source.dtype, given.dtype, out);
-      const fold = name !== plain && skipsNaN(source.dtype, dtype) ? own : withoutNaN;
-      return produceReduced(out, reduction, dtype, (target) => {
-        if (initial === undefined) return emit(fold, [target], [source]);
-        const wide = widenHalf(dtype);
-        const start = toInitial(initial, wide);
-        // Multiplying afterwards would be too late for a product that overflows without it.
-        if (plain === 'prod' && isInexact(dtype)) return emit(fold, [target], [source, start]);
-        emit(combine.get(wide), [target], [start, reduced(fold, source, reduction, wide)]);
-      });
+      const fold = own !== plain && skipsNaN(source.dtype, dtype) ? own : plain;
+      if (initial === undefined) {
+        return resultOf(out, fold([source], { axes, keepdims, dtype }, toOut(out)));
+      }
+      const wide = widenHalf(dtype);
+      const start = toInitial(initial, wide);
+      // Multiplying afterwards would be too late for a product that overflows without it.
+      if (plain === PROD && isInexact(dtype)) {
+        return resultOf(out, fold([source, start], { axes, keepdims, dtype }, toOut(out)));
+      }
+      const totals = fold([source], { axes, keepdims, dtype: wide });
+      return resultOf(out, combine([start, totals], { dtype: wide, as: dtype }, toOut(out)));
     },
   ) as TotalOp;
 }
@@ -71,22 +79,22 @@ function total(name: string, plain: string, binary: string): TotalOp {
  * nd.sum([[1, 2], [3, 4]], 0) // => [4, 6]
  * nd.sum([[1, 2], [3, 4]], 1, { keepdims: true }) // => [[3], [7]]
  */
-export const sum = total('sum', 'sum', 'add');
+export const sum = total('sum', SUM, SUM, ADD);
 
 /**
  * The sum, with NaN as 0.
  * @example nd.nansum([1, NaN, 2]) // => 3
  */
-export const nansum = total('nansum', 'sum', 'add');
+export const nansum = total('nansum', NANSUM, SUM, ADD);
 
 /**
  * The product. Floats overflow or underflow only if the result itself does.
  * @example nd.prod([[1, 2], [3, 4]], 1) // => [2, 12]
  */
-export const prod = total('prod', 'prod', 'multiply');
+export const prod = total('prod', PROD, PROD, MULTIPLY);
 
 /**
  * The product, with NaN as 1.
  * @example nd.nanprod([2, NaN, 3]) // => 6
  */
-export const nanprod = total('nanprod', 'prod', 'multiply');
+export const nanprod = total('nanprod', NANPROD, PROD, MULTIPLY);

@@ -3,12 +3,15 @@
 import type { DType } from '../../../types/dtype.js';
 import { dtypes } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { emit } from '../../runtime/emit.js';
-import { kernel } from '../../runtime/kernel.js';
+import type { ReductionAttributes } from '../../primitives/reductions/define.js';
+import { ALL, ANY } from '../../primitives/reductions/extrema.js';
+import { COUNT_NONZERO } from '../../primitives/reductions/sum.js';
+import type { Apply } from '../../primitives/support/define.js';
 import { op } from '../../runtime/op.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
-import { produceReduced, type ReductionOptions, toReduction } from './axes.js';
+import { resultOf, toOut } from '../support/output.js';
+import { type ReductionOptions, toReduction } from '../support/reduction.js';
 
 export type TruthOp<D extends DType> = <O extends DType = D>(
   x: ArrayLike,
@@ -18,8 +21,12 @@ export type TruthOp<D extends DType> = <O extends DType = D>(
 
 const OPTIONS = ['axis', 'keepdims', 'out'] as const;
 
-function truth<D extends DType>(name: string, dtype: D): TruthOp<D> {
-  const fold = kernel(name);
+function truth<D extends DType>(
+  name: string,
+  fold: Apply<ReductionAttributes>,
+  result: D,
+): TruthOp<D> {
+  const dtype = dtypes[result];
   return op(
     name,
     (
@@ -34,9 +41,8 @@ function truth<D extends DType>(name: string, dtype: D): TruthOp<D> {
       );
       const source = toView(x);
       const reduction = toReduction(source.shape, axis, keepdims);
-      return produceReduced(out, reduction, dtypes[dtype], (target) =>
-        emit(fold, [target], [source]),
-      );
+      const attributes = { axes: reduction.axes, keepdims: reduction.keepdims, dtype };
+      return resultOf(out, fold([source], attributes, toOut(out)));
     },
   ) as TruthOp<D>;
 }
@@ -45,16 +51,16 @@ function truth<D extends DType>(name: string, dtype: D): TruthOp<D> {
  * Whether any element is true. The result is an array, so in a condition use its `item()`.
  * @example nd.any([[0, 0], [0, 3]], 1) // => [false, true]
  */
-export const any = truth('any', 'bool');
+export const any = truth('any', ANY, 'bool');
 
 /**
  * Whether every element is true. The result is an array, so in a condition use its `item()`.
  * @example nd.all([[1, 2], [0, 3]], 1) // => [true, false]
  */
-export const all = truth('all', 'bool');
+export const all = truth('all', ALL, 'bool');
 
 /**
  * How many elements are not zero.
  * @example nd.countNonzero([0, 3, NaN]) // => 2n
  */
-export const countNonzero = truth('countNonzero', 'int64');
+export const countNonzero = truth('countNonzero', COUNT_NONZERO, 'int64');

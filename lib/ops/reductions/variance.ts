@@ -5,14 +5,14 @@ import type { DTypeOf, RealOf } from '../../../types/promotion.js';
 import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { realOf } from '../../core/promotion.js';
-import { emit } from '../../runtime/emit.js';
-import { kernel } from '../../runtime/kernel.js';
+import { NANVAR, VAR } from '../../primitives/reductions/variance.js';
 import { op } from '../../runtime/op.js';
 import { toNumber } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
+import { resultOf, toOut } from '../support/output.js';
+import { type ReductionOptions, toReduction } from '../support/reduction.js';
 import { type MeanOf, meanDType } from './accumulator.js';
-import { produceReduced, type ReductionOptions, toReduction } from './axes.js';
 
 export interface VarianceOptions<O extends DType = DType, T extends FloatDType = FloatDType>
   extends ReductionOptions<O> {
@@ -47,8 +47,7 @@ function toCorrection({ ddof, correction }: VarianceOptions): number {
   return correction === undefined ? 0 : toNumber(correction, 'correction');
 }
 
-function spread(name: string, kernelName: string, takesRoot: boolean): VarianceOp {
-  const measure = kernel(kernelName);
+function spread(name: string, measure: typeof VAR, takesRoot: boolean): VarianceOp {
   return op(
     name,
     (
@@ -58,13 +57,12 @@ function spread(name: string, kernelName: string, takesRoot: boolean): VarianceO
     ): NDArray => {
       const given = readAxisOptions<VarianceOptions>(axisOrOptions, options, OPTIONS);
       const { out } = given;
-      const params = [toCorrection(given), Number(takesRoot)];
+      const ddof = toCorrection(given);
       const source = toView(x);
-      const reduction = toReduction(source.shape, given.axis, given.keepdims);
+      const { axes, keepdims } = toReduction(source.shape, given.axis, given.keepdims);
       const dtype = meanDType(realOf(source.dtype), given.dtype, out);
-      return produceReduced(out, reduction, dtype, (target) =>
-        emit(measure, [target], [source], params),
-      );
+      const attributes = { axes, keepdims, dtype, ddof, takesRoot };
+      return resultOf(out, measure([source], attributes, toOut(out)));
     },
   ) as VarianceOp;
 }
@@ -74,7 +72,7 @@ function spread(name: string, kernelName: string, takesRoot: boolean): VarianceO
  * @example nd.var([1, 2, 3, 4]) // => 1.25
  * nd.var([1e9 + 1, 1e9 + 2, 1e9 + 3], { ddof: 1 }) // => 1
  */
-const variance = spread('var', 'var', false);
+const variance = spread('var', VAR, false);
 
 export { variance as var };
 
@@ -82,16 +80,16 @@ export { variance as var };
  * The standard deviation: the square root of `var`.
  * @example nd.std([[1, 5], [3, 9]], 0) // => [1, 2]
  */
-export const std = spread('std', 'var', true);
+export const std = spread('std', VAR, true);
 
 /**
  * The variance of the elements that are not NaN; NaN if there are no more of them than `ddof`.
  * @example nd.nanvar([1, NaN, 5]) // => 4
  */
-export const nanvar = spread('nanvar', 'nanvar', false);
+export const nanvar = spread('nanvar', NANVAR, false);
 
 /**
  * The square root of `nanvar`.
  * @example nd.nanstd([1, NaN, 5]) // => 2
  */
-export const nanstd = spread('nanstd', 'nanvar', true);
+export const nanstd = spread('nanstd', NANVAR, true);

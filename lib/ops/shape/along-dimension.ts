@@ -13,13 +13,15 @@ import {
 import { type Shape, sameShape, sizeOf } from '../../core/shape.js';
 import { View } from '../../core/view.js';
 import { untrack, wrap } from '../../memory/scope.js';
+import { reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
-import { binaryOps, type ElementwiseOptions, toOperand } from '../elementwise/binary.js';
+import type { ElementwiseOptions } from '../elementwise/apply.js';
+import { binaryOps } from '../elementwise/binary.js';
 import type { BinaryRules } from '../elementwise/binary-rules.js';
 import type { ToleranceOptions } from '../elementwise/comparison.js';
 import { toAxes, toInteger, wrapIndex } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { reshaped } from '../support/copy.js';
+import { toOperand } from '../support/operands.js';
 
 /** What `tensorsAlongDimension` returns: an iterable of views, each made when it is asked for. */
 export interface TensorsAlongDimension<D extends DType = DType> extends Iterable<NDArray<D>> {

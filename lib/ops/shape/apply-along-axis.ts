@@ -5,11 +5,11 @@ import { canCastSafely } from '../../core/promotion.js';
 import { checkRank, range, sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { closeScope, openScope, wrap } from '../../memory/scope.js';
+import { copyInto } from '../../primitives/support/assign.js';
 import { allocate } from '../../runtime/emit.js';
 import { callUser, op } from '../../runtime/op.js';
 import { toAxis } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { copyInto } from '../support/copy.js';
 
 /** An empty result takes no memory, so nothing else stops a loop of years. */
 const MAX_EMPTY_LANES = 2 ** 32;

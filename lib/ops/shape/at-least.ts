@@ -6,11 +6,11 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { densify } from '../../primitives/support/copy.js';
 import { op } from '../../runtime/op.js';
 import type { DTypeOptions } from '../creation/from-values.js';
 import { readOptions } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { densify } from '../support/copy.js';
 
 export type AtLeastOne = <X extends ArrayLike>(x: X) => NDArray<DTypeOf<X>>;
 

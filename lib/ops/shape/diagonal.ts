@@ -7,10 +7,12 @@ import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { choose } from '../../primitives/elementwise/common.js';
+import { copyInto } from '../../primitives/support/assign.js';
+import { scalarView } from '../../primitives/support/constants.js';
+import { copyOf } from '../../primitives/support/copy.js';
 import { op } from '../../runtime/op.js';
 import { type CreationOptions, writtenZerosView, zerosView } from '../creation/filled.js';
-import { applyKernel } from '../elementwise/binary.js';
-import { WHERE } from '../elementwise/where.js';
 import {
   readOptions,
   splitOptions,
@@ -19,9 +21,8 @@ import {
   toOrder,
   toShape,
 } from '../support/arguments.js';
-import { scalarView, toMatrices, toView, toViewOfRank } from '../support/convert.js';
-import { copyInto, copyOf } from '../support/copy.js';
-import { type OutOptions, resultOf, targetFor } from '../support/output.js';
+import { toMatrices, toView, toViewOfRank } from '../support/convert.js';
+import { type OutOptions, resultOf, targetFor, toOut } from '../support/output.js';
 
 export interface KOptions {
   /** Which diagonal: 0 is the main one, and positive ones lie above it. @default 0 */
@@ -150,8 +151,7 @@ export function keepBand<D extends DType>(
   const end = Math.min(rows + highest + 1, rows + columns);
   copyInto(flags.slice(0, first, Math.max(end - first, 0)), scalarView(true, dtypes.bool));
   const mask = flags.restride([rows, columns], [-1, 1], rows);
-  const inputs = [mask, view, scalarView(0, view.dtype)];
-  return applyKernel(WHERE.get(dtypes.bool, view.dtype), inputs, out);
+  return resultOf(out, choose(mask, view, scalarView(0, view.dtype), view.dtype, toOut(out)));
 }
 
 /**

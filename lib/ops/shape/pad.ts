@@ -6,11 +6,11 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { broadcastsTo, range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { copyInto } from '../../primitives/support/assign.js';
 import { allocate } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toChoice, toCount } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { copyInto } from '../support/copy.js';
 import { readAt } from '../support/read.js';
 import { flipped } from './reorder.js';
 

@@ -7,11 +7,11 @@ import type { NDArray } from '../../core/ndarray.js';
 import { asPlainInteger, type Shape, withEntry } from '../../core/shape.js';
 import { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { copyOf } from '../../primitives/support/copy.js';
 import { seam } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
 import { Trace } from '../../transforms/trace/trace.js';
 import { toView } from '../support/convert.js';
-import { copyOf } from '../support/copy.js';
 
 /** A complex number is aligned as its parts are. */
 const alignmentOf = (dtype: DTypeInfo): number => dtype.TypedArray.BYTES_PER_ELEMENT;

@@ -4,11 +4,13 @@ import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import type { Order, Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { copyInto } from '../../primitives/support/assign.js';
+import { copyOf, densify } from '../../primitives/support/copy.js';
+import { reshaped } from '../../primitives/support/views.js';
 import { allocate } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toOptionalBoolean, toOrder } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { copyInto, copyOf, densify, reshaped } from '../support/copy.js';
 import { inferShape } from '../support/infer-shape.js';
 
 export interface ReshapeOptions {

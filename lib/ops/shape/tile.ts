@@ -2,10 +2,10 @@ import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
+import { copyInto } from '../../primitives/support/assign.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toShape } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { copyInto } from '../support/copy.js';
 import { type OutOptions, resultOf, targetFor } from '../support/output.js';
 
 /** Each axis of the target is split in two, and the source is broadcast along the outer half. */

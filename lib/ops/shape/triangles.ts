@@ -6,11 +6,12 @@ import { dtypes, toOptionalDType } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { wrap } from '../../memory/scope.js';
+import { scalarView } from '../../primitives/support/constants.js';
+import { reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import type { DTypeOptions } from '../creation/from-values.js';
 import { readOptions, splitOptions, toInteger, toShape } from '../support/arguments.js';
-import { scalarView, toView, toViewOfRank } from '../support/convert.js';
-import { reshaped } from '../support/copy.js';
+import { toView, toViewOfRank } from '../support/convert.js';
 import type { OutOptions } from '../support/output.js';
 import { diagonalMatrices, diagonalView, type KOptions, keepBand } from './diagonal.js';
 

@@ -5,12 +5,12 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote, realOf } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { castTo } from '../../primitives/support/copy.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { KernelFamily, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toChoice } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { castTo } from '../support/copy.js';
 
 export interface ConvolveOptions {
   /**

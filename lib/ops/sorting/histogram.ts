@@ -7,18 +7,21 @@ import { workingFloat } from '../../core/promotion.js';
 import { sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
-import { allocate, emit, requireEager } from '../../runtime/emit.js';
+import { scalarView } from '../../primitives/support/constants.js';
+import { castTo, copyOf } from '../../primitives/support/copy.js';
+import { flat } from '../../primitives/support/rows.js';
+import { allocate, emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
+import { requireEager } from '../../runtime/reading.js';
 import { subtract } from '../elementwise/arithmetic.js';
 import { divide } from '../elementwise/division.js';
 import { max, min } from '../reductions/extrema.js';
 import { sum } from '../reductions/sum-prod.js';
 import { readOptions, toBoolean, toCount, toInteger } from '../support/arguments.js';
-import { scalarView, toView } from '../support/convert.js';
-import { castTo, copyOf } from '../support/copy.js';
+import { toView } from '../support/convert.js';
+import { requireList } from '../support/lists.js';
 import { readAt } from '../support/read.js';
-import { flat, requireList } from '../support/rows.js';
 import { lookUp } from './search.js';
 
 export interface BincountOptions<Weights = ArrayLike> {

@@ -5,6 +5,7 @@ import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
 import { promote } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { flat } from '../../primitives/support/rows.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
@@ -13,7 +14,7 @@ import { remainder } from '../elementwise/division.js';
 import { joinAlong } from '../shape/join.js';
 import { readOptions, toNumber } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { flat, requireList } from '../support/rows.js';
+import { requireList } from '../support/lists.js';
 import { orderedList } from './order.js';
 import { slicesAt } from './runs.js';
 

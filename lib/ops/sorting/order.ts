@@ -2,10 +2,10 @@
 
 import { dtypes } from '../../core/dtype.js';
 import type { View } from '../../core/view.js';
+import { toRows } from '../../primitives/support/rows.js';
+import { reshaped } from '../../primitives/support/views.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
-import { reshaped } from '../support/copy.js';
-import { toRows } from '../support/rows.js';
 
 const SORT = kernel('sort');
 export const ARGSORT = kernel('argsort');

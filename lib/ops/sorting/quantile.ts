@@ -6,15 +6,17 @@ import { promote, quotientOf } from '../../core/promotion.js';
 import { isScalar } from '../../core/scalar.js';
 import { checkRank } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
+import { reducedShape } from '../../primitives/reductions/define.js';
+import { scalarView } from '../../primitives/support/constants.js';
+import { flat, toRows, writeRows } from '../../primitives/support/rows.js';
 import { emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { type ReductionOptions, requireElements, toReduction } from '../reductions/axes.js';
 import { toChoice } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
-import { scalarView, toView } from '../support/convert.js';
+import { toView } from '../support/convert.js';
 import { produce } from '../support/output.js';
-import { flat, toRows, writeRows } from '../support/rows.js';
+import { type ReductionOptions, requireElements, toReduction } from '../support/reduction.js';
 
 /** The methods whose result is one of the elements. */
 const PICKING = ['lower', 'higher', 'nearest', 'invertedCdf', 'closestObservation'] as const;
@@ -92,17 +94,21 @@ function quantiles(
   const picks = (PICKING as readonly string[]).includes(method);
   const dtype = picks ? source.dtype : interpolatedDType(source, q, levels);
   if (isInteger(dtype) || dtype.kind === 'bool') requireElements(source.shape, reduction);
-  const shape = [...levels.shape, ...reduction.shape];
+  const shape = [...levels.shape, ...reducedShape(source.shape, reduction)];
   checkRank(shape.length);
 
   return produce(options.out, shape, dtype, 'strided', (target) => {
     // A lane with no elements has the quantiles of one that holds only NaN.
     const lanes =
-      reduction.count > 0 ? source : scalarView(NaN, dtype).broadcastTo(reduction.keptShape);
+      reduction.count > 0
+        ? source
+        : scalarView(NaN, dtype).broadcastTo(
+            reducedShape(source.shape, { ...reduction, keepdims: true }),
+          );
     const inputs = [toRows(lanes, reduction.axes), flat(levels, dtypes.float64)];
     writeRows(
       target,
-      reduction.shape.map((_, axis) => levels.rank + axis),
+      reducedShape(source.shape, reduction).map((_, axis) => levels.rank + axis),
       (rows) => emit(KERNELS[method], [rows], inputs, [whole, Number(skipsNan)]),
       picks ? dtype : dtypes.float64,
     );

@@ -3,12 +3,14 @@
 import { dtypes } from '../../core/dtype.js';
 import { sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { allocate, emit, requireEager } from '../../runtime/emit.js';
+import { copyOf } from '../../primitives/support/copy.js';
+import { toRows } from '../../primitives/support/rows.js';
+import { reshaped } from '../../primitives/support/views.js';
+import { allocate, emit } from '../../runtime/emit.js';
 import { KernelFamily, kernel } from '../../runtime/kernel.js';
+import { requireEager } from '../../runtime/reading.js';
 import { gather, selectSlices } from '../indexing/selection.js';
-import { copyOf, reshaped } from '../support/copy.js';
 import { readAt } from '../support/read.js';
-import { toRows } from '../support/rows.js';
 import { orderedList, sortedList } from './order.js';
 
 const ARGSORT_RECORDS = kernel('argsortRecords');

@@ -8,14 +8,16 @@ import { fitsInteger, isWeakInteger } from '../../core/scalar.js';
 import { sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { scalarView } from '../../primitives/support/constants.js';
+import { flat } from '../../primitives/support/rows.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { type Kernel, KernelFamily, kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { toIndexArray } from '../indexing/positions.js';
 import { gather, selectSlices } from '../indexing/selection.js';
 import { readOptions, toBoolean, toChoice } from '../support/arguments.js';
-import { scalarView, toView } from '../support/convert.js';
-import { flat, requireList } from '../support/rows.js';
+import { toView } from '../support/convert.js';
+import { requireList } from '../support/lists.js';
 import { sortedList } from './order.js';
 
 export interface SearchsortedOptions {

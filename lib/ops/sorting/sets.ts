@@ -6,12 +6,12 @@ import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
 import { promote } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { flat } from '../../primitives/support/rows.js';
 import { op } from '../../runtime/op.js';
 import { flatnonzero } from '../indexing/index.js';
 import { joinAlong } from '../shape/join.js';
 import { readOptions, toBoolean } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { flat } from '../support/rows.js';
 import {
   firstIndicesOf,
   orderedRunsOfList,

@@ -5,13 +5,14 @@ import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { copyInto } from '../../primitives/support/assign.js';
+import { toRows, writeRows } from '../../primitives/support/rows.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { toBoolean, toCount } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
-import { copyInto } from '../support/copy.js';
-import { alongAxis, toRows, writeRows } from '../support/rows.js';
+import { alongAxis } from '../support/lists.js';
 import { ARGSORT } from './order.js';
 
 export interface TopKOptions {

@@ -2,11 +2,11 @@ import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { wrap } from '../../memory/scope.js';
+import { flat } from '../../primitives/support/rows.js';
+import { reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxis, toBoolean } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { reshaped } from '../support/copy.js';
-import { flat } from '../support/rows.js';
 import {
   countsOf,
   firstIndicesOf,

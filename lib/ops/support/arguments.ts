@@ -8,7 +8,7 @@ import { isNDArray, viewOf } from '../../core/ndarray.js';
 import { isScalar } from '../../core/scalar.js';
 import { asPlainInteger, checkRank, type Order, type Shape } from '../../core/shape.js';
 import { isPlainObject, readingUserValues } from '../../memory/scope.js';
-import { seam } from '../../runtime/emit.js';
+import { noteNumbers } from '../../runtime/reading.js';
 import { readValues } from './read.js';
 
 const NO_OPTIONS = Object.freeze({});
@@ -139,7 +139,7 @@ export function toList<T>(
   if (Array.isArray(value)) elements = value;
   else if (types.isTypedArray(value)) {
     elements = value;
-    if (value.length <= MAX_LIST) seam.recorder?.noteNumbers(value as TypedArray);
+    if (value.length <= MAX_LIST) noteNumbers(value as TypedArray);
   } else if (isNDArray(value)) {
     if (value.ndim > 1) {
       fail('ERR_ND_SHAPE', `${what} must be flat, got shape ${showShape(value.shape)}`);

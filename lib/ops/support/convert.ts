@@ -12,10 +12,9 @@ import type { View } from '../../core/view.js';
 import { checkByteLength, newBuffer } from '../../memory/block.js';
 import { readingUserValues } from '../../memory/scope.js';
 import { BufferStorage } from '../../memory/storage.js';
+import { copyInto } from '../../primitives/support/assign.js';
+import { scalarView } from '../../primitives/support/constants.js';
 import { allocateConstant, denseView } from '../../runtime/emit.js';
-import { copyInto } from './copy.js';
-
-const RANK_0: Shape = [];
 
 /** Shares the memory of an NDArray or a typed array. Anything else is read as `dtype`, if given. */
 export function toView(value: unknown, dtype?: DTypeInfo): View {
@@ -42,14 +41,6 @@ export function toViewOfRank(x: unknown, least: number): View {
 function failNotArray(value: unknown): never {
   const expected = 'an NDArray, a typed array, a number or nested lists';
   return fail('ERR_ND_ARGUMENT', `expected ${expected}, got ${show(value)}`);
-}
-
-/** A rank-0 constant, to be used as an input. */
-export function scalarView(value: Scalar, dtype: DTypeInfo): View {
-  const view = allocateConstant(RANK_0, dtype);
-  const { bytes, byteOffset } = view.storage.forWriting();
-  writeElement(bytes, byteOffset, dtype, value);
-  return view;
 }
 
 function fromTypedArray(values: TypedArray): View {

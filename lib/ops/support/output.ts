@@ -2,14 +2,14 @@
 
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeInfo } from '../../core/dtype.js';
-import { fail, show, showShape } from '../../core/errors.js';
+import { fail, show } from '../../core/errors.js';
 import { isHandle, type NDArray, viewOf } from '../../core/ndarray.js';
-import { canCastSameKind } from '../../core/promotion.js';
-import { type Shape, sameShape } from '../../core/shape.js';
+import type { Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { copyInto } from '../../primitives/support/assign.js';
+import { checkOut } from '../../primitives/support/define.js';
 import { allocate } from '../../runtime/emit.js';
-import { copyInto } from './copy.js';
 
 export interface OutOptions<O extends DType = DType> {
   /** A writable array of the result's shape, which is filled and returned. @default A new array */
@@ -23,21 +23,20 @@ export function writableViewOf(x: unknown, what: string): View {
   return view;
 }
 
+/** The `out` option, for a primitive to write to. */
+export function toOut(out: unknown): View | undefined {
+  return out === undefined ? undefined : writableViewOf(out, 'out');
+}
+
 /** Where a result goes, for an instruction that casts as it writes: `out`, or new memory. */
 export function targetFor(out: unknown, shape: Shape, dtype: DTypeInfo): View {
   if (out === undefined) return allocate(shape, dtype);
   const view = writableViewOf(out, 'out');
-  if (!sameShape(view.shape, shape)) {
-    const shapes = `${showShape(view.shape)}, but the result has shape ${showShape(shape)}`;
-    fail('ERR_ND_SHAPE', `out has shape ${shapes}`);
-  }
-  if (!canCastSameKind(dtype, view.dtype)) {
-    fail('ERR_ND_DTYPE', `the ${dtype.name} result cannot be stored in a ${view.dtype.name} out`);
-  }
+  checkOut(view, { shape, dtype });
   return view;
 }
 
-/** What an op returns once `target`, from `targetFor`, is written. */
+/** What an op returns for a primitive's result: the user's own `out`, or a new handle. */
 export function resultOf<D extends DType>(out: unknown, target: View): NDArray<D> {
   return (out as NDArray<D> | undefined) ?? wrap(target);
 }

@@ -6,9 +6,7 @@ import { readElement } from '../../core/scalar.js';
 import type { Region } from '../../core/storage.js';
 import type { View } from '../../core/view.js';
 import { fitsHeap } from '../../memory/heap.js';
-import { requireEager, seam } from '../../runtime/emit.js';
-
-export const READ_LATER = 'return the array and read it afterwards, or pass plain numbers';
+import { requireValues } from '../../runtime/reading.js';
 
 /** V8 aborts the process, rather than throwing, when a list grows past about this. */
 const MAX_LIST_LENGTH = 2 ** 26;
@@ -33,9 +31,7 @@ function checkHeap(view: View): void {
 }
 
 function regionOf(view: View): Region {
-  // Even an array that has values now may hold others when the recording runs.
-  if (!seam.recorder?.owns(view.storage)) requireEager('it reads values', READ_LATER);
-  view.storage.check();
+  requireValues(view.storage);
   return view.storage.forReading();
 }
 

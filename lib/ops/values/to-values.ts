@@ -4,12 +4,12 @@ import type { DType, ElementOf, Nested, Scalar, TypedArrayOf } from '../../../ty
 import { fail, show, showShape } from '../../core/errors.js';
 import type { NDArray } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
-import { requireEager } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
+import { READ_LATER, requireEager } from '../../runtime/reading.js';
 import { readOptions, toCount, toInteger, wrapIndex } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { copyToBuffer } from '../support/copy.js';
-import { READ_LATER, readAt, readNested, typedArrayOver } from '../support/read.js';
+import { copyToBuffer } from '../support/copy-to-buffer.js';
+import { readAt, readNested, typedArrayOver } from '../support/read.js';
 
 /** An element as JSON holds it. */
 export type JsonElement<D extends DType> =

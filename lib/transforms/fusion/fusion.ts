@@ -21,8 +21,8 @@ function withoutUnused(recorded: readonly Instruction[], kept: ReadonlySet<Slot>
   const needed = new Set(kept);
   const used: Instruction[] = [];
   for (const instruction of recorded.toReversed()) {
-    const { kernel, outputs, inputs } = instruction;
-    if (isElementwise(kernel) && !needed.has(outputs[0].slot)) continue;
+    const { outputs, inputs } = instruction;
+    if (isElementwise(instruction) && !needed.has(outputs[0].slot)) continue;
     // An op may update its output, and so need what was there.
     for (const { slot } of [...outputs, ...inputs]) needed.add(slot);
     used.push(instruction);
@@ -30,7 +30,7 @@ function withoutUnused(recorded: readonly Instruction[], kept: ReadonlySet<Slot>
   return used.reverse();
 }
 
-class Fusion {
+class Fuser {
   readonly #instructions: readonly Instruction[];
   readonly #kept: ReadonlySet<Slot>;
   readonly #uses = new Map<Slot, Uses>();
@@ -62,12 +62,12 @@ class Fusion {
   #buildPass(): Instruction {
     const root = this.#instructions[this.#end];
     this.#place(this.#end);
-    if (!isElementwise(root.kernel) && !takesChain(root)) return root;
+    if (!isElementwise(root) && !takesChain(root)) return root;
     const group = new Group(root);
     const absorb = (slot: Slot): boolean => this.#absorbProducer(group, slot);
     while (group.slots.some(absorb) || this.#adoptNeighbour(group));
     if (group.parts.length === 1) return root;
-    return isElementwise(root.kernel) ? group.toInstruction() : fuseReduction(root, group);
+    return isElementwise(root) ? group.toInstruction() : fuseReduction(root, group);
   }
 
   #absorbProducer(group: Group, slot: Slot): boolean {
@@ -86,8 +86,9 @@ class Fusion {
 
   /** Whether the instruction gives every reader the same values if it runs in this pass. */
   #canMove(position: number): boolean {
-    const { kernel, inputs, outputs } = this.#instructions[position];
-    if (this.#isPlaced[position] || !isElementwise(kernel)) return false;
+    const instruction = this.#instructions[position];
+    const { inputs, outputs } = instruction;
+    if (this.#isPlaced[position] || !isElementwise(instruction)) return false;
     const { writers, unplacedReads } = this.#usesOf(outputs[0].slot);
     if (writers.length > 1 || unplacedReads > 0 || !coversStorage(outputs[0].view)) return false;
     return inputs.every(({ slot }) => this.#lastWriter(slot) < position);
@@ -124,5 +125,5 @@ class Fusion {
 
 /** `kept` are the slots whose values the caller needs afterwards. */
 export function fuse(recorded: readonly Instruction[], kept: ReadonlySet<Slot>): Instruction[] {
-  return new Fusion(withoutUnused(recorded, kept), kept).passes();
+  return new Fuser(withoutUnused(recorded, kept), kept).passes();
 }

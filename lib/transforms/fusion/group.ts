@@ -13,7 +13,7 @@ import {
 import { viewsBehind } from './index-map.js';
 import { joinPairs } from './pairs.js';
 
-const FUSED = kernel('fused');
+const FUSED = kernel<{ chain: number[] }>('fused');
 
 /** In place of an op code: the step only casts. */
 const CAST = -1;
@@ -58,7 +58,7 @@ export class Group {
 
   constructor(root: Instruction) {
     this.#root = root;
-    if (isElementwise(root.kernel)) {
+    if (isElementwise(root)) {
       this.#space = root.outputs[0].view;
       this.#addResult(root);
     } else {
@@ -78,7 +78,7 @@ export class Group {
   /** The recorded instructions, in the order that they run. */
   get parts(): Instruction[] {
     const parts = this.#steps.map((step) => step.instruction);
-    return isElementwise(this.#root.kernel) ? parts : [...parts, this.#root];
+    return isElementwise(this.#root) ? parts : [...parts, this.#root];
   }
 
   /** Computes `producer`'s result inside the group, if that is possible and adds no work. */
@@ -113,14 +113,19 @@ export class Group {
   /** In the format that native/kernels/fusion/fused.cpp describes. */
   encodeChain(): number[] {
     const steps = joinPairs(
-      this.#steps.map(({ term, instruction: { kernel }, inputs }) => ({ term, kernel, inputs })),
+      this.#steps.map(({ term, instruction: { kernel, fusion }, inputs }) => ({
+        term,
+        kernel,
+        fusion,
+        inputs,
+      })),
       this.#results,
     );
     const terms = [...this.#leaves, ...steps.map((step) => step.term)];
     const numberOf = (term: Term): number => terms.indexOf(term);
     const words = this.#results.map(numberOf);
-    for (const { term, kernel, inputs } of steps) {
-      const code = kernel.output === undefined ? CAST : kernel.code;
+    for (const { term, kernel, fusion, inputs } of steps) {
+      const code = fusion?.kind === 'copy' ? CAST : kernel.code;
       words.push(code, term.operand.view.dtype.code, inputs.length, ...inputs.map(numberOf));
     }
     return words;
@@ -130,11 +135,12 @@ export class Group {
   toInstruction(): Instruction {
     const { inputs, parts } = this;
     const outputs = this.#results.map((term) => term.operand);
-    return { op: this.#root.op, kernel: FUSED, outputs, inputs, params: this.encodeChain(), parts };
+    const params = FUSED.encode({ chain: this.encodeChain() });
+    return { op: this.#root.op, kernel: FUSED, fusion: undefined, outputs, inputs, params, parts };
   }
 
   #takesResults(): boolean {
-    return isElementwise(this.#root.kernel) && this.#results.length < MAX_RESULTS;
+    return isElementwise(this.#root) && this.#results.length < MAX_RESULTS;
   }
 
   /** The instruction may bring new inputs, and one more result. */

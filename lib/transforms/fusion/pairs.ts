@@ -1,42 +1,48 @@
 // Joins two arithmetic steps of a chain into one kernel, which saves storing and loading the value
 // between them. The kernels are in native/kernels/fusion/pairs.cpp.
 
-import { dtypes } from '../../core/dtype.js';
-import { type Kernel, KernelFamily } from '../../runtime/kernel.js';
+import { type DTypeInfo, dtypes } from '../../core/dtype.js';
+import type { Fusion } from '../../primitives/support/fusion.js';
+import { ElementwiseKernel, type Kernel, KernelFamily } from '../../runtime/kernel.js';
 import type { Term } from '../graph/graph.js';
 
 interface ChainStep {
   readonly term: Term;
-  readonly kernel: Kernel;
+  readonly kernel: Kernel<never>;
+  readonly fusion: Fusion | undefined;
   readonly inputs: readonly Term[];
 }
 
-const PAIRS = new Map<string, KernelFamily>();
-for (const first of ['add', 'subtract', 'multiply']) {
-  for (const second of ['add', 'subtract', 'subtractFrom', 'multiply', 'divide', 'square']) {
-    const name = `${first},${second}`;
-    PAIRS.set(name, new KernelFamily(name, second === 'square' ? 2 : 3));
-  }
+/** A pair is elementwise, but is no half of another pair. */
+const PAIRED: Fusion = { kind: 'elementwise' };
+
+const families = new Map<string, KernelFamily>();
+
+function pairKernel(name: string, dtype: DTypeInfo, arity: number): Kernel {
+  const family = families.get(name) ?? new KernelFamily(name);
+  families.set(name, family);
+  return family.get(dtype, dtype, arity);
 }
 
-/** What the second step is called when the first's result is its right operand. */
-const MIRRORED: Readonly<Record<string, string | undefined>> = {
-  add: 'add',
-  multiply: 'multiply',
-  subtract: 'subtractFrom',
-};
+/** A half type must be rounded between the two steps, so only float32 and float64 are joined. */
+function computesIn({ kernel }: ChainStep, dtype: DTypeInfo): boolean {
+  const isPlainFloat = dtype === dtypes.float32 || dtype === dtypes.float64;
+  return isPlainFloat && kernel instanceof ElementwiseKernel && kernel.output === dtype;
+}
 
 function join(first: ChainStep, second: ChainStep): ChainStep | undefined {
   const { dtype } = first.term.operand.view;
-  const isPlainFloat = dtype === dtypes.float32 || dtype === dtypes.float64;
-  if (!isPlainFloat || first.kernel.output !== dtype || second.kernel.output !== dtype)
+  if (first.fusion?.kind !== 'elementwise' || second.fusion?.kind !== 'elementwise')
     return undefined;
+  if (!computesIn(first, dtype) || !computesIn(second, dtype)) return undefined;
   const others = second.inputs.filter((input) => input !== first.term);
-  let name: string | undefined = second.kernel.name;
-  if (others.length === 0) name = name === 'multiply' || name === 'square' ? 'square' : undefined;
-  else if (second.inputs[0] !== first.term) name = MIRRORED[name];
-  const kernel = PAIRS.get(`${first.kernel.name},${name}`)?.get(dtype);
-  return kernel && { ...second, kernel, inputs: [...first.inputs, ...others] };
+  const side = second.inputs[0] === first.term ? 'left' : 'right';
+  const { leads } = first.fusion;
+  const follows = second.fusion.follows?.[others.length === 0 ? 'all' : side];
+  if (leads === undefined || follows === undefined) return undefined;
+  const inputs = [...first.inputs, ...others];
+  const kernel = pairKernel(`${leads},${follows}`, dtype, inputs.length);
+  return { term: second.term, kernel, fusion: PAIRED, inputs };
 }
 
 /** `results` are the terms needed outside the chain. */

@@ -1,13 +1,19 @@
 // A reduction takes the chain before it a cache-sized chunk at a time.
 
-import { type DTypeInfo, isInexact } from '../../core/dtype.js';
-import { widenHalf } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
+import type { Combiner } from '../../primitives/support/fusion.js';
 import { kernel } from '../../runtime/kernel.js';
 import type { Instruction, Operand } from '../graph/graph.js';
 import type { Group } from './group.js';
 
-const FUSED_REDUCTION = kernel('fusedReduction');
+const FUSED_REDUCTION = kernel<{
+  op: number;
+  combiner: number;
+  partialDType: number;
+  chunkBytes: number;
+  paramCount: number;
+  paramsAndChain: number[];
+}>('fusedReduction');
 
 /** A chunk of the chain's result stays in the L2 cache until it is reduced. */
 const CHUNK_BYTES = 2 ** 17;
@@ -18,44 +24,16 @@ const MIN_COLUMNS = 32;
 /** In place of an op code: no result is spread over several chunks. */
 const UNCUT = -1;
 
-/** Each reduction, and the one that combines its results for several chunks, if any can. */
-const COMBINERS = new Map<string, string | undefined>([
-  ['sum', 'sum'],
-  ['nansum', 'sum'],
-  ['countNonzero', 'sum'],
-  ['countNotNaN', 'sum'],
-  ['prod', 'prod'],
-  ['min', 'min'],
-  ['max', 'max'],
-  ['nanmin', 'nanmin'],
-  ['nanmax', 'nanmax'],
-  ['any', 'any'],
-  ['all', 'all'],
-  ['nanprod', undefined],
-  ['argmin', undefined],
-  ['argmax', undefined],
-  ['nanargmin', undefined],
-  ['nanargmax', undefined],
-  ['var', undefined],
-  ['nanvar', undefined],
-]);
-
-function combinerOf({ kernel: { name }, outputs }: Instruction): string | undefined {
-  // A chunk's product could overflow where the whole does not.
-  return name === 'prod' && isInexact(outputs[0].view.dtype) ? undefined : COMBINERS.get(name);
-}
-
-/** A half type would round each chunk's sum. */
-function partialDType(combiner: string | undefined, result: DTypeInfo): DTypeInfo {
-  return combiner === 'sum' ? widenHalf(result) : result;
+function combinerOf({ fusion, outputs }: Instruction): Combiner | undefined {
+  return fusion?.kind === 'reduction' ? fusion.combinerFor(outputs[0].view.dtype) : undefined;
 }
 
 const longAxes = ({ shape }: View): number[] => [...shape.keys()].filter((at) => shape[at] > 1);
 
 /** Whether the instruction is a reduction that can take its input in chunks. */
 export function takesChain(instruction: Instruction): boolean {
-  const { kernel, outputs, inputs } = instruction;
-  if (!COMBINERS.has(kernel.name) || inputs.length !== 1 || outputs.length !== 1) return false;
+  const { fusion, outputs, inputs } = instruction;
+  if (fusion?.kind !== 'reduction' || inputs.length !== 1) return false;
   if (combinerOf(instruction) !== undefined) return true;
   const [input, output] = [inputs[0].view, outputs[0].view];
   const innermost = longAxes(input).at(-1) ?? 0;
@@ -82,17 +60,17 @@ export function fuseReduction(reduction: Instruction, chain: Group): Instruction
   return {
     op: reduction.op,
     kernel: FUSED_REDUCTION,
+    fusion: undefined,
     outputs: reduction.outputs.map(permute),
     inputs: chain.inputs.map(permute),
-    params: [
-      reduction.kernel.code,
-      combiner === undefined ? UNCUT : kernel(combiner).code,
-      partialDType(combiner, output.dtype).code,
-      CHUNK_BYTES,
-      reduction.params.length,
-      ...reduction.params,
-      ...chain.encodeChain(),
-    ],
+    params: FUSED_REDUCTION.encode({
+      op: reduction.kernel.code,
+      combiner: combiner?.kernel.code ?? UNCUT,
+      partialDType: (combiner?.dtype ?? output.dtype).code,
+      chunkBytes: CHUNK_BYTES,
+      paramCount: reduction.params.length,
+      paramsAndChain: [...reduction.params, ...chain.encodeChain()],
+    }),
     parts: chain.parts,
   };
 }

@@ -2,6 +2,7 @@
 
 import type { Storage } from '../../core/storage.js';
 import type { View } from '../../core/view.js';
+import type { Fusion } from '../../primitives/support/fusion.js';
 import type { Kernel } from '../../runtime/kernel.js';
 
 /** Memory that the program writes, or else reads from an argument or a captured storage. */
@@ -25,7 +26,9 @@ export interface Term {
 export interface Instruction {
   /** The public op that emitted it, for errors. */
   readonly op: string | undefined;
-  readonly kernel: Kernel;
+  readonly kernel: Kernel<never>;
+  /** That of the primitive that emitted it. */
+  readonly fusion: Fusion | undefined;
   readonly outputs: readonly Operand[];
   readonly inputs: readonly Operand[];
   readonly params: readonly number[];
@@ -37,8 +40,8 @@ export function isInput(slot: Slot): boolean {
   return slot.argument !== undefined || slot.captured !== undefined;
 }
 
-export function isElementwise(kernel: Kernel): boolean {
-  return kernel.output !== undefined || kernel.name === 'copy';
+export function isElementwise({ fusion }: Pick<Instruction, 'fusion'>): boolean {
+  return fusion?.kind === 'elementwise' || fusion?.kind === 'copy';
 }
 
 /** The axes longer than 1, largest stride first. */

@@ -2,9 +2,9 @@ import { showShape } from '../../core/errors.js';
 import type { Instruction, Operand } from '../graph/graph.js';
 import type { Program } from './program.js';
 
-function nameOf({ kernel, outputs, inputs, parts }: Instruction): string {
+function nameOf({ kernel, fusion, outputs, inputs, parts }: Instruction): string {
   if (parts !== undefined) return `fused{${parts.map(nameOf).join(', ')}}`;
-  const isCast = kernel.name === 'copy' && outputs[0].view.dtype !== inputs[0].view.dtype;
+  const isCast = fusion?.kind === 'copy' && outputs[0].view.dtype !== inputs[0].view.dtype;
   return isCast ? 'cast' : kernel.name;
 }
 

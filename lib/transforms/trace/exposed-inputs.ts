@@ -8,11 +8,9 @@ import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
 import { takeBlock } from '../../memory/pool.js';
 import { BufferStorage, bytesOf } from '../../memory/storage.js';
+import { COPY_KERNEL } from '../../primitives/support/assign.js';
 import { runEagerly } from '../../runtime/eager.js';
-import { kernel } from '../../runtime/kernel.js';
 import { extentOf } from '../graph/graph.js';
-
-const COPY = kernel('copy');
 
 /** Every dtype's elements keep their alignment in a copy that starts at a multiple of this. */
 const ALIGNMENT = dtypes.complex128.itemSize;
@@ -70,7 +68,7 @@ function haveSameElements(first: View, second: View): boolean {
   const [a, b] = views.map((view) => {
     const storage = newStorage(size * dtype.itemSize);
     const packed = new View(storage, dtype, shape, denseStrides(shape), 0, true);
-    runEagerly(COPY.code, [packed], [view], []);
+    runEagerly(COPY_KERNEL.code, [packed], [view], []);
     return packed;
   });
   const isSame = haveSameBytes(a, b);

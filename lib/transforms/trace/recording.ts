@@ -110,9 +110,11 @@ export class Recording {
       return placement;
     };
     const toView = ({ slot, view }: Operand): View => placed(view, place(slot));
-    const record = ({ op, kernel, outputs, inputs, params }: Instruction): void => {
+    const record = ({ op, kernel, fusion, outputs, inputs, params }: Instruction): void => {
       running.op = op;
-      recorder.record(kernel, outputs.map(toView), inputs.map(toView), params);
+      recorder.lowering(fusion, () =>
+        recorder.record(kernel, outputs.map(toView), inputs.map(toView), params),
+      );
     };
 
     const outer = running.op;

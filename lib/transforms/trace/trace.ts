@@ -5,8 +5,12 @@ import { type NDArray, reads } from '../../core/ndarray.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
 import { arraysSince, closeScope, openScope } from '../../memory/scope.js';
+import { COPY_KERNEL } from '../../primitives/support/assign.js';
+import { AS_COPY, type Fusion } from '../../primitives/support/fusion.js';
+import type { Call } from '../../primitives/support/primitive.js';
+import { type Transform, within } from '../../primitives/support/stack.js';
 import { type Recorder, seam } from '../../runtime/emit.js';
-import { type Kernel, kernel } from '../../runtime/kernel.js';
+import { ElementwiseKernel, type Kernel } from '../../runtime/kernel.js';
 import { callUser, silenceIfPromise } from '../../runtime/op.js';
 import {
   coversStorage,
@@ -20,8 +24,6 @@ import type { Captures } from './captures.js';
 import { ExposedInputs } from './exposed-inputs.js';
 import { TracedStorage, type TraceStatus } from './traced-storage.js';
 
-const COPY = kernel('copy');
-
 const CHANGED =
   'the function changed a typed array that an earlier op reads, but ops run later; give each op a typed array of its own';
 
@@ -33,8 +35,11 @@ interface Tracing<T, R> {
   spares?(x: NDArray): boolean;
 }
 
-/** Records the instructions that a function emits. */
-export class Trace implements Recorder {
+/**
+ * The transform behind `compile` and `offload`. It lowers each primitive that a function calls, and
+ * records the instructions, each with how its primitive fuses.
+ */
+export class Trace implements Transform, Recorder {
   readonly instructions: Instruction[] = [];
   readonly captures: Captures | undefined;
   readonly #status: TraceStatus = { isOpen: true };
@@ -44,6 +49,8 @@ export class Trace implements Recorder {
   readonly #captured: Storage[] = [];
   readonly #exposed = new ExposedInputs();
   readonly #op: 'compile' | 'offload';
+  /** That of the innermost primitive that is being lowered. */
+  #fusion: Fusion | undefined;
 
   /** Only a trace that will be replayed has `captures`. */
   constructor(op: 'compile' | 'offload', captures?: Captures) {
@@ -61,7 +68,7 @@ export class Trace implements Recorder {
     seam.recorder = this;
     reads.observer = captures;
     try {
-      const result = callUser(fn);
+      const result = within(this, () => callUser(fn));
       if (silenceIfPromise(result)) {
         throw errorIn(op, 'ERR_ND_ARGUMENT', 'the function must not be async or return a promise');
       }
@@ -107,13 +114,30 @@ export class Trace implements Recorder {
     this.captures?.noteNumbers(values);
   }
 
+  handle({ primitive, inputs, attributes, out }: Call): View[] {
+    return this.lowering(primitive.fusion, () => primitive.lower(inputs, attributes, out));
+  }
+
+  /** Runs code that emits instructions of that fusion. The primitives that it calls come here too. */
+  lowering<T>(fusion: Fusion | undefined, body: () => T): T {
+    const outer = this.#fusion;
+    this.#fusion = fusion;
+    try {
+      return within(this, body);
+    } finally {
+      this.#fusion = outer;
+    }
+  }
+
   record(
-    kernel: Kernel,
+    kernel: Kernel<never>,
     outputs: readonly View[],
     inputs: readonly View[],
     params: readonly number[],
   ): void {
-    const replacesAll = (view: View): boolean => isElementwise(kernel) && coversStorage(view);
+    const fusion: Fusion | undefined =
+      this.#fusion ?? (kernel instanceof ElementwiseKernel ? { kind: 'elementwise' } : undefined);
+    const replacesAll = (view: View): boolean => isElementwise({ fusion }) && coversStorage(view);
     // First, since a kernel that updates an array in place names it among its inputs too.
     for (const view of outputs) {
       this.#checkWritable(view.storage);
@@ -131,7 +155,7 @@ export class Trace implements Recorder {
       return this.operand(view);
     });
     const op = running.op;
-    this.instructions.push({ op, kernel, outputs: written, inputs: read, params: [...params] });
+    this.instructions.push({ op, kernel, fusion, outputs: written, inputs: read, params });
   }
 
   operand(view: View): Operand {
@@ -153,7 +177,14 @@ export class Trace implements Recorder {
     const slot: Slot = { byteLength: storage.byteLength };
     const view = new View(storage, dtypes.uint8, [storage.byteLength], [1], 0, true);
     const [outputs, inputs] = [[{ slot, view }], [this.operand(view)]];
-    this.instructions.push({ op: running.op, kernel: COPY, outputs, inputs, params: [] });
+    this.instructions.push({
+      op: running.op,
+      kernel: COPY_KERNEL,
+      fusion: AS_COPY,
+      outputs,
+      inputs,
+      params: [],
+    });
     return slot;
   }
 

@@ -47,6 +47,10 @@ export class TracedStorage implements Storage {
     return fail('ERR_ND_TRACE', detail);
   }
 
+  mayOverlap(other: Storage): boolean {
+    return other === this || !(this.isPrivate || other.isPrivate);
+  }
+
   isIntact(): boolean {
     return this.#backing?.isIntact() ?? false;
   }

@@ -1,16 +1,17 @@
 // On a small array the call is the whole cost, so the commonest elementwise call skips promotion,
 // broadcasting and planning: packed operands of one shape and dtype, or a float array and a number.
 
-import { addon } from '../core/addon.js';
-import { type DTypeInfo, dtypes, isHalf } from '../core/dtype.js';
-import { type NDArray, peekView } from '../core/ndarray.js';
-import type { Shape } from '../core/shape.js';
-import { View } from '../core/view.js';
-import { takeBlock } from '../memory/pool.js';
-import { wrap } from '../memory/scope.js';
-import { BufferStorage } from '../memory/storage.js';
-import { seam } from './emit.js';
-import type { ElementwiseKernel, KernelFamily } from './kernel.js';
+import { addon } from '../../core/addon.js';
+import { type DTypeInfo, dtypes, isHalf } from '../../core/dtype.js';
+import { type NDArray, peekView } from '../../core/ndarray.js';
+import type { Shape } from '../../core/shape.js';
+import { View } from '../../core/view.js';
+import { takeBlock } from '../../memory/pool.js';
+import { wrap } from '../../memory/scope.js';
+import { BufferStorage } from '../../memory/storage.js';
+import type { ElementwiseKernel } from '../../runtime/kernel.js';
+import { stack } from '../support/stack.js';
+import type { Elementwise } from './define.js';
 
 /** Far below the size at which threads could help. */
 const MAX_ELEMENTS = 1024;
@@ -60,23 +61,24 @@ function run(kernel: ElementwiseKernel, a: View, b: View | number): NDArray | un
 
 /** Bools and half types are cast around their kernels, so they need the general path. */
 function directKernel(
-  kernels: KernelFamily,
+  { kernels }: Elementwise,
+  arity: number,
   rule: (dtype: DTypeInfo) => DTypeInfo,
   dtype: DTypeInfo,
 ): ElementwiseKernel | null {
   if (dtype.kind === 'bool' || isHalf(dtype)) return null;
   try {
-    return rule(dtype) === dtype ? kernels.get(dtype) : null;
+    return rule(dtype) === dtype ? kernels.get(dtype, dtype, arity) : null;
   } catch {
     return null;
   }
 }
 
 /** `general`, an op of one or two operands, but quicker on small arrays when it has no options. */
-export function withSmallPath<F extends (...args: never[]) => NDArray>(
+export function withShortCall<F extends (...args: never[]) => NDArray>(
   general: F,
   arity: 1 | 2,
-  kernels: KernelFamily,
+  primitive: Elementwise,
   rule: (dtype: DTypeInfo) => DTypeInfo,
 ): F {
   const direct: (ElementwiseKernel | null | undefined)[] = Object.values(dtypes).map(
@@ -86,7 +88,8 @@ export function withSmallPath<F extends (...args: never[]) => NDArray>(
     const a = peekView(first);
     if (a === undefined || a.size > MAX_ELEMENTS || a.size === 0) return undefined;
     const { dtype, shape } = a;
-    if (direct[dtype.code] === undefined) direct[dtype.code] = directKernel(kernels, rule, dtype);
+    if (direct[dtype.code] === undefined)
+      direct[dtype.code] = directKernel(primitive, arity, rule, dtype);
     const kernel = direct[dtype.code];
     if (!kernel || !isPackedAs(a, shape) || !a.storage.isIntact()) return undefined;
     if (arity === 1) return run(kernel, a, 0);
@@ -97,7 +100,7 @@ export function withSmallPath<F extends (...args: never[]) => NDArray>(
     return isAlike ? run(kernel, a, b) : undefined;
   };
   const call = (...args: never[]): NDArray => {
-    const isPlain = args.length === arity && seam.recorder === undefined;
+    const isPlain = args.length === arity && stack.top === undefined;
     return (isPlain ? attempt(args[0], arity === 2 ? args[1] : 0) : undefined) ?? general(...args);
   };
   return Object.defineProperty(call, 'name', { value: general.name }) as F;

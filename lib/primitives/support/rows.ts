@@ -1,28 +1,16 @@
 // Kernels that work along axes take the lanes as the rows of a packed matrix.
 
 import type { DTypeInfo } from '../../core/dtype.js';
-import { fail, showShape } from '../../core/errors.js';
 import type { View } from '../../core/view.js';
 import { allocate } from '../../runtime/emit.js';
-import { toAxis } from './arguments.js';
-import { toView } from './convert.js';
-import { copyInto, densify, reshaped } from './copy.js';
+import { copyInto } from './assign.js';
+import { densify } from './copy.js';
+import { reshaped } from './views.js';
 
 /** The elements in C order as a packed list, copied only if they are not one already. */
 export function flat(view: View, dtype: DTypeInfo = view.dtype): View {
   const dense = densify(view, dtype);
   return dense.rank === 1 ? dense : reshaped(dense, [view.size]);
-}
-
-export function requireList(view: View, what: string): View {
-  if (view.rank === 1) return view;
-  return fail('ERR_ND_SHAPE', `${what} must have one axis, got shape ${showShape(view.shape)}`);
-}
-
-/** The array and the one axis to work along: the last by default, and for `null` a flat copy's. */
-export function alongAxis(x: unknown, axis: unknown): [View, number] {
-  const source = toView(x);
-  return axis === null ? [flat(source), 0] : [source, toAxis(axis ?? -1, source.rank)];
 }
 
 /** A packed view as a matrix, whose rows span its last `count` axes. */
