@@ -1,6 +1,14 @@
 import type { BufferHandle } from '../../types/addon.js';
+import type { Scalar } from '../../types/dtype.js';
+import type { DTypeInfo } from './dtype.js';
 
-/** A range of a buffer. */
+/** Where a storage starts in a buffer that the user can reach. */
+export interface Exposed {
+  readonly buffer: ArrayBufferLike;
+  readonly byteOffset: number;
+}
+
+/** Where a storage starts in a buffer, in the form that the addon takes. */
 export interface Region {
   /** The whole buffer, which may hold other regions. */
   readonly bytes: DataView;
@@ -8,22 +16,49 @@ export interface Region {
   readonly byteOffset: number;
 }
 
-/** The memory behind an array and its views. lib/memory has the implementations. */
+/**
+ * What holds the elements of an array and its views. Ops use only what it says here that it can do,
+ * so a storage need not be memory at all: in a trace it is a promise of some. Positions are in bytes.
+ */
 export interface Storage {
   readonly byteLength: number;
-  /** Whether user code has no way to reach the buffer. */
+  /** Whether user code has no way to reach the bytes, so that only ops can change them. */
   readonly isPrivate: boolean;
+  /** Whether other threads can change the bytes at any time. */
+  readonly isShared: boolean;
+  /** A power of two that the start is a multiple of. Unknown for a compiled function's argument. */
+  readonly alignment: number | undefined;
+  /** False for a result that is only recorded so far, and once the user takes a buffer away. */
+  hasValues(): boolean;
+  /** Throws if it has no values and never will. */
+  check(): void;
   /** False only if no write to one can change the other. */
   mayOverlap(other: Storage): boolean;
-  /** Whether it holds values now; the user can take a buffer away. */
-  isIntact(): boolean;
-  /** Throws if the user has taken the memory away. */
-  check(): void;
-  /** Where the bytes are now; they can move between ops. */
+
+  read(at: number, dtype: DTypeInfo): Scalar;
+  write(at: number, dtype: DTypeInfo, value: Scalar): void;
+  /** Sets every byte. */
+  fill(byte: number): void;
+  /** Fills this storage with the bytes of `source` from `at` on. */
+  copyFrom(source: Storage, at: number): void;
+  /** A window on the bytes, for files. It is good until the next op writes to the storage. */
+  readableBytes(at: number, byteLength: number): Uint8Array;
+  writableBytes(at: number, byteLength: number): Uint8Array;
+
+  /**
+   * A second storage that keeps the bytes as they are now, with no copy until one of the two is
+   * written. None unless this one is private. The caller disposes it.
+   */
+  borrow(): Storage | undefined;
+  /** Gives the buffer up to the user, for good. */
+  expose(): Exposed;
+  /** Whether `expose` would copy nothing, and give a buffer that no other storage uses. */
+  hasBufferToItself(): boolean;
+
+  /** For the code that runs instructions: where the bytes are now. They can move between ops. */
   forReading(): Region;
   forWriting(): Region;
-  /** Gives the buffer up to the user, for good. */
-  expose(): Region;
+
   retain(): void;
   /** Undoes one `retain`; the last lets the memory be reused. */
   dispose(): void;

@@ -1,9 +1,8 @@
 // Getting an array's bytes out, a piece at a time.
 
-import { types } from 'node:util';
 import { dtypes } from '../core/dtype.js';
+import type { Storage } from '../core/storage.js';
 import { View } from '../core/view.js';
-import { BufferStorage, borrowBlock, bytesOf } from '../memory/storage.js';
 import { copyInto } from '../primitives/support/assign.js';
 import { copyOf } from '../primitives/support/copy.js';
 import { PIECE_BYTES, unscopedView } from './stored.js';
@@ -16,7 +15,7 @@ export function borrow(input: View): View {
   const view = input.storage.isPrivate
     ? input
     : copyOf(input, undefined, isColumnMajor ? 'F' : 'C');
-  const storage = new BufferStorage(borrowBlock(view.storage), view.storage.byteLength, true);
+  const storage = view.storage.borrow() as Storage;
   return new View(storage, view.dtype, view.shape, view.strides, view.offset, false);
 }
 
@@ -39,11 +38,11 @@ export function* forEachPiece(view: View, use: (bytes: Uint8Array) => Task<void>
   // Any non-zero byte is true here, but other readers expect 1, which the cast gives.
   const dtype = view.dtype === dtypes.bool ? dtypes.uint8 : view.dtype;
   // Another thread could change shared bytes between the checksum and the write.
-  const isShared = types.isSharedArrayBuffer(view.storage.forReading().bytes.buffer);
+  const { isShared } = view.storage;
   for (const slice of slicesOf(view, PIECE_BYTES / dtype.itemSize)) {
     const isReady = slice.isDense() && slice.dtype === dtype && !isShared;
     const packed = isReady ? slice : copyInto(unscopedView(slice.shape, dtype), slice);
-    yield* use(bytesOf(packed.storage.forReading(), packed.size * dtype.itemSize, packed.offset));
+    yield* use(packed.storage.readableBytes(packed.offset, packed.size * dtype.itemSize));
     if (!isReady) packed.storage.dispose();
   }
 }

@@ -4,8 +4,7 @@ import type { DTypeInfo } from '../core/dtype.js';
 import { show } from '../core/errors.js';
 import { denseStrides, MAX_RANK, type Order, type Shape } from '../core/shape.js';
 import { View } from '../core/view.js';
-import { takeBlock } from '../memory/pool.js';
-import { BufferStorage, bytesOf } from '../memory/storage.js';
+import { BufferStorage } from '../memory/storage.js';
 import { failFormat, type Reader } from './source.js';
 import type { Progress, Task } from './task.js';
 
@@ -73,16 +72,14 @@ function swapBytes(piece: Uint8Array, dtype: DTypeInfo): void {
 
 /** In no scope, since it outlives the steps that fill it. The caller disposes its storage. */
 export function unscopedView(shape: Shape, dtype: DTypeInfo, order?: Order): View {
-  const byteLength = byteLengthOf(shape, dtype);
-  const storage = new BufferStorage(takeBlock(byteLength), byteLength, true);
+  const storage = BufferStorage.take(byteLengthOf(shape, dtype));
   return new View(storage, dtype, shape, denseStrides(shape, order), 0, true);
 }
 
 export function* fill(view: View, header: Header, read: Reader, progress: Progress): Task<void> {
   const { byteLength } = view.storage;
-  const region = view.storage.forWriting();
   for (let at = 0; at < byteLength; at += PIECE_BYTES) {
-    const piece = bytesOf(region, Math.min(PIECE_BYTES, byteLength - at), at);
+    const piece = view.storage.writableBytes(at, Math.min(PIECE_BYTES, byteLength - at));
     yield* read(piece);
     if (header.isBigEndian) swapBytes(piece, view.dtype);
     yield* progress.advance(piece.length);

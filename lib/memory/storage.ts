@@ -1,11 +1,14 @@
 import { types } from 'node:util';
+import type { Scalar } from '../../types/dtype.js';
+import type { DTypeInfo } from '../core/dtype.js';
 import { fail } from '../core/errors.js';
 import { failDisposed } from '../core/ndarray.js';
-import type { Region, Storage } from '../core/storage.js';
+import { readElement, writeElement } from '../core/scalar.js';
+import type { Exposed, Region, Storage } from '../core/storage.js';
 import { type Block, MAX_SLAB_BLOCK, newBuffer } from './block.js';
 import { returnBlock, takeBlock } from './pool.js';
 
-export function bytesOf(region: Region, byteLength: number, skip = 0): Uint8Array {
+function bytesOf(region: Region, byteLength: number, skip = 0): Uint8Array {
   return new Uint8Array(region.bytes.buffer, region.byteOffset + skip, byteLength);
 }
 
@@ -30,21 +33,8 @@ function regionIn(buffer: ArrayBufferLike, byteOffset: number): Region {
   return { bytes, handle: types.isSharedArrayBuffer(buffer) ? bytes : buffer, byteOffset };
 }
 
-/**
- * A private storage's block, with its bytes as they are now, until `returnBlock`. While the block
- * has this second user, the storage moves to a copy before it is written or exposed.
- */
-export function borrowBlock(storage: Storage): Block {
-  const block = storage.forReading() as Block;
-  block.users++;
-  return block;
-}
-
-/** Whether a private storage could give its buffer away without copying. */
-export function hasBufferToItself(storage: Storage): boolean {
-  const block = storage.forReading() as Block;
-  return block.users === 1 && block.capacity > MAX_SLAB_BLOCK;
-}
+/** The size of the widest element. The library's blocks start at multiples of it. */
+export const WIDEST_ALIGNMENT = 16;
 
 /** Memory that holds values now: a block of the library's, or a buffer that the user can reach. */
 export class BufferStorage implements Storage {
@@ -63,6 +53,11 @@ export class BufferStorage implements Storage {
     this.references = 1;
   }
 
+  /** Private memory that holds stale bytes. */
+  static take(byteLength: number): BufferStorage {
+    return new BufferStorage(takeBlock(byteLength), byteLength, true);
+  }
+
   static adopt(buffer: ArrayBufferLike, byteOffset: number, byteLength: number): BufferStorage {
     const region = regionIn(buffer, byteOffset);
     if (
@@ -75,19 +70,78 @@ export class BufferStorage implements Storage {
     return new BufferStorage(region, byteLength, false);
   }
 
+  get isShared(): boolean {
+    if (this.isPrivate) return false;
+    const { bytes, handle } = this.forReading();
+    return handle === bytes;
+  }
+
+  get alignment(): number {
+    const start = this.isPrivate ? 0 : this.forReading().byteOffset % WIDEST_ALIGNMENT;
+    return start & -start || WIDEST_ALIGNMENT;
+  }
+
   mayOverlap(other: Storage): boolean {
     return other === this || !(this.isPrivate || other.isPrivate);
   }
 
-  isIntact(): boolean {
+  hasValues(): boolean {
     if (this.isPrivate) return true;
-    const { bytes, handle, byteOffset } = this.region as Region;
+    const { handle, byteOffset } = this.region as Region;
     // A shared buffer can only grow.
-    return handle === bytes || byteLengthOf.call(handle) >= byteOffset + this.byteLength;
+    return this.isShared || byteLengthOf.call(handle) >= byteOffset + this.byteLength;
   }
 
   check(): void {
-    if (!this.isIntact()) failDetached();
+    if (!this.hasValues()) failDetached();
+  }
+
+  read(at: number, dtype: DTypeInfo): Scalar {
+    const { bytes, byteOffset } = this.forReading();
+    return readElement(bytes, byteOffset + at, dtype);
+  }
+
+  write(at: number, dtype: DTypeInfo, value: Scalar): void {
+    const { bytes, byteOffset } = this.forWriting();
+    writeElement(bytes, byteOffset + at, dtype, value);
+  }
+
+  fill(byte: number): void {
+    this.writableBytes(0, this.byteLength).fill(byte);
+  }
+
+  copyFrom(source: Storage, at: number): void {
+    const { byteLength } = this;
+    if (byteLength > WIDEST_ALIGNMENT) {
+      this.writableBytes(0, byteLength).set(source.readableBytes(at, byteLength));
+      return;
+    }
+    // Making two typed arrays would cost several times as much as moving one element.
+    const [from, to] = [source.forReading(), this.forWriting()];
+    for (let byte = 0; byte < byteLength; byte++) {
+      to.bytes.setUint8(to.byteOffset + byte, from.bytes.getUint8(from.byteOffset + at + byte));
+    }
+  }
+
+  readableBytes(at: number, byteLength: number): Uint8Array {
+    return bytesOf(this.forReading(), byteLength, at);
+  }
+
+  writableBytes(at: number, byteLength: number): Uint8Array {
+    return bytesOf(this.forWriting(), byteLength, at);
+  }
+
+  borrow(): Storage | undefined {
+    if (!this.isPrivate) return undefined;
+    const block = this.forReading() as Block;
+    block.users++;
+    return new BufferStorage(block, this.byteLength, true);
+  }
+
+  hasBufferToItself(): boolean {
+    if (!this.isPrivate) return false;
+    const block = this.forReading() as Block;
+    return block.users === 1 && block.capacity > MAX_SLAB_BLOCK;
   }
 
   forReading(): Region {
@@ -95,7 +149,7 @@ export class BufferStorage implements Storage {
     return this.region ?? failDisposed();
   }
 
-  /** A job keeps the block that it is reading, and the storage moves to a copy. */
+  /** A borrower keeps the block that it is reading, and this storage moves to a copy. */
   forWriting(): Region {
     const region = this.forReading();
     if (!this.isPrivate || (region as Block).users === 1) return region;
@@ -106,10 +160,14 @@ export class BufferStorage implements Storage {
     return copy;
   }
 
-  expose(): Region {
-    const region = this.forWriting();
-    if (!this.isPrivate) return region;
-    const block = region as Block;
+  expose(): Exposed {
+    if (this.isPrivate) this.leavePool(this.forWriting() as Block);
+    const { bytes, byteOffset } = this.forReading();
+    return { buffer: bytes.buffer, byteOffset };
+  }
+
+  /** The user must not see what other arrays have in a slab, or had in the block's margins. */
+  private leavePool(block: Block): void {
     if (block.capacity <= MAX_SLAB_BLOCK) {
       const own = regionIn(newBuffer(this.byteLength, true), 0);
       bytesOf(own, this.byteLength).set(bytesOf(block, this.byteLength));
@@ -121,7 +179,6 @@ export class BufferStorage implements Storage {
         .fill(0, block.byteOffset + this.byteLength);
     }
     this.isPrivate = false;
-    return this.forReading();
   }
 
   retain(): void {

@@ -6,7 +6,6 @@ import type { DTypeInfo } from '../core/dtype.js';
 import { denseStrides, type Order, type Shape, sizeOf } from '../core/shape.js';
 import type { Storage } from '../core/storage.js';
 import { View } from '../core/view.js';
-import { takeBlock } from '../memory/pool.js';
 import { track } from '../memory/scope.js';
 import { BufferStorage } from '../memory/storage.js';
 import { runEagerly } from './eager.js';
@@ -57,10 +56,6 @@ export function emit<P>(
   else seam.recorder.record(kernel, outputs, inputs, params);
 }
 
-function realStorage(byteLength: number): Storage {
-  return new BufferStorage(takeBlock(byteLength), byteLength, true);
-}
-
 const LIST_STRIDES: Shape = [1];
 
 function packedView(
@@ -85,14 +80,14 @@ export function denseView(storage: Storage, shape: Shape, dtype: DTypeInfo, orde
 export function allocate(shape: Shape, dtype: DTypeInfo, order?: Order): View {
   const size = sizeOf(shape);
   const byteLength = size * dtype.itemSize;
-  const storage = seam.recorder?.allocate(byteLength) ?? realStorage(byteLength);
+  const storage = seam.recorder?.allocate(byteLength) ?? BufferStorage.take(byteLength);
   return packedView(storage, shape, size, dtype, order);
 }
 
 /** Uninitialised memory for JavaScript to write now; a recording reads it as a constant. */
 export function allocateConstant(shape: Shape, dtype: DTypeInfo): View {
   const size = sizeOf(shape);
-  const values = realStorage(size * dtype.itemSize);
+  const values = BufferStorage.take(size * dtype.itemSize);
   const storage = seam.recorder?.allocate(values.byteLength, values) ?? values;
   return packedView(storage, shape, size, dtype);
 }

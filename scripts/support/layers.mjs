@@ -49,6 +49,10 @@ const BARRIERS = [
   },
 ];
 
+/** Only the code that manages memory or runs instructions may ask where a storage's bytes lie. */
+const ADDRESS = /\.for(Reading|Writing)\(/;
+const KNOWS_ADDRESSES = /^lib\/(memory|runtime|transforms|primitives\/elementwise\/short-call)/;
+
 /** @type {(file: string) => string | undefined} A family's folder may have folders of its own. */
 function layerOf(file) {
   const isGroup = (/** @type {string} */ layer) => LAYERS.some((x) => x.startsWith(`${layer}/`));
@@ -74,6 +78,9 @@ function importsOf(file, text) {
 export function layerFaults(file, text) {
   const own = layerOf(file);
   if (own === undefined) return [`${file} is in no layer of scripts/support/layers.mjs`];
+  if (ADDRESS.test(text) && !KNOWS_ADDRESSES.test(file)) {
+    return [`${file} reaches into a storage's bytes: use its read, write or fill`];
+  }
   return importsOf(file, text).flatMap((target) => {
     const isAbove = LAYERS.indexOf(layerOf(target) ?? '') > LAYERS.indexOf(own);
     const barrier = BARRIERS.find(({ from, to }) => from.test(file) && to.test(target));

@@ -17,6 +17,7 @@ test.each([
   ['lib/ops/shape/roll.ts', importing('../../transforms/compile.js'), 'lies above'],
   ['lib/ops/shape/roll.ts', importing('../../runtime/emit.js'), 'composes primitives'],
   ['lib/transforms/fusion/group.ts', importing('../../primitives/shape/roll.js'), 'no op by name'],
+  ['lib/ops/creation/filled.ts', 'view.storage.forWriting()', 'reaches into'],
   ['lib/ops/loose.ts', '', 'in no layer'],
   ['native/kernels/products/gemm.cpp', '#include "kernels/linalg/lu.h"', 'lies above'],
   ['native/runtime/loop.cpp', '#include "addon/buffers.h"', 'lies above'],

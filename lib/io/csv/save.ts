@@ -4,7 +4,6 @@ import { dtypes } from '../../core/dtype.js';
 import { fail, show, showShape } from '../../core/errors.js';
 import type { ArrayLike } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
-import { bytesOf } from '../../memory/storage.js';
 import { readOptions, toChoice, toStrings } from '../../ops/support/arguments.js';
 import { toView } from '../../ops/support/convert.js';
 import { readValues } from '../../ops/support/read.js';
@@ -49,7 +48,7 @@ function format(
   const length = allocate([], dtypes.float64);
   const params = [first % width, width, mark.charCodeAt(0), ...Buffer.from(delimiter)];
   emit(WRITE_CELLS, [text, length], [slice], params);
-  return Buffer.from(bytesOf(text.storage.forReading(), readValues(length)[0] as number));
+  return Buffer.from(text.storage.readableBytes(0, readValues(length)[0] as number));
 }
 
 function toTable(x: unknown): View {

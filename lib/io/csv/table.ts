@@ -1,7 +1,6 @@
 import { setImmediate } from 'node:timers';
 import type { View } from '../../core/view.js';
 import { checkByteLength, newBuffer } from '../../memory/block.js';
-import { bytesOf } from '../../memory/storage.js';
 import { unscopedView } from '../stored.js';
 import { step, type Task } from '../task.js';
 import { type CellParser, failAt, isEmpty } from './cells.js';
@@ -141,7 +140,7 @@ export class TableBuilder {
     const view = unscopedView([this.#rowCount, this.columns.length], this.parser.dtype);
     let at = 0;
     for (const [index, part] of this.#parts.entries()) {
-      bytesOf(view.storage.forWriting(), part.length, at).set(part);
+      view.storage.writableBytes(at, part.length).set(part);
       at += part.length;
       if (index % PARTS_PER_TURN === PARTS_PER_TURN - 1) yield* step(() => undefined, nextTurn);
     }

@@ -10,7 +10,6 @@ import { fitsInteger } from '../../core/scalar.js';
 import { checkRank, type Shape, sizeOf } from '../../core/shape.js';
 import { View } from '../../core/view.js';
 import { fieldsOf, readingUserValues, wrap } from '../../memory/scope.js';
-import { bytesOf } from '../../memory/storage.js';
 import { readOptions, toCount, toList } from '../../ops/support/arguments.js';
 import { toView } from '../../ops/support/convert.js';
 import { copyInto } from '../../primitives/support/assign.js';
@@ -130,7 +129,7 @@ function valuesOf(chunk: Chunk, shape: Shape, dtype: DTypeInfo): View {
   if (dtype === dtypes.bool) {
     const bitAt = bitsOf(leaf.values, leaf.offset, size);
     const view = allocate(shape, dtype);
-    const bytes = bytesOf(view.storage.forWriting(), size);
+    const bytes = view.storage.writableBytes(0, size);
     for (let index = 0; index < size; index++) bytes[index] = bitAt(index);
     return view;
   }
@@ -172,7 +171,7 @@ function toFiller(nulls: unknown, dtype: DTypeInfo): Uint8Array {
   if (dtype === dtypes.bool ? number !== 0 && number !== 1 : !isInexact(dtype) && !isWhole) {
     fail('ERR_ND_DTYPE', `${dtype.name} cannot hold nulls: ${show(nulls)}; set dtype: 'float64'`);
   }
-  return bytesOf(scalarView(nulls, dtype).storage.forReading(), dtype.itemSize);
+  return scalarView(nulls, dtype).storage.readableBytes(0, dtype.itemSize);
 }
 
 function join(
@@ -182,8 +181,8 @@ function join(
   filler: Uint8Array | undefined,
 ): View {
   const { itemSize } = result.dtype;
-  const { bytes, byteOffset } = result.storage.forWriting();
-  const memory = Buffer.from(bytes.buffer, byteOffset, result.size * itemSize);
+  const bytes = result.storage.writableBytes(0, result.size * itemSize);
+  const memory = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const rowSize = sizeOf(result.shape.slice(1));
   let row = 0;
   parts.forEach((part, index) => {

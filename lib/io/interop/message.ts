@@ -9,7 +9,7 @@ import { type ArrayLike, isNDArray, type NDArray } from '../../core/ndarray.js';
 import { View } from '../../core/view.js';
 import { newSharedBuffer } from '../../memory/block.js';
 import { fieldsOf, wrap } from '../../memory/scope.js';
-import { BufferStorage, hasBufferToItself } from '../../memory/storage.js';
+import { BufferStorage } from '../../memory/storage.js';
 import {
   readOptions,
   toBoolean,
@@ -49,7 +49,7 @@ function takeBuffer(x: NDArray, view: View): View {
   try {
     x.dispose();
     const isWhole = held.isDense() && held.size * held.dtype.itemSize === held.storage.byteLength;
-    if (!isWhole || !hasBufferToItself(held.storage)) return copyToBuffer(held);
+    if (!isWhole || !held.storage.hasBufferToItself()) return copyToBuffer(held);
     held.storage.expose();
     return new View(held.storage, held.dtype, held.shape, held.strides, held.offset, true);
   } finally {
@@ -76,20 +76,20 @@ export const toMessage = op(
     requireEager('it reads values', 'call it on the result');
     const isMoved = toBoolean(readOptions(options, ['move']).move, 'move', false) && isNDArray(x);
     let view = toView(x);
-    const isShared = types.isSharedArrayBuffer(view.storage.forReading().bytes.buffer);
+    const { isShared } = view.storage;
     if (!isShared)
       view = isMoved && view.storage.isPrivate ? takeBuffer(x, view) : copyToBuffer(view);
-    const { bytes, byteOffset } = view.storage.forReading();
+    const { buffer, byteOffset } = view.storage.expose();
     const message = {
       dtype: view.dtype.name as DTypeOf<X>,
       shape: [...view.shape],
       strides: [...view.strides],
-      buffer: bytes.buffer,
+      buffer,
       byteOffset: byteOffset + view.offset,
       isWritable: view.isWritable,
     };
     if (isMoved) x.dispose();
-    return { message, transfer: isShared ? [] : [bytes.buffer as ArrayBuffer] };
+    return { message, transfer: isShared ? [] : [buffer as ArrayBuffer] };
   },
 );
 

@@ -10,7 +10,7 @@ import { denseStrides } from '../../core/shape.js';
 import { fieldsOf, wrap } from '../../memory/scope.js';
 import { toInteger, toIntegers, toShape } from '../../ops/support/arguments.js';
 import { toView } from '../../ops/support/convert.js';
-import { typedArrayOver } from '../../ops/support/read.js';
+import { exposeElements } from '../../ops/support/read.js';
 import { op } from '../../runtime/op.js';
 import { requireEager } from '../../runtime/reading.js';
 import { layOut, reachOf } from './geometry.js';
@@ -72,7 +72,7 @@ export const toStrided = op(
       fail('ERR_ND_DTYPE', `no typed array holds ${dtype.name} as numbers; convert it with astype`);
     }
     const [low, high] = view.size === 0 ? [0, -1] : reachOf(shape, strides);
-    const data = typedArrayOver(view.restride([high - low + 1], [1], low), view.storage.expose());
+    const data = exposeElements(view.restride([high - low + 1], [1], low));
     return {
       data: data as TypedArrayOf<D>,
       shape: [...shape],

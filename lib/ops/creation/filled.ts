@@ -8,7 +8,7 @@ import { type Order, type Shape, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { takeZeroedBlock } from '../../memory/pool.js';
 import { wrap } from '../../memory/scope.js';
-import { BufferStorage, bytesOf } from '../../memory/storage.js';
+import { BufferStorage } from '../../memory/storage.js';
 import { copyInto } from '../../primitives/support/assign.js';
 import { scalarView } from '../../primitives/support/constants.js';
 import { allocate, denseView, seam } from '../../runtime/emit.js';
@@ -49,7 +49,7 @@ export function writtenZerosView(shape: Shape, dtype: DTypeInfo, order?: Order):
   if (byteLength > FEW_ZEROS_BYTES || seam.recorder !== undefined) {
     return copyInto(view, scalarView(0, dtype));
   }
-  bytesOf(view.storage.forWriting(), byteLength).fill(0);
+  view.storage.fill(0);
   return view;
 }
 

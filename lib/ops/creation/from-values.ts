@@ -136,7 +136,7 @@ export const frombuffer = op(
       fail('ERR_ND_SHAPE', `${byteLength} bytes are not a whole number of ${dtype.name} elements`);
     }
     const flat = [byteLength / dtype.itemSize];
-    if (storage.forReading().byteOffset % dtype.TypedArray.BYTES_PER_ELEMENT === 0) {
+    if (storage.alignment >= dtype.TypedArray.BYTES_PER_ELEMENT) {
       return wrap(withShape(denseView(storage, flat, dtype), shape));
     }
     const copied = copyOf(denseView(storage, [byteLength], dtypes.uint8));

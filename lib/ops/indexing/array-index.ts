@@ -1,6 +1,5 @@
 // Indices among which there are index arrays or masks: NumPy's advanced indexing.
 
-import { types } from 'node:util';
 import { dtypes } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import { checkRank, MAX_RANK, padShape, range, sameShape } from '../../core/shape.js';
@@ -172,8 +171,7 @@ function writeWhere(target: View, flags: View, value: View): void {
 function prefersBlending(view: View, mask: View): boolean {
   if (seam.recorder !== undefined) return true;
   if (mask.size !== view.size) return false;
-  const { storage } = view;
-  return storage.isPrivate || !types.isSharedArrayBuffer(storage.forReading().bytes.buffer);
+  return !view.storage.isShared;
 }
 
 function writePlanned(planned: Plan, value: View): void {

@@ -1,6 +1,5 @@
 // Reading and writing one element. A native call would cost several times the rest of the op.
 
-import { writeElement } from '../../core/scalar.js';
 import type { View } from '../../core/view.js';
 import { allocate, seam } from '../../runtime/emit.js';
 import { wrapIndex } from '../support/arguments.js';
@@ -28,20 +27,10 @@ export function offsetOfElement(
 /** Copies bytes, since a trip through a JavaScript number could change a NaN. */
 export function copyOfElement({ storage, dtype }: View, offset: number): View {
   const element = allocate(RANK_0, dtype);
-  const from = storage.forReading();
-  const to = element.storage.forWriting();
-  const start = from.byteOffset + offset;
-  if (dtype.itemSize === 1) to.bytes.setUint8(to.byteOffset, from.bytes.getUint8(start));
-  else if (dtype.itemSize === 2) to.bytes.setUint16(to.byteOffset, from.bytes.getUint16(start));
-  else {
-    for (let at = 0; at < dtype.itemSize; at += 4) {
-      to.bytes.setInt32(to.byteOffset + at, from.bytes.getInt32(start + at));
-    }
-  }
+  element.storage.copyFrom(storage, offset);
   return element;
 }
 
 export function setElement({ storage, dtype }: View, offset: number, value: number | bigint): void {
-  const { bytes, byteOffset } = storage.forWriting();
-  writeElement(bytes, byteOffset + offset, dtype, value);
+  storage.write(offset, dtype, value);
 }

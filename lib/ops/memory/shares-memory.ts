@@ -67,8 +67,9 @@ export const sharesMemory = op('sharesMemory', (a: ArrayLike, b: ArrayLike): boo
   if (left.size === 0 || right.size === 0) return false;
   if (left.storage === right.storage) return overlap(left, left.offset, right, right.offset);
   requireEager('it compares addresses', 'call it outside');
-  if (left.storage.isPrivate || right.storage.isPrivate) return false;
-  const [first, second] = [left.storage.forReading(), right.storage.forReading()];
-  if (first.bytes.buffer !== second.bytes.buffer) return false;
+  if (!left.storage.mayOverlap(right.storage)) return false;
+  // Both are the user's already, so exposing them changes nothing.
+  const [first, second] = [left.storage.expose(), right.storage.expose()];
+  if (first.buffer !== second.buffer) return false;
   return overlap(left, first.byteOffset + left.offset, right, second.byteOffset + right.offset);
 });

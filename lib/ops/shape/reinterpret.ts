@@ -8,9 +8,7 @@ import { asPlainInteger, type Shape, withEntry } from '../../core/shape.js';
 import { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { copyOf } from '../../primitives/support/copy.js';
-import { seam } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
-import { Trace } from '../../transforms/trace/trace.js';
 import { toView } from '../support/convert.js';
 
 /** A complex number is aligned as its parts are. */
@@ -52,14 +50,7 @@ function resizedStrides(source: View, dtype: DTypeInfo): Shape {
 
 /** The storage's start counts by itself, since a job may run on a copy of the storage. */
 function isAligned({ storage, offset }: View, dtype: DTypeInfo): boolean {
-  const start = storage.isPrivate ? 0 : storage.forReading().byteOffset;
-  return start % alignmentOf(dtype) === 0 && offset % alignmentOf(dtype) === 0;
-}
-
-function isTracedArgument(view: View): boolean {
-  const { recorder } = seam;
-  if (!(recorder instanceof Trace) || !recorder.owns(view.storage)) return false;
-  return recorder.operand(view).slot.argument !== undefined;
+  return (storage.alignment ?? 0) >= alignmentOf(dtype) && offset % alignmentOf(dtype) === 0;
 }
 
 function viewAs(given: View, dtype: DTypeInfo): View {
@@ -68,7 +59,8 @@ function viewAs(given: View, dtype: DTypeInfo): View {
   const isStricter = given.size > 0 && alignmentOf(dtype) > alignmentOf(given.dtype);
   // A compiled function's argument may lie at any address in a later call. The copy is read-only,
   // since a write to it would not reach the argument.
-  const source = isStricter && isTracedArgument(given) ? copyOf(given).readOnly() : given;
+  const source =
+    isStricter && given.storage.alignment === undefined ? copyOf(given).readOnly() : given;
   const strides = isResized ? resizedStrides(source, dtype) : source.strides;
   if (isStricter && !isAligned(source, dtype)) {
     failLayout(source, `does not start at a multiple of ${alignmentOf(dtype)} bytes`);

@@ -6,15 +6,14 @@ import { type DTypeInfo, dtypeOfTypedArray, dtypes } from '../../core/dtype.js';
 import { fail, show, showShape } from '../../core/errors.js';
 import { isHandle, viewOf } from '../../core/ndarray.js';
 import { promoteAll } from '../../core/promotion.js';
-import { dtypeOfScalar, isScalar, writeElement } from '../../core/scalar.js';
+import { dtypeOfScalar, isScalar } from '../../core/scalar.js';
 import { checkRank, type Shape, sameShape, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { checkByteLength, newBuffer } from '../../memory/block.js';
 import { readingUserValues } from '../../memory/scope.js';
-import { BufferStorage } from '../../memory/storage.js';
 import { copyInto } from '../../primitives/support/assign.js';
-import { scalarView } from '../../primitives/support/constants.js';
-import { allocateConstant, denseView } from '../../runtime/emit.js';
+import { blankConstant, overBuffer, scalarView } from '../../primitives/support/constants.js';
+import { reshaped, sliced } from '../../primitives/support/views.js';
 
 /** Shares the memory of an NDArray or a typed array. Anything else is read as `dtype`, if given. */
 export function toView(value: unknown, dtype?: DTypeInfo): View {
@@ -46,8 +45,7 @@ function failNotArray(value: unknown): never {
 function fromTypedArray(values: TypedArray): View {
   const dtype = dtypeOfTypedArray(values);
   const { buffer, byteOffset, length } = values;
-  const storage = BufferStorage.adopt(buffer, byteOffset, length * dtype.itemSize);
-  return denseView(storage, [length], dtype);
+  return overBuffer(buffer, byteOffset, [length], dtype);
 }
 
 /** The shape that the first element at each depth implies, and the innermost of them. */
@@ -120,18 +118,18 @@ function fromLists(lists: readonly unknown[], requested: DTypeInfo | undefined):
   // From Node 22 on, only asking for the memory tells that there is too little.
   if (leastBytes > 2 ** 32) newBuffer(leastBytes, true);
   const dtype = requested ?? dtypeOfLists(lists, shape);
-  const whole = allocateConstant(shape, dtype);
-  const { bytes, byteOffset } = whole.storage.forWriting();
+  const whole = blankConstant(shape, dtype);
+  const { storage } = whole;
   const parts: [View, number][] = [];
   visitLists(lists, shape, {
     scalar(value, position) {
-      writeElement(bytes, byteOffset + position * dtype.itemSize, dtype, value);
+      storage.write(position * dtype.itemSize, dtype, value);
     },
     array: (view, position) => parts.push([view, position]),
   });
   for (const [part, position] of parts) {
-    const strides = whole.strides.slice(whole.rank - part.rank);
-    copyInto(whole.restride(part.shape, strides, position), part);
+    const place = sliced(reshaped(whole, [whole.size]), 0, position, part.size);
+    copyInto(reshaped(place, part.shape), part);
   }
   return whole;
 }

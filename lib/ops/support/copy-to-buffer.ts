@@ -2,9 +2,8 @@
 
 import type { View } from '../../core/view.js';
 import { checkByteLength, newBuffer } from '../../memory/block.js';
-import { BufferStorage } from '../../memory/storage.js';
 import { copyInto } from '../../primitives/support/assign.js';
-import { denseView } from '../../runtime/emit.js';
+import { overBuffer } from '../../primitives/support/constants.js';
 
 /** A packed copy that fills a new buffer, which may therefore be given to the user. */
 export function copyToBuffer(
@@ -13,6 +12,5 @@ export function copyToBuffer(
 ): View {
   const byteLength = source.size * source.dtype.itemSize;
   checkByteLength(byteLength);
-  const storage = BufferStorage.adopt(create(byteLength), 0, byteLength);
-  return copyInto(denseView(storage, source.shape, source.dtype), source);
+  return copyInto(overBuffer(create(byteLength), 0, source.shape, source.dtype), source);
 }

@@ -2,8 +2,6 @@
 
 import type { Nested, Scalar, TypedArray } from '../../../types/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
-import { readElement } from '../../core/scalar.js';
-import type { Region } from '../../core/storage.js';
 import type { View } from '../../core/view.js';
 import { fitsHeap } from '../../memory/heap.js';
 import { requireValues } from '../../runtime/reading.js';
@@ -30,31 +28,26 @@ function checkHeap(view: View): void {
   }
 }
 
-function regionOf(view: View): Region {
-  requireValues(view.storage);
-  return view.storage.forReading();
-}
-
 /** The element `skip` elements after the view's first. */
 export function readAt(view: View, skip: number): Scalar {
-  const { bytes, byteOffset } = regionOf(view);
-  return readElement(bytes, byteOffset + view.offset + skip * view.dtype.itemSize, view.dtype);
+  requireValues(view.storage);
+  return view.storage.read(view.offset + skip * view.dtype.itemSize, view.dtype);
 }
 
 export function readNested<T>(view: View, convert: (element: Scalar) => T): Nested<T> {
   checkHeap(view);
-  const { bytes, byteOffset } = regionOf(view);
-  const { shape, strides, dtype } = view;
+  const { storage, shape, strides, dtype } = view;
+  requireValues(storage);
   const readFrom = (axis: number, start: number): Nested<T> => {
     const step = strides[axis] * dtype.itemSize;
     const isLast = axis === shape.length - 1;
     const list: Nested<T>[] = [];
     for (let index = 0, at = start; index < shape[axis]; index++, at += step) {
-      list.push(isLast ? convert(readElement(bytes, at, dtype)) : readFrom(axis + 1, at));
+      list.push(isLast ? convert(storage.read(at, dtype)) : readFrom(axis + 1, at));
     }
     return list;
   };
-  return view.rank === 0 ? convert(readAt(view, 0)) : readFrom(0, byteOffset + view.offset);
+  return view.rank === 0 ? convert(readAt(view, 0)) : readFrom(0, view.offset);
 }
 
 /** Every element, in C order. For small arrays that steer an op, such as shapes and counts. */
@@ -62,10 +55,11 @@ export function readValues(view: View): Scalar[] {
   return [readNested(view, (element) => element) as unknown].flat(view.rank as 1) as Scalar[];
 }
 
-/** A typed array over a packed view's elements, in `region`. */
-export function typedArrayOver(view: View, region: Region): TypedArray {
+/** A typed array over a packed view's elements, whose buffer is the user's from now on. */
+export function exposeElements(view: View): TypedArray {
+  const { buffer, byteOffset } = view.storage.expose();
   const { TypedArray, itemSize } = view.dtype;
   const length = (view.size * itemSize) / TypedArray.BYTES_PER_ELEMENT;
   if (length === 0) return new TypedArray(new ArrayBuffer(0));
-  return new TypedArray(region.bytes.buffer, region.byteOffset + view.offset, length);
+  return new TypedArray(buffer, byteOffset + view.offset, length);
 }

@@ -9,7 +9,7 @@ import { READ_LATER, requireEager } from '../../runtime/reading.js';
 import { readOptions, toCount, toInteger, wrapIndex } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { copyToBuffer } from '../support/copy-to-buffer.js';
-import { readAt, readNested, typedArrayOver } from '../support/read.js';
+import { exposeElements, readAt, readNested } from '../support/read.js';
 
 /** An element as JSON holds it. */
 export type JsonElement<D extends DType> =
@@ -90,7 +90,7 @@ export const toTypedArray = op(
   <D extends DType>(x: NDArray<D>): TypedArrayOf<D> => {
     requireEager('it reads values', READ_LATER);
     const copy = copyToBuffer(toView(x));
-    return typedArrayOver(copy, copy.storage.forReading()) as TypedArrayOf<D>;
+    return exposeElements(copy) as TypedArrayOf<D>;
   },
 );
 
@@ -101,5 +101,5 @@ export const dataOf = op('data', <D extends DType>(x: NDArray<D>): TypedArrayOf<
     const layout = `shape ${showShape(view.shape)} with strides ${showShape(view.strides)}`;
     fail('ERR_ND_LAYOUT', `${layout} is not C-contiguous; use copy().data or toTypedArray()`);
   }
-  return typedArrayOver(view, view.storage.expose()) as TypedArrayOf<D>;
+  return exposeElements(view) as TypedArrayOf<D>;
 });

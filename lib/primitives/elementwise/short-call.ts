@@ -91,12 +91,12 @@ export function withShortCall<F extends (...args: never[]) => NDArray>(
     if (direct[dtype.code] === undefined)
       direct[dtype.code] = directKernel(primitive, arity, rule, dtype);
     const kernel = direct[dtype.code];
-    if (!kernel || !isPackedAs(a, shape) || !a.storage.isIntact()) return undefined;
+    if (!kernel || !isPackedAs(a, shape) || !a.storage.hasValues()) return undefined;
     if (arity === 1) return run(kernel, a, 0);
     if (typeof second === 'number')
       return dtype.kind === 'float' ? run(kernel, a, second) : undefined;
     const b = peekView(second);
-    const isAlike = b?.dtype === dtype && isPackedAs(b, shape) && b.storage.isIntact();
+    const isAlike = b?.dtype === dtype && isPackedAs(b, shape) && b.storage.hasValues();
     return isAlike ? run(kernel, a, b) : undefined;
   };
   const call = (...args: never[]): NDArray => {

@@ -2,17 +2,32 @@
 
 import type { Scalar } from '../../../types/dtype.js';
 import type { DTypeInfo } from '../../core/dtype.js';
-import { writeElement } from '../../core/scalar.js';
-import type { Shape } from '../../core/shape.js';
+import { type Shape, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { allocateConstant } from '../../runtime/emit.js';
+import { BufferStorage } from '../../memory/storage.js';
+import { allocateConstant, denseView } from '../../runtime/emit.js';
 
 const RANK_0: Shape = [];
 
 /** A rank-0 constant, to be used as an input. */
 export function scalarView(value: Scalar, dtype: DTypeInfo): View {
   const view = allocateConstant(RANK_0, dtype);
-  const { bytes, byteOffset } = view.storage.forWriting();
-  writeElement(bytes, byteOffset, dtype, value);
+  view.storage.write(0, dtype, value);
   return view;
+}
+
+/** A packed constant, every element of which the caller must write before an op reads it. */
+export function blankConstant(shape: Shape, dtype: DTypeInfo): View {
+  return allocateConstant(shape, dtype);
+}
+
+/** A packed array in a buffer that the user can reach. */
+export function overBuffer(
+  buffer: ArrayBufferLike,
+  byteOffset: number,
+  shape: Shape,
+  dtype: DTypeInfo,
+): View {
+  const storage = BufferStorage.adopt(buffer, byteOffset, sizeOf(shape) * dtype.itemSize);
+  return denseView(storage, shape, dtype);
 }

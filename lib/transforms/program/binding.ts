@@ -1,9 +1,8 @@
-import { types } from 'node:util';
 import type { BufferHandle } from '../../../types/addon.js';
 import type { Region, Storage } from '../../core/storage.js';
 import type { Block } from '../../memory/block.js';
 import { returnBlock, takeBlock } from '../../memory/pool.js';
-import { BufferStorage, borrowBlock, bytesOf } from '../../memory/storage.js';
+import { BufferStorage } from '../../memory/storage.js';
 import type { Slot } from '../graph/graph.js';
 import type { BufferPlan } from './buffers.js';
 import type { Program } from './program.js';
@@ -39,7 +38,7 @@ export type Timing = 'now' | 'job' | 'queuedJob';
 export class Binding {
   readonly handles: BufferHandle[] = [];
   readonly #program: Program;
-  /** By buffer: a block to return after the run, or the result that has taken it. */
+  /** By buffer: a block or a storage to give up after the run. */
   readonly #held: (Block | BufferStorage | undefined)[];
 
   constructor(program: Program, args: readonly Placement[], timing: Timing) {
@@ -101,21 +100,17 @@ export class Binding {
 
   #bindInput(index: number, plan: BufferPlan, input: Placement, isolated: boolean): void {
     const { storage, shift } = input;
-    const region = storage.forReading();
     const start = shift + plan.begin;
-    if (!isolated || types.isSharedArrayBuffer(region.bytes.buffer)) {
-      this.#place(index, region, start);
-    } else if (storage.isPrivate) {
-      const block = borrowBlock(storage);
-      this.#held[index] = block;
-      this.#place(index, block, start);
-    } else {
-      // The user could transfer this buffer away, which would free it under the job.
-      const byteLength = plan.end - plan.begin;
-      const copy = this.#take(index, byteLength);
-      if (byteLength > 0) bytesOf(copy, byteLength).set(bytesOf(region, byteLength, start));
-      this.#place(index, copy, 0);
+    if (!isolated || storage.isShared) {
+      this.#place(index, storage.forReading(), start);
+      return;
     }
+    const borrowed = storage.borrow();
+    // The user could transfer any other buffer away, which would free it under the job.
+    const held = borrowed ?? BufferStorage.take(plan.end - plan.begin);
+    this.#held[index] = held as BufferStorage;
+    if (borrowed === undefined) held.copyFrom(storage, start);
+    this.#place(index, held.forReading(), borrowed === undefined ? 0 : start);
   }
 
   #place(index: number, { handle, byteOffset }: Region, skip: number): void {

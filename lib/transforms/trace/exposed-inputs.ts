@@ -1,19 +1,13 @@
 // JavaScript can change a typed array while a function is being traced, and the ops run later. So
 // what each op reads of one is copied when the op is recorded.
 
-import { types } from 'node:util';
-import { dtypes } from '../../core/dtype.js';
 import { denseStrides, range } from '../../core/shape.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
-import { takeBlock } from '../../memory/pool.js';
-import { BufferStorage, bytesOf } from '../../memory/storage.js';
+import { BufferStorage, WIDEST_ALIGNMENT } from '../../memory/storage.js';
 import { COPY_KERNEL } from '../../primitives/support/assign.js';
 import { runEagerly } from '../../runtime/eager.js';
 import { extentOf } from '../graph/graph.js';
-
-/** Every dtype's elements keep their alignment in a copy that starts at a multiple of this. */
-const ALIGNMENT = dtypes.complex128.itemSize;
 
 /** Where gaps make up all but this fraction of a view's extent, gathering beats reading them. */
 const SPARSE = 1 / 16;
@@ -34,23 +28,19 @@ function covers({ storage, begin }: Snapshot, [from, to]: readonly number[]): bo
   return from >= begin && to <= begin + storage.byteLength;
 }
 
-function newStorage(byteLength: number): Storage {
-  return new BufferStorage(takeBlock(byteLength), byteLength, true);
-}
-
 function takeSnapshot(source: Storage, [from, to]: readonly number[], copied: number): Snapshot {
   // Many overlapping parts, such as the columns of a matrix, share one copy of the whole.
   const isWhole = copied > 0 && copied + to - from > source.byteLength / 2;
-  const begin = isWhole ? 0 : from - (from % ALIGNMENT);
+  const begin = isWhole ? 0 : from - (from % WIDEST_ALIGNMENT);
   const byteLength = (isWhole ? source.byteLength : to) - begin;
-  const storage = newStorage(byteLength);
-  bytesOf(storage.forWriting(), byteLength).set(bytesOf(source.forReading(), byteLength, begin));
+  const storage = BufferStorage.take(byteLength);
+  storage.copyFrom(source, begin);
   return { storage, begin, copiedBytes: copied + byteLength };
 }
 
 function spanOf(view: View): Uint8Array {
   const [begin, end] = extentOf(view);
-  return bytesOf(view.storage.forReading(), end - begin, begin);
+  return view.storage.readableBytes(begin, end - begin);
 }
 
 function haveSameBytes(a: View, b: View): boolean {
@@ -66,7 +56,7 @@ function haveSameElements(first: View, second: View): boolean {
   if (density > SPARSE && haveSameBytes(first, second)) return true;
   if (density >= 1) return false;
   const [a, b] = views.map((view) => {
-    const storage = newStorage(size * dtype.itemSize);
+    const storage = BufferStorage.take(size * dtype.itemSize);
     const packed = new View(storage, dtype, shape, denseStrides(shape), 0, true);
     runEagerly(COPY_KERNEL.code, [packed], [view], []);
     return packed;
@@ -78,9 +68,9 @@ function haveSameElements(first: View, second: View): boolean {
 }
 
 function canChange({ storage, size }: View): boolean {
-  if (storage.isPrivate || size === 0 || !storage.isIntact()) return false;
+  if (storage.isPrivate || size === 0 || !storage.hasValues()) return false;
   // Shared memory is read live.
-  return !types.isSharedArrayBuffer(storage.forReading().bytes.buffer);
+  return !storage.isShared;
 }
 
 export class ExposedInputs {

@@ -68,7 +68,7 @@ export class Recording {
         this.#template = mapTree(result, mark);
       },
       // The function may have cached a constant, or a view of a captured array, for later traces.
-      spares: (x) => peekView(x)?.storage.isIntact() === true,
+      spares: (x) => peekView(x)?.storage.hasValues() === true,
     });
   }
 

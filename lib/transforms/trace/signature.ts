@@ -87,7 +87,7 @@ export function viewsMatching(
   let at = 0;
   for (let index = 0; index < args.length; index++) {
     const view = peekView(args[index]);
-    if (view === undefined || !view.storage.isIntact()) return undefined;
+    if (view === undefined || !view.storage.hasValues()) return undefined;
     const { shape, strides } = view;
     if (parts[at++] !== ARRAY || parts[at++] !== 2 + 2 * shape.length) return undefined;
     if (parts[at++] !== view.dtype || parts[at++] !== view.isWritable) return undefined;

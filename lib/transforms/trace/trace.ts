@@ -101,7 +101,8 @@ export class Trace implements Transform, Recorder {
 
   /** Stands for the `index`th array given to a compiled function. */
   placeholder(index: number, byteLength: number): Storage {
-    const storage = this.allocate(byteLength);
+    const storage = new TracedStorage(this.#status, byteLength);
+    storage.isArgument = true;
     this.#slots.set(storage, { byteLength, argument: index });
     return storage;
   }

@@ -1,5 +1,8 @@
+import type { Scalar } from '../../../types/dtype.js';
+import type { DTypeInfo } from '../../core/dtype.js';
 import { fail } from '../../core/errors.js';
-import type { Region, Storage } from '../../core/storage.js';
+import type { Exposed, Region, Storage } from '../../core/storage.js';
+import { WIDEST_ALIGNMENT } from '../../memory/storage.js';
 
 /** Not the trace itself, or each result would keep every input of its job from the collector. */
 export interface TraceStatus {
@@ -12,6 +15,8 @@ export class TracedStorage implements Storage {
   readonly trace: TraceStatus;
   #backing: Storage | undefined;
   #references = 1;
+  /** An argument lies wherever the caller's array does, which may differ at each call. */
+  isArgument = false;
 
   constructor(trace: TraceStatus, byteLength: number, backing?: Storage) {
     this.byteLength = byteLength;
@@ -30,6 +35,14 @@ export class TracedStorage implements Storage {
 
   get isPrivate(): boolean {
     return this.#backing?.isPrivate ?? true;
+  }
+
+  get isShared(): boolean {
+    return this.#backing?.isShared ?? false;
+  }
+
+  get alignment(): number | undefined {
+    return this.isArgument ? undefined : (this.#backing?.alignment ?? WIDEST_ALIGNMENT);
   }
 
   /** Takes over the caller's reference to `backing`. */
@@ -51,12 +64,44 @@ export class TracedStorage implements Storage {
     return other === this || !(this.isPrivate || other.isPrivate);
   }
 
-  isIntact(): boolean {
-    return this.#backing?.isIntact() ?? false;
+  hasValues(): boolean {
+    return this.#backing?.hasValues() ?? false;
   }
 
   check(): void {
     if (!this.trace.isOpen) this.#values().check();
+  }
+
+  read(at: number, dtype: DTypeInfo): Scalar {
+    return this.#values().read(at, dtype);
+  }
+
+  write(at: number, dtype: DTypeInfo, value: Scalar): void {
+    this.#values().write(at, dtype, value);
+  }
+
+  fill(byte: number): void {
+    this.#values().fill(byte);
+  }
+
+  copyFrom(source: Storage, at: number): void {
+    this.#values().copyFrom(source, at);
+  }
+
+  readableBytes(at: number, byteLength: number): Uint8Array {
+    return this.#values().readableBytes(at, byteLength);
+  }
+
+  writableBytes(at: number, byteLength: number): Uint8Array {
+    return this.#values().writableBytes(at, byteLength);
+  }
+
+  borrow(): Storage | undefined {
+    return this.#values().borrow();
+  }
+
+  hasBufferToItself(): boolean {
+    return this.#backing?.hasBufferToItself() ?? false;
   }
 
   forReading(): Region {
@@ -67,7 +112,7 @@ export class TracedStorage implements Storage {
     return this.#values().forWriting();
   }
 
-  expose(): Region {
+  expose(): Exposed {
     return this.#values().expose();
   }
 
