@@ -5,7 +5,7 @@ import { dtypes } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { ARGMAX, ARGMIN, NANARGMAX, NANARGMIN } from '../../primitives/reductions/arg-extrema.js';
 import type { ReductionAttributes } from '../../primitives/reductions/define.js';
-import type { Apply } from '../../primitives/support/define.js';
+import type { Apply } from '../../primitives/support/primitive.js';
 import { op } from '../../runtime/op.js';
 import { toAxis } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';

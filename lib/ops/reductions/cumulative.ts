@@ -12,7 +12,7 @@ import {
   NANCUMSUM,
   type ScanAttributes,
 } from '../../primitives/reductions/cumulative.js';
-import type { Apply } from '../../primitives/support/define.js';
+import type { Apply } from '../../primitives/support/primitive.js';
 import { reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { toAxis, toBoolean } from '../support/arguments.js';

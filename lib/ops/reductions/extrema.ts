@@ -7,7 +7,7 @@ import { SUBTRACT } from '../../primitives/elementwise/common.js';
 import { type ReductionAttributes, reducedShape } from '../../primitives/reductions/define.js';
 import { MAX, MIN, NANMAX, NANMIN } from '../../primitives/reductions/extrema.js';
 import { CONCATENATE } from '../../primitives/shape/concatenate.js';
-import type { Apply } from '../../primitives/support/define.js';
+import type { Apply } from '../../primitives/support/primitive.js';
 import { broadcasted, withNewAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';

@@ -10,7 +10,7 @@ import type { Elementwise } from '../../primitives/elementwise/define.js';
 import type { ReductionAttributes } from '../../primitives/reductions/define.js';
 import { NANPROD, PROD } from '../../primitives/reductions/prod.js';
 import { NANSUM, SUM } from '../../primitives/reductions/sum.js';
-import type { Apply } from '../../primitives/support/define.js';
+import type { Apply } from '../../primitives/support/primitive.js';
 import { op } from '../../runtime/op.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';

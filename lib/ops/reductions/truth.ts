@@ -6,7 +6,7 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import type { ReductionAttributes } from '../../primitives/reductions/define.js';
 import { ALL, ANY } from '../../primitives/reductions/extrema.js';
 import { COUNT_NONZERO } from '../../primitives/reductions/sum.js';
-import type { Apply } from '../../primitives/support/define.js';
+import type { Apply } from '../../primitives/support/primitive.js';
 import { op } from '../../runtime/op.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';

@@ -5,7 +5,8 @@ import { broadcastPair } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import { type ElementwiseKernel, KernelFamily } from '../../runtime/kernel.js';
-import { type Apply, primitive } from '../support/define.js';
+import { primitive } from '../support/define.js';
+import type { Apply } from '../support/primitive.js';
 import { PAIRINGS } from './pairings.js';
 
 export interface ElementwiseAttributes {

@@ -8,7 +8,8 @@ import { kernel } from '../../runtime/kernel.js';
 import { copyInto } from '../support/assign.js';
 import { scalarView } from '../support/constants.js';
 import { castTo } from '../support/copy.js';
-import { type Apply, primitive } from '../support/define.js';
+import { primitive } from '../support/define.js';
+import type { Apply } from '../support/primitive.js';
 
 export interface ScanAttributes {
   readonly axis: number;

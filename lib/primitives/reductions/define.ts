@@ -6,8 +6,9 @@ import type { Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import type { Kernel } from '../../runtime/kernel.js';
-import { type Apply, type OutRule, primitive } from '../support/define.js';
+import { type OutRule, primitive } from '../support/define.js';
 import type { Combiner } from '../support/fusion.js';
+import type { Apply } from '../support/primitive.js';
 
 export interface ReducedAxes {
   /** In ascending order. */

@@ -1,7 +1,7 @@
 // The smallest and largest elements, and whether any or all are not zero.
 
 import { kernel } from '../../runtime/kernel.js';
-import type { Apply } from '../support/define.js';
+import type { Apply } from '../support/primitive.js';
 import { type ReductionAttributes, reduction } from './define.js';
 
 /** The extreme of the chunks' extremes is that of the whole. */

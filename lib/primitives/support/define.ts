@@ -8,7 +8,7 @@ import type { View } from '../../core/view.js';
 import { allocate } from '../../runtime/emit.js';
 import { copyInto } from './assign.js';
 import type { Fusion } from './fusion.js';
-import { type ArrayType, declare } from './primitive.js';
+import { type Apply, type ArrayType, declare } from './primitive.js';
 import { perform, stack } from './stack.js';
 
 /** Whether a lowering can write to `out` itself. If not, it writes to new memory, which is copied. */
@@ -41,9 +41,6 @@ export interface Definition<A> {
    */
   shortcut?(inputs: readonly View[], attributes: A, out: View | undefined): View | undefined;
 }
-
-/** Returns the result, which is `out` if that is given. */
-export type Apply<A> = (inputs: readonly View[], attributes: A, out?: View) => View;
 
 export function checkOut(out: View, { shape, dtype }: ArrayType): void {
   if (!sameShape(out.shape, shape)) {

@@ -47,3 +47,6 @@ export function declare<A>(primitive: Primitive<A>): Primitive<A> {
   declared.set(primitive.name, primitive);
   return primitive;
 }
+
+/** Returns the result, which is `out` if that is given. */
+export type Apply<A> = (inputs: readonly View[], attributes: A, out?: View) => View;
