@@ -11,7 +11,7 @@ export interface CommentNames {
 
 /** The last comment above `line`, if it has a name for each column. */
 export function namesInComment(
-  { comments, delimiter, width }: Sample,
+  { rows, comments, delimiter, width }: Sample,
   line: number,
   hints: Hints,
 ): CommentNames | undefined {
@@ -39,6 +39,7 @@ export function namesInComment(
       .map((text) => split(text, at, by))
       .find(({ cells }) => (width > 0 ? cells.length === width : cells.length > 1 || by === ' '));
     if (row === undefined || (!header && (row.hasNumber || !row.hasText))) continue;
+    row.isSetApart = !comments.has(at + 1) && !rows.some((next) => next.line === at + 1);
     return { row, isGuess: width > 0 && delimiter !== ' ' && by !== delimiter };
   }
   return undefined;

@@ -63,28 +63,28 @@ function isBelowTitles(comment: SampleRow, names: readonly SampleRow[], sample: 
   return names.every(isAbove) && sample.rows.filter(isAbove).every(mayBeTitle);
 }
 
-/** Throws if the row that would start the data may be a header, such as `country,2019,2020`. */
-function checkIsData(row: SampleRow | undefined, sample: Sample): void {
-  if (row?.cells.length !== sample.width) return;
-  const rest = sample.body.filter(({ line }) => line > row.line);
-  const advice = 'so the row may be a header or data; set header to true or false';
+/** A cell that suggests that the row is a header, such as `country,2019,2020`, and how it does. */
+function doubtAbout(row: SampleRow | undefined, sample: Sample): [number, string] | undefined {
+  if (row?.cells.length !== sample.width) return undefined;
   const text = sample.textAboveNumbers(row);
   const number = row.kinds.indexOf('number');
   if (text >= 0 && number >= 0)
-    failUnclear(row, number, `is a number and ${show(row.cells[text].trim())} is not, ${advice}`);
-  if (text >= 0) failUnclear(row, text, `is text above numbers, ${advice}`);
+    return [number, `is a number and ${show(row.cells[text].trim())} is not`];
+  if (text >= 0) return [text, 'is text above numbers'];
+  const rest = sample.body.filter(({ line }) => line > row.line);
   const label = row.cells.findIndex(
     (cell, column) =>
       row.kinds[column] === 'text' &&
       !/^\d/.test(cell) &&
+      !sample.isLikeBelow(row, column) &&
       !rest.some(({ cells }) => cells[column] === cell),
   );
-  if (label >= 0) failUnclear(row, label, `is text, ${advice}`);
+  if (label >= 0) return [label, 'is text'];
   const hasIndex = isEmpty(row.cells[0]);
   const hasFractions = rest.some(({ cells }) => cells.some((cell) => /[.,]/.test(cell)));
   const mayBePandas = hasIndex || (hasFractions && sample.delimiter !== ' ');
-  if ((hasIndex || row.kinds[0] === 'number') && countsUp(row, mayBePandas))
-    failUnclear(row, hasIndex ? 1 : 0, `starts a count, ${advice}`);
+  const isCount = (hasIndex || row.kinds[0] === 'number') && countsUp(row, mayBePandas);
+  return isCount ? [hasIndex ? 1 : 0, 'starts a count'] : undefined;
 }
 
 export function findHeader(sample: Sample, hints: Hints): SampleRow | undefined {
@@ -96,11 +96,14 @@ export function findHeader(sample: Sample, hints: Hints): SampleRow | undefined 
   let { rows } = sample;
   const dataLine =
     rows.find((row) => !mayBeComment(row) && isPlainData(row, sample))?.line ?? Infinity;
-  const names = rows.filter((row) => row.line < dataLine && isNames(row, sample));
+  const names = rows.filter(
+    (row) => row.line < dataLine && (isNames(row, sample) || isAskedFor(row)),
+  );
   const { row: comment, isGuess } = namesInComment(sample, dataLine, hints) ?? {};
   if (comment && isBelowTitles(comment, names, sample)) {
     const at = rows.filter(({ line }) => line < comment.line).length;
-    if (!isGuess || isAskedFor(comment) || (!header && at === 0)) {
+    const hasRival = at > 0 || (header && doubtAbout(rows[0], sample));
+    if (!isGuess || isAskedFor(comment) || !hasRival) {
       rows = rows.toSpliced(at, 0, comment);
       names.push(comment);
     }
@@ -115,23 +118,27 @@ export function findHeader(sample: Sample, hints: Hints): SampleRow | undefined 
     // A header of numbers does not show itself, so only a caption can be a title above one.
     if (!header || !isCaption(row, next, sample) || isAskedFor(row)) return false;
     if (countsUp(next, false) || isAskedFor(next)) return true;
+    if (row.cells.length >= sample.width) return row.isSetApart;
     // Above `1,5` the caption may name one column, which the check of its width will say.
-    if (row.cells.length < sample.width)
-      return sample.delimiter !== ',' || !sample.body.every(isSplitFraction);
-    if (row.isSetApart) return true;
-    const advice = `set skipRows to ${row.line} or ${row.line - 1}`;
-    return failUnclear(row, 0, `may be a title, or a header with one name; ${advice}`);
+    return sample.delimiter !== ',' || !sample.body.every(isSplitFraction);
   };
   const start = mayHaveTitle ? rows.findIndex((row, at) => !isTitle(row, rows[at + 1])) : 0;
   const [first, next] = rows.slice(start);
-  if (header) return first;
-  if (!names.includes(first)) {
-    checkIsData(first, sample);
-    return undefined;
+  if (!header && !names.includes(first)) {
+    const doubt = doubtAbout(first, sample);
+    if (doubt === undefined) return undefined;
+    const advice = 'so the row may be a header or data; set header to true or false';
+    failUnclear(first, doubt[0], `${doubt[1]}, ${advice}`);
   }
+  if (first === undefined || !mayHaveTitle || isAskedFor(first)) return first;
+
   // The header may yet be a title, above names that are numbers or that leave the numbers unnamed.
   const isWeak =
     first === comment ? isGuess : first.cells.length > 1 && isCaption(first, next, sample);
-  if (mayHaveTitle && (isWeak || (first.isSetApart && !next?.hasNumber))) checkIsData(next, sample);
+  const mayBeTitle = isWeak || (first.isSetApart && !next?.hasNumber);
+  if ((header && isWeak) || (mayBeTitle && doubtAbout(next, sample))) {
+    const advice = `set skipRows to ${first.line} or ${first.line - 1}`;
+    failUnclear(first, 0, `may start a title or the header; ${advice}`);
+  }
   return first;
 }
