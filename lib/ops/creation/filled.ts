@@ -4,14 +4,13 @@ import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
 import { type DTypeInfo, dtypes, toOptionalDType } from '../../core/dtype.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
-import { type Order, type Shape, sizeOf } from '../../core/shape.js';
+import type { Order, Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { takeZeroedBlock } from '../../memory/pool.js';
 import { wrap } from '../../memory/scope.js';
-import { BufferStorage } from '../../memory/storage.js';
-import { copyInto } from '../../primitives/support/assign.js';
+import { zerosView } from '../../primitives/creation/zeros.js';
 import { scalarView } from '../../primitives/support/constants.js';
-import { allocate, denseView, seam } from '../../runtime/emit.js';
+import { FILL } from '../../primitives/support/copy.js';
+import { broadcasted } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toOrder, toShape } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
@@ -36,36 +35,8 @@ export type LikeCreator = <X extends ArrayLike, D extends DType = DTypeOf<X>>(
 
 type Filler = (shape: Shape, dtype: DTypeInfo, order?: Order) => View;
 
-/** From this size, pages that the system zeroes when first touched beat filling pooled memory. */
-const LAZY_ZEROS_BYTES = 2 ** 25;
-
-/** Up to this size, a native call costs more than the filling. */
-const FEW_ZEROS_BYTES = 2 ** 14;
-
-/** @internal For a result that is about to have all its pages touched anyway. */
-export function writtenZerosView(shape: Shape, dtype: DTypeInfo, order?: Order): View {
-  const view = allocate(shape, dtype, order);
-  const { byteLength } = view.storage;
-  if (byteLength > FEW_ZEROS_BYTES || seam.recorder !== undefined) {
-    return copyInto(view, scalarView(0, dtype));
-  }
-  view.storage.fill(0);
-  return view;
-}
-
-/** @internal */
-export function zerosView(shape: Shape, dtype: DTypeInfo, order?: Order): View {
-  const byteLength = sizeOf(shape) * dtype.itemSize;
-  if (byteLength < LAZY_ZEROS_BYTES || seam.recorder !== undefined) {
-    return writtenZerosView(shape, dtype, order);
-  }
-  const storage = new BufferStorage(takeZeroedBlock(byteLength), byteLength, true);
-  return denseView(storage, shape, dtype, order);
-}
-
 function filledWith(value: View, shape: Shape, dtype: DTypeInfo, order?: Order): View {
-  const source = value.broadcastTo(shape);
-  return copyInto(allocate(shape, dtype, order), source);
+  return FILL([broadcasted(value, shape)], { shape, dtype, order });
 }
 
 const onesView: Filler = (shape, dtype, order) =>
@@ -167,3 +138,6 @@ export const fullLike = op(
     return wrap(fillLike(x, options, fill));
   },
 );
+
+/** @internal */
+export { writtenZerosView, zerosView } from '../../primitives/creation/zeros.js';

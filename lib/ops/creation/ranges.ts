@@ -7,16 +7,17 @@ import { fail, show } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promoteAll, quotientOf, realOf, widenHalf } from '../../core/promotion.js';
 import { dtypeOfScalar } from '../../core/scalar.js';
-import { asPlainInteger, broadcastPair, padShape } from '../../core/shape.js';
+import { broadcastPair, padShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { RAMP, type Real, rampView } from '../../primitives/creation/ranges.js';
 import { WHERE } from '../../primitives/elementwise/common.js';
 import { copyInto } from '../../primitives/support/assign.js';
 import { scalarView } from '../../primitives/support/constants.js';
 import { castTo } from '../../primitives/support/copy.js';
 import { reshaped } from '../../primitives/support/views.js';
 import { allocate, emit } from '../../runtime/emit.js';
-import { type ElementwiseKernel, KernelFamily, kernel } from '../../runtime/kernel.js';
+import { type ElementwiseKernel, KernelFamily } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import {
   readOptions,
@@ -28,33 +29,6 @@ import {
 import { commonDType, operandView, toOperand } from '../support/operands.js';
 import { readAt } from '../support/read.js';
 import type { DTypeOptions } from './from-values.js';
-
-type Real = number | bigint;
-
-const RAMP = kernel('ramp');
-
-function rampIn(
-  working: DTypeInfo,
-  count: number,
-  first: Real,
-  step: Real,
-  dtype: DTypeInfo,
-): View {
-  const result = allocate([asPlainInteger(count)], dtype);
-  emit(RAMP, [result], [scalarView(first, working), scalarView(step, working)]);
-  return result;
-}
-
-/** @internal `first + i * step` for i below `count`. Integer dtypes take whole values. */
-export function rampView(count: number, first: Real, step: Real, dtype: DTypeInfo): View {
-  const isSingle = realOf(dtype).itemSize <= 4;
-  if (!isInteger(dtype)) {
-    return rampIn(isSingle ? dtypes.float32 : dtypes.float64, count, first, step, dtype);
-  }
-  const working = isSingle ? dtypes.uint32 : dtypes.uint64;
-  const wrapped = (term: Real): bigint => BigInt.asUintN(8 * working.itemSize, BigInt(term));
-  return rampIn(working, count, wrapped(first), wrapped(step), dtype);
-}
 
 function toReal(value: unknown): Real {
   const scalar = unwrapScalar(value);
@@ -229,7 +203,7 @@ export const linspace = op(
     if (typeof start === 'number' && typeof stop === 'number' && !isInteger(dtype)) {
       const step = (stop - start) / intervals;
       if (Number.isFinite(step) && step !== 0) {
-        const values = rampIn(working, count, 0 * step + start, step, dtype);
+        const values = RAMP([], { count, first: 0 * step + start, step, working, dtype });
         return wrap(withEnd(values, scalarView(stop, working)));
       }
     }
@@ -243,3 +217,6 @@ export const linspace = op(
   },
   4,
 ) as Linspace;
+
+/** @internal */
+export { rampView };

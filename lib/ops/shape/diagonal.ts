@@ -7,12 +7,14 @@ import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { writtenZerosView, zerosView } from '../../primitives/creation/zeros.js';
 import { choose } from '../../primitives/elementwise/common.js';
+import { diagonalView } from '../../primitives/shape/diagonal.js';
 import { copyInto } from '../../primitives/support/assign.js';
 import { scalarView } from '../../primitives/support/constants.js';
 import { copyOf } from '../../primitives/support/copy.js';
 import { op } from '../../runtime/op.js';
-import { type CreationOptions, writtenZerosView, zerosView } from '../creation/filled.js';
+import type { CreationOptions } from '../creation/filled.js';
 import {
   readOptions,
   splitOptions,
@@ -36,31 +38,6 @@ export interface DiagonalOptions {
   axis1?: number;
   /** The axis of the columns. @default 1 */
   axis2?: number;
-}
-
-/** @internal Diagonal `k` as the last axis, in place of the axes of the rows and columns. */
-export function diagonalView(
-  view: View,
-  k: number,
-  rows: number = view.rank - 2,
-  columns: number = view.rank - 1,
-): View {
-  const { shape, strides } = view;
-  const firstRow = Math.max(-k, 0);
-  const firstColumn = Math.max(k, 0);
-  const length = Math.max(Math.min(shape[rows] - firstRow, shape[columns] - firstColumn), 0);
-  const sizes: number[] = new Array(view.rank - 1);
-  const steps: number[] = new Array(view.rank - 1);
-  let at = 0;
-  for (let axis = 0; axis < view.rank; axis++) {
-    if (axis === rows || axis === columns) continue;
-    sizes[at] = shape[axis];
-    steps[at++] = strides[axis];
-  }
-  sizes[at] = length;
-  steps[at] = strides[rows] + strides[columns];
-  const skip = length === 0 ? 0 : firstRow * strides[rows] + firstColumn * strides[columns];
-  return view.restride(sizes, steps, skip);
 }
 
 /**

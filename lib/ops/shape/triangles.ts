@@ -6,6 +6,7 @@ import { dtypes, toOptionalDType } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { wrap } from '../../memory/scope.js';
+import { diagonalView } from '../../primitives/shape/diagonal.js';
 import { scalarView } from '../../primitives/support/constants.js';
 import { reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
@@ -13,7 +14,7 @@ import type { DTypeOptions } from '../creation/from-values.js';
 import { readOptions, splitOptions, toInteger, toShape } from '../support/arguments.js';
 import { toView, toViewOfRank } from '../support/convert.js';
 import type { OutOptions } from '../support/output.js';
-import { diagonalMatrices, diagonalView, type KOptions, keepBand } from './diagonal.js';
+import { diagonalMatrices, type KOptions, keepBand } from './diagonal.js';
 
 export type Triangle = <X extends ArrayLike, O extends DType = DTypeOf<X>>(
   x: X,

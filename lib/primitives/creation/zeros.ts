@@ -1,0 +1,46 @@
+import type { DTypeInfo } from '../../core/dtype.js';
+import { type Order, type Shape, sizeOf } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { takeZeroedBlock } from '../../memory/pool.js';
+import { BufferStorage } from '../../memory/storage.js';
+import { denseView } from '../../runtime/emit.js';
+import { copyInto } from '../support/assign.js';
+import { scalarView } from '../support/constants.js';
+import { NO_OUT, primitive } from '../support/define.js';
+import type { ArrayType } from '../support/primitive.js';
+
+/** From this size, pages that the system zeroes when first touched beat filling pooled memory. */
+const LAZY_ZEROS_BYTES = 2 ** 25;
+
+/** Up to this size, a native call costs more than the filling. */
+const FEW_ZEROS_BYTES = 2 ** 14;
+
+const NO_INPUTS: readonly View[] = [];
+
+/** An array of zeros. `mayBeLazy` lets the system zero each page when it is first touched. */
+const ZEROS = primitive<ArrayType & { mayBeLazy: boolean }>({
+  name: 'zeros',
+  // The lowering may fill its target's whole storage.
+  writesTo: NO_OUT,
+  result: (_, type) => type,
+  lower(target) {
+    const { storage } = target;
+    if (storage.byteLength <= FEW_ZEROS_BYTES && storage.hasValues()) storage.fill(0);
+    else copyInto(target, scalarView(0, target.dtype));
+  },
+  shortcut(_, { shape, dtype, order, mayBeLazy }, out) {
+    const byteLength = sizeOf(shape) * dtype.itemSize;
+    if (byteLength < LAZY_ZEROS_BYTES || !mayBeLazy || out !== undefined) return undefined;
+    const storage = new BufferStorage(takeZeroedBlock(byteLength), byteLength, true);
+    return denseView(storage, shape, dtype, order);
+  },
+});
+
+export function zerosView(shape: Shape, dtype: DTypeInfo, order?: Order): View {
+  return ZEROS(NO_INPUTS, { shape, dtype, order, mayBeLazy: true });
+}
+
+/** For a result that is about to have all its pages touched anyway. */
+export function writtenZerosView(shape: Shape, dtype: DTypeInfo, order?: Order): View {
+  return ZEROS(NO_INPUTS, { shape, dtype, order, mayBeLazy: false });
+}
