@@ -1,5 +1,6 @@
 // Reads the names of the columns from a comment such as `# t,v`, as `np.savetxt` writes a header.
 
+import { doubtAbout, isAskedFor } from './row-looks.js';
 import { splitLine } from './rows.js';
 import { type Hints, type Sample, SampleRow } from './sample.js';
 
@@ -10,7 +11,7 @@ export interface CommentNames {
 }
 
 /** The last comment above `line`, if it has a name for each column. */
-export function namesInComment(
+function namesInComment(
   { rows, comments, delimiter, width }: Sample,
   line: number,
   hints: Hints,
@@ -43,4 +44,28 @@ export function namesInComment(
     return { row, isGuess: width > 0 && delimiter !== ' ' && by !== delimiter };
   }
   return undefined;
+}
+
+/** A comment can be the header only if no names follow it, and no data comes before it. */
+function isBelowTitles(comment: SampleRow, names: readonly SampleRow[], sample: Sample): boolean {
+  const isAbove = ({ line }: SampleRow): boolean => line < comment.line;
+  const mayBeTitle = (row: SampleRow): boolean =>
+    row.kinds[0] === 'text' &&
+    !sample.isLikeBelow(row, 0) &&
+    (!row.hasNumber || row.isSetApart || row.cells.length < sample.width);
+  return names.every(isAbove) && sample.rows.filter(isAbove).every(mayBeTitle);
+}
+
+/** The comment above the data that may be the header, beside the rows that look like `names`. */
+export function commentAsHeader(
+  sample: Sample,
+  dataLine: number,
+  names: readonly SampleRow[],
+  hints: Hints,
+): CommentNames | undefined {
+  const comment = namesInComment(sample, dataLine, hints);
+  if (comment === undefined || !isBelowTitles(comment.row, names, sample)) return undefined;
+  const [first] = sample.rows;
+  const hasRival = first?.line < comment.row.line || (hints.header && doubtAbout(first, sample));
+  return comment.isGuess && hasRival && !isAskedFor(comment.row, hints) ? undefined : comment;
 }
