@@ -70,10 +70,10 @@ test('an array of another copy of the package names the two copies', () => {
 });
 
 test.each(['0', '5', '-1', "'1:'", "':'", "'...'", '[0, 1]', 'x.greater(2)'])(
-  'x[%s] names get and set, outside strict mode too',
+  'x[%s] is undefined, and an assignment names set, outside strict mode too',
   (index) => {
     const run = (code) => () => new Function('x', code)(x);
-    expect(expectCode(run(`x[${index}]`), 'ERR_ND_INDEX')).toMatch('x.get(i)');
+    expect(run(`return x[${index}]`)()).toBeUndefined();
     expect(expectCode(run(`x[${index}] = 9`), 'ERR_ND_INDEX')).toMatch('x.set(i, value)');
     expectValues(x.ravel(), 'float64', [0, 1, 2, 3, 4, 5]);
   },

@@ -130,6 +130,13 @@ test('a function may reuse a typed array of its own for several shifts', () => {
   }
 });
 
+test('a function may fill one typed array differently for each signature', () => {
+  const shape = new Int32Array(2);
+  const f = nd.compile((x) => x.reshape(shape.fill(1).fill(x.size, 1)));
+  const shapes = [2, 3, 2, 3].map((size) => f(nd.ones(size)).shape[1]);
+  expect(shapes).toEqual([2, 3, 2, 3]);
+});
+
 test('a typed array of shifts may be detached, in the trace or after it', () => {
   const [inside, after] = [Int32Array.of(1), Int32Array.of(1)];
   const f = nd.compile((x) => {

@@ -11,6 +11,10 @@ function listOf(values: TypedArray): unknown[] {
   return Array.from({ length: values.length }, (_, at) => values[at]);
 }
 
+function holds(values: TypedArray, list: readonly unknown[]): boolean {
+  return values.length === list.length && list.every((each, at) => each === values[at]);
+}
+
 function failChanged(before: readonly unknown[], after: TypedArray): never {
   const change = `has changed from ${show(before)} to ${show(listOf(after))} since the trace`;
   const detail = `a typed array that gives a shape, axis or count ${change}`;
@@ -68,17 +72,21 @@ export class Captures {
   }
 
   /**
-   * False if the function must be traced again, since a variable that held a disposed array may
-   * hold another now. Throws if numbers that were built into the trace have changed.
+   * False if the function must be traced again. A variable that held a disposed array may hold
+   * another now, and a typed array of numbers may be one that the function fills for itself.
    */
   areCurrent(): boolean {
     if (this.#arrays.size + this.#numbers.size + this.#growable.size === 0) return true;
     for (const x of this.#arrays) if (isDisposed(x)) return false;
     for (const [buffer, length] of this.#growable) if (buffer.byteLength > length) return false;
-    for (const [values, before] of this.#numbers) {
-      const isSame = values.length === before.length && before.every((n, at) => n === values[at]);
-      if (!isSame) failChanged(before, values);
-    }
+    for (const [values, before] of this.#numbers) if (!holds(values, before)) return false;
     return true;
+  }
+
+  /** Throws if a typed array of numbers differs even now that the function has run again. */
+  requireNumbersOf(earlier: Captures): void {
+    for (const [values, before] of earlier.#numbers) {
+      if (this.#numbers.has(values) && !holds(values, before)) failChanged(before, values);
+    }
   }
 }

@@ -65,6 +65,7 @@ export class Recording {
     trace.run({
       fn: () => fn(...signature.rebuild(placeholder)),
       finish: (result) => {
+        if (outdated) this.captures.requireNumbersOf(outdated.captures);
         this.#template = mapTree(result, mark);
       },
       // The function may have cached a constant, or a view of a captured array, for later traces.
