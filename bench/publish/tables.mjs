@@ -26,6 +26,14 @@ function table(texts, numbers, rows) {
 }
 
 /**
+ * The terminal shows each figure with its goal in brackets. The manual states only the figure.
+ *
+ * @param {string} sentence
+ * @returns {string}
+ */
+const withoutGoals = (sentence) => sentence.replace(/ \(goal [^)]*\)/g, '');
+
+/**
  * @param {number[]} speeds
  * @returns {string[]}
  */
@@ -61,7 +69,7 @@ function section({ name, title, goal, rows }) {
   return [
     `### ${title} (\`${name}\`)`,
     table(['Workload', 'Inputs'], COLUMNS, cells),
-    describeGoal(speeds, goal),
+    withoutGoals(describeGoal(speeds, goal)),
     ...(faults.length > 0 ? [faults.map((fault) => `- ${fault}`).join('\n')] : []),
   ];
 }
@@ -77,6 +85,9 @@ export function fullResults(groups, extras, machine, rounds) {
   return [
     `${machine} ${rounds} rounds.`,
     ...groups.flatMap(section),
-    ...EXTRAS.flatMap(({ name, title }) => [`### ${title} (\`${name}\`)`, extras[name]]),
+    ...EXTRAS.flatMap(({ name, title }) => [
+      `### ${title} (\`${name}\`)`,
+      withoutGoals(extras[name]),
+    ]),
   ].join('\n\n');
 }
