@@ -5,7 +5,7 @@ import { running } from './errors.js';
 const DRAWS =
   'random uniform integers standardNormal normal standardExponential exponential gamma beta binomial poisson';
 
-/** The ops that take a list which is often written without its brackets, and how it should look. */
+/** Ops that take a list which users often write without brackets, and the advice for each. */
 const LISTS: readonly (readonly [ops: string, mend: string])[] = [
   ['empty zeros ones full reshape broadcastTo', 'the shape goes in brackets: [2, 3]'],
   [DRAWS, 'the shape goes in brackets, after any parameters: [2, 3]'],

@@ -9,7 +9,10 @@ import { addonsForbidden, glibcVersion, loadError } from './load-error.js';
 /** The paths that were tried, each with what became of it. */
 type Attempts = Map<string, string>;
 
-/** Turbopack writes /ROOT for the root of the project, which is the working folder or above it. */
+/**
+ * In `__dirname`, Turbopack writes /ROOT in place of the project's root. This finds the real root,
+ * which is the working folder or one above it.
+ */
 function withRealRoot(folder: string): string {
   const [, fromRoot] = /^[\\/]ROOT[\\/](.+)/.exec(folder) ?? [];
   if (fromRoot === undefined) return folder;
@@ -25,7 +28,7 @@ const here =
     ? withRealRoot(__dirname)
     : (require.resolve.paths('.')?.[0] ?? '.');
 
-// Bundlers rewrite `require` itself.
+// A bundler would rewrite a plain `require`, and try to put the binary in the bundle.
 const requireAtRunTime = createRequire(resolve(here, 'index.js'));
 
 function installedPackage(): string | undefined {
@@ -51,12 +54,12 @@ function* roots(attempts: Attempts): Generator<string> {
   else attempts.set(installed, `is version ${version}, but ${STRIDEWISE_VERSION} was bundled`);
 }
 
-/** The C library of this process, where Linux tells. */
+/** The C library of this process, or undefined if /proc cannot be read. */
 function runningLibc(): string | undefined {
   try {
     return readFileSync('/proc/self/maps', 'utf8').includes('/ld-musl-') ? 'musl' : 'glibc';
   } catch (error) {
-    // Under Node's permission model a report still tells, though it is slower.
+    // Node's permission model hides /proc. A diagnostic report has the answer too, but is slower.
     if ((error as NodeJS.ErrnoException).code !== 'ERR_ACCESS_DENIED') return undefined;
     return glibcVersion() === undefined ? 'musl' : 'glibc';
   }
@@ -64,7 +67,7 @@ function runningLibc(): string | undefined {
 
 function choiceOfNodeGypBuild(root: string): string | undefined {
   try {
-    // Its main file loses `path` in a runtime that has `require.addon`.
+    // The package's main file lacks `path` in a runtime that has `require.addon`.
     return require('node-gyp-build/node-gyp-build.js').path(root);
   } catch {
     return undefined;
@@ -72,8 +75,9 @@ function choiceOfNodeGypBuild(root: string): string | undefined {
 }
 
 /**
- * node-gyp-build takes a binary of any name, believes `npm_config_arch` over the process, and takes
- * Alpine to mean musl. So its choice is checked, and followed by the files that this process needs.
+ * The files to try, in order. node-gyp-build's choice comes first, but can be wrong: it accepts a
+ * binary of any name, trusts `npm_config_arch` over the running process, and assumes that Alpine
+ * means musl. So it is checked, and followed by the paths that suit this process.
  */
 function* candidates(root: string, libc: string | undefined): Generator<string> {
   const choice = choiceOfNodeGypBuild(root) ?? '';

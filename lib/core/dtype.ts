@@ -84,7 +84,7 @@ const BY_TYPED_ARRAY = new Map<string, DTypeInfo>([
   ['Float16Array', dtypes.float16],
 ]);
 
-/** Goes by the tag, since `instanceof` fails for an array from another realm. */
+/** Uses the class's name, since `instanceof` fails for a typed array from another `vm` context. */
 export function dtypeOfTypedArray(values: TypedArray): DTypeInfo {
   const tag = values[Symbol.toStringTag];
   return BY_TYPED_ARRAY.get(tag) ?? fail('ERR_ND_DTYPE', `no dtype matches a ${show(tag)}`);

@@ -36,7 +36,7 @@ export function fail(code: ErrorCode, detail: string): never {
 
 /** @internal */
 export function failReceiver(expected: string, self: unknown): never {
-  // Not shown, since showing a proxy for an array would call its members again.
+  // The message leaves out `self`: if it is a proxy for an array, showing it would fail here again.
   return fail('ERR_ND_ARGUMENT', `a member of ${expected} was used on another ${typeof self}`);
 }
 

@@ -18,7 +18,7 @@ interface FloatLimits {
   readonly smallestNormal: number;
 }
 
-/** Of a float dtype, or of a complex dtype's parts. */
+/** The limits of a float dtype, or of a complex dtype's parts. */
 export function floatLimitsOf(dtype: DTypeInfo): FloatLimits {
   const { name, itemSize } = realOf(dtype);
   const fractionBits = FRACTION_BITS[name as FloatDType];

@@ -21,7 +21,8 @@ export function toHalfBits(value: number, format: HalfFormat): number {
   const sign = value < 0 || Object.is(value, -0) ? SIGN : 0;
   const magnitude = Math.min(Math.abs(value), 2 ** (bias + 1));
   const exponent = Math.max(Math.floor(Math.log2(magnitude)), 1 - bias);
-  // Beside 2^52 a double has no fraction, so the sum rounds. A carry runs into the exponent.
+  // A double as large as 2^52 has no fraction, so adding that and taking it away rounds to a whole
+  // number. If rounding up overflows the significand, the carry rightly raises the exponent.
   const significand = magnitude * 2 ** (fractionBits - exponent) + 2 ** 52 - 2 ** 52;
   return sign | (((exponent + bias - 1) << fractionBits) + significand);
 }

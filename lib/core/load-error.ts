@@ -3,7 +3,7 @@
 const errorOf = (message: string): Error =>
   Object.assign(new Error(message), { code: 'ERR_ND_LOAD' });
 
-/** Undefined where the C library is another. */
+/** The version of glibc, or undefined if the process uses another C library. */
 export function glibcVersion(): string | undefined {
   const report = process.report as NodeJS.ProcessReport & { excludeNetwork?: boolean };
   const { excludeNetwork = false } = report;

@@ -14,25 +14,28 @@ export const CONTENTS = '(contents)';
 /** @internal The key of the field that stops `structuredClone` and `postMessage`. */
 export const CLONE = '(clone)';
 
-/** No symbol can be cloned, and the error that says so quotes this one. */
+/** Cloning a symbol throws an error that quotes its description, so this one holds the advice. */
 const UNCLONEABLE = Symbol('an NDArray: use copy(), or toMessage() to post it');
 
 let lastIdentity = 0;
 
-/** Wraps around, to stay a small integer. */
+/** A number that tells arrays apart. It wraps around, so that V8 can keep it as a small integer. */
 function nextIdentity(): number {
   lastIdentity = (lastIdentity + 1) & 0x3fffffff;
   return lastIdentity;
 }
 
 let hasBrand: (value: object) => boolean;
-/** The same test, kept from lists and options: V8 inlines it only while it sees few kinds of object. */
+/**
+ * A copy of `hasBrand` for values that are almost always arrays. V8 inlines the test only while it
+ * has seen few kinds of object, so lists and options must not reach this copy.
+ */
 let hasExpectedBrand: (value: object) => boolean;
 let liveViewOf: (x: NDArray) => View | undefined;
 let lastViewOf: (x: NDArray) => View;
-/** @internal `x.dispose()`, for what is known to be an array. */
+/** @internal Does what `x.dispose()` does, without checking that `x` is an array. */
 export let disposeHandle: (x: NDArray) => void;
-/** @internal Where the scopes' stack last held the array. */
+/** @internal The array's last position on the stack of lib/memory/scope.ts. */
 export let stackIndexOf: (x: NDArray) => number;
 /** @internal */
 export let setStackIndex: (x: NDArray, index: number) => void;
@@ -154,7 +157,7 @@ export function isHandle(value: unknown): value is NDArray {
   return !Array.isArray(value) && !ArrayBuffer.isView(value) && hasExpectedBrand(value);
 }
 
-/** @internal A member's `this`, which may be anything, such as a proxy for an array. */
+/** @internal Returns a member's `this`, or throws if that is no array, but a proxy for one, say. */
 export function own<X>(self: X): X {
   const isArray = typeof self === 'object' && self !== null && hasExpectedBrand(self);
   return isArray ? self : failReceiver('an NDArray', self);
@@ -169,7 +172,7 @@ export function isDisposed(x: NDArray): boolean {
   return liveViewOf(x) === undefined;
 }
 
-/** @internal Nothing unless `value` is an array that has not been disposed. */
+/** @internal The view of `value`, or undefined unless it is an array that is not disposed. */
 export function peekView(value: unknown): View | undefined {
   return isHandle(value) ? liveViewOf(value) : undefined;
 }

@@ -20,7 +20,7 @@ export function canCastSafely(from: DTypeInfo, to: DTypeInfo): boolean {
   return partSize > from.itemSize || (isInexact(to) && partSize === 8);
 }
 
-/** By dtype code: a bit for each entry of SMALLEST_FIRST that holds it. */
+/** For each dtype's code, a mask with bit `i` set if `SMALLEST_FIRST[i]` holds all its values. */
 const HOLDERS = new Int32Array(SMALLEST_FIRST.length);
 for (const from of SMALLEST_FIRST) {
   SMALLEST_FIRST.forEach((to, bit) => {
@@ -36,7 +36,10 @@ export function promote(a: DTypeInfo, b: DTypeInfo): DTypeInfo {
   return narrowest(HOLDERS[a.code] & HOLDERS[b.code]);
 }
 
-/** Not a fold of `promote`: int8, uint8 and float16 give float16, though the first two give int16. */
+/**
+ * The smallest dtype that holds all of these. Promoting them in pairs could give a wider one: int8,
+ * uint8 and float16 give float16, though the first two alone give int16.
+ */
 export function promoteAll(all: Iterable<DTypeInfo>): DTypeInfo {
   let holders = -1;
   for (const dtype of all) holders &= HOLDERS[dtype.code];

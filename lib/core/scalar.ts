@@ -28,7 +28,9 @@ export function dtypeOfScalar(value: Scalar): DTypeInfo {
   return typeof value === 'boolean' ? dtypes.bool : dtypes.complex128;
 }
 
-/** By dtype code: the lowest integer and the one above the highest, both exact as numbers. */
+/**
+ * For each dtype's code, its lowest integer and the one above its highest. Both are exact doubles.
+ */
 const LOWEST: number[] = [];
 const ABOVE: number[] = [];
 for (const { code, kind, itemSize } of Object.values(dtypes)) {
@@ -36,7 +38,7 @@ for (const { code, kind, itemSize } of Object.values(dtypes)) {
   LOWEST[code] = kind === 'signed' ? -ABOVE[code] : 0;
 }
 
-/** As numbers, so the highest of a 64-bit dtype is rounded up. */
+/** The limits are numbers and not bigints, so the highest of a 64-bit dtype is rounded up. */
 export function integerRangeOf(dtype: DTypeInfo): [lowest: number, highest: number] {
   return [LOWEST[dtype.code], ABOVE[dtype.code] - 1];
 }
@@ -45,7 +47,7 @@ export function fitsInteger(value: number | bigint, dtype: DTypeInfo): boolean {
   return value >= LOWEST[dtype.code] && value < ABOVE[dtype.code];
 }
 
-/** Whole values must fit; the others saturate, as they do in a cast. */
+/** An integer that is out of range throws. Any other number saturates, as it does in a cast. */
 function toIntegerElement(value: number | bigint, dtype: DTypeInfo): number | bigint {
   if (fitsInteger(value, dtype)) return typeof value === 'number' ? Math.trunc(value) : value;
   if (isWeakInteger(value)) fail('ERR_ND_VALUE', `${value} is out of range for ${dtype.name}`);

@@ -7,7 +7,7 @@ export type Order = 'C' | 'F';
 
 export const MAX_RANK = 32;
 
-/** Empty arrays must also count their other axes exactly, as in NumPy. */
+/** The number of elements. As in NumPy, the other axes must not be too large even if one is 0. */
 export function sizeOf(shape: Shape): number {
   let size = 1;
   let isEmpty = false;
@@ -36,7 +36,7 @@ export function denseStrides(shape: Shape, order: Order = 'C'): number[] {
   return strides;
 }
 
-/** As `shape.with`, which costs several times as much. */
+/** Does what `shape.with(axis, value)` does, several times faster. */
 export function withEntry(shape: Shape, axis: number, value: number): Shape {
   const changed: number[] = new Array(shape.length);
   for (let at = 0; at < shape.length; at++) changed[at] = at === axis ? value : shape[at];
@@ -44,8 +44,9 @@ export function withEntry(shape: Shape, axis: number, value: number): Shape {
 }
 
 /**
- * A whole number as V8 holds small integers, and never -0. One boxed number makes its list a list
- * of doubles, and code that has seen such a list converts every other that it reads.
+ * Gives a whole number in the form that V8 uses for small integers, and 0 for -0. Arithmetic can
+ * leave a whole number stored as a double. One of those makes its whole list a list of doubles, and
+ * code that has seen such a list converts every other that it reads, which slows small ops.
  */
 export function asPlainInteger(whole: number): number {
   return Math.trunc(whole + 0);

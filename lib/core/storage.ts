@@ -17,8 +17,9 @@ export interface Region {
 }
 
 /**
- * What holds the elements of an array and its views. Ops use only what it says here that it can do,
- * so a storage need not be memory at all: in a trace it is a promise of some. Positions are in bytes.
+ * What holds the elements of an array and its views. Ops use only this interface, so a storage need
+ * not be memory at all: while a function is traced, it stands for a result that will be computed
+ * later. Positions are in bytes.
  */
 export interface Storage {
   readonly byteLength: number;
@@ -41,16 +42,16 @@ export interface Storage {
   fill(byte: number): void;
   /** Fills this storage with the bytes of `source` from `at` on. */
   copyFrom(source: Storage, at: number): void;
-  /** A window on the bytes, for files. It is good until the next op writes to the storage. */
+  /** The bytes themselves, for files. The result is valid until an op writes to the storage. */
   readableBytes(at: number, byteLength: number): Uint8Array;
   writableBytes(at: number, byteLength: number): Uint8Array;
 
   /**
    * A second storage that keeps the bytes as they are now, with no copy until one of the two is
-   * written. None unless this one is private. The caller disposes it.
+   * written. Gives undefined unless this one is private. The caller disposes it.
    */
   borrow(): Storage | undefined;
-  /** Gives the buffer up to the user, for good. */
+  /** Lets the user reach the buffer. The storage is never private again. */
   expose(): Exposed;
   /** Whether `expose` would copy nothing, and give a buffer that no other storage uses. */
   hasBufferToItself(): boolean;

@@ -23,7 +23,8 @@ export class View {
   /** In elements. */
   declare readonly strides: Shape;
   declare readonly isWritable: boolean;
-  // Without `declare` these start as undefined, so one large value cannot make V8 box later ones.
+  // These two have no `declare`, so they start as undefined and V8 does not treat them as number
+  // fields. Otherwise one large value would make it allocate a double for them in every later view.
   /** In bytes, from the start of the storage. */
   readonly offset: number;
   readonly size: number;
@@ -73,7 +74,9 @@ export class View {
     return skip;
   }
 
-  /** The same storage under another geometry, starting `skip` elements further on. */
+  /**
+   * A view of the same storage with other shape and strides, starting `skip` elements further on.
+   */
   restride(shape: Shape, strides: Shape, skip = 0): View {
     const offset = this.size === 0 ? this.offset : this.offset + skip * this.dtype.itemSize;
     return new View(this.storage, this.dtype, shape, strides, offset, this.isWritable);
@@ -99,7 +102,7 @@ export class View {
     );
   }
 
-  /** Keeps the given axes, in that order, at index 0 of the others. */
+  /** Keeps the given axes, in that order. Any other axis is dropped, and read at index 0. */
   permute(axes: readonly number[]): View {
     const shape: number[] = new Array(axes.length);
     const strides: number[] = new Array(axes.length);
@@ -179,12 +182,13 @@ export class View {
     return new View(this.storage, this.dtype, shape, strides, this.offset, false);
   }
 
-  /** The elements, read in C order, under a shape of the same size; none if no strides can. */
+  /** A view of the same elements in C order, with a new shape. Undefined if that needs a copy. */
   reshape(shape: Shape): View | undefined {
     if (this.isDense()) return this.restride(shape, denseStrides(shape));
     const strides = shape.slice();
-    // From the inside out, each new axis takes its size from a run of old axes that are evenly
-    // spaced, and the run grows when it has too few elements left.
+    // Old axes can be merged where their elements are evenly spaced. Going from the last axis to
+    // the first, `left` counts the merged elements that no new axis has taken yet. While the next
+    // new axis does not divide that count, one more old axis is merged in.
     let oldAxis = this.rank - 1;
     let left = 1;
     let stride = 1;

@@ -8,13 +8,16 @@ import { requireRoom } from './limit.js';
 export interface Block extends Region {
   readonly handle: ArrayBuffer;
   readonly capacity: number;
-  /** Its storage, and each job that is reading it. */
+  /** How many storages use it: the one that it was taken for, and each that borrows it. */
   users: number;
-  /** While in the pool, the block below it in its bin. */
+  /** While it is in the pool, the next free block of the same capacity. */
   next: Block | undefined;
 }
 
-/** Blocks up to this size are cut from slabs, since a buffer of their own costs more than the op. */
+/**
+ * Blocks up to this size are cut from a slab, which is a buffer that many blocks share. Making a
+ * buffer for each would cost more than the op that fills it.
+ */
 export const MAX_SLAB_BLOCK = 1024;
 
 /** Small, because one live block keeps its whole slab from the collector. */
@@ -47,8 +50,10 @@ export function checkByteLength(byteLength: number): void {
 }
 
 /**
- * Under `--zero-fill-buffers`, a failed `allocUnsafeSlow` ends the process. A worker's options may
- * not show that flag, so the largest buffers avoid the call too: their fresh pages are zero anyway.
+ * Buffers of at least this size are never made by `allocUnsafeSlow`, because under
+ * `--zero-fill-buffers` a failure of that call ends the process. A worker may not see that flag in
+ * its options, so the largest buffers always avoid the call. That costs nothing, since their fresh
+ * pages are zero anyway.
  */
 const LEAST_ALWAYS_ZEROED = /--zero.fill.buffers/.test(
   `${process.execArgv} ${process.env.NODE_OPTIONS}`,

@@ -35,7 +35,7 @@ export function runCollector(): void {
   const { isMainThread }: typeof import('node:worker_threads') = require('node:worker_threads');
   if (!isMainThread && !process.versions.bun && !process.versions.deno) {
     collector ??= exposeCollector();
-    // Another thread frees the buffers that a collection finds, and the next one waits for it.
+    // V8 frees dead buffers on another thread. The second collection waits until that is done.
     collector?.();
     collector?.();
   } else {

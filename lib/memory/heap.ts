@@ -1,4 +1,4 @@
-/** Running out of JavaScript heap would end the process, so whatever is large asks first. */
+/** Running out of JavaScript heap ends the process, so call this before making a large value. */
 export function fitsHeap(bytes: number): boolean {
   // Loaded only here, since it would slow every import of the library.
   const v8: typeof import('node:v8') = require('node:v8');

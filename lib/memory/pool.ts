@@ -36,7 +36,7 @@ function pop(bin: Bin | undefined): Block | undefined {
   return block;
 }
 
-/** Eight sizes to each doubling, so at most an eighth is wasted. */
+/** Rounds a size up to one of eight steps between powers of two, which wastes at most an eighth. */
 function capacityFor(byteLength: number): number {
   if (byteLength > MAX_POOLED_BYTES) return byteLength;
   const step = 1 << (28 - Math.clz32(byteLength - 1));
@@ -57,7 +57,7 @@ function allocateBlock(capacity: number, zeroed: boolean): Block {
   try {
     return newBlock(capacity, zeroed);
   } catch {
-    // The runtime collects garbage before it gives up, which then includes the pool.
+    // Emptying the pool makes its blocks garbage, which the runtime collects before it fails again.
     emptyCaches();
     return newBlock(capacity, zeroed);
   }
@@ -73,7 +73,10 @@ export function takeBlock(byteLength: number): Block {
   return block;
 }
 
-/** For large sizes: the system supplies zeroed pages only as they are touched. */
+/**
+ * A fresh block of zeros. It suits large sizes, since the system zeroes a page only when it is
+ * first touched.
+ */
 export function takeZeroedBlock(byteLength: number): Block {
   return allocateBlock(capacityFor(byteLength), true);
 }
@@ -112,7 +115,7 @@ export function returnBlock(block: Block): void {
   }
 }
 
-/** The pool, and what the native code keeps for reuse. */
+/** Empties the pool, and frees what the native code keeps for reuse. */
 export function emptyCaches(): void {
   addon.emptyCaches();
   for (const bin of slabBins) bin.top = undefined;
@@ -120,7 +123,10 @@ export function emptyCaches(): void {
   pooled.slabBlocks = pooled.slabBytes = pooled.bytes = 0;
 }
 
-/** Native code cannot ask for garbage to be collected, so its next attempt gets that done for it. */
+/**
+ * Native code cannot have garbage collected. So when it runs out of memory, this frees what it can,
+ * and the user's next attempt may succeed.
+ */
 export function reclaimAfter(fault: Fault): void {
   if (fault.code !== 'ERR_ND_MEMORY') return;
   emptyCaches();

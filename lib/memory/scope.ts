@@ -1,4 +1,6 @@
-// Scopes nest, so two stacks hold what each has made. Every op is a scope too, which is how its
+// A scope disposes what was made while it was open. Scopes nest, so all of them share two stacks,
+// one of arrays and one of storages, and each owns what lies above the heights at which it opened.
+// A scope's "mark" is that height on the stack of arrays. Every op is a scope too, which is how its
 // temporaries reach the pool, whether it returns or throws.
 
 import type { DType } from '../../types/dtype.js';
@@ -15,7 +17,7 @@ import type { View } from '../core/view.js';
 
 const arrays: (NDArray | undefined)[] = [];
 const storages: (Storage | undefined)[] = [];
-/** For each open scope, where its storages start. Its mark is where its arrays start. */
+/** For each open scope, the height of `storages` when it opened. */
 const firstStorages: number[] = [];
 const counts = { arrays: 0, storages: 0, scopes: 0 };
 
@@ -40,7 +42,10 @@ function untrackSince(mark: number): void {
   while (counts.arrays > mark) arrays[--counts.arrays] = undefined;
 }
 
-/** Reads the user's objects. Arrays that their getters make are the user's, and not the op's. */
+/**
+ * Calls `read` on an object of the user's. Its getters may make arrays, which belong to the user,
+ * so the op's scope must not dispose them.
+ */
 export function readingUserValues<T, R>(read: (value: T) => R, value: T): R {
   const mark = counts.arrays;
   try {
@@ -57,13 +62,16 @@ export function snapshot<T extends object>(value: T): T {
   return readingUserValues(shallowCopy, value);
 }
 
-/** Some fields of the user's object, each read once. Any other value has none. */
+/**
+ * Some fields of the user's object, each read once. They are undefined if `value` has no such
+ * fields.
+ */
 export function fieldsOf<T, K extends keyof T>(value: T, keys: readonly K[]): Partial<Pick<T, K>> {
   const read = (source: T): object => Object.fromEntries(keys.map((key) => [key, source?.[key]]));
   return readingUserValues(read, value);
 }
 
-/** The handle that the user gets for a view. */
+/** The NDArray that the user gets for a view. It belongs to the innermost scope. */
 export function wrap<D extends DType>(view: View): NDArray<D> {
   const x = createHandle<D>(view);
   trackArray(x);
@@ -74,7 +82,7 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
   if (typeof value !== 'object' || value === null) return false;
   const prototype = Object.getPrototypeOf(value);
   if (prototype === Object.prototype) return true;
-  // Another realm has an Object.prototype of its own.
+  // An object from another `vm` context has another Object.prototype.
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
@@ -90,7 +98,10 @@ export function reachableFrom(result: unknown): Set<unknown> {
   return found;
 }
 
-/** Whether `result` is the scope's only array, or lists them all in order, as an op's does. */
+/**
+ * Whether `result` is the scope's only array, or a list of all its arrays in order. That is true of
+ * most ops, and spares a search through the result.
+ */
 function returnsAll(mark: number, result: unknown): boolean {
   const count = counts.arrays - mark;
   if (count === 0 || typeof result !== 'object') return count === 0;
@@ -112,7 +123,9 @@ export function openScope(): number {
   return counts.arrays;
 }
 
-/** Leaves the others at the top of the stack. */
+/**
+ * Disposes the scope's arrays, except the returned ones, which stay on the stack from `mark` up.
+ */
 function disposeArrays(mark: number, result: unknown, returned: Set<unknown> | undefined): void {
   const end = counts.arrays;
   counts.arrays = mark;
@@ -126,8 +139,8 @@ function disposeArrays(mark: number, result: unknown, returned: Set<unknown> | u
 }
 
 /**
- * Disposes what was made since `mark`, except the arrays in `result`, which pass to the enclosing
- * scope or escape them all.
+ * Disposes what was made since `mark`, except the arrays in `result`. Those pass to the enclosing
+ * scope, or with `'escape'` belong to no scope at all.
  */
 export function closeScope(mark: number, result: unknown, fate?: 'escape'): void {
   let keepsAll = false;

@@ -38,10 +38,10 @@ export const WIDEST_ALIGNMENT = 16;
 
 /** Memory that holds values now: a block of the library's, or a buffer that the user can reach. */
 export class BufferStorage implements Storage {
-  // Without `declare`, as the numbers of a View are.
+  // This has no `declare`, for the reason given at `offset` in lib/core/view.ts.
   readonly byteLength: number;
   declare isPrivate: boolean;
-  /** A Block while private; none once the block has gone back to the pool. */
+  /** A Block while the storage is private, and undefined once that has gone back to the pool. */
   declare private region: Region | undefined;
   declare private references: number;
 
@@ -149,7 +149,9 @@ export class BufferStorage implements Storage {
     return this.region ?? failDisposed();
   }
 
-  /** A borrower keeps the block that it is reading, and this storage moves to a copy. */
+  /**
+   * If the block is borrowed, this storage first moves to a copy, so the borrower sees no change.
+   */
   forWriting(): Region {
     const region = this.forReading();
     if (!this.isPrivate || (region as Block).users === 1) return region;
@@ -166,7 +168,11 @@ export class BufferStorage implements Storage {
     return { buffer: bytes.buffer, byteOffset };
   }
 
-  /** The user must not see what other arrays have in a slab, or had in the block's margins. */
+  /**
+   * The user is about to reach the whole buffer, and must not see the bytes of other arrays. So a
+   * piece of a slab moves to a buffer of its own, and a larger block has the bytes around it
+   * zeroed.
+   */
   private leavePool(block: Block): void {
     if (block.capacity <= MAX_SLAB_BLOCK) {
       const own = regionIn(newBuffer(this.byteLength, true), 0);
