@@ -101,3 +101,10 @@ export function range(count: number): number[] {
 export function broadcastAll(shapes: readonly Shape[]): Shape {
   return shapes.reduce(broadcastPair, []);
 }
+
+/** Negative indices count from the end. */
+export function wrapIndex(index: number, size: number, axis?: number): number {
+  if (index >= -size && index < size) return index < 0 ? index + size : index;
+  const where = axis === undefined ? '' : `axis ${axis} of `;
+  return fail('ERR_ND_INDEX', `index ${index} is out of range for ${where}size ${size}`);
+}

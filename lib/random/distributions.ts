@@ -13,12 +13,12 @@ import {
   toShape,
 } from '../ops/support/arguments.js';
 import { toView } from '../ops/support/convert.js';
-import { produce, writableViewOf } from '../ops/support/output.js';
+import { resultOf, toOut } from '../ops/support/output.js';
+import { type Distribution, DRAW } from '../primitives/random/draw.js';
+import type { Stream } from '../primitives/random/stream.js';
 import { scalarView } from '../primitives/support/constants.js';
 import { castTo } from '../primitives/support/copy.js';
-import { allocate } from '../runtime/emit.js';
-import { type Kernel, kernel } from '../runtime/kernel.js';
-import { drawOp, type Stream } from './stream.js';
+import { drawOp } from './draw-op.js';
 
 type Draw = (stream: Stream, ...args: unknown[]) => NDArray;
 
@@ -28,8 +28,6 @@ interface Options {
   method?: string;
   endpoint?: boolean;
 }
-
-export const INTEGERS = kernel('randomIntegers');
 
 function toParameter(value: unknown, what: string): View {
   if (value === undefined) fail('ERR_ND_ARGUMENT', `${what} is required, before the shape`);
@@ -66,14 +64,14 @@ function resultShape(given: unknown, parameters: readonly View[]): Shape {
 }
 
 /** A distribution with no parameters, in either precision. The first method is the default. */
-function standard(name: string, methods: Readonly<Record<string, Kernel>>): Draw {
+function standard(name: string, methods: Readonly<Record<string, Distribution>>): Draw {
   const names = Object.keys(methods);
   const known: (keyof Options)[] = names.length > 1 ? ['dtype', 'method', 'out'] : ['dtype', 'out'];
   return drawOp(name, 2, (stream, args) => {
     const [[shape], options] = splitOptions<Options>(args, 1);
     const given = readOptions(options, known);
-    const method = methods[toChoice(given.method, 'method', names, names[0])];
-    const out = given.out === undefined ? undefined : writableViewOf(given.out, 'out');
+    const distribution = methods[toChoice(given.method, 'method', names, names[0])];
+    const out = toOut(given.out);
     const dtype = toOptionalDType(given.dtype) ?? out?.dtype ?? dtypes.float64;
     if (dtype !== dtypes.float32 && dtype !== dtypes.float64) {
       fail('ERR_ND_DTYPE', `draws float32 or float64, not ${dtype.name}`);
@@ -82,78 +80,75 @@ function standard(name: string, methods: Readonly<Record<string, Kernel>>): Draw
       fail('ERR_ND_DTYPE', `out is ${out.dtype.name}, but dtype is ${dtype.name}`);
     }
     const sizes = shape === undefined ? (out?.shape ?? []) : toShape(shape);
-    return produce(given.out, sizes, dtype, 'dense', (target) => stream.draw(method, target, []));
+    return resultOf(given.out, DRAW([], { stream, distribution, shape: sizes, dtype }, out));
   });
 }
 
-function distribution(
-  name: string,
-  sampler: Kernel,
+/** The method has the name of its distribution. */
+function parametric(
+  distribution: Distribution,
   dtype: DTypeInfo,
   parameters: Readonly<Record<string, (value: unknown, what: string) => View>>,
 ): Draw {
   const readers = Object.entries(parameters);
-  return drawOp(name, readers.length + 1, (stream, args) => {
+  return drawOp(distribution, readers.length + 1, (stream, args) => {
     const inputs = readers.map(([what, read], index) => read(args[index], what));
-    const target = allocate(resultShape(args[readers.length], inputs), dtype);
-    return wrap(stream.draw(sampler, target, inputs));
+    const shape = resultShape(args[readers.length], inputs);
+    return wrap(DRAW(inputs, { stream, distribution, shape, dtype }));
   });
 }
 
-export const random = standard('random', { unit: kernel('randomUnit') });
+export const random = standard('random', { unit: 'unit' });
 
-export const standardNormal = standard('standardNormal', { zig: kernel('randomStandardNormal') });
+export const standardNormal = standard('standardNormal', { zig: 'standardNormal' });
 
 export const standardExponential = standard('standardExponential', {
-  zig: kernel('randomStandardExponential'),
-  inv: kernel('randomInverseExponential'),
+  zig: 'standardExponential',
+  inv: 'inverseExponential',
 });
 
-export const uniform = distribution('uniform', kernel('randomUniform'), dtypes.float64, {
+export const uniform = parametric('uniform', dtypes.float64, {
   low: toRealParameter,
   high: toRealParameter,
 });
 
-export const normal = distribution('normal', kernel('randomNormal'), dtypes.float64, {
+export const normal = parametric('normal', dtypes.float64, {
   loc: toRealParameter,
   scale: toRealParameter,
 });
 
-export const exponential = distribution(
-  'exponential',
-  kernel('randomExponential'),
-  dtypes.float64,
-  {
-    scale: toRealParameter,
-  },
-);
+export const exponential = parametric('exponential', dtypes.float64, {
+  scale: toRealParameter,
+});
 
-export const gamma = distribution('gamma', kernel('randomGamma'), dtypes.float64, {
+export const gamma = parametric('gamma', dtypes.float64, {
   k: toRealParameter,
   scale: toRealParameter,
 });
 
-export const beta = distribution('beta', kernel('randomBeta'), dtypes.float64, {
+export const beta = parametric('beta', dtypes.float64, {
   a: toRealParameter,
   b: toRealParameter,
 });
 
-export const binomial = distribution('binomial', kernel('randomBinomial'), dtypes.int64, {
+export const binomial = parametric('binomial', dtypes.int64, {
   n: toWholeParameter,
   p: toRealParameter,
 });
 
-export const poisson = distribution('poisson', kernel('randomPoisson'), dtypes.int64, {
+export const poisson = parametric('poisson', dtypes.int64, {
   lam: toRealParameter,
 });
 
 export const integers: Draw = drawOp('integers', 4, (stream, [low, high, ...rest]) => {
   const [[shape], options] = splitOptions<Options>(rest, 1);
   const given = readOptions(options, ['dtype', 'endpoint']);
-  const hasEndpoint = toBoolean(given.endpoint, 'endpoint', false);
+  const includesHigh = toBoolean(given.endpoint, 'endpoint', false);
   const dtype = toOptionalDType(given.dtype) ?? dtypes.int64;
   if (isInexact(dtype)) fail('ERR_ND_DTYPE', `draws integers or bool, not ${dtype.name}`);
   const bounds = [toWholeParameter(low, 'low'), toWholeParameter(high, 'high')];
-  const target = allocate(resultShape(shape, bounds), dtype);
-  return wrap(stream.draw(INTEGERS, target, bounds, [Number(hasEndpoint)]));
+  const sizes = resultShape(shape, bounds);
+  return wrap(
+    DRAW(bounds, { stream, distribution: 'integers', shape: sizes, dtype, includesHigh }),
+  );
 });

@@ -1,6 +1,7 @@
 import type { IntegerDType, TypedArray } from '../../types/dtype.js';
 import { fail, failReceiver } from '../core/errors.js';
 import type { ArrayLike, Integers, NDArray } from '../core/ndarray.js';
+import { Stream } from '../primitives/random/stream.js';
 import { op } from '../runtime/op.js';
 import * as distributions from './distributions.js';
 import type {
@@ -14,7 +15,7 @@ import type {
   StandardOptions,
 } from './options.js';
 import * as sampling from './sampling.js';
-import { Stream } from './stream.js';
+import { firstState } from './seed.js';
 
 /**
  * A stream of random numbers, equal to NumPy's for the same seed and calls. Make one with
@@ -170,5 +171,5 @@ export class Generator {
 export const defaultRng = op(
   'defaultRng',
   (seed?: Integers | null): Generator =>
-    new (Generator as unknown as new (stream: Stream) => Generator)(new Stream(seed)),
+    new (Generator as unknown as new (stream: Stream) => Generator)(new Stream(firstState(seed))),
 );

@@ -10,7 +10,6 @@ import { type Shape, sizeOf } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import { rampView } from '../ops/creation/ranges.js';
-import { take } from '../ops/indexing/take.js';
 import {
   readOptions,
   splitOptions,
@@ -22,25 +21,23 @@ import {
 } from '../ops/support/arguments.js';
 import { toView } from '../ops/support/convert.js';
 import { writableViewOf } from '../ops/support/output.js';
+import { takeSlices } from '../primitives/indexing/gather.js';
+import { DRAW } from '../primitives/random/draw.js';
+import { SHUFFLE } from '../primitives/random/shuffle.js';
+import type { Stream } from '../primitives/random/stream.js';
 import { copyInto } from '../primitives/support/assign.js';
 import { scalarView } from '../primitives/support/constants.js';
-import { castTo, copyOf } from '../primitives/support/copy.js';
-import { allocate } from '../runtime/emit.js';
-import { kernel } from '../runtime/kernel.js';
-import { INTEGERS } from './distributions.js';
+import { castTo } from '../primitives/support/copy.js';
+import { drawOp } from './draw-op.js';
 import type { ChoiceOptions, ShuffleOptions } from './options.js';
-import { drawOp, type Stream } from './stream.js';
-
-const SHUFFLE = kernel('randomShuffle');
-const DISTINCT = kernel('randomDistinct');
-const WEIGHTED = kernel('randomWeighted');
 
 function shuffledIndices(stream: Stream, count: number): View {
-  return stream.draw(SHUFFLE, rampView(count, 0, 1, dtypes.int64), []);
+  const indices = rampView(count, 0, 1, dtypes.int64);
+  return SHUFFLE([indices], { stream }, indices);
 }
 
-function shuffledSlices(stream: Stream, view: View, axis: number): NDArray {
-  return take(wrap(view), wrap(shuffledIndices(stream, view.shape[axis])), { axis });
+function shuffledSlices(stream: Stream, view: View, axis: number): View {
+  return takeSlices(view, shuffledIndices(stream, view.shape[axis]), axis);
 }
 
 export const permutation = drawOp('permutation', 2, (stream, [x, options]): NDArray => {
@@ -48,8 +45,8 @@ export const permutation = drawOp('permutation', 2, (stream, [x, options]): NDAr
   const view = toView(x);
   const along = toAxis(axis, Math.max(view.rank, 1));
   if (view.rank === 0) return wrap(shuffledIndices(stream, toCount(x, 'the size')));
-  if (view.rank === 1) return wrap(stream.draw(SHUFFLE, copyOf(view), []));
-  return shuffledSlices(stream, view, along);
+  if (view.rank === 1) return wrap(SHUFFLE([view], { stream }));
+  return wrap(shuffledSlices(stream, view, along));
 });
 
 export const shuffle = drawOp('shuffle', 2, (stream, [x, options]): void => {
@@ -57,13 +54,13 @@ export const shuffle = drawOp('shuffle', 2, (stream, [x, options]): void => {
   const view = types.isTypedArray(x) ? toView(x) : writableViewOf(x, 'the array');
   const along = toAxis(axis, view.rank);
   if (view.size === 0) return;
-  if (view.rank === 1) stream.draw(SHUFFLE, view, []);
-  else copyInto(view, toView(shuffledSlices(stream, view, along)));
+  if (view.rank === 1) SHUFFLE([view], { stream }, view);
+  else copyInto(view, shuffledSlices(stream, view, along));
 });
 
 function drawWeighted(
   stream: Stream,
-  picks: View,
+  shape: Shape,
   size: bigint,
   p: unknown,
   replaces: boolean,
@@ -73,10 +70,16 @@ function drawWeighted(
   if (chances.rank !== 1 || BigInt(chances.size) !== size) {
     fail('ERR_ND_SHAPE', `p must have shape [${size}], got ${showShape(chances.shape)}`);
   }
-  // How far from 1 the probabilities may sum.
   const tolerance = Math.sqrt(floatLimitsOf(quotientOf(chances.dtype)).eps);
   const inputs = [castTo(chances, dtypes.float64)];
-  return stream.draw(WEIGHTED, picks, inputs, [tolerance, Number(replaces)]);
+  return DRAW(inputs, {
+    stream,
+    distribution: 'weighted',
+    shape,
+    dtype: dtypes.int64,
+    tolerance,
+    replaces,
+  });
 }
 
 function drawIndices(stream: Stream, size: bigint, shape: Shape, options: ChoiceOptions): View {
@@ -90,11 +93,13 @@ function drawIndices(stream: Stream, size: bigint, shape: Shape, options: Choice
   if (!replaces && count > size) {
     fail('ERR_ND_VALUE', `cannot take ${count} of ${size} without replacement`);
   }
-  const picks = allocate(shape, dtypes.int64);
-  if (p !== null) return drawWeighted(stream, picks, size, p, replaces);
-  const population = scalarView(size, dtypes.int64);
-  if (!replaces) return stream.draw(DISTINCT, picks, [population], [Number(shuffles)]);
-  return stream.draw(INTEGERS, picks, [scalarView(0, dtypes.int64), population], [0]);
+  if (p !== null) return drawWeighted(stream, shape, size, p, replaces);
+  const dtype = dtypes.int64;
+  const population = scalarView(size, dtype);
+  if (!replaces)
+    return DRAW([population], { stream, distribution: 'distinct', shape, dtype, shuffles });
+  const bounds = [scalarView(0, dtype), population];
+  return DRAW(bounds, { stream, distribution: 'integers', shape, dtype, includesHigh: false });
 }
 
 export const choice = drawOp('choice', 3, (stream, [a, ...rest]): NDArray => {
@@ -103,6 +108,6 @@ export const choice = drawOp('choice', 3, (stream, [a, ...rest]): NDArray => {
   const view = toView(a);
   const axis = toAxis(given.axis ?? 0, Math.max(view.rank, 1));
   const size = BigInt(view.rank === 0 ? toWhole(a, 'the population') : view.shape[axis]);
-  const indices = wrap(drawIndices(stream, size, toShape(shape), given));
-  return view.rank === 0 ? indices : take(wrap(view), indices, { axis });
+  const indices = drawIndices(stream, size, toShape(shape), given);
+  return wrap(view.rank === 0 ? indices : takeSlices(view, indices, axis));
 });

@@ -1,8 +1,8 @@
 // From the `columns` option to the indices of the columns to read.
 
 import { fail, show } from '../../core/errors.js';
-import { range } from '../../core/shape.js';
-import { toInteger, toList, wrapIndex } from '../../ops/support/arguments.js';
+import { range, wrapIndex } from '../../core/shape.js';
+import { toInteger, toList } from '../../ops/support/arguments.js';
 import { failAt } from './cells.js';
 import type { Layout } from './layout.js';
 

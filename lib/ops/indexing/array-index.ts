@@ -2,24 +2,27 @@
 
 import { dtypes } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
-import { checkRank, MAX_RANK, padShape, range, sameShape } from '../../core/shape.js';
+import { checkRank, MAX_RANK, range, sameShape } from '../../core/shape.js';
 import { View } from '../../core/view.js';
-import { choose } from '../../primitives/elementwise/common.js';
+import { type BasicIndex, type Slice, selectBasic } from '../../primitives/indexing/basic-index.js';
+import { GATHER, takeSlices } from '../../primitives/indexing/gather.js';
+import { unravel } from '../../primitives/indexing/indices.js';
+import { maskPositions, maskValues } from '../../primitives/indexing/mask.js';
+import { type OnAxes, onMaskedAxes } from '../../primitives/indexing/picks.js';
+import { PUT_MASK } from '../../primitives/indexing/put-mask.js';
+import { putAt, putSlices } from '../../primitives/indexing/scatter.js';
 import { scalarView } from '../../primitives/support/constants.js';
-import { seam } from '../../runtime/emit.js';
-import { type BasicIndex, type Slice, selectBasic } from './basic-index.js';
-import { maskPositions, maskValues } from './mask.js';
-import { fitValue, unravel } from './positions.js';
-import {
-  type AxisIndex,
-  assignSelected,
-  gather,
-  type Selection,
-  select,
-  selectSlices,
-} from './selection.js';
+import { broadcasted, withNewAxes } from '../../primitives/support/views.js';
 
 export type AnyIndex = BasicIndex | View;
+
+/** An index array and the axis that it indexes. */
+interface AxisIndex {
+  readonly indices: View;
+  readonly axis: number;
+  /** The axis as the user counts it, for messages. */
+  readonly label: number;
+}
 
 /** What is left to do once the basic indices are applied. */
 interface Plan {
@@ -51,7 +54,7 @@ function fitMask(view: View, mask: AxisIndex): AxisIndex {
   const covered = view.shape.slice(axis, axis + indices.rank);
   if (sameShape(covered, indices.shape)) return mask;
   if (indices.shape.every((size, each) => size === 0 || size === covered[each])) {
-    return { ...mask, indices: scalarView(false, dtypes.bool).broadcastTo(covered) };
+    return { ...mask, indices: broadcasted(scalarView(false, dtypes.bool), covered) };
   }
   const found = `the sizes ${showShape(covered)} from axis ${label}`;
   return fail(
@@ -82,7 +85,7 @@ function plan(whole: View, indices: readonly AnyIndex[]): Plan {
     } else if (consumed === 0) {
       // A mask of rank 0 selects from a new axis.
       basic.push(null);
-      arrays.push({ indices: index.withNewAxes([0]), axis: axis++, label });
+      arrays.push({ indices: withNewAxes(index, [0]), axis: axis++, label });
     } else {
       basic.push(...range(consumed).map(() => WHOLE));
       arrays.push({ indices: index, axis, label });
@@ -110,17 +113,18 @@ function expandMask(array: AxisIndex): AxisIndex[] {
   }));
 }
 
-function selectionOf(planned: Plan): Selection {
-  const { view, arrays, place } = planned;
+/** The index arrays and attributes of a gather or a scatter. */
+function picksOf(planned: Plan): [indices: View[], picks: OnAxes] {
+  const { arrays, place } = planned;
   const mask = loneMask(planned);
-  // Where a mask's axes can be seen as one, its flat positions serve as they are.
-  const merged =
-    mask && view.reshape(view.shape.toSpliced(mask.axis, mask.indices.rank, mask.indices.size));
-  if (mask === undefined || merged === undefined) {
-    const hasMask = arrays.some(({ indices }) => isMask(indices));
-    return select(view, hasMask ? arrays.flatMap(expandMask) : arrays, place);
+  if (mask !== undefined) {
+    return [[maskPositions(mask.indices)], onMaskedAxes(mask.indices.rank, mask.axis, place)];
   }
-  return select(merged, [{ ...mask, indices: maskPositions(mask.indices) }], place);
+  const hasMask = arrays.some(({ indices }) => isMask(indices));
+  const expanded = hasMask ? arrays.flatMap(expandMask) : arrays;
+  const axes = expanded.map(({ axis }) => axis);
+  const labels = expanded.map(({ label }) => label);
+  return [expanded.map(({ indices }) => indices), { axes, place, mode: 'raise', labels }];
 }
 
 /** The commonest indices need no plan: an array or a mask for the first axis, or a mask of all. */
@@ -134,64 +138,31 @@ function simpleIndex(whole: View, indices: readonly AnyIndex[]): View | undefine
 /** A copy of what `indices` select. */
 export function readIndexed(whole: View, indices: readonly AnyIndex[]): View {
   const simple = simpleIndex(whole, indices);
-  if (simple !== undefined && isMask(simple) && simple.rank === whole.rank)
-    return maskValues(simple, whole);
-  if (simple !== undefined)
-    return gather(selectSlices(whole, isMask(simple) ? maskPositions(simple) : simple, 0));
+  if (simple !== undefined) {
+    if (!isMask(simple)) return takeSlices(whole, simple, 0);
+    if (simple.rank === whole.rank) return maskValues(simple, whole);
+    return takeSlices(whole, maskPositions(simple), 0);
+  }
   const planned = plan(whole, indices);
+  const { view } = planned;
   const mask = loneMask(planned)?.indices;
-  if (mask?.rank === planned.view.rank) return maskValues(mask, planned.view);
-  return gather(selectionOf(planned));
+  if (mask?.rank === view.rank) return maskValues(mask, view);
+  const [arrays, picks] = picksOf(planned);
+  return GATHER([view, ...arrays], picks);
 }
 
-/** Writes a value that is the same for everything that the mask selects, without counting. */
-function blend({ view, place }: Plan, { indices: mask, axis }: AxisIndex, value: View): void {
-  const maskAxes = range(mask.rank).map((each) => axis + each);
-  const shape = view.withoutAxes(maskAxes).shape.toSpliced(place, 0, 1);
-  const fitted = fitValue(value, shape);
-  const spread = (fitted.reshape(padShape(fitted.shape, shape.length)) as View)
-    .withoutAxes([place])
-    .withNewAxes(maskAxes);
-  const flags = mask.withNewAxes(
-    range(view.rank)
-      .slice(axis + mask.rank)
-      .map((each) => each - axis),
-  );
-  writeWhere(view, flags, spread);
-}
-
-function writeWhere(target: View, flags: View, value: View): void {
-  choose(flags, value, target, target.dtype, target);
-}
-
-/**
- * Blending rewrites every element, which is slow for a few long rows, and could undo another
- * thread's write to shared memory.
- */
-function prefersBlending(view: View, mask: View): boolean {
-  if (seam.recorder !== undefined) return true;
-  if (mask.size !== view.size) return false;
-  return !view.storage.isShared;
-}
-
-function writePlanned(planned: Plan, value: View): void {
+/** Assigns `value` to what `indices` select, and returns the view that was written. */
+export function writeIndexed(whole: View, indices: readonly AnyIndex[], value: View): View {
+  const simple = simpleIndex(whole, indices);
+  if (simple !== undefined) {
+    if (!isMask(simple)) return putSlices(whole, simple, value, 0);
+    return PUT_MASK([whole, simple, value], { axis: 0, place: 0 }, whole);
+  }
+  const planned = plan(whole, indices);
   const { view, place } = planned;
   const mask = loneMask(planned);
-  if (mask !== undefined && prefersBlending(view, mask.indices)) {
-    const selectedRank = view.rank - mask.indices.rank + 1;
-    if ((value.shape.at(place - selectedRank) ?? 1) === 1) {
-      blend(planned, mask, value);
-      return;
-    }
-  }
-  assignSelected(selectionOf(planned), value);
-}
-
-export function writeIndexed(whole: View, indices: readonly AnyIndex[], value: View): void {
-  const simple = simpleIndex(whole, indices);
-  if (simple !== undefined && !isMask(simple)) {
-    assignSelected(selectSlices(whole, simple, 0), value);
-  } else if (simple?.rank === whole.rank && value.rank === 0 && prefersBlending(whole, simple)) {
-    writeWhere(whole, simple, value);
-  } else writePlanned(plan(whole, indices), value);
+  if (mask !== undefined)
+    return PUT_MASK([view, mask.indices, value], { axis: mask.axis, place }, view);
+  const [arrays, picks] = picksOf(planned);
+  return putAt(view, arrays, value, picks);
 }

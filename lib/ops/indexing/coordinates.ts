@@ -8,26 +8,25 @@ import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { broadcastAll, denseStrides, type Order, range, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { readingUserValues, wrap } from '../../memory/scope.js';
-import { copyInto } from '../../primitives/support/assign.js';
+import { GATHER } from '../../primitives/indexing/gather.js';
+import {
+  type IndexMode,
+  resolveIndices,
+  sumPositions,
+  unravel,
+} from '../../primitives/indexing/indices.js';
+import type { OnAxes } from '../../primitives/indexing/picks.js';
+import { FILL } from '../../primitives/support/copy.js';
+import { sliced, withoutAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { zerosView } from '../creation/filled.js';
 import { readOptions, toChoice, toOrder, toShape } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { type OutOptions, resultOf, targetFor } from '../support/output.js';
-import {
-  type IndexMode,
-  PUBLIC_MODES,
-  type PublicMode,
-  resolveIndices,
-  sumPositions,
-  toIndexArray,
-  unravel,
-} from './positions.js';
-import { select } from './selection.js';
-import { gatherResult } from './take.js';
+import { type OutOptions, resultOf, toOut } from '../support/output.js';
+import { PUBLIC_MODES, type PublicMode, toIndexArray } from './positions.js';
 
 function slicesAlong(view: View, axis: number): View[] {
-  return range(view.shape[axis]).map((index) => view.slice(axis, index, 1).withoutAxes([axis]));
+  return range(view.shape[axis]).map((index) => withoutAxes(sliced(view, axis, index, 1), [axis]));
 }
 
 /**
@@ -53,11 +52,12 @@ export const gatherNd = op(
     }
     if (depth === 0) {
       const shape = toShape([...picks.shape.slice(0, -1), ...view.shape]);
-      return resultOf(out, copyInto(targetFor(out, shape, view.dtype), view));
+      return resultOf(out, FILL([view], { shape, dtype: view.dtype }, toOut(out)));
     }
     const columns = slicesAlong(picks, picks.rank - 1);
-    const indexed = columns.map((column, axis) => ({ indices: column, axis, label: axis }));
-    return gatherResult(select(view, indexed, 0), out);
+    const axes = range(depth);
+    const attributes: OnAxes = { axes, place: 0, mode: 'raise', labels: axes };
+    return resultOf(out, GATHER([view, ...columns], attributes, toOut(out)));
   },
 );
 
@@ -135,10 +135,11 @@ export const ravelMultiIndex = op(
     const modes = toModes(mode, sizes.length);
     const coordinates = toCoordinates(multiIndex, sizes.length);
     if (sizes.length === 0) return wrap(zerosView([], dtypes.int64));
-    const shape = broadcastAll(coordinates.map((each) => each.shape));
+    // A misfit is reported with the shapes of the coordinates, before any of them is resolved.
+    broadcastAll(coordinates.map((each) => each.shape));
     const terms = coordinates.map((each, axis) =>
       resolveIndices(each, sizes[axis], modes[axis], axis, strides[axis]),
     );
-    return wrap(sumPositions(terms, shape));
+    return wrap(sumPositions(terms));
   },
 );

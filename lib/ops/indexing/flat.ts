@@ -3,14 +3,12 @@
 import type { DType, ElementOf } from '../../../types/dtype.js';
 import { errorIn, show } from '../../core/errors.js';
 import { type ArrayLike, type NDArray, own, viewOf } from '../../core/ndarray.js';
-import { copyInto } from '../../primitives/support/assign.js';
+import { denseStrides, wrapIndex } from '../../core/shape.js';
 import { op } from '../../runtime/op.js';
-import { wrapIndex } from '../support/arguments.js';
-import { toView } from '../support/convert.js';
 import { writableViewOf } from '../support/output.js';
 import { readAt } from '../support/read.js';
 import { looksLikeIndex } from './bracket-index.js';
-import { fitValue } from './positions.js';
+import { set } from './get-set.js';
 
 /**
  * The elements of an array in C order, to iterate over, or to read and write as `flat[index]`. It
@@ -31,9 +29,12 @@ const read = op('flat', (x: NDArray, index: number): unknown => {
 });
 
 const write = op('flat', (x: NDArray, index: number, value: ArrayLike): void => {
-  const view = writableViewOf(x, 'the array');
-  const element = view.restride([], [], view.skipTo(wrapIndex(index, view.size)));
-  copyInto(element, fitValue(toView(value, view.dtype), []));
+  const { shape, size } = writableViewOf(x, 'the array');
+  const position = wrapIndex(index, size);
+  const coordinates = denseStrides(shape).map(
+    (step, axis) => Math.floor(position / step) % shape[axis],
+  );
+  set(x, ...coordinates, value);
 });
 
 function toPlace(key: string | symbol): number {

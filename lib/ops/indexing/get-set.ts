@@ -4,6 +4,9 @@ import { fail } from '../../core/errors.js';
 import { type ArrayLike, isHandle, type NDArray, viewOf } from '../../core/ndarray.js';
 import { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { type BasicIndex, selectBasic } from '../../primitives/indexing/basic-index.js';
+import { GET_ELEMENT, SET_ELEMENT } from '../../primitives/indexing/element.js';
+import { fitValue } from '../../primitives/indexing/fit-value.js';
 import { copyInto } from '../../primitives/support/assign.js';
 import { copyOf } from '../../primitives/support/copy.js';
 import { op } from '../../runtime/op.js';
@@ -11,9 +14,8 @@ import { toInteger } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { writableViewOf } from '../support/output.js';
 import { type AnyIndex, readIndexed, writeIndexed } from './array-index.js';
-import { type BasicIndex, parseIndex, selectBasic } from './basic-index.js';
-import { copyOfElement, offsetOfElement, setElement } from './element.js';
-import { fitValue, requireIndicesOrMask } from './positions.js';
+import { parseIndex } from './parse-index.js';
+import { requireIndicesOrMask } from './positions.js';
 
 /**
  * An integer, a string of slices such as `'1:, ::2'`, `'...'`, `null` for a new axis, an array of
@@ -30,15 +32,23 @@ function toIndex(arg: unknown): AnyIndex {
   return isArray ? requireIndicesOrMask(toView(arg)) : toInteger(arg, 'an index');
 }
 
-function toIndices(args: readonly unknown[], count: number): readonly AnyIndex[] {
-  if (count === 1) return typeof args[0] === 'string' ? parseIndex(args[0]) : [toIndex(args[0])];
+function toIndices(args: readonly unknown[]): readonly AnyIndex[] {
+  if (args.length === 1)
+    return typeof args[0] === 'string' ? parseIndex(args[0]) : [toIndex(args[0])];
   const indices: AnyIndex[] = [];
-  for (let at = 0; at < count; at++) {
+  for (let at = 0; at < args.length; at++) {
     const arg = args[at];
     if (typeof arg === 'string') for (const index of parseIndex(arg)) indices.push(index);
     else indices.push(toIndex(arg));
   }
   return indices;
+}
+
+/** Whether there is an integer for each axis. */
+function namesElement(args: readonly unknown[], view: View): args is readonly number[] {
+  if (args.length !== view.shape.length) return false;
+  for (let axis = 0; axis < args.length; axis++) if (!Number.isInteger(args[axis])) return false;
+  return true;
 }
 
 function areBasic(indices: readonly AnyIndex[]): indices is readonly BasicIndex[] {
@@ -54,9 +64,8 @@ export const get = op(
   'get',
   <D extends DType>(x: NDArray<D>, ...index: Index[]): NDArray<D> => {
     const view = toView(x);
-    const offset = offsetOfElement(view, index, index.length);
-    if (offset !== undefined) return wrap(copyOfElement(view, offset));
-    const indices = toIndices(index, index.length);
+    if (namesElement(index, view)) return wrap(GET_ELEMENT([view], { index }));
+    const indices = toIndices(index);
     if (!areBasic(indices)) return wrap(readIndexed(view, indices));
     const selected = selectBasic(view, indices);
     const isElement = selected.rank === 0 && !indices.includes('...');
@@ -69,16 +78,15 @@ export const set = op(
   'set',
   <X extends NDArray>(x: X, ...args: [...index: Index[], value: ArrayLike]): X => {
     if (args.length === 0) fail('ERR_ND_ARGUMENT', 'needs a value');
-    const value = args[args.length - 1];
+    const value = args.pop();
     if (typeof value === 'number' || typeof value === 'bigint') {
       const whole = writableViewOf(x, 'the array');
-      const offset = offsetOfElement(whole, args, args.length - 1);
-      if (offset !== undefined) {
-        setElement(whole, offset, value);
+      if (namesElement(args, whole)) {
+        SET_ELEMENT([whole], { index: args, value }, whole);
         return x;
       }
     }
-    const indices = toIndices(args, args.length - 1);
+    const indices = toIndices(args);
     const view = writableViewOf(x, 'the array');
     if (areBasic(indices)) assignTo(selectBasic(view, indices), value);
     else writeIndexed(view, indices, toView(value, view.dtype));

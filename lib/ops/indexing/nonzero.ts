@@ -2,20 +2,19 @@
 
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
-import { dtypes } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
-import { allocate } from '../../runtime/emit.js';
+import { GATHER } from '../../primitives/indexing/gather.js';
+import { UNRAVEL_POSITIONS, unravel } from '../../primitives/indexing/indices.js';
+import { maskPositions, maskValues } from '../../primitives/indexing/mask.js';
+import { onAllAxes, onAxis } from '../../primitives/indexing/picks.js';
+import { reversedAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxis } from '../support/arguments.js';
 import { toView, toViewOfRank } from '../support/convert.js';
-import type { OutOptions } from '../support/output.js';
-import { maskPositions, maskValues } from './mask.js';
-import { unravel, unravelInto } from './positions.js';
-import { selectSlices } from './selection.js';
-import { gatherResult, selectFlat } from './take.js';
+import { type OutOptions, resultOf, toOut } from '../support/output.js';
 
 /**
  * The indices of the non-zero elements in C order, as an array for each axis.
@@ -41,15 +40,14 @@ export const flatnonzero = op(
  */
 export const argwhere = op('argwhere', (x: ArrayLike): NDArray<'int64'> => {
   const view = toView(x);
-  const positions = maskPositions(view);
-  const rows = allocate([positions.size, view.rank], dtypes.int64);
-  unravelInto(rows.reverseAxes(), positions, view.shape);
-  return wrap(rows);
+  // The transpose of an array in F order is in C order.
+  const columns = UNRAVEL_POSITIONS([maskPositions(view)], { shape: view.shape, order: 'F' });
+  return wrap(reversedAxes(columns));
 });
 
 function compressFlat<D extends DType>(mask: View, view: View, out?: unknown): NDArray<D> {
   if (out === undefined && mask.size === view.size) return wrap(maskValues(mask, view));
-  return gatherResult(selectFlat(view, maskPositions(mask)), out);
+  return resultOf(out, GATHER([view, maskPositions(mask)], onAllAxes(view.rank), toOut(out)));
 }
 
 export interface CompressOptions<O extends DType = DType> extends OutOptions<O> {
@@ -75,7 +73,8 @@ export const compress = op(
       fail('ERR_ND_SHAPE', `the condition must be flat, got shape ${showShape(mask.shape)}`);
     }
     if (axis === null) return compressFlat(mask, view, out);
-    return gatherResult(selectSlices(view, maskPositions(mask), toAxis(axis, view.rank)), out);
+    const inputs = [view, maskPositions(mask)];
+    return resultOf(out, GATHER(inputs, onAxis(toAxis(axis, view.rank)), toOut(out)));
   },
 );
 

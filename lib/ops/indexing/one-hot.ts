@@ -3,12 +3,13 @@ import { dtypes, toOptionalDType } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { checkRank } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
+import { putInLanes } from '../../primitives/indexing/scatter.js';
 import { scalarView } from '../../primitives/support/constants.js';
+import { withNewAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { zerosView } from '../creation/filled.js';
 import { readOptions, toAxis, toCount } from '../support/arguments.js';
 import { toIndexArray } from './positions.js';
-import { assignSelected, selectInLanes } from './selection.js';
 
 export interface OneHotOptions<D extends DType = DType> {
   /** The place of the new axis in the result. @default -1 */
@@ -34,8 +35,7 @@ export const oneHot = op(
     checkRank(picks.rank + 1);
     const axis = toAxis(along, picks.rank + 1);
     const result = zerosView(picks.shape.toSpliced(axis, 0, toCount(depth, 'depth')), dtype);
-    const hot = selectInLanes(result, picks.withNewAxes([axis]), axis, 'nonNegative');
-    assignSelected(hot, scalarView(1, dtype));
-    return wrap(result);
+    const hot = withNewAxes(picks, [axis]);
+    return wrap(putInLanes(result, hot, scalarView(1, dtype), { axis, mode: 'nonNegative' }));
   },
 );

@@ -5,26 +5,14 @@ import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { canCastSafely, canCastSameKind, promoteWeakly, widenHalf } from '../../core/promotion.js';
 import { isScalar } from '../../core/scalar.js';
-import type { View } from '../../core/view.js';
 import { readingUserValues } from '../../memory/scope.js';
-import { copyInto } from '../../primitives/support/assign.js';
-import { castTo, copyOf } from '../../primitives/support/copy.js';
-import { kernel } from '../../runtime/kernel.js';
+import { SCATTER } from '../../primitives/indexing/scatter.js';
+import { CAST, copyOf } from '../../primitives/support/copy.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toAxis, toChoice } from '../support/arguments.js';
+import { readOptions, toChoice } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { type OutOptions, resultOf, targetFor } from '../support/output.js';
-import { toIndexArray } from './positions.js';
-import { assignSelected, selectSlices } from './selection.js';
-import { selectFlat } from './take.js';
-
-/** @internal */
-export const COMBINERS = {
-  add: kernel('scatterAdd'),
-  multiply: kernel('scatterMultiply'),
-  min: kernel('scatterMin'),
-  max: kernel('scatterMax'),
-};
+import { type OutOptions, resultOf, toOut } from '../support/output.js';
+import { onAxisOrFlat, toIndexArray } from './positions.js';
 
 const SCATTER_OPS = ['update', 'add', 'multiply', 'min', 'max'] as const;
 type ScatterOp = (typeof SCATTER_OPS)[number];
@@ -48,18 +36,6 @@ function checkCombinable(updates: unknown, dtype: DTypeInfo, how: ScatterOp): vo
   fail('ERR_ND_DTYPE', `cannot ${how} ${own.name} updates into ${dtype.name}; use astype()`);
 }
 
-function scatterInto(
-  target: View,
-  indices: View,
-  updates: View,
-  axis: number | null,
-  how: ScatterOp,
-): void {
-  const selection =
-    axis === null ? selectFlat(target, indices) : selectSlices(target, indices, axis);
-  assignSelected(selection, updates, how === 'update' ? undefined : COMBINERS[how]);
-}
-
 /**
  * A copy of `x` with `updates` applied to the slices that `take` would read; `out: x` works in
  * place. Repeated indices apply in C order, so with `op: 'add'` this is NumPy's `add.at`.
@@ -73,24 +49,24 @@ export const scatter = op(
     updates: ArrayLike,
     options?: ScatterOptions<O>,
   ): NDArray<NoInfer<O>> => {
-    const { op: name, axis: along = 0, out } = readOptions(options, ['op', 'axis', 'out']);
+    const { op: name, axis = 0, out } = readOptions(options, ['op', 'axis', 'out']);
     const how = toChoice(name, 'op', SCATTER_OPS, 'update');
     const source = toView(x);
-    const axis = along === null ? null : toAxis(along, source.rank);
-    const picks = toIndexArray(indices, 'indices');
+    const picks = onAxisOrFlat(source, axis);
+    const places = toIndexArray(indices, 'indices');
     const working = how === 'update' ? source.dtype : widenHalf(source.dtype);
     const values = toView(updates, working);
     if (how !== 'update') {
       readingUserValues((given) => checkCombinable(given, source.dtype, how), updates);
     }
 
-    const target = out === undefined ? undefined : targetFor(out, source.shape, source.dtype);
-    // Any other `out` is written last, so that a bad index leaves it as it was.
-    const isInPlace = Object.is(out, x) && working === source.dtype;
-    const changed = isInPlace ? source : copyOf(source, working);
-    scatterInto(changed, picks, values, axis, how);
-    const result = castTo(changed, source.dtype);
-    if (target !== undefined && !isInPlace) copyInto(target, result);
-    return resultOf(out, result);
+    const attributes = { picks, combine: how };
+    const target = toOut(out);
+    if (working === source.dtype) {
+      return resultOf(out, SCATTER([source, places, values], attributes, target));
+    }
+    const wide = copyOf(source, working);
+    SCATTER([wide, places, values], attributes, wide);
+    return resultOf(out, CAST([wide], { dtype: source.dtype }, target));
   },
 );

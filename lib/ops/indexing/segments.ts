@@ -6,24 +6,25 @@ import { type DTypeInfo, dtypes, isInexact } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote, quotientOf, totalOf, widenHalf } from '../../core/promotion.js';
-import { sameShape, sizeOf, withEntry } from '../../core/shape.js';
+import { range, sameShape, sizeOf, withEntry } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
-import { copyInto } from '../../primitives/support/assign.js';
+import { DIVIDE } from '../../primitives/elementwise/common.js';
+import { NO_AXIS, resolveIndices } from '../../primitives/indexing/indices.js';
+import { onAxis } from '../../primitives/indexing/picks.js';
+import { type Combine, SCATTER } from '../../primitives/indexing/scatter.js';
+import { MAX } from '../../primitives/reductions/extrema.js';
 import { scalarView } from '../../primitives/support/constants.js';
-import { castTo } from '../../primitives/support/copy.js';
-import { allocate, emit } from '../../runtime/emit.js';
-import { type Kernel, KernelFamily } from '../../runtime/kernel.js';
+import { CAST, castTo, FILL } from '../../primitives/support/copy.js';
+import { broadcasted, reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { requireEager } from '../../runtime/reading.js';
-import { writtenZerosView, zerosView } from '../creation/filled.js';
+import { writtenZerosView } from '../creation/filled.js';
 import { readOptions, toCount } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { type OutOptions, produce } from '../support/output.js';
+import { type OutOptions, resultOf, toOut } from '../support/output.js';
 import { readAt } from '../support/read.js';
-import { NO_AXIS, resolveIndices, toIndexArray } from './positions.js';
-import { COMBINERS } from './scatter.js';
-import { scatterWith, selectSlices } from './selection.js';
+import { toIndexArray } from './positions.js';
 
 export interface SegmentOptions<O extends DType = DType> extends OutOptions<O> {
   /** The number of segments. `compile` and `offload` need it. @default The largest id plus 1 */
@@ -46,12 +47,10 @@ export type SegmentOp<R extends keyof SegmentResults<DType>> = <
 ) => NDArray<NoInfer<O>>;
 
 interface Segments {
-  /** Checked, as int64. */
+  /** They are int64, and known to be less than `count`. */
   readonly ids: View;
   readonly count: number;
 }
-
-const DIVIDE = new KernelFamily('divide', 2);
 
 function toSegments(ids: View, numSegments: unknown): Segments {
   if (numSegments !== undefined) {
@@ -59,17 +58,15 @@ function toSegments(ids: View, numSegments: unknown): Segments {
     return { ids: resolveIndices(ids, count, 'nonNegative'), count };
   }
   requireEager('the number of segments depends on the ids', 'pass numSegments');
-  const largest = zerosView([1], dtypes.float64);
-  const allAtFirst = selectSlices(largest, scalarView(0, dtypes.int64).broadcastTo(ids.shape), 0);
-  scatterWith(COMBINERS.max, allAtFirst, castTo(ids, dtypes.float64));
-  // An id that is NaN or too large is left for the check of all ids to report.
-  const found = Math.floor(readAt(largest, 0) as number) + 1;
-  const count = Number.isSafeInteger(found) ? found : Number.MAX_SAFE_INTEGER;
-  return toSegments(ids, ids.size === 0 ? 0 : count);
+  if (ids.size === 0) return toSegments(ids, 0);
+  const largest = MAX([ids], { axes: range(ids.rank), keepdims: false, dtype: ids.dtype });
+  // An id that is negative, NaN or too large is left for the check of all ids to report.
+  const found = Math.floor(Math.max(Number(readAt(largest, 0)), 0)) + 1;
+  return toSegments(ids, Number.isSafeInteger(found) ? found : Number.MAX_SAFE_INTEGER);
 }
 
 function accumulate(
-  combine: Kernel,
+  combine: Combine,
   identity: Scalar,
   values: View,
   { ids, count }: Segments,
@@ -79,12 +76,9 @@ function accumulate(
   const totals =
     identity === 0
       ? writtenZerosView(shape, dtype)
-      : copyInto(allocate(shape, dtype), scalarView(identity, dtype));
-  // Sums and products widen float32 as they read it.
-  const widens = dtype === dtypes.float64 && widenHalf(values.dtype) === dtypes.float32;
-  const read = castTo(values, widens ? dtypes.float32 : dtype);
-  scatterWith(combine, selectSlices(totals, ids, 0, 'raise', NO_AXIS), read);
-  return totals;
+      : FILL([scalarView(identity, dtype)], { shape, dtype });
+  const picks = onAxis(0, { label: NO_AXIS });
+  return SCATTER([totals, ids, values], { picks, combine }, totals);
 }
 
 /** Elements arrive one by one, so a float32 total would stop growing at 2^24 of them. */
@@ -98,19 +92,21 @@ function limitOf(dtype: DTypeInfo, infinity: number): Scalar {
   return dtype.kind === 'complex' ? { re: infinity, im: infinity } : infinity;
 }
 
-function extreme(combine: Kernel, infinity: number): (values: View, segments: Segments) => View {
+function extreme(combine: Combine, infinity: number): (values: View, segments: Segments) => View {
   return (values, segments) =>
     accumulate(combine, limitOf(values.dtype, infinity), values, segments, widenHalf(values.dtype));
 }
 
 function means(values: View, segments: Segments): View {
   const dtype = widest(quotientOf(values.dtype));
-  const totals = accumulate(COMBINERS.add, 0, values, segments, dtype);
-  const ones = scalarView(1, dtypes.float64).broadcastTo(segments.ids.shape);
-  const sizes = accumulate(COMBINERS.add, 0, ones, segments, dtypes.float64);
-  const column = sizes.reshape(totals.shape.map((size, axis) => (axis === 0 ? size : 1))) as View;
-  emit(DIVIDE.get(dtype), [totals], [totals, column]);
-  return totals;
+  const totals = accumulate('add', 0, values, segments, dtype);
+  const ones = broadcasted(scalarView(1, dtypes.float64), segments.ids.shape);
+  const sizes = accumulate('add', 0, ones, segments, dtypes.float64);
+  const column = reshaped(
+    sizes,
+    totals.shape.map((size, axis) => (axis === 0 ? size : 1)),
+  );
+  return DIVIDE([totals, column], { dtype }, totals);
 }
 
 function segmentOp<R extends keyof SegmentResults<DType>>(
@@ -129,7 +125,7 @@ function segmentOp<R extends keyof SegmentResults<DType>>(
     const result = reduce(values, toSegments(labels, numSegments));
     const dtype = dtypeOf(values.dtype);
     if (out === undefined) return wrap(castTo(result, dtype));
-    return produce(out, result.shape, dtype, 'strided', (target) => copyInto(target, result));
+    return resultOf(out, CAST([result], { dtype }, toOut(out)));
   });
 }
 
@@ -139,7 +135,7 @@ function segmentOp<R extends keyof SegmentResults<DType>>(
  * @example nd.segmentSum([1, 2, 3], [2, 0, 2]) // => [2, 0, 4]
  */
 export const segmentSum = segmentOp<'total'>('segmentSum', totalOf, (values, segments) =>
-  accumulate(COMBINERS.add, 0, values, segments, widest(values.dtype)),
+  accumulate('add', 0, values, segments, widest(values.dtype)),
 );
 
 /**
@@ -147,7 +143,7 @@ export const segmentSum = segmentOp<'total'>('segmentSum', totalOf, (values, seg
  * @example nd.segmentProd([2, 3, 4], [1, 0, 1], { numSegments: 3 }) // => [3, 8, 1]
  */
 export const segmentProd = segmentOp<'total'>('segmentProd', totalOf, (values, segments) =>
-  accumulate(COMBINERS.multiply, 1, values, segments, widest(values.dtype)),
+  accumulate('multiply', 1, values, segments, widest(values.dtype)),
 );
 
 /**
@@ -163,7 +159,7 @@ export const segmentMean = segmentOp<'mean'>('segmentMean', quotientOf, means);
 export const segmentMin = segmentOp<'same'>(
   'segmentMin',
   (dtype) => dtype,
-  extreme(COMBINERS.min, Infinity),
+  extreme('min', Infinity),
 );
 
 /**
@@ -173,5 +169,5 @@ export const segmentMin = segmentOp<'same'>(
 export const segmentMax = segmentOp<'same'>(
   'segmentMax',
   (dtype) => dtype,
-  extreme(COMBINERS.max, -Infinity),
+  extreme('max', -Infinity),
 );

@@ -3,29 +3,14 @@ import type { DTypeOf } from '../../../types/promotion.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
-import { wrap } from '../../memory/scope.js';
+import { GATHER, GATHER_IN_LANES } from '../../primitives/indexing/gather.js';
+import { type InLanes, onAllAxes } from '../../primitives/indexing/picks.js';
+import { putAt, putInLanes } from '../../primitives/indexing/scatter.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxis, toChoice } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { type OutOptions, produce, writableViewOf } from '../support/output.js';
-import {
-  type IndexMode,
-  NO_AXIS,
-  PUBLIC_MODES,
-  type PublicMode,
-  resolveIndices,
-  toIndexArray,
-  unravel,
-} from './positions.js';
-import {
-  assignSelected,
-  gather,
-  gatherInto,
-  type Selection,
-  select,
-  selectInLanes,
-  selectSlices,
-} from './selection.js';
+import { type OutOptions, resultOf, toOut, writableViewOf } from '../support/output.js';
+import { onAxisOrFlat, PUBLIC_MODES, type PublicMode, toIndexArray } from './positions.js';
 
 export interface TakeOptions<O extends DType = DType> extends OutOptions<O> {
   /**
@@ -46,24 +31,6 @@ export interface AlongAxisOptions {
   axis?: number | null;
 }
 
-/** @internal Elements by their place in C order, whatever the layout. */
-export function selectFlat(view: View, indices: View, mode: IndexMode = 'raise'): Selection {
-  const flat = view.rank === 1 ? view : view.reshape([view.size]);
-  if (flat !== undefined) return selectSlices(flat, indices, 0, mode, NO_AXIS);
-  const coordinates = unravel(resolveIndices(indices, view.size, mode), view.shape);
-  const indexed = coordinates.map((each, axis) => ({ indices: each, axis, label: axis }));
-  return select(view, indexed, 0);
-}
-
-/** @internal */
-export function gatherResult<D extends DType>(selection: Selection, out: unknown): NDArray<D> {
-  if (out === undefined) return wrap(gather(selection));
-  const { shape, array } = selection;
-  return produce(out, shape, array.dtype, 'strided', (target) =>
-    gatherInto(target, selection, false),
-  );
-}
-
 /**
  * The elements, or the slices along `axis`, at `indices`, whose shape replaces that axis.
  * @example nd.take([10, 20, 30], [2, -3]) // => [30, 10]
@@ -79,19 +46,17 @@ export const take = op(
     const { axis = null, mode, out } = readOptions(options, ['axis', 'mode', 'out']);
     const chosen = toChoice(mode, 'mode', PUBLIC_MODES, 'raise');
     const view = toView(x);
-    const picks = toIndexArray(indices, 'indices');
-    if (axis === null) return gatherResult(selectFlat(view, picks, chosen), out);
-    return gatherResult(selectSlices(view, picks, toAxis(axis, view.rank), chosen), out);
+    const inputs = [view, toIndexArray(indices, 'indices')];
+    return resultOf(out, GATHER(inputs, onAxisOrFlat(view, axis, chosen), toOut(out)));
   },
 );
 
-function selectAlong(view: View, indices: unknown, axis: unknown = -1): Selection {
-  const picks = toIndexArray(indices, 'indices');
-  if (axis !== null) return selectInLanes(view, picks, toAxis(axis, view.rank));
-  if (picks.rank !== 1) {
-    fail('ERR_ND_SHAPE', `with axis: null, indices must be flat, got ${showShape(picks.shape)}`);
-  }
-  return selectFlat(view, picks);
+/** The lanes that `indices` run along, or none if they index the flat array. */
+function toLanes(view: View, indices: View, axis: unknown): InLanes | undefined {
+  if (axis !== null) return { axis: toAxis(axis, view.rank), mode: 'raise' };
+  if (indices.rank === 1) return undefined;
+  const shape = showShape(indices.shape);
+  return fail('ERR_ND_SHAPE', `with axis: null, indices must be flat, got ${shape}`);
 }
 
 /**
@@ -106,8 +71,13 @@ export const takeAlongAxis = op(
     indices: ArrayLike,
     options?: AlongAxisOptions & OutOptions<O>,
   ): NDArray<NoInfer<O>> => {
-    const { axis, out } = readOptions(options, ['axis', 'out']);
-    return gatherResult(selectAlong(toView(x), indices, axis), out);
+    const { axis = -1, out } = readOptions(options, ['axis', 'out']);
+    const view = toView(x);
+    const picks = toIndexArray(indices, 'indices');
+    const lanes = toLanes(view, picks, axis);
+    if (lanes !== undefined)
+      return resultOf(out, GATHER_IN_LANES([view, picks], lanes, toOut(out)));
+    return resultOf(out, GATHER([view, picks], onAllAxes(view.rank), toOut(out)));
   },
 );
 
@@ -121,7 +91,11 @@ export const putAlongAxis = op(
   <X extends NDArray>(x: X, indices: ArrayLike, values: ArrayLike, axis: number | null): X => {
     if (axis === undefined) fail('ERR_ND_ARGUMENT', 'needs an axis, or null for the flat array');
     const view = writableViewOf(x, 'the array');
-    assignSelected(selectAlong(view, indices, axis), toView(values, view.dtype));
+    const picks = toIndexArray(indices, 'indices');
+    const lanes = toLanes(view, picks, axis);
+    const updates = toView(values, view.dtype);
+    if (lanes !== undefined) putInLanes(view, picks, updates, lanes);
+    else putAt(view, [picks], updates, onAllAxes(view.rank));
     return x;
   },
 );

@@ -10,7 +10,7 @@ import {
   type NDArray,
   viewOf,
 } from '../../core/ndarray.js';
-import { type Shape, sameShape, sizeOf } from '../../core/shape.js';
+import { type Shape, sameShape, sizeOf, wrapIndex } from '../../core/shape.js';
 import { View } from '../../core/view.js';
 import { untrack, wrap } from '../../memory/scope.js';
 import { reshaped } from '../../primitives/support/views.js';
@@ -19,7 +19,7 @@ import type { ElementwiseOptions } from '../elementwise/apply.js';
 import { binaryOps } from '../elementwise/binary.js';
 import type { BinaryRules } from '../elementwise/binary-rules.js';
 import type { ToleranceOptions } from '../elementwise/comparison.js';
-import { toAxes, toInteger, wrapIndex } from '../support/arguments.js';
+import { toAxes, toInteger } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { toOperand } from '../support/operands.js';
 

@@ -6,8 +6,8 @@ import { type ArrayLike, type Integers, isNDArray, type NDArray } from '../../co
 import { range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { resolveSlice } from '../../primitives/indexing/basic-index.js';
 import { op } from '../../runtime/op.js';
-import { resolveSlice } from '../indexing/basic-index.js';
 import { readOptions, toAxis, toInteger, toIntegers } from '../support/arguments.js';
 import { toView, toViewOfRank } from '../support/convert.js';
 import { checkArrayCount } from './many.js';

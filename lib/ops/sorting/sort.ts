@@ -1,13 +1,14 @@
 import type { DTypeOf } from '../../../types/promotion.js';
 import { dtypes } from '../../core/dtype.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
+import { wrapIndex } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { mapRows } from '../../primitives/support/panels.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
-import { toBoolean, toChoice, toIntegers, wrapIndex } from '../support/arguments.js';
+import { toBoolean, toChoice, toIntegers } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { alongAxis } from '../support/lists.js';
 import { ARGSORT, sortRows } from './order.js';

@@ -3,10 +3,11 @@
 import type { DType, ElementOf, Nested, Scalar, TypedArrayOf } from '../../../types/dtype.js';
 import { fail, show, showShape } from '../../core/errors.js';
 import type { NDArray } from '../../core/ndarray.js';
+import { wrapIndex } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { op } from '../../runtime/op.js';
 import { READ_LATER, requireEager } from '../../runtime/reading.js';
-import { readOptions, toCount, toInteger, wrapIndex } from '../support/arguments.js';
+import { readOptions, toCount, toInteger } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { copyToBuffer } from '../support/copy-to-buffer.js';
 import { exposeElements, readAt, readNested } from '../support/read.js';

@@ -1,9 +1,9 @@
 // Indices that select a view: integers, slices, new axes and the ellipsis.
 
-import { fail, show } from '../../core/errors.js';
-import { asPlainInteger } from '../../core/shape.js';
+import { fail } from '../../core/errors.js';
+import { asPlainInteger, wrapIndex } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { wrapIndex } from '../support/arguments.js';
+import { viewPrimitive } from '../support/define.js';
 
 export interface Slice {
   readonly start: number | undefined;
@@ -13,39 +13,6 @@ export interface Slice {
 
 /** `null` adds an axis. */
 export type BasicIndex = number | Slice | null | '...';
-
-const INTEGER = String.raw`\s*(?:([+-]?\d+)\s*)?`;
-const SLICE = new RegExp(`^${INTEGER}:${INTEGER}(?::${INTEGER})?$`);
-const MAX_REMEMBERED = 512;
-
-function parsePart(part: string, text: string): BasicIndex {
-  if (part === '...') return part;
-  if (part === 'null' || part === 'None') return null;
-  if (/^[+-]?\d+$/.test(part)) return Number(part) + 0;
-  const match = SLICE.exec(part);
-  if (match === null) {
-    fail('ERR_ND_INDEX', `${show(text)} is not an index; write it like '1:-1, ::2, ...'`);
-  }
-  const [start, stop, step = 1] = match
-    .slice(1)
-    .map((digits) => (digits ? Number(digits) + 0 : undefined));
-  if (step === 0) fail('ERR_ND_INDEX', `the step in ${show(text)} must not be 0`);
-  return { start, stop, step };
-}
-
-// Loops index with the same few strings, and parsing costs more than making the view.
-const remembered = new Map<string, readonly BasicIndex[]>();
-
-/** Python's syntax, with commas between axes. */
-export function parseIndex(text: string): readonly BasicIndex[] {
-  let indices = remembered.get(text);
-  if (indices === undefined) {
-    indices = text.split(',').map((part) => parsePart(part.trim(), text));
-    if (remembered.size === MAX_REMEMBERED) remembered.clear();
-    remembered.set(text, indices);
-  }
-  return indices;
-}
 
 /** One end of a slice of an axis, clipped as in Python. */
 function clipEnd(end: number, size: number, step: number): number {
@@ -61,7 +28,9 @@ export function resolveSlice({ start, stop, step }: Slice, size: number): [numbe
   return [first, span > 0 ? Math.floor((span - 1) / Math.abs(step)) + 1 : 0];
 }
 
-export function selectBasic(view: View, indices: readonly BasicIndex[]): View {
+type BasicIndices = { indices: readonly BasicIndex[] };
+
+function indexedView(view: View, { indices }: BasicIndices): View {
   let consumed = 0;
   let ellipses = 0;
   let rank = view.rank;
@@ -102,4 +71,11 @@ export function selectBasic(view: View, indices: readonly BasicIndex[]): View {
     }
   }
   return view.restride(shape, strides, skip);
+}
+
+const BASIC_INDEX = viewPrimitive<BasicIndices>({ name: 'basicIndex', lower: indexedView });
+
+/** The view that NumPy gives for these indices. */
+export function selectBasic(x: View, indices: readonly BasicIndex[]): View {
+  return BASIC_INDEX(x, { indices });
 }

@@ -1,0 +1,58 @@
+import { padShape, range } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { seam } from '../../runtime/emit.js';
+import { choose } from '../elementwise/common.js';
+import { fitValue } from './fit-value.js';
+import { updatePrimitive } from './in-place.js';
+import { maskPositions } from './mask.js';
+import { onMaskedAxes } from './picks.js';
+import { putAt } from './scatter.js';
+
+interface MaskedAxes {
+  /** The mask covers as many axes as it has, from this one on. */
+  readonly axis: number;
+  /** Where the axis that lists what the mask selects goes among the other axes. */
+  readonly place: number;
+}
+
+/**
+ * Blending needs no count, so it can be recorded. But it rewrites every element, which is slow for
+ * a few long rows, and could undo another thread's write to shared memory.
+ */
+function prefersBlending(target: View, mask: View): boolean {
+  if (seam.recorder !== undefined) return true;
+  return mask.size === target.size && !target.storage.isShared;
+}
+
+/** Writes a value that is the same for everything that the mask selects. */
+function blend(target: View, mask: View, value: View, { axis, place }: MaskedAxes): void {
+  let [flags, spread] = [mask, value];
+  if (value.rank > 0) {
+    const maskAxes = range(mask.rank).map((each) => axis + each);
+    const shape = target.withoutAxes(maskAxes).shape.toSpliced(place, 0, 1);
+    const fitted = fitValue(value, shape);
+    spread = (fitted.reshape(padShape(fitted.shape, shape.length)) as View)
+      .withoutAxes([place])
+      .withNewAxes(maskAxes);
+  }
+  if (axis + mask.rank < target.rank) {
+    flags = mask.withNewAxes(range(target.rank - axis).slice(mask.rank));
+  }
+  choose(flags, spread, target, target.dtype, target);
+}
+
+/**
+ * An array with values assigned where a mask is true, as in NumPy's `x[:, mask] = values`. The inputs
+ * are the array, the mask and the values, which are cast and broadcast as those of a scatter are.
+ */
+export const PUT_MASK = updatePrimitive<MaskedAxes>({
+  name: 'putMask',
+  update(target, inputs, attributes) {
+    const { axis, place } = attributes;
+    const [, mask, values] = inputs;
+    const selectedRank = target.rank - mask.rank + 1;
+    const isSameForAll = (values.shape.at(place - selectedRank) ?? 1) === 1;
+    if (isSameForAll && prefersBlending(target, mask)) blend(target, mask, values, attributes);
+    else putAt(target, [maskPositions(mask)], values, onMaskedAxes(mask.rank, axis, place));
+  },
+});

@@ -1,0 +1,158 @@
+// Lowers the picks of a gather or a scatter to the strided operands that their kernels share.
+
+import { dtypes, isInteger } from '../../core/dtype.js';
+import { type Shape, sizeOf, withEntry } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
+import { allocate, emit } from '../../runtime/emit.js';
+import { densify } from '../support/copy.js';
+import {
+  type IndexMode,
+  RESOLVE_KERNEL,
+  resolveIndices,
+  sumPositions,
+  unravel,
+} from './indices.js';
+import { type InLanes, type OnAxes, shapeInLanes, shapeOnAxes } from './picks.js';
+
+/** The operands that native/kernels/indexing/selection.h describes. */
+export interface Selection {
+  /** The shape of the selected elements. */
+  readonly shape: Shape;
+  /** It has the indexed axes, and then one that broadcasts to each axis of `shape`. */
+  readonly array: View;
+  readonly positions: View;
+  /** The axis that a message names. */
+  readonly axis: number;
+}
+
+export type Select<A> = (x: View, indices: readonly View[], picks: A) => Selection;
+
+/** Cuts each broadcast axis to size 1, so that no element is resolved or cast twice. */
+export function withoutRepeats(view: View): View {
+  if ((view.size > 0 && view.isDense()) || !view.strides.includes(0)) return view;
+  const shape = view.shape.map((size, axis) => (view.strides[axis] === 0 && size > 1 ? 1 : size));
+  return view.restride(shape, view.strides);
+}
+
+function positionsAlong(indices: View, size: number, mode: IndexMode, label: number): View {
+  if (mode === 'raise' && indices.dtype === dtypes.int64 && indices.size > 0 && indices.isDense())
+    return indices;
+  const distinct = withoutRepeats(indices);
+  // Gather and scatter check their positions, and count negative ones from the end.
+  const isExact = isInteger(distinct.dtype) && distinct.dtype !== dtypes.uint64;
+  if (mode === 'raise' && isExact) return densify(distinct, dtypes.int64);
+  return resolveIndices(distinct, size, mode, label);
+}
+
+/** Distances in elements from the lowest address that the indexed axes reach. */
+function offsetsAlong(x: View, indices: readonly View[], picks: OnAxes, mode: IndexMode): View {
+  const terms = picks.axes.map((axis, each) => {
+    const size = x.shape[axis];
+    const scale = x.strides[axis];
+    const shift = scale < 0 && size > 1 ? (1 - size) * scale : 0;
+    const distinct = withoutRepeats(indices[each]);
+    const term = allocate(distinct.shape, dtypes.int64);
+    emit(RESOLVE_KERNEL, [term], [distinct], {
+      size,
+      mode,
+      axis: picks.labels[each],
+      scale,
+      shift,
+    });
+    return term;
+  });
+  return sumPositions(terms);
+}
+
+/** A list of indices is the commonest case, and leaves every axis in its place. */
+function selectByList(
+  view: View,
+  indices: View,
+  axis: number,
+  mode: IndexMode,
+  label: number,
+): Selection {
+  const { rank } = view;
+  const positions = positionsAlong(indices, view.shape[axis], mode, label);
+  if (rank === 1) {
+    const array = view.restride([view.size, 1], [view.strides[0], 0]);
+    return { shape: indices.shape, array, positions, axis: label };
+  }
+  const shape: number[] = new Array(rank);
+  const spread: number[] = new Array(rank);
+  const spreadStrides: number[] = new Array(rank);
+  const arrayShape: number[] = new Array(rank + 1);
+  const arrayStrides: number[] = new Array(rank + 1);
+  arrayShape[0] = view.shape[axis];
+  arrayStrides[0] = view.strides[axis];
+  for (let each = 0; each < rank; each++) {
+    shape[each] = each === axis ? indices.size : view.shape[each];
+    spread[each] = each === axis ? positions.size : 1;
+    spreadStrides[each] = 1;
+    arrayShape[each + 1] = each === axis ? 1 : view.shape[each];
+    arrayStrides[each + 1] = view.strides[each];
+  }
+  return {
+    shape,
+    array: view.restride(arrayShape, arrayStrides),
+    positions: positions.restride(spread, spreadStrides),
+    axis: label,
+  };
+}
+
+/** One index array counts through several axes, which are merged if the strides allow it. */
+function selectAcross(x: View, indices: View, picks: OnAxes): Selection {
+  const { axes, place, mode, labels } = picks;
+  const first = axes[0] ?? 0;
+  const sizes = x.shape.slice(first, first + axes.length);
+  const size = sizeOf(sizes);
+  const merged = x.reshape(x.shape.toSpliced(first, axes.length, size));
+  if (merged !== undefined) {
+    return selectOnAxes(merged, [indices], { axes: [first], place, mode, labels });
+  }
+  const positions = mode === 'resolved' ? indices : resolveIndices(indices, size, mode, labels[0]);
+  return selectOnAxes(x, unravel(positions, sizes), { axes, place, mode: 'raise', labels: axes });
+}
+
+export function selectOnAxes(x: View, indices: readonly View[], picks: OnAxes): Selection {
+  const { axes, place, labels } = picks;
+  const first = indices[0];
+  if (indices.length !== axes.length) return selectAcross(x, first, picks);
+  const mode = picks.mode === 'resolved' ? 'raise' : picks.mode;
+  if (axes.length === 1 && first.rank === 1 && place === axes[0]) {
+    return selectByList(x, first, place, mode, labels[0]);
+  }
+  const shape = shapeOnAxes(x, indices, picks);
+  const distinct =
+    axes.length === 1
+      ? positionsAlong(first, x.shape[axes[0]], mode, labels[0])
+      : offsetsAlong(x, indices, picks, mode);
+
+  const arrayShape = axes.map((axis) => x.shape[axis]);
+  const arrayStrides = axes.map((axis) => x.strides[axis]);
+  const spread: number[] = new Array(shape.length);
+  for (let at = 0, axis = 0; at < shape.length; at++) {
+    const isOfIndices = at >= place && at < place + distinct.rank;
+    while (axes.includes(axis)) axis++;
+    arrayShape.push(isOfIndices ? 1 : x.shape[axis]);
+    arrayStrides.push(isOfIndices ? 0 : x.strides[axis++]);
+    spread[at] = isOfIndices ? distinct.shape[at - place] : 1;
+  }
+  return {
+    shape,
+    array: x.restride(arrayShape, arrayStrides),
+    positions: spread.length === distinct.rank ? distinct : (distinct.reshape(spread) as View),
+    axis: labels[0],
+  };
+}
+
+export function selectInLanes(x: View, indices: readonly View[], picks: InLanes): Selection {
+  const { axis, mode } = picks;
+  const size = x.shape[axis];
+  return {
+    shape: shapeInLanes(x, indices, picks),
+    array: x.restride([size, ...withEntry(x.shape, axis, 1)], [x.strides[axis], ...x.strides]),
+    positions: positionsAlong(indices[0], size, mode, axis),
+    axis,
+  };
+}
