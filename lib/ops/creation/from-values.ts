@@ -7,12 +7,13 @@ import { dtypes, toDType, toOptionalDType } from '../../core/dtype.js';
 import { fail, show } from '../../core/errors.js';
 import { type ArrayLike, type Integers, isNDArray, type NDArray } from '../../core/ndarray.js';
 import type { Order } from '../../core/shape.js';
-import { View } from '../../core/view.js';
+import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { BufferStorage } from '../../memory/storage.js';
+import { REINTERPRET } from '../../primitives/shape/reinterpret.js';
+import { overBuffer } from '../../primitives/support/constants.js';
 import { castTo, copyOf } from '../../primitives/support/copy.js';
 import { reshaped } from '../../primitives/support/views.js';
-import { denseView } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toBoolean, toOptionalBoolean, toOrder } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
@@ -105,14 +106,14 @@ export const asarray = op(
   },
 );
 
-function adoptBytes(bytes: unknown): BufferStorage {
-  if (types.isAnyArrayBuffer(bytes)) return BufferStorage.adopt(bytes, 0, bytes.byteLength);
+function toBytes(bytes: unknown): View {
+  if (types.isAnyArrayBuffer(bytes)) return overBuffer(bytes, 0, [bytes.byteLength], dtypes.uint8);
   if (!ArrayBuffer.isView(bytes)) {
     fail('ERR_ND_ARGUMENT', `expected a buffer or a view of one, got ${show(bytes)}`);
   }
   // A DataView's offset and length throw once it is detached, so its buffer is checked first.
   BufferStorage.adopt(bytes.buffer, 0, 0);
-  return BufferStorage.adopt(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  return overBuffer(bytes.buffer, bytes.byteOffset, [bytes.byteLength], dtypes.uint8);
 }
 
 /**
@@ -130,17 +131,13 @@ export const frombuffer = op(
   ): NDArray<NoInfer<D>> => {
     const { dtype: name = 'float64', shape } = readOptions(options, ['dtype', 'shape']);
     const dtype = toDType(name);
-    const storage = adoptBytes(bytes);
-    const { byteLength } = storage;
+    const source = toBytes(bytes);
+    const { byteLength, alignment = 0 } = source.storage;
     if (byteLength % dtype.itemSize !== 0) {
       fail('ERR_ND_SHAPE', `${byteLength} bytes are not a whole number of ${dtype.name} elements`);
     }
-    const flat = [byteLength / dtype.itemSize];
-    if (storage.alignment >= dtype.TypedArray.BYTES_PER_ELEMENT) {
-      return wrap(withShape(denseView(storage, flat, dtype), shape));
-    }
-    const copied = copyOf(denseView(storage, [byteLength], dtypes.uint8));
-    return wrap(withShape(new View(copied.storage, dtype, flat, [1], 0, true), shape));
+    const aligned = alignment >= dtype.TypedArray.BYTES_PER_ELEMENT ? source : copyOf(source);
+    return wrap(withShape(REINTERPRET(aligned, { dtype }), shape));
   },
 );
 

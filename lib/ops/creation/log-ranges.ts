@@ -6,10 +6,10 @@ import { dtypes, toOptionalDType } from '../../core/dtype.js';
 import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
 import { promoteAll } from '../../core/promotion.js';
 import { wrap } from '../../memory/scope.js';
+import { CHECK_GEOMETRIC_END } from '../../primitives/creation/log-ranges.js';
 import { copyInto } from '../../primitives/support/assign.js';
-import { castTo, densify } from '../../primitives/support/copy.js';
-import { emit } from '../../runtime/emit.js';
-import { kernel } from '../../runtime/kernel.js';
+import { castTo } from '../../primitives/support/copy.js';
+import { sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { multiply } from '../elementwise/arithmetic.js';
 import { divide } from '../elementwise/division.js';
@@ -52,8 +52,6 @@ export interface Geomspace {
   ): NDArray<NoInfer<D>>;
 }
 
-const CHECK_END = kernel('checkGeometricEnd');
-
 /**
  * `base` raised to `linspace(start, stop, num)`.
  * @defaultOf dtype That of `start` and `stop`, but float64 for integers
@@ -85,7 +83,7 @@ export const geomspace = op(
     const { dtype, endpoint } = readOptions(options, ['dtype', 'endpoint']);
     const requested = toOptionalDType(dtype);
     const ends = [toView(start), toView(stop)];
-    for (const end of ends) emit(CHECK_END, [], [densify(end, dtypes.bool)]);
+    for (const end of ends) CHECK_GEOMETRIC_END([end], undefined);
     const working = promoteAll([
       ends[0].dtype,
       ends[1].dtype,
@@ -100,9 +98,9 @@ export const geomspace = op(
     const turned: NDArray = logspace(low, high, num as number, { endpoint });
     const values = viewOf(multiply(turned, direction, { out: turned }));
     const count = values.shape[0];
-    if (count > 0) copyInto(values.slice(0, 0, 1), ends[0]);
+    if (count > 0) copyInto(sliced(values, 0, 0, 1), ends[0]);
     if (count > 1 && toBoolean(endpoint, 'endpoint', true)) {
-      copyInto(values.slice(0, count - 1, 1), ends[1]);
+      copyInto(sliced(values, 0, count - 1, 1), ends[1]);
     }
     return wrap(castTo(values, requested ?? working));
   },

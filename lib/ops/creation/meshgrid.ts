@@ -3,7 +3,7 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { checkRank } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
 import { copyOf } from '../../primitives/support/copy.js';
-import { reshaped } from '../../primitives/support/views.js';
+import { broadcasted, reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { popOptions, readOptions, toBoolean, toChoice } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
@@ -43,7 +43,7 @@ export const meshgrid = op(
     const shape = vectors.map((_, axis) => vectors[axisOf(axis)].size);
     return vectors.map((vector, index) => {
       const own = shape.map((size, axis) => (axis === axisOf(index) ? size : 1));
-      const grid = reshaped(vector, own).broadcastTo(isSparse ? own : shape);
+      const grid = broadcasted(reshaped(vector, own), isSparse ? own : shape);
       return wrap(copies ? copyOf(grid) : grid);
     });
   },

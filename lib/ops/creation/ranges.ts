@@ -11,13 +11,12 @@ import { broadcastPair, padShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { RAMP, type Real, rampView } from '../../primitives/creation/ranges.js';
-import { WHERE } from '../../primitives/elementwise/common.js';
+import { ADD, choose, DIVIDE, MULTIPLY, SUBTRACT } from '../../primitives/elementwise/common.js';
+import { elementwise } from '../../primitives/elementwise/define.js';
 import { copyInto } from '../../primitives/support/assign.js';
 import { scalarView } from '../../primitives/support/constants.js';
 import { castTo } from '../../primitives/support/copy.js';
-import { reshaped } from '../../primitives/support/views.js';
-import { allocate, emit } from '../../runtime/emit.js';
-import { type ElementwiseKernel, KernelFamily } from '../../runtime/kernel.js';
+import { reshaped, sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import {
   readOptions,
@@ -138,13 +137,7 @@ export interface Linspace {
   ): NDArray<NoInfer<D>>;
 }
 
-const [ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE] = [
-  'add',
-  'subtract',
-  'multiply',
-  'divide',
-  'floorDivide',
-].map((name) => new KernelFamily(name, 2));
+const FLOOR_DIVIDE = elementwise('floorDivide');
 
 /** `count` values from `from` on, along a new first axis, `(to - from) / intervals` apart. */
 function stepsBetween(
@@ -155,27 +148,21 @@ function stepsBetween(
   dtype: DTypeInfo,
 ): View {
   const shape = broadcastPair(from.shape, to.shape);
-  const compute = (kernel: ElementwiseKernel, ...inputs: View[]): View => {
-    const result = allocate(shape, kernel.output);
-    emit(kernel, [result], inputs);
-    return result;
-  };
   const wide = widenHalf(dtype);
-  const span = compute(SUBTRACT.get(dtype), to, from);
-  const step = compute(DIVIDE.get(dtype), span, scalarView(intervals, dtype));
+  const span = SUBTRACT([to, from], { dtype });
+  const step = DIVIDE([span, scalarView(intervals, dtype)], { dtype });
   // Where the step underflows to 0, each value is a fraction of the span instead.
-  const factor = compute(WHERE.kernels.get(dtypes.bool, dtype), step, step, span);
-  const divisors = [1, intervals].map((divisor) => scalarView(divisor, wide));
-  const divisor = compute(WHERE.kernels.get(dtypes.bool, wide), step, ...divisors);
+  const factor = choose(step, step, span);
+  const divisor = choose(step, scalarView(1, wide), scalarView(intervals, wide));
 
-  const counter = rampView(count, 0, 1, wide);
-  const values =
-    shape.length === 0 && wide === dtype ? counter : allocate([count, ...shape], dtype);
-  const column = reshaped(counter, padShape([count], values.rank).toReversed());
-  emit(DIVIDE.get(wide), [values], [column, divisor]);
-  emit(MULTIPLY.get(dtype), [values], [values, factor]);
-  emit(ADD.get(dtype), [values], [values, from]);
-  return values;
+  const column = reshaped(
+    rampView(count, 0, 1, wide),
+    padShape([count], shape.length + 1).toReversed(),
+  );
+  const reused = shape.length === 0 && wide === dtype ? column : undefined;
+  const values = DIVIDE([column, divisor], { dtype: wide, as: dtype }, reused);
+  MULTIPLY([values, factor], { dtype }, values);
+  return ADD([values, from], { dtype }, values);
 }
 
 /**
@@ -196,7 +183,7 @@ export const linspace = op(
     const dtype = toOptionalDType(given.dtype) ?? working;
     const intervals = Math.max(hasEndpoint ? count - 1 : count, 1);
     const withEnd = (values: View, end: View): View => {
-      if (hasEndpoint && count > 1) copyInto(values.slice(0, count - 1, 1), end);
+      if (hasEndpoint && count > 1) copyInto(sliced(values, 0, count - 1, 1), end);
       return values;
     };
     // Between plain numbers, one pass does the same arithmetic.
@@ -211,7 +198,7 @@ export const linspace = op(
     const [from, to] = ends.map((end) => operandView(end, working));
     const values = withEnd(stepsBetween(from, to, count, intervals, working), to);
     if (isInteger(dtype)) {
-      emit(FLOOR_DIVIDE.get(working), [values], [values, scalarView(1, working)]);
+      FLOOR_DIVIDE([values, scalarView(1, working)], { dtype: working }, values);
     }
     return wrap(castTo(values, dtype));
   },

@@ -13,6 +13,7 @@ import {
 import { type Shape, sameShape, sizeOf, wrapIndex } from '../../core/shape.js';
 import { View } from '../../core/view.js';
 import { untrack, wrap } from '../../memory/scope.js';
+import { countTensors, tensorAlong } from '../../primitives/shape/along-dimension.js';
 import { reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import type { ElementwiseOptions } from '../elementwise/apply.js';
@@ -36,10 +37,7 @@ function toDimensions(dims: unknown, rank: number): number[] {
 }
 
 function tensorAt(view: View, kept: readonly number[], index: unknown): View {
-  const fixed = view.withoutAxes(kept);
-  const skip = fixed.skipTo(wrapIndex(toInteger(index, 'index'), fixed.size));
-  const { shape, strides } = view.permute(kept);
-  return view.restride(shape, strides, skip);
+  return tensorAlong(view, kept, wrapIndex(toInteger(index, 'index'), countTensors(view, kept)));
 }
 
 /**
@@ -70,7 +68,7 @@ class Tensors<D extends DType> implements TensorsAlongDimension<D> {
   readonly #kept: readonly number[];
 
   constructor(source: NDArray, kept: readonly number[]) {
-    this.length = viewOf(source).withoutAxes(kept).size;
+    this.length = countTensors(viewOf(source), kept);
     this.#source = source;
     this.#kept = kept;
   }

@@ -5,8 +5,9 @@ import { canCastSafely } from '../../core/promotion.js';
 import { checkRank, range, sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { closeScope, openScope, wrap } from '../../memory/scope.js';
+import { BLANK } from '../../primitives/creation/blank.js';
+import { countTensors, tensorAlong } from '../../primitives/shape/along-dimension.js';
 import { copyInto } from '../../primitives/support/assign.js';
-import { allocate } from '../../runtime/emit.js';
 import { callUser, op } from '../../runtime/op.js';
 import { toAxis } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
@@ -40,27 +41,27 @@ export const applyAlongAxis = op(
     if (typeof fn !== 'function') fail('ERR_ND_ARGUMENT', `expected a function, got ${show(fn)}`);
     const view = toView(x);
     const along = toAxis(axis, view.rank);
-    const starts = view.withoutAxes([along]);
-    if (starts.size === 0) fail('ERR_ND_SHAPE', `shape ${showShape(view.shape)} has no lanes`);
+    const laneAxes = [along];
+    const count = countTensors(view, laneAxes);
+    if (count === 0) fail('ERR_ND_SHAPE', `shape ${showShape(view.shape)} has no lanes`);
     // A handle of its own keeps the memory, whatever `fn` disposes.
     wrap(view);
     const applyTo = (index: number): View => {
-      const lane = view.restride([view.shape[along]], [view.strides[along]], starts.skipTo(index));
+      const lane = tensorAlong(view, laneAxes, index);
       return toView(callUser(() => fn(wrap(lane))));
     };
 
     const first = applyTo(0);
-    checkRank(starts.rank + first.rank);
-    const result = allocate(starts.shape.toSpliced(along, 0, ...first.shape), first.dtype);
-    if (result.size === 0 && starts.size > MAX_EMPTY_LANES) {
-      fail('ERR_ND_TOO_LARGE', `shape ${showShape(view.shape)} has ${starts.size} lanes`);
+    checkRank(view.rank - 1 + first.rank);
+    const shape = view.shape.toSpliced(along, 1, ...first.shape);
+    const result = BLANK([], { shape, dtype: first.dtype });
+    if (result.size === 0 && count > MAX_EMPTY_LANES) {
+      fail('ERR_ND_TOO_LARGE', `shape ${showShape(view.shape)} has ${count} lanes`);
     }
-    const slots = result.withoutAxes(range(first.rank).map((each) => along + each));
-    const strides = result.strides.slice(along, along + first.rank);
-    const slot = (index: number): View =>
-      result.restride(first.shape, strides, slots.skipTo(index));
+    const valueAxes = range(first.rank).map((each) => along + each);
+    const slot = (index: number): View => tensorAlong(result, valueAxes, index);
     copyInto(slot(0), first);
-    for (let index = 1; index < starts.size; index++) {
+    for (let index = 1; index < count; index++) {
       const mark = openScope();
       try {
         const value = applyTo(index);

@@ -7,6 +7,7 @@ import { range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { densify } from '../../primitives/support/copy.js';
+import { withNewAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import type { DTypeOptions } from '../creation/from-values.js';
 import { readOptions } from '../support/arguments.js';
@@ -22,12 +23,12 @@ export interface AtLeast extends AtLeastOne {
 
 /** @internal Puts axes of size 1 in front, up to `rank`. */
 export function withRank(view: View, rank: number): View {
-  return view.rank >= rank ? view : view.withNewAxes(range(rank - view.rank));
+  return view.rank >= rank ? view : withNewAxes(view, range(rank - view.rank));
 }
 
 /** @internal */
 export function withDepth(view: View): View {
-  return view.rank >= 3 ? view : withRank(view, 2).withNewAxes([2]);
+  return view.rank >= 3 ? view : withNewAxes(withRank(view, 2), [2]);
 }
 
 function atLeast(name: string, expand: (view: View) => View): AtLeast {

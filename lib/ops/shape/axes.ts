@@ -5,6 +5,13 @@ import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { checkRank, range } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
+import {
+  permuted,
+  reversedAxes,
+  transposed,
+  withNewAxes,
+  withoutAxes,
+} from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { toAxes, toIntegers } from '../support/arguments.js';
 import { toMatrices, toView } from '../support/convert.js';
@@ -17,12 +24,12 @@ export const transpose = op(
   'transpose',
   <X extends ArrayLike>(x: X, axes?: Integers): NDArray<DTypeOf<X>> => {
     const view = toView(x);
-    if (axes === undefined) return wrap(view.reverseAxes());
+    if (axes === undefined) return wrap(reversedAxes(view));
     const order = toAxes(axes, view.rank, 'axes');
     if (order.length !== view.rank) {
       fail('ERR_ND_AXIS', `axes ${showShape(order)} must name all ${view.rank} axes`);
     }
-    return wrap(view.permute(order));
+    return wrap(permuted(view, order));
   },
 );
 
@@ -38,10 +45,7 @@ export const permuteDims = transpose;
  */
 export const matrixTranspose = op(
   'matrixTranspose',
-  <X extends ArrayLike>(x: X): NDArray<DTypeOf<X>> => {
-    const view = toMatrices(x);
-    return wrap(view.permute([...range(view.rank - 2), view.rank - 1, view.rank - 2]));
-  },
+  <X extends ArrayLike>(x: X): NDArray<DTypeOf<X>> => wrap(transposed(toMatrices(x))),
 );
 
 /**
@@ -58,7 +62,7 @@ export const squeeze = op(
       const where = `axes ${showShape(axes)} of shape ${showShape(view.shape)}`;
       fail('ERR_ND_SHAPE', `${where} must have size 1`);
     }
-    return wrap(view.withoutAxes(axes));
+    return wrap(withoutAxes(view, axes));
   },
 );
 
@@ -72,6 +76,6 @@ export const expandDims = op(
     const view = toView(x);
     const positions = toIntegers(axis, 'axis');
     checkRank(view.rank + positions.length);
-    return wrap(view.withNewAxes(toAxes(positions, view.rank + positions.length)));
+    return wrap(withNewAxes(view, toAxes(positions, view.rank + positions.length)));
   },
 );

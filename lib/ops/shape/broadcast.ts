@@ -2,6 +2,7 @@ import type { DTypeOf } from '../../../types/promotion.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { broadcastAll, sizeOf } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
+import { broadcasted } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { toShape } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
@@ -13,7 +14,7 @@ import { toView } from '../support/convert.js';
 export const broadcastTo = op(
   'broadcastTo',
   <X extends ArrayLike>(x: X, shape: Integers): NDArray<DTypeOf<X>> =>
-    wrap(toView(x).broadcastTo(toShape(shape))),
+    wrap(broadcasted(toView(x), toShape(shape))),
 );
 
 /**
@@ -25,7 +26,7 @@ export const broadcastArrays = op(
   <Xs extends ArrayLike[]>(...xs: Xs): { [K in keyof Xs]: NDArray<DTypeOf<Xs[K]>> } => {
     const views = xs.map((x) => toView(x));
     const shape = broadcastAll(views.map((view) => view.shape));
-    return views.map((view) => wrap(view.broadcastTo(shape))) as never;
+    return views.map((view) => wrap(broadcasted(view, shape))) as never;
   },
   Infinity,
 );

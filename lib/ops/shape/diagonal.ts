@@ -7,12 +7,15 @@ import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { BLANK } from '../../primitives/creation/blank.js';
 import { writtenZerosView, zerosView } from '../../primitives/creation/zeros.js';
 import { choose } from '../../primitives/elementwise/common.js';
 import { diagonalView } from '../../primitives/shape/diagonal.js';
+import { SLIDING_WINDOWS } from '../../primitives/shape/sliding-window.js';
 import { copyInto } from '../../primitives/support/assign.js';
 import { scalarView } from '../../primitives/support/constants.js';
-import { copyOf } from '../../primitives/support/copy.js';
+import { CAST, copyOf } from '../../primitives/support/copy.js';
+import { broadcasted, readOnly, sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import type { CreationOptions } from '../creation/filled.js';
 import {
@@ -24,7 +27,7 @@ import {
   toShape,
 } from '../support/arguments.js';
 import { toMatrices, toView, toViewOfRank } from '../support/convert.js';
-import { type OutOptions, resultOf, targetFor, toOut } from '../support/output.js';
+import { type OutOptions, resultOf, toOut } from '../support/output.js';
 
 export interface KOptions {
   /** Which diagonal: 0 is the main one, and positive ones lie above it. @default 0 */
@@ -52,7 +55,7 @@ export const diagonal = op(
     const rows = toAxis(axis1, view.rank, 'axis1');
     const columns = toAxis(axis2, view.rank, 'axis2');
     if (rows === columns) fail('ERR_ND_AXIS', `axis1 and axis2 are both axis ${rows}`);
-    return wrap(diagonalView(view, toInteger(offset, 'offset'), rows, columns).readOnly());
+    return wrap(readOnly(diagonalView(view, toInteger(offset, 'offset'), rows, columns)));
   },
 );
 
@@ -68,7 +71,7 @@ export const matrixDiagPart = op(
   ): NDArray<NoInfer<O>> => {
     const { k = 0, out } = readOptions(options, ['k', 'out']);
     const source = diagonalView(toMatrices(x), toInteger(k, 'k'));
-    return resultOf(out, copyInto(targetFor(out, source.shape, source.dtype), source));
+    return resultOf(out, CAST([source], { dtype: source.dtype }, toOut(out)));
   },
 );
 
@@ -105,7 +108,7 @@ export const matrixSetDiag = op(
     const { k = 0 } = readOptions(options, ['k']);
     const offset = toInteger(k, 'k');
     const source = toMatrices(x);
-    const values = toView(d, source.dtype).broadcastTo(diagonalView(source, offset).shape);
+    const values = broadcasted(toView(d, source.dtype), diagonalView(source, offset).shape);
     const result = copyOf(source);
     copyInto(diagonalView(result, offset), values);
     return wrap(result);
@@ -119,15 +122,17 @@ export function keepBand<D extends DType>(
   highest: number,
   out?: unknown,
 ): NDArray<D> {
-  if (view.size === 0) return resultOf(out, targetFor(out, view.shape, view.dtype));
+  if (view.size === 0)
+    return resultOf(out, BLANK([], { shape: view.shape, dtype: view.dtype }, toOut(out)));
   const rows = view.shape[view.rank - 2];
   const columns = view.shape[view.rank - 1];
   // One flag for each diagonal, seen as a matrix whose rows each start one flag earlier.
   const flags = writtenZerosView([rows + columns], dtypes.bool);
   const first = Math.max(rows + lowest, 0);
   const end = Math.min(rows + highest + 1, rows + columns);
-  copyInto(flags.slice(0, first, Math.max(end - first, 0)), scalarView(true, dtypes.bool));
-  const mask = flags.restride([rows, columns], [-1, 1], rows);
+  copyInto(sliced(flags, 0, first, Math.max(end - first, 0)), scalarView(true, dtypes.bool));
+  const windows = SLIDING_WINDOWS(flags, { axes: [0], sizes: [columns] });
+  const mask = sliced(windows, 0, rows, rows, -1);
   return resultOf(out, choose(mask, view, scalarView(0, view.dtype), view.dtype, toOut(out)));
 }
 

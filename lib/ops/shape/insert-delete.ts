@@ -6,19 +6,21 @@ import { sameShape, withEntry, wrapIndex } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { rampView } from '../../primitives/creation/ranges.js';
+import { EQUAL } from '../../primitives/elementwise/common.js';
 import { resolveSlice } from '../../primitives/indexing/basic-index.js';
 import { fitValue } from '../../primitives/indexing/fit-value.js';
+import { takeSlices } from '../../primitives/indexing/gather.js';
 import { NO_AXIS } from '../../primitives/indexing/indices.js';
 import { maskPositions } from '../../primitives/indexing/mask.js';
-import { copyInto } from '../../primitives/support/assign.js';
+import { putSlices } from '../../primitives/indexing/scatter.js';
+import { CONCATENATE } from '../../primitives/shape/concatenate.js';
+import { INSERT_POSITIONS } from '../../primitives/shape/source-positions.js';
 import { scalarView } from '../../primitives/support/constants.js';
-import { densify } from '../../primitives/support/copy.js';
-import { allocate, emit, seam } from '../../runtime/emit.js';
-import { KernelFamily, kernel } from '../../runtime/kernel.js';
+import { FILL } from '../../primitives/support/copy.js';
+import { broadcasted, sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { parseIndex } from '../indexing/parse-index.js';
 import { requireIndicesOrMask } from '../indexing/positions.js';
-import { assignSelected, gather, selectSlices } from '../indexing/selection.js';
 import { readOptions, toInteger, toList, unwrapScalar } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { withRank } from './at-least.js';
@@ -29,9 +31,6 @@ export interface EditOptions {
   /** The axis to work along. `null` flattens the array first. @default null */
   axis?: number | null;
 }
-
-const INSERT_POSITIONS = kernel('insertPositions');
-const EQUAL = new KernelFamily('equal', 2);
 
 /** An index array, a mask, or the indices that a slice such as `'::2'` picks from `size`. */
 function toPlaces(value: unknown, size: number): View {
@@ -47,12 +46,10 @@ function toPlaces(value: unknown, size: number): View {
 /** A copy of `source` in which `removed` slices from `start` on give way to those of `added`. */
 function splice(source: View, axis: number, start: number, removed: number, added?: View): View {
   const kept = source.shape[axis] - start - removed;
-  const end = start + (added?.shape[axis] ?? 0);
-  const result = allocate(withEntry(source.shape, axis, end + kept), source.dtype);
-  copyInto(result.slice(axis, 0, start), source.slice(axis, 0, start));
-  if (added !== undefined) copyInto(result.slice(axis, start, end - start), added);
-  copyInto(result.slice(axis, end, kept), source.slice(axis, start + removed, kept));
-  return result;
+  const before = sliced(source, axis, 0, start);
+  const after = sliced(source, axis, start + removed, kept);
+  const parts = added === undefined ? [before, after] : [before, added, after];
+  return CONCATENATE(parts, { axis, dtype: source.dtype });
 }
 
 function slicesToInsert(source: View, axis: number, places: View, values: View): View {
@@ -65,7 +62,7 @@ function slicesToInsert(source: View, axis: number, places: View, values: View):
     count = slices.shape[axis];
   }
   const shape = withEntry(source.shape, axis, count);
-  return fitValue(slices, shape).broadcastTo(shape);
+  return broadcasted(fitValue(slices, shape), shape);
 }
 
 /**
@@ -95,10 +92,9 @@ export const insert = op(
       const index = toInteger(indices, 'an index');
       return wrap(splice(source, axis, index === size ? size : wrapIndex(index, size), 0, added));
     }
-    const count = added.shape[axis];
-    const positions = allocate([size + count], dtypes.int64);
-    emit(INSERT_POSITIONS, [positions], [densify(places.broadcastTo([count]), dtypes.float64)]);
-    return wrap(gather(selectSlices(splice(source, axis, size, 0, added), positions, axis)));
+    const positions = INSERT_POSITIONS([broadcasted(places, [added.shape[axis]])], { size });
+    const joined = CONCATENATE([source, added], { axis, dtype: source.dtype });
+    return wrap(takeSlices(joined, positions, axis));
   },
 );
 
@@ -110,27 +106,29 @@ function toPlace(value: unknown, size: number): number {
 }
 
 /** How many slices go, where the argument tells without a look at an array's values. */
-function countDeleted(indices: unknown, places: View, size: number): number | undefined {
+function countDeleted(indices: unknown, places: View, keeps: View): number | undefined {
+  const { size } = keeps;
   if (typeof indices === 'string') return places.size;
   if (places.dtype === dtypes.bool) return undefined;
   if (places.size <= 1) return Math.min(places.size, size);
-  if (seam.recorder === undefined || !Array.isArray(indices)) return undefined;
+  // Flags that have values are counted faster than a list is searched for repeated indices.
+  if (keeps.storage.hasValues() || !Array.isArray(indices)) return undefined;
   return new Set(toList(indices.flat(places.rank), 'indices', (index) => toPlace(index, size)))
     .size;
 }
 
 function flagsToKeep(places: View, size: number): View {
-  const keeps = allocate([size], dtypes.bool);
-  const no = scalarView(false, dtypes.bool);
-  if (places.dtype !== dtypes.bool) {
-    copyInto(keeps, scalarView(true, dtypes.bool));
-    assignSelected(selectSlices(keeps, places, 0, 'raise', NO_AXIS), no);
-  } else if (sameShape(places.shape, [size])) {
-    emit(EQUAL.get(dtypes.bool), [keeps], [places, no]);
-  } else {
+  const dtype = dtypes.bool;
+  const no = scalarView(false, dtype);
+  if (places.dtype !== dtype) {
+    const keeps = FILL([scalarView(true, dtype)], { shape: [size], dtype });
+    putSlices(keeps, places, no, 0, { label: NO_AXIS });
+    return keeps;
+  }
+  if (!sameShape(places.shape, [size])) {
     fail('ERR_ND_INDEX', `a mask of shape ${showShape(places.shape)} does not match size ${size}`);
   }
-  return keeps;
+  return EQUAL([places, no], { dtype });
 }
 
 /**
@@ -152,9 +150,9 @@ export const deleteAt = op(
       return wrap(splice(source, axis, wrapIndex(toInteger(indices, 'an index'), size), 1));
     }
     const places = toPlaces(indices, size);
-    const deleted = countDeleted(indices, places, size);
     const keeps = flagsToKeep(places, size);
+    const deleted = countDeleted(indices, places, keeps);
     const kept = maskPositions(keeps, deleted === undefined ? undefined : size - deleted);
-    return wrap(gather(selectSlices(source, kept, axis)));
+    return wrap(takeSlices(source, kept, axis));
   },
 );

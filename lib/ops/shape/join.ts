@@ -1,19 +1,20 @@
-// Joining arrays: each is copied to its own slice of the result.
+// Joining arrays.
 
 import type { ComplexDType, DType, FloatDType } from '../../../types/dtype.js';
 import type { Common, DTypeOf, Promote } from '../../../types/promotion.js';
+import type { DTypeInfo } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import { type ArrayLike, isNDArray, type NDArray } from '../../core/ndarray.js';
 import { promoteAll } from '../../core/promotion.js';
-import { checkRank, type Shape, sameShape, withEntry } from '../../core/shape.js';
+import { checkRank, sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { copyInto } from '../../primitives/support/assign.js';
-import { allocate, seam } from '../../runtime/emit.js';
+import { CONCATENATE, CONCATENATE_FLAT, STACK } from '../../primitives/shape/concatenate.js';
+import { reversedAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxis } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { commonDType, operandView, requestedDType, toOperand } from '../support/operands.js';
-import { type OutOptions, resultOf, targetFor } from '../support/output.js';
+import { type OutOptions, resultOf, toOut } from '../support/output.js';
 import { withDepth, withRank } from './at-least.js';
 import { toViews } from './many.js';
 
@@ -91,34 +92,9 @@ function readJoinOptions(axisOrOptions: unknown, options?: JoinOptions): AxisJoi
   return readAxisOptions<AxisJoinOptions<unknown>>(axisOrOptions, options, OPTIONS);
 }
 
-/** A recording cannot know which of its arguments will share memory. */
-function mayOverlap({ storage: a }: View, { storage: b }: View): boolean {
-  return a === b || seam.recorder !== undefined || (!a.isPrivate && !b.isPrivate);
-}
-
-/** `fill` copies the views to a target of `shape`, packed if `needsDense`. */
-function join(
-  views: readonly View[],
-  shape: Shape,
-  { dtype: requested, out }: JoinOptions,
-  needsDense: boolean,
-  fill: (target: View) => void,
-): NDArray {
-  const dtype =
-    requested === undefined
-      ? promoteAll(views.map((view) => view.dtype))
-      : requestedDType(requested, views);
-  const target = targetFor(out, shape, dtype);
-  // One copy must not overwrite what a later one reads.
-  const isDirect =
-    out === undefined ||
-    (target.dtype === dtype &&
-      (!needsDense || target.isDense()) &&
-      !views.some((view) => mayOverlap(view, target)));
-  const written = isDirect ? target : allocate(shape, dtype);
-  fill(written);
-  if (!isDirect) copyInto(target, written);
-  return resultOf(out, target);
+function joinedDType(views: readonly View[], requested: unknown): DTypeInfo {
+  if (requested !== undefined) return requestedDType(requested, views);
+  return promoteAll(views.map((view) => view.dtype));
 }
 
 function failMismatch(views: readonly View[], index: number, rule: string): never {
@@ -127,36 +103,24 @@ function failMismatch(views: readonly View[], index: number, rule: string): neve
 }
 
 /** @internal */
-export function joinAlong(views: readonly View[], along: unknown, options: JoinOptions): NDArray {
+export function joinAlong(
+  views: readonly View[],
+  along: unknown,
+  { dtype, out }: JoinOptions,
+): NDArray {
   const { shape, rank } = views[0];
   if (rank === 0) fail('ERR_ND_SHAPE', 'rank-0 arrays have no axis to join; use stack');
   const axis = toAxis(along, rank);
-  let length = 0;
   views.forEach((view, index) => {
     if (view.rank !== rank || view.shape.some((n, each) => each !== axis && n !== shape[each])) {
       failMismatch(views, index, `shapes may differ only on axis ${axis}`);
     }
-    length += view.shape[axis];
   });
-  return join(views, withEntry(shape, axis, length), options, false, (target) => {
-    let start = 0;
-    for (const view of views) {
-      if (view.size > 0) copyInto(target.slice(axis, start, view.shape[axis]), view);
-      start += view.shape[axis];
-    }
-  });
+  return resultOf(out, CONCATENATE(views, { axis, dtype: joinedDType(views, dtype) }, toOut(out)));
 }
 
-function joinFlat(views: readonly View[], options: JoinOptions): NDArray {
-  const size = views.reduce((sum, view) => sum + view.size, 0);
-  return join(views, [size], options, true, (target) => {
-    let start = 0;
-    for (const view of views) {
-      if (view.size > 0)
-        copyInto(target.slice(0, start, view.size).reshape(view.shape) as View, view);
-      start += view.size;
-    }
-  });
+function joinFlat(views: readonly View[], { dtype, out }: JoinOptions): NDArray {
+  return resultOf(out, CONCATENATE_FLAT(views, { dtype: joinedDType(views, dtype) }, toOut(out)));
 }
 
 /**
@@ -193,12 +157,7 @@ export const stack = op(
     const axis = toAxis(along, rank + 1);
     const misfit = views.findIndex((view) => !sameShape(view.shape, shape));
     if (misfit >= 0) failMismatch(views, misfit, 'shapes must be equal');
-    return join(views, shape.toSpliced(axis, 0, views.length), { dtype, out }, false, (target) => {
-      const strides = target.strides.toSpliced(axis, 1);
-      views.forEach((view, index) => {
-        copyInto(target.restride(shape, strides, index * target.strides[axis]), view);
-      });
-    });
+    return resultOf(out, STACK(views, { axis, dtype: joinedDType(views, dtype) }, toOut(out)));
   },
 ) as AxisJoin<number>;
 
@@ -246,7 +205,7 @@ export const dstack = stacker('dstack', withDepth, () => 2);
  */
 export const columnStack = stacker(
   'columnStack',
-  (view) => (view.rank < 2 ? withRank(view, 2).reverseAxes() : view),
+  (view) => (view.rank < 2 ? reversedAxes(withRank(view, 2)) : view),
   () => 1,
 );
 

@@ -6,6 +6,7 @@ import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { permuted, sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxes, toAxis, toWhole } from '../support/arguments.js';
 import { toView, toViewOfRank } from '../support/convert.js';
@@ -17,18 +18,21 @@ export interface FlipOptions {
 
 /** @internal */
 export function flipped(view: View, axis: number): View {
-  return view.slice(axis, view.shape[axis] - 1, view.shape[axis], -1);
+  return sliced(view, axis, view.shape[axis] - 1, view.shape[axis], -1);
 }
 
 /** @internal */
 export function withAxesMoved(view: View, from: readonly number[], to: readonly number[]): View {
   const others = view.otherAxes(from);
   let next = 0;
-  return view.permute(range(view.rank).map((axis) => from[to.indexOf(axis)] ?? others[next++]));
+  return permuted(
+    view,
+    range(view.rank).map((axis) => from[to.indexOf(axis)] ?? others[next++]),
+  );
 }
 
 function withAxesSwapped(view: View, a: number, b: number): View {
-  return view.permute(range(view.rank).with(a, b).with(b, a));
+  return permuted(view, range(view.rank).with(a, b).with(b, a));
 }
 
 /**

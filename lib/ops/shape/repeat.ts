@@ -5,17 +5,18 @@ import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { asPlainInteger, sizeOf, withEntry } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { copyInto } from '../../primitives/support/assign.js';
+import { readingUserValues } from '../../memory/scope.js';
+import { BLANK } from '../../primitives/creation/blank.js';
+import { takeSlices } from '../../primitives/indexing/gather.js';
+import { REPEAT } from '../../primitives/shape/repeat.js';
+import { REPEAT_POSITIONS, SUM_REPEATS } from '../../primitives/shape/source-positions.js';
 import { densify } from '../../primitives/support/copy.js';
-import { reshaped } from '../../primitives/support/views.js';
-import { allocate, emit, seam } from '../../runtime/emit.js';
-import { kernel } from '../../runtime/kernel.js';
+import { broadcasted, reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { requireEager } from '../../runtime/reading.js';
-import { gatherResult, selectSlices } from '../indexing/selection.js';
-import { readOptions, toAxis, toCount, toList, unwrapScalar } from '../support/arguments.js';
+import { readOptions, toAxis, toCount, unwrapScalar } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { type OutOptions, resultOf, targetFor } from '../support/output.js';
+import { type OutOptions, resultOf, toOut } from '../support/output.js';
 import { readAt } from '../support/read.js';
 
 export interface RepeatOptions<O extends DType = DType> extends OutOptions<O> {
@@ -23,42 +24,30 @@ export interface RepeatOptions<O extends DType = DType> extends OutOptions<O> {
   axis?: number | null;
 }
 
-const SUM_REPEATS = kernel('sumRepeats');
-const REPEAT_POSITIONS = kernel('repeatPositions');
-
 /** @internal The array and the axis that an op works along: for `null`, the elements in C order. */
 export function alongOrFlat(view: View, axis: unknown): [View, number] {
   if (axis !== null) return [view, toAxis(axis, view.rank)];
   return [view.rank === 1 ? view : reshaped(view, [view.size]), 0];
 }
 
-/** The axis of the target is split in two, and the source is broadcast along the inner half. */
-function repeatEvenly(source: View, axis: number, count: number, out: unknown): NDArray {
-  const shape = withEntry(source.shape, axis, source.shape[axis] * count);
-  const target = targetFor(out, shape, source.dtype);
-  if (target.size > 0) {
-    const spread = source.withNewAxes([axis + 1]);
-    copyInto(target.reshape(withEntry(spread.shape, axis + 1, count)) as View, spread);
+/** The counts in a list are known even while a function is recorded. One count stands for all. */
+function sumOfList(list: readonly unknown[], counts: View): number {
+  let total = 0;
+  for (let index = 0; index < Math.min(list.length, counts.size); index++) {
+    const count = Number(unwrapScalar(list[index]));
+    if (!Number.isInteger(count) || count < 0) {
+      // The kernel refuses this count as it would in an array, unless it is only being recorded.
+      SUM_REPEATS([counts], undefined);
+      fail('ERR_ND_VALUE', `repeats must be whole and not negative, got ${count}`);
+    }
+    total += count;
   }
-  return resultOf(out, target);
+  return list.length === 1 ? total * counts.size : total;
 }
 
-/** Accepts and refuses what SUM_REPEATS does. */
-function toRepeat(value: unknown): number {
-  const count = Number(unwrapScalar(value));
-  if (Number.isInteger(count) && count >= 0) return count;
-  return fail('ERR_ND_VALUE', `repeats must be whole and not negative, got ${count}`);
-}
-
-function totalOf(counts: View, given: unknown): number {
-  if (seam.recorder !== undefined && Array.isArray(given)) {
-    const list = toList(given, 'repeats', toRepeat);
-    return list.length === 1 ? list[0] * counts.size : list.reduce((sum, count) => sum + count, 0);
-  }
+function sumOfArray(counts: View): number {
   requireEager("the result's size depends on the repeats", 'pass them as a number or a list');
-  const total = allocate([], dtypes.float64);
-  emit(SUM_REPEATS, [total], [counts]);
-  return readAt(total, 0) as number;
+  return readAt(SUM_REPEATS([counts], undefined), 0) as number;
 }
 
 function repeatUnevenly(source: View, axis: number, repeats: unknown, out: unknown): NDArray {
@@ -68,13 +57,16 @@ function repeatUnevenly(source: View, axis: number, repeats: unknown, out: unkno
   if (given.rank > 1 || (given.size !== 1 && given.size !== size)) {
     fail('ERR_ND_SHAPE', `repeats of shape ${showShape(given.shape)} do not match size ${size}`);
   }
-  const counts = densify(given.broadcastTo([size]), dtypes.float64);
-  const total = totalOf(counts, repeats);
+  // Packed here, so that the two primitives that read the counts share one copy.
+  const counts = densify(broadcasted(given, [size]), dtypes.float64);
+  const total = Array.isArray(repeats)
+    ? readingUserValues((list) => sumOfList(list, counts), repeats)
+    : sumOfArray(counts);
   const shape = withEntry(source.shape, axis, asPlainInteger(total));
-  if (sizeOf(shape) === 0) return resultOf(out, targetFor(out, shape, source.dtype));
-  const positions = allocate([total], dtypes.int64);
-  emit(REPEAT_POSITIONS, [positions], [counts]);
-  return gatherResult(selectSlices(source, positions, axis), out);
+  if (sizeOf(shape) === 0)
+    return resultOf(out, BLANK([], { shape, dtype: source.dtype }, toOut(out)));
+  const positions = REPEAT_POSITIONS([counts], { total });
+  return resultOf(out, takeSlices(source, positions, axis, undefined, toOut(out)));
 }
 
 /**
@@ -92,6 +84,9 @@ export const repeat = op(
     const { axis: along = null, out } = readOptions(options, ['axis', 'out']);
     const [source, axis] = alongOrFlat(toView(x), along);
     if (typeof repeats === 'object') return repeatUnevenly(source, axis, repeats, out) as never;
-    return repeatEvenly(source, axis, toCount(repeats, 'repeats'), out) as never;
+    return resultOf(
+      out,
+      REPEAT([source], { axis, count: toCount(repeats, 'repeats') }, toOut(out)),
+    );
   },
 );

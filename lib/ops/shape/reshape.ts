@@ -4,10 +4,9 @@ import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import type { Order, Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
-import { copyInto } from '../../primitives/support/assign.js';
+import { RESHAPE_COPY } from '../../primitives/shape/reshape.js';
 import { copyOf, densify } from '../../primitives/support/copy.js';
-import { reshaped } from '../../primitives/support/views.js';
-import { allocate } from '../../runtime/emit.js';
+import { reshaped, reversedAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toOptionalBoolean, toOrder } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
@@ -40,22 +39,22 @@ export interface FlattenOptions {
   order?: Order;
 }
 
-/** With C's order of indices. */
-function reshapeView(source: View, shape: Shape, layout?: Order, copy?: boolean): View {
+/** Whether `source` can be seen under `shape` without a copy, packed if a layout is given. */
+function hasView(source: View, shape: Shape, layout: Order | undefined): boolean {
   const view = source.reshape(shape);
-  if (view !== undefined && copy !== true && (layout === undefined || view.isDense(layout))) {
-    return view;
-  }
+  return view !== undefined && (layout === undefined || view.isDense(layout));
+}
+
+/** Reads and places the elements in C order. */
+function reshapeView(source: View, shape: Shape, layout?: Order, copy?: boolean): View {
+  const acceptsAny = layout === undefined && copy === undefined;
+  if (acceptsAny || (copy !== true && hasView(source, shape, layout)))
+    return reshaped(source, shape);
   if (copy === false) {
     const from = `shape ${showShape(source.shape)} with strides ${showShape(source.strides)}`;
     fail('ERR_ND_LAYOUT', `${from} has no such view; leave out copy: false`);
   }
-  // One pass is enough if either side can be seen in the other's shape.
-  const result = allocate(shape, source.dtype, layout);
-  const target = view === undefined ? result.reshape(source.shape) : undefined;
-  if (target === undefined) copyInto(result, reshaped(source, shape));
-  else copyInto(target, source);
-  return result;
+  return RESHAPE_COPY([source], { shape, order: layout });
 }
 
 /**
@@ -76,14 +75,14 @@ export const reshape = op(
     // F order is C order with every list of axes reversed.
     const mirrored = layout && (layout === 'C' ? 'F' : 'C');
     return wrap(
-      reshapeView(source.reverseAxes(), sizes.toReversed(), mirrored, copy).reverseAxes(),
+      reversedAxes(reshapeView(reversedAxes(source), sizes.toReversed(), mirrored, copy)),
     );
   },
 );
 
 function inReadingOrder(x: unknown, options: FlattenOptions | undefined): View {
   const { order } = readOptions(options, ['order']);
-  return toOrder(order) === 'C' ? toView(x) : toView(x).reverseAxes();
+  return toOrder(order) === 'C' ? toView(x) : reversedAxes(toView(x));
 }
 
 /**

@@ -3,6 +3,7 @@ import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { range } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
+import { SLIDING_WINDOWS } from '../../primitives/shape/sliding-window.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxis, toIntegers, toShape } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
@@ -39,7 +40,6 @@ export const slidingWindowView = op(
       }
       counts[each] -= sizes[index] - 1;
     }
-    const strides = view.strides.concat(axes.map((each) => view.strides[each]));
-    return wrap(view.restride(counts.concat(sizes), strides).readOnly());
+    return wrap(SLIDING_WINDOWS(view, { axes, sizes }));
   },
 );

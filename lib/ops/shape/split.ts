@@ -7,6 +7,8 @@ import { range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { resolveSlice } from '../../primitives/indexing/basic-index.js';
+import { tensorAlong } from '../../primitives/shape/along-dimension.js';
+import { sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxis, toInteger, toIntegers } from '../support/arguments.js';
 import { toView, toViewOfRank } from '../support/convert.js';
@@ -49,7 +51,7 @@ function cut(view: View, axis: number, where: unknown, mustDivide: boolean): nev
   checkArrayCount(ends.length + 1, view.rank);
   return [0, ...ends].map((start, index) => {
     const part = resolveSlice({ start, stop: ends[index], step: 1 }, size);
-    return wrap(view.slice(axis, ...part)) as never;
+    return wrap(sliced(view, axis, ...part)) as never;
   });
 }
 
@@ -110,9 +112,7 @@ export const unstack = op(
     const view = toViewOfRank(x, 1);
     const axis = toAxis(along, view.rank);
     checkArrayCount(view.shape[axis], view.rank);
-    const { shape, strides } = view.withoutAxes([axis]);
-    return range(view.shape[axis]).map((index) =>
-      wrap(view.restride(shape, strides, index * view.strides[axis])),
-    );
+    const others = view.otherAxes([axis]);
+    return range(view.shape[axis]).map((index) => wrap(tensorAlong(view, others, index)));
   },
 );

@@ -8,7 +8,7 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { wrap } from '../../memory/scope.js';
 import { diagonalView } from '../../primitives/shape/diagonal.js';
 import { scalarView } from '../../primitives/support/constants.js';
-import { reshaped } from '../../primitives/support/views.js';
+import { broadcasted, readOnly, reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import type { DTypeOptions } from '../creation/from-values.js';
 import { readOptions, splitOptions, toInteger, toShape } from '../support/arguments.js';
@@ -26,7 +26,7 @@ function triangle(name: string, bandOf: (k: number) => [number, number]): Triang
     const { k = 0, out } = readOptions(options, ['k', 'out']);
     const view = toViewOfRank(x, 1);
     // As in NumPy, a vector stands for every row of a square matrix.
-    const matrices = view.rank === 1 ? view.broadcastTo([view.size, view.size]) : view;
+    const matrices = view.rank === 1 ? broadcasted(view, [view.size, view.size]) : view;
     return keepBand(matrices, ...bandOf(toInteger(k, 'k')), out);
   });
 }
@@ -65,7 +65,7 @@ export const tri = op(
     const [[m = n], options] = splitOptions<TriOptions>(rest, 1);
     const { k = 0, dtype } = readOptions(options, ['k', 'dtype']);
     const one = scalarView(1, toOptionalDType(dtype) ?? dtypes.float64);
-    return keepBand(one.broadcastTo(toShape([n, m])), -Infinity, toInteger(k, 'k'));
+    return keepBand(broadcasted(one, toShape([n, m])), -Infinity, toInteger(k, 'k'));
   },
   3,
 ) as Tri;
@@ -83,7 +83,7 @@ export const diag = op(
     const offset = toInteger(k, 'k');
     const view = toView(x);
     if (view.rank === 1) return wrap(diagonalMatrices(view, offset));
-    if (view.rank === 2) return wrap(diagonalView(view, offset).readOnly());
+    if (view.rank === 2) return wrap(readOnly(diagonalView(view, offset)));
     return fail('ERR_ND_SHAPE', `needs 1 or 2 axes, got shape ${showShape(view.shape)}`);
   },
 );

@@ -1,0 +1,21 @@
+import type { Shape } from '../../core/shape.js';
+import { View } from '../../core/view.js';
+import { viewPrimitive } from '../support/define.js';
+
+/**
+ * A read-only view of every window that has `sizes` along `axes`, with the windows' own axes last.
+ * An axis may be named more than once. The windows must fit.
+ */
+export const SLIDING_WINDOWS = viewPrimitive<{ axes: readonly number[]; sizes: Shape }>({
+  name: 'slidingWindows',
+  lower(x, { axes, sizes }) {
+    const shape = x.shape.slice();
+    const strides = x.strides.slice();
+    for (let index = 0; index < axes.length; index++) {
+      shape[axes[index]] -= sizes[index] - 1;
+      shape.push(sizes[index]);
+      strides.push(x.strides[axes[index]]);
+    }
+    return new View(x.storage, x.dtype, shape, strides, x.offset, false);
+  },
+});
