@@ -6,15 +6,14 @@ import { dtypes, toOptionalDType } from '../core/dtype.js';
 import { fail } from '../core/errors.js';
 import type { ArrayLike, Integers, NDArray } from '../core/ndarray.js';
 import { range } from '../core/shape.js';
-import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import { rampView } from '../ops/creation/ranges.js';
 import { roll } from '../ops/shape/roll.js';
 import { readOptions, toAxis, toInteger, toIntegers, toNumber } from '../ops/support/arguments.js';
 import { toView } from '../ops/support/convert.js';
+import { MULTIPLY, SUBTRACT } from '../primitives/elementwise/common.js';
 import { scalarView } from '../primitives/support/constants.js';
-import { allocate, emit } from '../runtime/emit.js';
-import { KernelFamily } from '../runtime/kernel.js';
+import { sliced } from '../primitives/support/views.js';
 import { op } from '../runtime/op.js';
 
 export interface FrequencyOptions<D extends FloatDType = FloatDType> {
@@ -36,8 +35,6 @@ export interface ShiftOptions {
 
 export type Shift = <X extends ArrayLike>(x: X, options?: ShiftOptions) => NDArray<DTypeOf<X>>;
 
-const MULTIPLY = new KernelFamily('multiply', 2);
-
 /** `counts` gives how many frequencies there are from 0 up, and how many below 0. */
 function frequencies(name: string, counts: (length: number) => [number, number]): Frequencies {
   return op<Frequencies>(name, (n, options) => {
@@ -50,15 +47,12 @@ function frequencies(name: string, counts: (length: number) => [number, number])
     if (dtype.kind !== 'float') fail('ERR_ND_DTYPE', `dtype must be a float, got ${dtype.name}`);
 
     const [upward, negative] = counts(length);
-    const result = allocate([upward + negative], dtype);
-    const step = scalarView(1 / (length * spacing), dtypes.float64);
-    const fill = (target: View, first: number): void => {
-      const cycles = rampView(target.size, first, 1, dtypes.float64);
-      emit(MULTIPLY.get(dtypes.float64), [target], [cycles, step]);
-    };
-    fill(result.slice(0, 0, upward), 0);
-    fill(result.slice(0, upward, negative), -negative);
-    return wrap(result);
+    const { float64 } = dtypes;
+    const cycles = rampView(upward + negative, 0, 1, float64);
+    const belowZero = sliced(cycles, 0, upward, negative);
+    SUBTRACT([belowZero, scalarView(length, float64)], { dtype: float64 }, belowZero);
+    const step = scalarView(1 / (length * spacing), float64);
+    return wrap(MULTIPLY([cycles, step], { dtype: float64, as: dtype }));
   });
 }
 

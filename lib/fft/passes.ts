@@ -1,19 +1,14 @@
 // What every transform shares: its options, its precision, and the order of its axes.
 
 import type { DType, IntegerDType } from '../../types/dtype.js';
-import { type DTypeInfo, dtypes } from '../core/dtype.js';
 import { fail } from '../core/errors.js';
 import type { Integers, NDArray } from '../core/ndarray.js';
-import { promote, quotientOf, realOf } from '../core/promotion.js';
-import { range, sameShape } from '../core/shape.js';
+import { range } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { readOptions, toAxis, toChoice, toInteger, toIntegers } from '../ops/support/arguments.js';
 import { toView } from '../ops/support/convert.js';
-import { type OutOptions, produce } from '../ops/support/output.js';
-import { copyInto } from '../primitives/support/assign.js';
-import { castTo } from '../primitives/support/copy.js';
-import { allocate, emit } from '../runtime/emit.js';
-import { kernel } from '../runtime/kernel.js';
+import { type OutOptions, resultOf, toOut } from '../ops/support/output.js';
+import { FFT, type FftAttributes, type FftPass, type Sides } from '../primitives/fft/transform.js';
 import { op } from '../runtime/op.js';
 
 /** The direction that is divided by the length; `'ortho'` divides both by its square root. */
@@ -62,21 +57,11 @@ export type SpectrumOf<D extends DType> = D extends Double ? 'complex128' : 'com
 /** The real dtype of that precision. */
 export type SignalOf<D extends DType> = D extends Double ? 'float64' : 'float32';
 
-/** A real side has the whole signal on the last of the axes, and the other side half a spectrum. */
-type Sides = 'complex' | 'fromReal' | 'toReal';
-
 type Direction = 'forward' | 'inverse';
 
-interface Pass {
-  axis: number;
-  length: number;
-  sides: Sides;
-}
-
-const FFT = kernel('fft');
 const NORMS = ['backward', 'ortho', 'forward'] as const;
 
-function passAlong(source: View, axis: number, given: number | undefined, sides: Sides): Pass {
+function passAlong(source: View, axis: number, given: number | undefined, sides: Sides): FftPass {
   const length = given ?? (sides === 'toReal' ? 2 * (source.shape[axis] - 1) : source.shape[axis]);
   if (length < 1) {
     const reason = given === undefined ? `, from a size of ${source.shape[axis]}` : '';
@@ -85,49 +70,28 @@ function passAlong(source: View, axis: number, given: number | undefined, sides:
   return { axis, length, sides };
 }
 
-function scaleOf(length: number, direction: Direction, norm: Norm): number {
-  if (norm === 'ortho') return 1 / Math.sqrt(length);
-  return (norm === 'backward') === (direction === 'inverse') ? 1 / length : 1;
-}
-
-function shapeAfter(shape: readonly number[], { axis, length, sides }: Pass): readonly number[] {
-  return shape.with(axis, sides === 'fromReal' ? Math.floor(length / 2) + 1 : length);
+function divisorFor(direction: Direction, norm: Norm): FftAttributes['divisor'] {
+  if (norm === 'ortho') return 'root';
+  return (norm === 'backward') === (direction === 'inverse') ? 'length' : 'none';
 }
 
 function runPasses(
   source: View,
-  passes: readonly Pass[],
+  passes: readonly FftPass[],
   direction: Direction,
   options: Pick<FftOptions, 'norm' | 'out'>,
 ): NDArray {
   const norm = toChoice(options.norm ?? undefined, 'norm', NORMS, 'backward');
-  const complex = promote(quotientOf(source.dtype), dtypes.complex64);
-  const isComplex = source.dtype.kind === 'complex';
-  if (isComplex && passes[0]?.sides === 'fromReal') {
+  if (source.dtype.kind === 'complex' && passes[0]?.sides === 'fromReal') {
     fail('ERR_ND_DTYPE', `needs real input, got ${source.dtype.name}`);
   }
-  const dtypeAfter = (pass?: Pass): DTypeInfo =>
-    pass?.sides === 'toReal' ? realOf(complex) : complex;
-  const shape = passes.reduce(shapeAfter, source.shape);
-
-  return produce(options.out, shape, dtypeAfter(passes.at(-1)), 'strided', (result) => {
-    if (passes.length === 0) copyInto(result, source);
-    // A real input takes half the work, even where the whole spectrum is wanted.
-    const readsComplex = isComplex || passes[0]?.sides === 'toReal';
-    let from =
-      passes.length === 0 ? source : castTo(source, readsComplex ? complex : realOf(complex));
-    for (const pass of passes) {
-      const next = shapeAfter(from.shape, pass);
-      const dtype = dtypeAfter(pass);
-      const fits = (view: View): boolean => view.dtype === dtype && sameShape(view.shape, next);
-      let to = from;
-      if (fits(result)) to = result;
-      else if (from === source || from === result || !fits(from)) to = allocate(next, dtype);
-      const scale = scaleOf(pass.length, direction, norm);
-      emit(FFT, [to], [from], [pass.axis, pass.length, Number(direction === 'inverse'), scale]);
-      from = to;
-    }
-  });
+  const { out } = options;
+  const attributes = {
+    passes,
+    isInverse: direction === 'inverse',
+    divisor: divisorFor(direction, norm),
+  };
+  return resultOf(out, FFT([source], attributes, toOut(out)));
 }
 
 /** @internal */

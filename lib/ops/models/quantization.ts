@@ -7,10 +7,9 @@ import { type ArrayLike, isNDArray, type NDArray } from '../../core/ndarray.js';
 import { fitsInteger } from '../../core/scalar.js';
 import { broadcastsTo, type Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
+import { CHECK_SCALES, CHECK_ZERO_POINTS } from '../../primitives/models/quantize.js';
 import { scalarView } from '../../primitives/support/constants.js';
 import { reshaped } from '../../primitives/support/views.js';
-import { allocate, emit } from '../../runtime/emit.js';
-import { type Kernel, kernel } from '../../runtime/kernel.js';
 import { toAxis } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 
@@ -41,9 +40,6 @@ export type QuantizedLike<Zero, Fallback> =
   DTypeOf<Zero> extends QuantizedDType ? DTypeOf<Zero> : Fallback;
 
 export const QUANTIZE_OPTIONS = ['scale', 'zeroPoint', 'axis', 'dtype', 'out'] as const;
-
-const CHECK_SCALES = kernel('checkScales');
-const CHECK_ZERO_POINTS = kernel('checkZeroPoints');
 
 function isQuantized(dtype: DTypeInfo): boolean {
   return dtype === dtypes.int8 || dtype === dtypes.uint8;
@@ -84,12 +80,6 @@ function aligned(view: View, what: string, shape: Shape, axis: number | undefine
   return reshaped(view, spread);
 }
 
-function checked(check: Kernel, view: View, working: DTypeInfo, params: number[] = []): View {
-  const copy = allocate(view.shape, working);
-  emit(check, [copy], [view], params);
-  return copy;
-}
-
 function scalarScale(scale: number, working: DTypeInfo): View {
   const rounded = working === dtypes.float32 ? Math.fround(scale) : scale;
   if (rounded > 0 && rounded < Infinity) return scalarView(scale, working);
@@ -117,9 +107,9 @@ export function parametersOf(
   return [
     typeof scale === 'number'
       ? scalarScale(scale, working)
-      : checked(CHECK_SCALES, read(scale, 'scale'), working),
+      : CHECK_SCALES([read(scale, 'scale')], { dtype: working }),
     typeof zeroPoint === 'number'
       ? scalarZeroPoint(zeroPoint, dtype, working)
-      : checked(CHECK_ZERO_POINTS, read(zeroPoint, 'zeroPoint'), working, [lowest]),
+      : CHECK_ZERO_POINTS([read(zeroPoint, 'zeroPoint')], { dtype: working, lowest }),
   ];
 }

@@ -3,12 +3,12 @@ import { dtypes, toDType } from '../../core/dtype.js';
 import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { workingFloat } from '../../core/promotion.js';
-import { emit } from '../../runtime/emit.js';
-import { KernelFamily } from '../../runtime/kernel.js';
+import { elementwise } from '../../primitives/elementwise/define.js';
 import { op } from '../../runtime/op.js';
+import { applyElementwise } from '../elementwise/apply.js';
 import { readOptions } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { type OutOptions, produce } from '../support/output.js';
+import type { OutOptions } from '../support/output.js';
 import {
   parametersOf,
   QUANTIZE_OPTIONS,
@@ -27,8 +27,8 @@ export interface DequantizeOptions<T extends FloatDType = FloatDType, O extends 
   dtype?: T;
 }
 
-const QUANTIZE = new KernelFamily('quantize', 3);
-const DEQUANTIZE = new KernelFamily('dequantize', 3);
+const QUANTIZE = elementwise('quantize');
+const DEQUANTIZE = elementwise('dequantize');
 
 /**
  * `round(x / scale) + zeroPoint`, saturated to uint8 or int8. As in ONNX, ties round to even and
@@ -47,9 +47,7 @@ export const quantize = op(
     const working = workingFloat(source.dtype);
     const dtype = quantizedDType(given, dtypes.uint8);
     const inputs = [source, ...parametersOf(given, source.shape, dtype, working)];
-    return produce(given.out, source.shape, dtype, 'strided', (target) =>
-      emit(QUANTIZE.get(working), [target], inputs),
-    );
+    return applyElementwise(QUANTIZE, inputs, { dtype: working, as: dtype }, given.out);
   },
 );
 
@@ -70,8 +68,7 @@ export const dequantize = op(
     const source = toView(q);
     requireQuantized(source.dtype, 'the array');
     const inputs = [source, ...parametersOf(given, source.shape, source.dtype, working)];
-    return produce(given.out, source.shape, dtype, 'strided', (target) =>
-      emit(DEQUANTIZE.get(source.dtype, working), [target], inputs),
-    );
+    const attributes = { dtype: working, first: source.dtype, as: dtype };
+    return applyElementwise(DEQUANTIZE, inputs, attributes, given.out);
   },
 );

@@ -8,13 +8,11 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { broadcastPair } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { elementwise } from '../../primitives/elementwise/define.js';
-import { emit } from '../../runtime/emit.js';
-import { KernelFamily } from '../../runtime/kernel.js';
 import { op } from '../../runtime/op.js';
 import { applyElementwise } from '../elementwise/apply.js';
 import { readOptions } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { type OutOptions, produce } from '../support/output.js';
+import type { OutOptions } from '../support/output.js';
 import {
   parametersOf,
   QUANTIZE_OPTIONS,
@@ -59,16 +57,14 @@ function inputsOf(operand: QuantizedOperand): View[] {
 }
 
 export function arithmetic(name: string): QuantizedArithmetic {
-  const kernels = new KernelFamily(`quantized.${name}`, 8);
+  const combine = elementwise(`quantized.${name}`);
   const apply = (a: QuantizedOperand, b: QuantizedOperand, result: QuantizeOptions): NDArray => {
     const given = readOptions(result, QUANTIZE_OPTIONS);
     const [left, right] = [inputsOf(a), inputsOf(b)];
     const shape = broadcastPair(left[0].shape, right[0].shape);
     const dtype = quantizedDType(given, left[0].dtype);
     const inputs = [...left, ...right, ...parametersOf(given, shape, dtype, dtypes.float32)];
-    return produce(given.out, shape, dtype, 'strided', (target) =>
-      emit(kernels.get(dtypes.float32), [target], inputs),
-    );
+    return applyElementwise(combine, inputs, { dtype: dtypes.float32, as: dtype }, given.out);
   };
   return op(`quantized.${name}`, apply) as QuantizedArithmetic;
 }

@@ -1,12 +1,14 @@
 import type { DType } from '../../../types/dtype.js';
+import { requireReal } from '../../core/dtype.js';
 import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { kernel } from '../../runtime/kernel.js';
+import { STANDARDIZE } from '../../primitives/models/standardize.js';
 import { op } from '../../runtime/op.js';
 import { toNumber } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
-import { type FloatResult, type LaneOptions, lanesOf, mapLanes } from './lanes.js';
+import { resultOf, toOut } from '../support/output.js';
+import { type FloatResult, type LaneOptions, lanesOf } from './lanes.js';
 
 export interface StandardizeOptions<O extends DType = DType> extends LaneOptions<O> {
   /** The variance divides by the count less this. @default 0 */
@@ -14,8 +16,6 @@ export interface StandardizeOptions<O extends DType = DType> extends LaneOptions
   /** A small number to add to the variance. @default 0 */
   epsilon?: number;
 }
-
-const STANDARDIZE = kernel('standardize');
 
 function toNonNegative(value: unknown, what: string): number {
   const number = value === undefined ? 0 : toNumber(value, what);
@@ -43,10 +43,11 @@ export const standardize = op(
     const ddof = toNonNegative(given.ddof, 'ddof');
     const epsilon = toNonNegative(given.epsilon, 'epsilon');
     const source = toView(x);
-    const lanes = lanesOf(source, given.axis);
-    if (source.size > 0 && ddof >= lanes.count) {
-      fail('ERR_ND_VALUE', `ddof is ${ddof}, but a lane has only ${lanes.count} elements`);
+    const { axes, count } = lanesOf(source, given.axis);
+    if (source.size > 0 && ddof >= count) {
+      fail('ERR_ND_VALUE', `ddof is ${ddof}, but a lane has only ${count} elements`);
     }
-    return mapLanes(STANDARDIZE, source, lanes, given.out, [ddof, epsilon]);
+    requireReal(source.dtype);
+    return resultOf(given.out, STANDARDIZE([source], { axes, ddof, epsilon }, toOut(given.out)));
   },
 );

@@ -1,13 +1,11 @@
 import type { DTypeOf, Promote } from '../../../types/promotion.js';
-import { type DTypeInfo, dtypes, isInteger } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { promote, realOf } from '../../core/promotion.js';
+import { promote } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
-import { castTo } from '../../primitives/support/copy.js';
-import { allocate, emit } from '../../runtime/emit.js';
-import { KernelFamily, kernel } from '../../runtime/kernel.js';
+import { CONVOLVE } from '../../primitives/signal/convolve.js';
+import { sliced, withNewAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toChoice } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
@@ -32,9 +30,6 @@ export type Convolution = <A extends ArrayLike, V extends ArrayLike>(
   options?: ConvolveOptions,
 ) => NDArray<Promote<DTypeOf<A>, DTypeOf<V>>>;
 
-const CONVOLVE = kernel('convolve');
-const ADD = new KernelFamily('add', 2);
-const SUBTRACT = new KernelFamily('subtract', 2);
 const MODES = ['full', 'same', 'valid'] as const;
 
 function toSequence(x: unknown): View {
@@ -42,29 +37,7 @@ function toSequence(x: unknown): View {
   if (view.rank > 1 || view.size === 0) {
     fail('ERR_ND_SHAPE', `needs flat inputs that are not empty, got ${showShape(view.shape)}`);
   }
-  return view.rank === 0 ? view.withNewAxes([0]) : view;
-}
-
-/** Integers wrap alike at any width. A sum of bools must not wrap to 0, as a float never does. */
-function workingDType(dtype: DTypeInfo): DTypeInfo {
-  if (isInteger(dtype)) return dtype.itemSize === 8 ? dtypes.uint64 : dtypes.uint32;
-  return promote(dtype, dtypes.float32);
-}
-
-/** From four real convolutions. */
-function convolveComplex(
-  result: View,
-  a: View,
-  v: View,
-  conjugatesV: boolean,
-  convolveReal: (a: View, v: View) => View,
-): View {
-  const [re, im] = [result.part(0), result.part(1)];
-  const [aRe, aIm, vRe, vIm] = [a.part(0), a.part(1), v.part(0), v.part(1)];
-  const [forRe, forIm] = conjugatesV ? [ADD, SUBTRACT] : [SUBTRACT, ADD];
-  emit(forRe.get(re.dtype), [re], [convolveReal(aRe, vRe), convolveReal(aIm, vIm)]);
-  emit(forIm.get(im.dtype), [im], [convolveReal(aIm, vRe), convolveReal(aRe, vIm)]);
-  return result;
+  return view.rank === 0 ? withNewAxes(view, [0]) : view;
 }
 
 function convolution(
@@ -79,7 +52,6 @@ function convolution(
     const a = toSequence(first);
     const v = toSequence(second);
     const dtype = promote(a.dtype, v.dtype);
-    const working = workingDType(dtype);
 
     const shorter = Math.min(a.size, v.size);
     const longer = Math.max(a.size, v.size);
@@ -91,16 +63,8 @@ function convolution(
       valid: [shorter - 1, longer - shorter + 1],
     }[mode];
     const mayUseFft = method === 'auto' && (dtype.kind === 'float' || dtype.kind === 'complex');
-    const convolveReal = (x: View, y: View): View => {
-      const sums = allocate([length], realOf(working));
-      emit(CONVOLVE, [sums], [x, y], [start, Number(mayUseFft)]);
-      return sums;
-    };
-
-    const taps = correlates ? v.slice(0, v.size - 1, v.size, -1) : v;
-    if (dtype.kind !== 'complex') return wrap(castTo(convolveReal(a, taps), dtype));
-    const [x, y] = [castTo(a, working), castTo(taps, working)];
-    return wrap(convolveComplex(allocate([length], dtype), x, y, correlates, convolveReal));
+    const taps = correlates ? sliced(v, 0, v.size - 1, v.size, -1) : v;
+    return wrap(CONVOLVE([a, taps], { start, length, conjugates: correlates, mayUseFft }));
   }) as Convolution;
 }
 

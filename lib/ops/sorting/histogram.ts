@@ -2,27 +2,29 @@ import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
 import { dtypes, requireReal } from '../../core/dtype.js';
 import { fail, show, showShape } from '../../core/errors.js';
-import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { workingFloat } from '../../core/promotion.js';
 import { sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import type { ReductionAttributes } from '../../primitives/reductions/define.js';
+import { MAX, MIN } from '../../primitives/reductions/extrema.js';
+import { BIN_EDGES, BINCOUNT, HISTOGRAM } from '../../primitives/sorting/histogram.js';
+import { FIND_BINS } from '../../primitives/sorting/search.js';
 import { scalarView } from '../../primitives/support/constants.js';
 import { castTo, copyOf } from '../../primitives/support/copy.js';
+import type { Apply } from '../../primitives/support/primitive.js';
 import { flat } from '../../primitives/support/rows.js';
-import { allocate, emit } from '../../runtime/emit.js';
-import { kernel } from '../../runtime/kernel.js';
+import { sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { requireEager } from '../../runtime/reading.js';
 import { subtract } from '../elementwise/arithmetic.js';
 import { divide } from '../elementwise/division.js';
-import { max, min } from '../reductions/extrema.js';
 import { sum } from '../reductions/sum-prod.js';
 import { readOptions, toBoolean, toCount, toInteger } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { requireList } from '../support/lists.js';
 import { readAt } from '../support/read.js';
-import { lookUp } from './search.js';
 
 export interface BincountOptions<Weights = ArrayLike> {
   /** What each element adds to its bin. @default One each */
@@ -60,13 +62,7 @@ type EqualEdgeOf<D extends DType> = D extends 'float16' | 'bfloat16' | 'float32'
 
 type EdgeOf<X, Bins> = Bins extends number | bigint ? EqualEdgeOf<DTypeOf<X>> : DTypeOf<Bins>;
 
-const MAX = kernel('max');
-const BINCOUNT = kernel('bincount');
-const HISTOGRAM = kernel('histogram');
-const BIN_EDGES = kernel('binEdges');
-const FIND_BINS = kernel('findBins');
-
-/** The last inputs of a counting kernel: the weights, if there are any. */
+/** The last inputs of a primitive that counts: the weights, if there are any. */
 function weightsFor(source: View, weights: unknown): View[] {
   if (weights === undefined) return [];
   const view = toView(weights);
@@ -75,17 +71,11 @@ function weightsFor(source: View, weights: unknown): View[] {
     const shapes = `${showShape(view.shape)}, but the array has shape ${showShape(source.shape)}`;
     fail('ERR_ND_SHAPE', `weights has shape ${shapes}`);
   }
-  return [flat(view, dtypes.float64)];
+  return [view];
 }
 
-function allocateBins(count: number, weights: readonly View[]): View {
-  return allocate([count], weights.length === 0 ? dtypes.int64 : dtypes.float64);
-}
-
-function largestOf(list: View): number {
-  const largest = allocate([1], list.dtype);
-  emit(MAX, [largest], [list]);
-  return Number(readAt(largest, 0));
+function extremeOf(extreme: Apply<ReductionAttributes>, list: View): View {
+  return extreme([list], { axes: [0], keepdims: true, dtype: list.dtype });
 }
 
 /**
@@ -105,11 +95,10 @@ export const bincount = op(
     const source = flat(requireList(toView(x), 'the array'));
     requireReal(source.dtype);
     const extra = weightsFor(source, weights);
-    const highest = source.size === 0 ? -1 : largestOf(source);
+    const highest = source.size === 0 ? -1 : Number(readAt(extremeOf(MAX, source), 0));
     if (!Number.isInteger(highest)) fail('ERR_ND_VALUE', `${highest} is not a whole number`);
-    const bins = allocateBins(Math.max(highest + 1, least), extra);
-    emit(BINCOUNT, [bins], [source, ...extra], [1]);
-    return wrap(bins);
+    const count = Math.max(highest + 1, least);
+    return wrap(BINCOUNT([source, ...extra], { count, isStrict: true }));
   },
 );
 
@@ -121,36 +110,30 @@ function endsOf(values: View, range: unknown): View[] {
     if (!sameShape(ends.shape, [2])) {
       fail('ERR_ND_SHAPE', `range must be two numbers, got shape ${showShape(ends.shape)}`);
     }
-    return [0, 1].map((end) =>
-      castTo(ends.restride([], [], end * ends.strides[0]), dtypes.float64),
-    );
+    return [0, 1].map((end) => castTo(sliced(ends, 0, end, 1), dtypes.float64));
   }
   if (values.size === 0) return [0, 1].map((end) => scalarView(end, dtypes.float64));
-  const x = wrap(values);
-  return [min(x), max(x)].map((end) => castTo(viewOf(end), workingFloat(values.dtype)));
+  const extremes = [extremeOf(MIN, values), extremeOf(MAX, values)];
+  return extremes.map((end) => castTo(end, workingFloat(values.dtype)));
 }
 
 function countInEqualBins(values: View, count: number, range: unknown, weights: View[]): View[] {
   if (count < 1) fail('ERR_ND_VALUE', `bins must be at least 1, got ${count}`);
-  const edges = allocate([count + 1], workingFloat(values.dtype));
-  emit(BIN_EDGES, [edges], endsOf(values, range));
-  const bins = allocateBins(count, weights);
-  emit(HISTOGRAM, [bins], [values, castTo(edges, dtypes.float64), ...weights]);
-  return [bins, edges];
+  const edges = BIN_EDGES(endsOf(values, range), { count, dtype: workingFloat(values.dtype) });
+  return [HISTOGRAM([values, edges, ...weights], undefined), edges];
 }
 
 function countBetween(values: View, given: unknown, weights: View[]): View[] {
   const edges = copyOf(requireList(toView(given), 'bins'));
   requireReal(edges.dtype, 'bins');
   if (edges.size === 0) fail('ERR_ND_SHAPE', 'bins has no edges');
-  const bins = allocateBins(edges.size - 1, weights);
-  emit(BINCOUNT, [bins], [lookUp(FIND_BINS, edges, values), ...weights], [0]);
-  return [bins, edges];
+  const bins = FIND_BINS([edges, values], undefined);
+  return [BINCOUNT([bins, ...weights], { count: edges.size - 1, isStrict: false }), edges];
 }
 
 function densityOf(bins: View, edges: View): NDArray {
   const wide = castTo(edges, dtypes.float64);
-  const widths = subtract(wrap(wide.slice(0, 1, bins.size)), wrap(wide.slice(0, 0, bins.size)));
+  const widths = subtract(wrap(sliced(wide, 0, 1, bins.size)), wrap(sliced(wide, 0, 0, bins.size)));
   return divide(divide(wrap(bins), widths), sum(wrap(bins)));
 }
 

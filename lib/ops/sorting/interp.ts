@@ -5,18 +5,18 @@ import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
 import { promote } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
-import { flat } from '../../primitives/support/rows.js';
-import { allocate, emit } from '../../runtime/emit.js';
-import { kernel } from '../../runtime/kernel.js';
+import { takeSlices } from '../../primitives/indexing/gather.js';
+import { CONCATENATE } from '../../primitives/shape/concatenate.js';
+import { INTERP } from '../../primitives/sorting/interp.js';
+import { orderedList } from '../../primitives/sorting/top-k.js';
+import { castTo } from '../../primitives/support/copy.js';
+import { sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { add } from '../elementwise/arithmetic.js';
 import { remainder } from '../elementwise/division.js';
-import { joinAlong } from '../shape/join.js';
 import { readOptions, toNumber } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { requireList } from '../support/lists.js';
-import { orderedList } from './order.js';
-import { slicesAt } from './runs.js';
 
 export interface InterpOptions {
   /** The result before the first point. @default The first of `fp` */
@@ -27,15 +27,8 @@ export interface InterpOptions {
   period?: number;
 }
 
-const INTERP = kernel('interp');
-
-const firstOf = (list: View): View => list.slice(0, 0, 1);
-const lastOf = (list: View): View => list.slice(0, list.size - 1, 1);
-
-function toPositions(view: View, what: string): View {
-  requireReal(view.dtype, what);
-  return flat(view, dtypes.float64);
-}
+const firstOf = (list: View): View => sliced(list, 0, 0, 1);
+const lastOf = (list: View): View => sliced(list, 0, list.size - 1, 1);
 
 function toEndValue(value: unknown, what: string, dtype: DTypeInfo): View {
   const view = toView(value);
@@ -43,7 +36,7 @@ function toEndValue(value: unknown, what: string, dtype: DTypeInfo): View {
     fail('ERR_ND_SHAPE', `${what} must be one number, got shape ${showShape(view.shape)}`);
   }
   if (dtype.kind !== 'complex') requireReal(view.dtype, what);
-  return flat(view, dtype);
+  return view;
 }
 
 /** Moves everything into one period, and adds the neighbouring point beyond each end. */
@@ -52,11 +45,12 @@ function withinPeriod([xs, xp, fp]: readonly View[], given: unknown): View[] {
   if (period === 0 || !Number.isFinite(period)) {
     fail('ERR_ND_VALUE', `period must be finite and not 0, got ${period}`);
   }
-  const wrapped = (list: View): View => viewOf(remainder(wrap(list), period));
+  const wrapped = (positions: View): View =>
+    viewOf(remainder(wrap(castTo(positions, dtypes.float64)), period));
   const shifted = (list: View, by: number): View => viewOf(add(wrap(list), by));
-  const joined = (...lists: View[]): View => viewOf(joinAlong(lists, 0, {}));
+  const joined = (...lists: View[]): View => CONCATENATE(lists, { axis: 0, dtype: lists[0].dtype });
   const { sorted, order } = orderedList(wrapped(xp));
-  const values = slicesAt(fp, order);
+  const values = takeSlices(fp, order, 0);
   return [
     wrapped(xs),
     joined(shifted(lastOf(sorted), -period), sorted, shifted(firstOf(sorted), period)),
@@ -85,14 +79,14 @@ export const interp = op(
       fail('ERR_ND_SHAPE', `xp and fp must have one length, of at least 1; got ${sizes}`);
     }
     const dtype = promote(heights.dtype, dtypes.float64);
-    const given = [toPositions(source, 'x'), toPositions(knots, 'xp'), flat(heights, dtype)];
+    requireReal(source.dtype, 'x');
+    requireReal(knots.dtype, 'xp');
+    const given = [source, knots, castTo(heights, dtype)];
     const inputs = period === undefined ? given : withinPeriod(given, period);
     const ends = [
       left === undefined ? firstOf(inputs[2]) : toEndValue(left, 'left', dtype),
       right === undefined ? lastOf(inputs[2]) : toEndValue(right, 'right', dtype),
     ];
-    const target = allocate(source.shape, dtype);
-    emit(INTERP, [flat(target)], [...inputs, ...ends]);
-    return wrap(target);
+    return wrap(INTERP([...inputs, ...ends], undefined));
   },
 );

@@ -1,38 +1,25 @@
 import type { DType } from '../../../types/dtype.js';
 import type { Common, DTypeOf, Results } from '../../../types/promotion.js';
-import { type DTypeInfo, dtypes, isInteger, requireReal } from '../../core/dtype.js';
+import { type DTypeInfo, isInteger, requireReal } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote, quotientOf } from '../../core/promotion.js';
 import { isScalar } from '../../core/scalar.js';
 import { checkRank } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { reducedShape } from '../../primitives/reductions/define.js';
-import { scalarView } from '../../primitives/support/constants.js';
-import { flat, toRows, writeRows } from '../../primitives/support/rows.js';
-import { emit } from '../../runtime/emit.js';
-import { type Kernel, kernel } from '../../runtime/kernel.js';
+import {
+  type PICKING_METHODS,
+  picksElement,
+  QUANTILE,
+  QUANTILE_METHODS,
+} from '../../primitives/sorting/quantile.js';
 import { op } from '../../runtime/op.js';
 import { toChoice } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
-import { produce } from '../support/output.js';
+import { resultOf, toOut } from '../support/output.js';
 import { type ReductionOptions, requireElements, toReduction } from '../support/reduction.js';
 
-/** The methods whose result is one of the elements. */
-const PICKING = ['lower', 'higher', 'nearest', 'invertedCdf', 'closestObservation'] as const;
-const METHODS = [
-  'linear',
-  'midpoint',
-  ...PICKING,
-  'averagedInvertedCdf',
-  'interpolatedInvertedCdf',
-  'hazen',
-  'weibull',
-  'medianUnbiased',
-  'normalUnbiased',
-] as const;
-
-export type QuantileMethod = (typeof METHODS)[number];
+export type QuantileMethod = (typeof QUANTILE_METHODS)[number];
 
 export interface QuantileOptions<O extends DType = DType, M extends QuantileMethod = QuantileMethod>
   extends ReductionOptions<O> {
@@ -46,7 +33,7 @@ export interface QuantileOptions<O extends DType = DType, M extends QuantileMeth
 
 type Quotient<D extends DType> = Results<D>['quotient'];
 
-type QuantileOf<X, Q, M> = M extends (typeof PICKING)[number]
+type QuantileOf<X, Q, M> = M extends (typeof PICKING_METHODS)[number]
   ? DTypeOf<X>
   : Quotient<Common<NDArray<Quotient<DTypeOf<X>>>, Q>>;
 
@@ -68,10 +55,6 @@ export type Median = <X extends ArrayLike, O extends DType = Quotient<DTypeOf<X>
   options?: AfterAxis<ReductionOptions<O>>,
 ) => NDArray<NoInfer<O>>;
 
-const KERNELS = Object.fromEntries(
-  METHODS.map((method) => [method, kernel(`quantile.${method}`)]),
-) as Record<QuantileMethod, Kernel>;
-
 function interpolatedDType(source: View, q: unknown, levels: View): DTypeInfo {
   const dtype = quotientOf(source.dtype);
   return isScalar(q) ? dtype : promote(dtype, levels.dtype);
@@ -85,34 +68,19 @@ function quantiles(
   whole: number,
   skipsNan: boolean,
 ): NDArray {
-  const method = toChoice(options.method, 'method', METHODS, 'linear');
+  const method = toChoice(options.method, 'method', QUANTILE_METHODS, 'linear');
   const source = toView(x);
   const levels = toView(q);
   requireReal(source.dtype);
   requireReal(levels.dtype, 'q');
   const reduction = toReduction(source.shape, options.axis, options.keepdims);
-  const picks = (PICKING as readonly string[]).includes(method);
-  const dtype = picks ? source.dtype : interpolatedDType(source, q, levels);
+  const dtype = picksElement(method) ? source.dtype : interpolatedDType(source, q, levels);
   if (isInteger(dtype) || dtype.kind === 'bool') requireElements(source.shape, reduction);
-  const shape = [...levels.shape, ...reducedShape(source.shape, reduction)];
-  checkRank(shape.length);
-
-  return produce(options.out, shape, dtype, 'strided', (target) => {
-    // A lane with no elements has the quantiles of one that holds only NaN.
-    const lanes =
-      reduction.count > 0
-        ? source
-        : scalarView(NaN, dtype).broadcastTo(
-            reducedShape(source.shape, { ...reduction, keepdims: true }),
-          );
-    const inputs = [toRows(lanes, reduction.axes), flat(levels, dtypes.float64)];
-    writeRows(
-      target,
-      reducedShape(source.shape, reduction).map((_, axis) => levels.rank + axis),
-      (rows) => emit(KERNELS[method], [rows], inputs, [whole, Number(skipsNan)]),
-      picks ? dtype : dtypes.float64,
-    );
-  });
+  const { axes, keepdims } = reduction;
+  checkRank(levels.rank + source.rank - (keepdims ? 0 : axes.length));
+  const { out } = options;
+  const attributes = { axes, keepdims, dtype, method, whole, skipsNan };
+  return resultOf(out, QUANTILE([source, levels], attributes, toOut(out)));
 }
 
 function quantileOp(name: string, whole: number, skipsNan: boolean): Quantile {

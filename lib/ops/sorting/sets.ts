@@ -2,24 +2,20 @@
 
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf, Promote } from '../../../types/promotion.js';
-import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
+import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { takeSlices } from '../../primitives/indexing/gather.js';
+import { maskPositions } from '../../primitives/indexing/mask.js';
+import { CONCATENATE } from '../../primitives/shape/concatenate.js';
+import { ISIN } from '../../primitives/sorting/membership.js';
+import { SEARCHSORTED } from '../../primitives/sorting/search.js';
 import { flat } from '../../primitives/support/rows.js';
 import { op } from '../../runtime/op.js';
-import { flatnonzero } from '../indexing/index.js';
-import { joinAlong } from '../shape/join.js';
 import { readOptions, toBoolean } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import {
-  firstIndicesOf,
-  orderedRunsOfList,
-  requireEagerSet,
-  runsOfList,
-  slicesAt,
-} from './runs.js';
-import { lookUp, membership, SEARCHSORTED } from './search.js';
+import { firstIndicesOf, orderedRunsOfList, requireEagerSet, runsOfList } from './runs.js';
 
 export interface SetdiffOptions {
   /** Takes the first array as it is, neither sorted nor rid of repeats. @default false */
@@ -45,8 +41,9 @@ function toLists(a: unknown, b: unknown): View[] {
   return views.map((view) => flat(view, dtype));
 }
 
-function positionsOf(mask: View): View {
-  return viewOf(flatnonzero(wrap(mask)));
+/** The elements of `list` that are among `members`, or with `invert` those that are not. */
+function filtered(list: View, members: View, invert: boolean): View {
+  return takeSlices(list, maskPositions(ISIN([list, members], { invert })), 0);
 }
 
 /**
@@ -57,7 +54,8 @@ export const union1d = op(
   'union1d',
   <A extends ArrayLike, B extends ArrayLike>(a: A, b: B): NDArray<Shared<A, B>> => {
     requireEagerSet();
-    return wrap(runsOfList(viewOf(joinAlong(toLists(a, b), 0, {})), true).values);
+    const lists = toLists(a, b);
+    return wrap(runsOfList(CONCATENATE(lists, { axis: 0, dtype: lists[0].dtype }), true).values);
   },
 );
 
@@ -79,11 +77,12 @@ export const intersect1d = op(
     const wantsIndices = toBoolean(returnIndices, 'returnIndices', false);
     const lists = toLists(a, b);
     const distinct = runsOfList(lists[0], true).values;
-    const values = slicesAt(distinct, positionsOf(membership(distinct, lists[1], false)));
+    const values = filtered(distinct, lists[1], false);
     if (!wantsIndices) return wrap(values) as never;
     const [indicesA, indicesB] = lists.map((list) => {
       const runs = orderedRunsOfList(list, true);
-      return wrap(slicesAt(firstIndicesOf(runs), lookUp(SEARCHSORTED, runs.values, values, [0])));
+      const places = SEARCHSORTED([runs.values, values], { isRight: false });
+      return wrap(takeSlices(firstIndicesOf(runs), places, 0));
     });
     return { values: wrap(values), indicesA, indicesB } as never;
   },
@@ -102,6 +101,6 @@ export const setdiff1d = op(
     const distinct = toBoolean(assumeUnique, 'assumeUnique', false)
       ? list
       : runsOfList(list, true).values;
-    return wrap(slicesAt(distinct, positionsOf(membership(distinct, toView(b), true))));
+    return wrap(filtered(distinct, toView(b), true));
   },
 );

@@ -1,17 +1,20 @@
 import type { DTypeOf } from '../../../types/promotion.js';
-import { dtypes } from '../../core/dtype.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { wrapIndex } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
-import { mapRows } from '../../primitives/support/panels.js';
-import { allocate, emit } from '../../runtime/emit.js';
-import { kernel } from '../../runtime/kernel.js';
+import { ARGSORT, type SortAttributes } from '../../primitives/sorting/argsort.js';
+import {
+  ARGPARTITION,
+  PARTITION,
+  type PartitionAttributes,
+} from '../../primitives/sorting/partition.js';
+import { SORT } from '../../primitives/sorting/sort.js';
+import type { Apply } from '../../primitives/support/primitive.js';
 import { op } from '../../runtime/op.js';
 import { toBoolean, toChoice, toIntegers } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { alongAxis } from '../support/lists.js';
-import { ARGSORT, sortRows } from './order.js';
 
 const KINDS = ['quicksort', 'mergesort', 'heapsort', 'stable'] as const;
 
@@ -32,18 +35,14 @@ export interface SortOptions extends PartitionOptions {
   kind?: (typeof KINDS)[number];
 }
 
-const PARTITION = kernel('partition');
-const ARGPARTITION = kernel('argpartition');
 const SORT_OPTIONS = ['axis', 'descending', 'stable', 'kind'] as const;
 
-/** With more ranks to place than this, a sort is as quick. */
-const MAX_RANKS = 64;
-
-function readSort(
+function sortWith(
+  order: Apply<SortAttributes>,
   x: unknown,
   axisOrOptions?: AxisOr<SortOptions>,
   options?: AfterAxis<SortOptions>,
-): [View, number, boolean] {
+): View {
   const { axis, descending, stable, kind } = readAxisOptions<SortOptions>(
     axisOrOptions,
     options,
@@ -52,7 +51,7 @@ function readSort(
   toBoolean(stable, 'stable', true);
   toChoice(kind, 'kind', KINDS, 'stable');
   const [source, along] = alongAxis(x, axis);
-  return [source, along, toBoolean(descending, 'descending', false)];
+  return order([source], { axis: along, descending: toBoolean(descending, 'descending', false) });
 }
 
 /**
@@ -67,12 +66,7 @@ export const sort = op(
     x: X,
     axisOrOptions?: AxisOr<SortOptions>,
     options?: AfterAxis<SortOptions>,
-  ): NDArray<DTypeOf<X>> => {
-    const [source, axis, descending] = readSort(x, axisOrOptions, options);
-    const target = allocate(source.shape, source.dtype);
-    mapRows(target, source, [axis], (rows, input) => sortRows(rows, input, descending));
-    return wrap(target);
-  },
+  ): NDArray<DTypeOf<X>> => wrap(sortWith(SORT, x, axisOrOptions, options)),
 );
 
 /**
@@ -85,27 +79,22 @@ export const argsort = op(
     x: ArrayLike,
     axisOrOptions?: AxisOr<SortOptions>,
     options?: AfterAxis<SortOptions>,
-  ): NDArray<'int64'> => {
-    const [source, axis, descending] = readSort(x, axisOrOptions, options);
-    const target = allocate(source.shape, dtypes.int64);
-    mapRows(target, source, [axis], (rows, input) =>
-      emit(ARGSORT, [rows], [input], [Number(descending)]),
-    );
-    return wrap(target);
-  },
+  ): NDArray<'int64'> => wrap(sortWith(ARGSORT, x, axisOrOptions, options)),
 );
 
-function readPartition(
+function partitionWith(
+  order: Apply<PartitionAttributes>,
   x: unknown,
   kth: unknown,
   axisOrOptions?: AxisOr<PartitionOptions>,
   options?: AfterAxis<PartitionOptions>,
-): [View, number, number[]] {
+): View {
   const { axis: along } = readAxisOptions<PartitionOptions>(axisOrOptions, options, ['axis']);
   const [source, axis] = alongAxis(x, along);
   const given = toIntegers(kth, 'kth');
   const ranks = source.size === 0 ? [] : given.map((rank) => wrapIndex(rank, source.shape[axis]));
-  return [source, axis, ranks.length > 1 ? [...new Set(ranks)].sort((a, b) => a - b) : ranks];
+  const distinct = ranks.length > 1 ? [...new Set(ranks)].sort((a, b) => a - b) : ranks;
+  return order([source], { axis, ranks: distinct });
 }
 
 /**
@@ -120,15 +109,7 @@ export const partition = op(
     kth: Integers,
     axisOrOptions?: AxisOr<PartitionOptions>,
     options?: AfterAxis<PartitionOptions>,
-  ): NDArray<DTypeOf<X>> => {
-    const [source, axis, ranks] = readPartition(x, kth, axisOrOptions, options);
-    const selects = source.dtype.kind !== 'complex' && ranks.length <= MAX_RANKS;
-    const target = allocate(source.shape, source.dtype);
-    mapRows(target, source, [axis], (rows, input) =>
-      selects ? emit(PARTITION, [rows], [input], ranks) : sortRows(rows, input),
-    );
-    return wrap(target);
-  },
+  ): NDArray<DTypeOf<X>> => wrap(partitionWith(PARTITION, x, kth, axisOrOptions, options)),
 );
 
 /**
@@ -142,13 +123,5 @@ export const argpartition = op(
     kth: Integers,
     axisOrOptions?: AxisOr<PartitionOptions>,
     options?: AfterAxis<PartitionOptions>,
-  ): NDArray<'int64'> => {
-    const [source, axis, ranks] = readPartition(x, kth, axisOrOptions, options);
-    const selects = source.dtype.kind !== 'complex' && ranks.length === 1;
-    const target = allocate(source.shape, dtypes.int64);
-    mapRows(target, source, [axis], (rows, input) =>
-      selects ? emit(ARGPARTITION, [rows], [input], ranks) : emit(ARGSORT, [rows], [input], [0]),
-    );
-    return wrap(target);
-  },
+  ): NDArray<'int64'> => wrap(partitionWith(ARGPARTITION, x, kth, axisOrOptions, options)),
 );

@@ -1,19 +1,13 @@
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
-import { dtypes } from '../../core/dtype.js';
 import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
-import { copyInto } from '../../primitives/support/assign.js';
-import { toRows, writeRows } from '../../primitives/support/rows.js';
-import { allocate, emit } from '../../runtime/emit.js';
-import { kernel } from '../../runtime/kernel.js';
+import { TOP_K } from '../../primitives/sorting/top-k.js';
 import { op } from '../../runtime/op.js';
 import { toBoolean, toCount } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { alongAxis } from '../support/lists.js';
-import { ARGSORT } from './order.js';
 
 export interface TopKOptions {
   /** The axis to search. `null` flattens the array first. @default -1 */
@@ -25,20 +19,6 @@ export interface TopKOptions {
 export interface TopKResult<D extends DType> {
   values: NDArray<D>;
   indices: NDArray<'int64'>;
-}
-
-const TOP_K = kernel('topK');
-
-/** Rows up to this long are sorted whole sooner than they are searched. */
-const SHORT_ROW = 16;
-
-function findInRows(indices: View, values: View, rows: View, largest: boolean): void {
-  const [k, length] = [values.shape[1], rows.shape[1]];
-  if (rows.dtype.kind === 'complex' || length <= SHORT_ROW || k > length / 2) {
-    const order = allocate(rows.shape, dtypes.int64);
-    emit(ARGSORT, [order, values], [rows], [Number(largest)]);
-    copyInto(indices, order.slice(1, 0, k));
-  } else emit(TOP_K, [indices, values], [rows], [Number(largest)]);
 }
 
 /**
@@ -62,13 +42,7 @@ export const topK = op(
     if (count > source.shape[axis]) {
       fail('ERR_ND_VALUE', `k is ${count}, but axis ${axis} has size ${source.shape[axis]}`);
     }
-    const values = allocate(source.shape.with(axis, count), source.dtype);
-    const indices = allocate(values.shape, dtypes.int64);
-    writeRows(values, [axis], (valueRows) =>
-      writeRows(indices, [axis], (indexRows) =>
-        findInRows(indexRows, valueRows, toRows(source, [axis]), largest),
-      ),
-    );
+    const [values, indices] = TOP_K([source], { axis, k: count, largest });
     return { values: wrap(values), indices: wrap(indices) };
   },
 );

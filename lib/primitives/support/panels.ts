@@ -1,15 +1,15 @@
-// Ops that map each lane of an array to a lane of the same length.
+// Lowerings that map each lane of an array to a lane of the same length. Lanes that are not packed
+// rows must be copied, so a large array is cut into panels: groups of lanes that fit the cache.
 
 import type { DTypeInfo } from '../../core/dtype.js';
 import { range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { closeScope, openScope } from '../../memory/scope.js';
-import { seam } from '../../runtime/emit.js';
 import { toRows, writeRows } from './rows.js';
 
 const PANEL_ELEMENTS = 2 ** 19;
-/** In bytes. A narrower panel would use only part of the memory that it fetches. */
-const MIN_PANEL_RUN = 256;
+/** A narrower panel would use only part of the memory that it fetches. */
+const MIN_PANEL_BYTES = 256;
 
 function suitsPanels(
   target: View,
@@ -17,10 +17,11 @@ function suitsPanels(
   axes: readonly number[],
   working = source.dtype,
 ): boolean {
-  if (source.size < 2 * PANEL_ELEMENTS || seam.recorder !== undefined) return false;
+  if (source.size < 2 * PANEL_ELEMENTS) return false;
+  // A recording would grow by several instructions for each panel.
+  if (!target.storage.hasValues() || !source.storage.hasValues()) return false;
   // An early panel must not overwrite what a later one reads.
-  const [written, read] = [target.storage, source.storage];
-  if (written === read || !(written.isPrivate || read.isPrivate)) return false;
+  if (target.storage.mayOverlap(source.storage)) return false;
   return source.dtype !== working || !source.withAxesLast(axes).isDense();
 }
 
@@ -32,14 +33,16 @@ function choosePanels(source: View, axes: readonly number[]): [number, number] |
     .sort((a, b) => Math.abs(strides[b]) - Math.abs(strides[a]));
   if (outermost === undefined) return undefined;
   const fitting = Math.floor((PANEL_ELEMENTS * shape[outermost]) / size);
-  const narrowest = Math.ceil(MIN_PANEL_RUN / (Math.abs(strides[outermost] || 1) * dtype.itemSize));
+  const narrowest = Math.ceil(
+    MIN_PANEL_BYTES / (Math.abs(strides[outermost] || 1) * dtype.itemSize),
+  );
   const width = Math.max(fitting, narrowest);
   return 2 * width <= shape[outermost] ? [outermost, width] : undefined;
 }
 
 /**
  * Fills each lane of `target` from the same lane of `source`, both as rows of `working` if that is
- * given. Where lanes must be copied, a large array goes in panels, whose copies stay in the cache.
+ * given. `write` is called once for each panel.
  */
 export function mapRows(
   target: View,
@@ -47,11 +50,12 @@ export function mapRows(
   axes: readonly number[],
   write: (rows: View, input: View) => void,
   working?: DTypeInfo,
-): View {
+): void {
   const panels = suitsPanels(target, source, axes, working) && choosePanels(source, axes);
   if (!panels) {
     const input = toRows(source, axes, working);
-    return writeRows(target, axes, (rows) => write(rows, input), working);
+    writeRows(target, axes, (rows) => write(rows, input), working);
+    return;
   }
   const [axis, width] = panels;
   for (let start = 0; start < source.shape[axis]; start += width) {
@@ -69,5 +73,4 @@ export function mapRows(
       closeScope(mark, undefined);
     }
   }
-  return target;
 }
