@@ -1,13 +1,11 @@
 import type { DType } from '../../types/dtype.js';
 import type { Promote, RealOf } from '../../types/promotion.js';
-import { dtypes } from '../core/dtype.js';
 import type { ArrayLike, NDArray } from '../core/ndarray.js';
-import { promote, realOf } from '../core/promotion.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import { readOptions, toChoice } from '../ops/support/arguments.js';
-import { allocate, emit } from '../runtime/emit.js';
-import { kernel } from '../runtime/kernel.js';
+import { EIG } from '../primitives/linalg/eig.js';
+import { EIGH } from '../primitives/linalg/eigh.js';
 import { op } from '../runtime/op.js';
 import { type FactorOf, type RealFactorOf, requireSquare, toFactorable } from './operands.js';
 
@@ -24,25 +22,13 @@ export interface EigenResult<Values extends DType, Vectors extends DType> {
 
 type ComplexFactorOf<X> = Promote<FactorOf<X>, 'complex64'>;
 
-const EIGH = kernel('eigh');
-const EIG = kernel('eig');
-
 function hermitian(x: unknown, options: EighOptions | undefined, hasVectors: boolean): View[] {
   const triangle = toChoice(readOptions(options, ['UPLO']).UPLO, 'UPLO', ['L', 'U'], 'L');
-  const a = requireSquare(toFactorable(x));
-  const outputs = [allocate(a.shape.slice(0, -1), realOf(a.dtype))];
-  if (hasVectors) outputs.push(allocate(a.shape, a.dtype));
-  emit(EIGH, outputs, [a], [Number(triangle === 'U')]);
-  return outputs;
+  return EIGH([requireSquare(toFactorable(x))], { isUpper: triangle === 'U', hasVectors });
 }
 
 function general(x: unknown, hasVectors: boolean): View[] {
-  const a = requireSquare(toFactorable(x));
-  const dtype = promote(a.dtype, dtypes.complex64);
-  const outputs = [allocate(a.shape.slice(0, -1), dtype)];
-  if (hasVectors) outputs.push(allocate(a.shape, dtype));
-  emit(EIG, outputs, [a]);
-  return outputs;
+  return EIG([requireSquare(toFactorable(x))], { hasVectors });
 }
 
 /**

@@ -4,10 +4,10 @@ import type { DType } from '../../types/dtype.js';
 import type { ArrayLike, NDArray } from '../core/ndarray.js';
 import { wrap } from '../memory/scope.js';
 import { readOptions, toBoolean, toChoice } from '../ops/support/arguments.js';
-import { allocate, emit } from '../runtime/emit.js';
-import { kernel } from '../runtime/kernel.js';
+import { CHOLESKY } from '../primitives/linalg/cholesky.js';
+import { QR } from '../primitives/linalg/qr.js';
 import { op } from '../runtime/op.js';
-import { type FactorOf, requireSquare, sidesOf, toFactorable, withSides } from './operands.js';
+import { type FactorOf, requireSquare, toFactorable } from './operands.js';
 
 export interface CholeskyOptions {
   /** Whether to read the upper triangle and return the upper factor. @default false */
@@ -33,9 +33,6 @@ export interface Qr {
   <X extends ArrayLike>(x: X, options: { mode: 'r' }): NDArray<FactorOf<X>>;
 }
 
-const CHOLESKY = kernel('cholesky');
-const QR = kernel('qr');
-
 /**
  * The lower triangular `L` for which `L Lᴴ` is `x`. It reads only the lower triangle, and throws
  * `ERR_ND_LINALG` unless the matrix is positive definite.
@@ -45,10 +42,7 @@ export const cholesky = op(
   'linalg.cholesky',
   <X extends ArrayLike>(x: X, options?: CholeskyOptions): NDArray<FactorOf<X>> => {
     const isUpper = toBoolean(readOptions(options, ['upper']).upper, 'upper', false);
-    const a = requireSquare(toFactorable(x));
-    const factor = allocate(a.shape, a.dtype);
-    emit(CHOLESKY, [factor], [a], [Number(isUpper)]);
-    return wrap(factor);
+    return wrap(CHOLESKY([requireSquare(toFactorable(x))], { isUpper }));
   },
 );
 
@@ -60,11 +54,6 @@ export const cholesky = op(
 export const qr = op('linalg.qr', (x: unknown, options?: { mode?: string }): unknown => {
   const given = readOptions(options, ['mode']);
   const mode = toChoice(given.mode, 'mode', ['reduced', 'complete', 'r'], 'reduced');
-  const a = toFactorable(x);
-  const [rows, columns] = sidesOf(a);
-  const inner = mode === 'complete' ? rows : Math.min(rows, columns);
-  const outputs = [allocate(withSides(a, inner, columns), a.dtype)];
-  if (mode !== 'r') outputs.push(allocate(withSides(a, rows, inner), a.dtype));
-  emit(QR, outputs, [a], [Number(mode === 'complete')]);
-  return mode === 'r' ? wrap(outputs[0]) : { Q: wrap(outputs[1]), R: wrap(outputs[0]) };
+  const [r, q] = QR([toFactorable(x)], { mode });
+  return mode === 'r' ? wrap(r) : { Q: wrap(q), R: wrap(r) };
 }) as Qr;

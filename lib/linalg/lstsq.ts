@@ -1,21 +1,18 @@
 import type { DType } from '../../types/dtype.js';
 import type { RealOf } from '../../types/promotion.js';
-import { dtypes } from '../core/dtype.js';
 import { fail } from '../core/errors.js';
 import { type ArrayLike, type NDArray, viewOf } from '../core/ndarray.js';
-import { realOf } from '../core/promotion.js';
 import { wrap } from '../memory/scope.js';
 import { subtract } from '../ops/elementwise/arithmetic.js';
 import { real } from '../ops/elementwise/complex.js';
 import { vecdot } from '../ops/products/dot.js';
-import { multiplied } from '../ops/products/matmul.js';
 import { readOptions, toNumber } from '../ops/support/arguments.js';
 import { toMatrices } from '../ops/support/convert.js';
+import { LSTSQ } from '../primitives/linalg/lstsq.js';
+import { multiplied } from '../primitives/products/matmul.js';
 import { copyOf } from '../primitives/support/copy.js';
-import { allocate, emit } from '../runtime/emit.js';
-import { kernel } from '../runtime/kernel.js';
 import { op } from '../runtime/op.js';
-import { defaultCutoff, type SolutionOf, sidesOf, toSystem, withSides } from './operands.js';
+import { asGiven, defaultCutoff, type SolutionOf, toSystem } from './operands.js';
 
 export interface LstsqOptions {
   /**
@@ -34,8 +31,6 @@ export interface LstsqResult<D extends DType> {
   /** The singular values of `a`. */
   s: NDArray<RealOf<D>>;
 }
-
-const LSTSQ = kernel('lstsq');
 
 /**
  * The shortest `x` that brings `matmul(a, x)` nearest to `b`, which is one vector or a stack of
@@ -56,15 +51,10 @@ export const lstsq = op(
     if (rcond !== undefined && !(cutoff < 1)) {
       fail('ERR_ND_VALUE', `rcond must be below 1, got ${cutoff}`);
     }
-    const { dtype } = system.a;
-    const [[rows, columns], [, sides]] = [sidesOf(system.a), sidesOf(system.b)];
-    const x = allocate(withSides(system.a, columns, sides), dtype);
-    const rank = allocate(withSides(system.a), dtypes.int64);
-    const s = allocate(withSides(system.a, Math.min(rows, columns)), realOf(dtype));
-    emit(LSTSQ, [x, rank, s], [system.a, system.b], [cutoff]);
+    const [x, rank, s] = LSTSQ([system.a, system.b], { cutoff });
     const errors = subtract(wrap(multiplied(system.a, x)), wrap(system.b));
     return {
-      x: wrap(system.isVector ? x.withoutAxes([x.rank - 1]) : x),
+      x: wrap(asGiven(x, system)),
       residuals: wrap(copyOf(viewOf(real(vecdot(errors, errors, { axis: -2 }))))),
       rank: wrap(rank),
       s: wrap(s),

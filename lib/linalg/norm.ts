@@ -3,8 +3,8 @@ import type { DTypeOf, RealOf } from '../../types/promotion.js';
 import { fail, show, showShape } from '../core/errors.js';
 import { type ArrayLike, type NDArray, viewOf } from '../core/ndarray.js';
 import { quotientOf, realOf } from '../core/promotion.js';
-import { range, sizeOf } from '../core/shape.js';
-import { View } from '../core/view.js';
+import { range } from '../core/shape.js';
+import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import { multiply } from '../ops/elementwise/arithmetic.js';
 import { abs } from '../ops/elementwise/basic.js';
@@ -13,7 +13,6 @@ import { equal, greater, less } from '../ops/elementwise/comparison.js';
 import { divide } from '../ops/elementwise/division.js';
 import { power } from '../ops/elementwise/power.js';
 import { where } from '../ops/elementwise/where.js';
-import { dotsOf } from '../ops/products/dot.js';
 import type { MeanOf } from '../ops/reductions/accumulator.js';
 import { max, min } from '../ops/reductions/extrema.js';
 import { sum } from '../ops/reductions/sum-prod.js';
@@ -21,19 +20,13 @@ import { countNonzero } from '../ops/reductions/truth.js';
 import { readOptions, toAxes, toBoolean, toNumber } from '../ops/support/arguments.js';
 import { toMatrices, toView } from '../ops/support/convert.js';
 import type { AxesOptions } from '../ops/support/reduction.js';
-import { castTo, densify } from '../primitives/support/copy.js';
-import { reshaped } from '../primitives/support/views.js';
-import { allocate, emit } from '../runtime/emit.js';
-import { kernel } from '../runtime/kernel.js';
+import { sidesOf } from '../primitives/linalg/matrices.js';
+import { EUCLIDEAN_NORM } from '../primitives/linalg/norm.js';
+import { INV } from '../primitives/linalg/solve.js';
+import { castTo } from '../primitives/support/copy.js';
+import { reshaped, withAxesLast, withNewAxes } from '../primitives/support/views.js';
 import { op } from '../runtime/op.js';
-import {
-  factorDType,
-  type RealFactorOf,
-  requireSquare,
-  sidesOf,
-  toFactorable,
-} from './operands.js';
-import { inverseOf } from './solve.js';
+import { factorDType, type RealFactorOf, requireSquare, toFactorable } from './operands.js';
 import { svdvals } from './svd.js';
 
 /** 'fro', 'nuc', ±1, ±2 or ±Infinity. */
@@ -74,32 +67,7 @@ export interface CondOptions {
 
 type NormOf<X> = RealOf<MeanOf<DTypeOf<X>>>;
 
-const ROOT_OF_SQUARES = kernel('rootOfSquares');
 const MATRIX_ORDERS: readonly unknown[] = ['fro', 'nuc', 1, -1, 2, -2, Infinity, -Infinity];
-
-/** Vectors of reals along one last axis, with each complex element as two. */
-function asRealVectors(x: View, axes: readonly number[]): View {
-  if (axes.length === 1 && x.dtype.kind !== 'complex') return x.withAxesLast(axes);
-  if (axes.length === x.rank && x.dtype.kind !== 'complex' && x.isDense()) {
-    return x.restride([x.size], [1]);
-  }
-  const byStride = axes.toSorted((a, b) => Math.abs(x.strides[b]) - Math.abs(x.strides[a]));
-  const moved = x.withAxesLast(byStride);
-  const batch = moved.shape.slice(0, x.rank - axes.length);
-  const length = sizeOf(moved.shape.slice(batch.length));
-  if (x.dtype.kind !== 'complex') return reshaped(moved, [...batch, length]);
-  const { storage, size, offset } = densify(moved);
-  const parts = new View(storage, realOf(x.dtype), [2 * size], [1], offset, false);
-  return reshaped(parts, [...batch, 2 * length]);
-}
-
-function euclideanNorms(x: View, axes: readonly number[]): NDArray {
-  const vectors = asRealVectors(x, axes);
-  const squares = viewOf(dotsOf(vectors, vectors));
-  const norms = allocate(squares.shape, squares.dtype);
-  emit(ROOT_OF_SQUARES, [norms], [squares, vectors]);
-  return wrap(norms);
-}
 
 /** The largest along axes for a positive order, and otherwise the smallest. */
 function extreme(magnitudes: NDArray, axis: number | readonly number[], order: number): NDArray {
@@ -107,7 +75,7 @@ function extreme(magnitudes: NDArray, axis: number | readonly number[], order: n
 }
 
 function vectorNorms(x: View, axis: readonly number[], order: number): NDArray {
-  if (order === 2) return euclideanNorms(x, axis);
+  if (order === 2) return wrap(EUCLIDEAN_NORM([x], { axes: axis }));
   if (order === 0) return countNonzero(wrap(x), axis);
   const magnitudes = abs(wrap(x));
   if (order === 1) return sum(magnitudes, axis);
@@ -116,13 +84,13 @@ function vectorNorms(x: View, axis: readonly number[], order: number): NDArray {
   const dominant =
     order > 0 ? extreme(magnitudes, axis, 1) : min(magnitudes, { axis, initial: Infinity });
   const scale = where(logicalAnd(greater(dominant, 0), less(dominant, Infinity)), dominant, 1);
-  const ratios = divide(magnitudes, wrap(viewOf(scale).withNewAxes(axis)));
+  const ratios = divide(magnitudes, wrap(withNewAxes(viewOf(scale), axis)));
   return multiply(power(sum(power(ratios, order), axis), 1 / order), scale);
 }
 
 function matrixNorms(x: View, axes: readonly number[], order: MatrixOrder): NDArray {
-  if (order === 'fro') return euclideanNorms(x, axes);
-  const matrices = wrap(x.withAxesLast(axes));
+  if (order === 'fro') return wrap(EUCLIDEAN_NORM([x], { axes }));
+  const matrices = wrap(withAxesLast(x, axes));
   if (order === 'nuc') return sum(svdvals(matrices), -1);
   if (Math.abs(order) === 2) return extreme(svdvals(matrices), -1, order);
   return extreme(sum(abs(matrices), Math.abs(order) === 1 ? -2 : -1), -1, order);
@@ -227,7 +195,8 @@ export const cond = op(
       return unlessZero(largest, order > 0 ? divide(largest, smallest) : divide(smallest, largest));
     }
     const axes = [a.rank - 2, a.rank - 1];
-    const ofInverse = matrixNorms(inverseOf(requireSquare(a), 'zeros'), axes, order);
+    const inverse = INV([requireSquare(a)], { zerosIfSingular: true });
+    const ofInverse = matrixNorms(inverse, axes, order);
     return unlessZero(ofInverse, multiply(matrixNorms(a, axes, order), ofInverse));
   },
 );

@@ -6,11 +6,13 @@ import type { DTypeInfo } from '../core/dtype.js';
 import { fail, showShape } from '../core/errors.js';
 import { floatLimitsOf } from '../core/floats.js';
 import { promote, quotientOf, widenHalf } from '../core/promotion.js';
-import { broadcastPair, type Shape } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { failMismatch } from '../ops/products/matmul.js';
 import { toMatrices, toView } from '../ops/support/convert.js';
+import { sidesOf } from '../primitives/linalg/matrices.js';
+import { batchOf } from '../primitives/products/matmul.js';
 import { castTo } from '../primitives/support/copy.js';
+import { broadcasted, withNewAxes, withoutAxes } from '../primitives/support/views.js';
 
 type Factored<D extends DType> = D extends 'float16' | 'bfloat16' | 'float32'
   ? 'float32'
@@ -41,16 +43,6 @@ export function requireSquare(view: View): View {
   return fail('ERR_ND_SHAPE', `needs square matrices, got shape ${showShape(view.shape)}`);
 }
 
-/** @internal */
-export function sidesOf({ shape }: View): [rows: number, columns: number] {
-  return [shape[shape.length - 2], shape[shape.length - 1]];
-}
-
-/** @internal The shape with the matrices' axes replaced. */
-export function withSides(view: View, ...sides: number[]): Shape {
-  return [...view.shape.slice(0, -2), ...sides];
-}
-
 /** @internal The share of the largest singular value below which rounding hides the others. */
 export function defaultCutoff(view: View): number {
   return floatLimitsOf(view.dtype).eps * Math.max(...sidesOf(view));
@@ -68,13 +60,19 @@ export interface System {
 export function toSystem(matrices: View, rightSides: unknown): System {
   const given = toView(rightSides);
   if (given.rank === 0) fail('ERR_ND_SHAPE', 'b needs at least 1 axis, got shape []');
-  const sides = given.rank === 1 ? given.withNewAxes([1]) : given;
+  const sides = given.rank === 1 ? withNewAxes(given, [1]) : given;
   const [[rows], [rightRows]] = [sidesOf(matrices), sidesOf(sides)];
   if (rows !== rightRows) failMismatch(matrices, given, rows, rightRows);
   const dtype = promote(factorDType(matrices.dtype), factorDType(sides.dtype));
-  const batch = broadcastPair(withSides(matrices), withSides(sides));
-  const [a, b] = [matrices, sides].map((x) =>
-    castTo(x, dtype).broadcastTo([...batch, ...sidesOf(x)]),
-  );
+  const batch = batchOf(matrices, sides);
+  const [a, b] = [matrices, sides].map((x) => {
+    const cast = castTo(x, dtype);
+    return batch.length === 0 ? cast : broadcasted(cast, [...batch, ...sidesOf(x)]);
+  });
   return { a, b, isVector: given.rank === 1 };
+}
+
+/** @internal A solution of the system, as a vector if `b` came as one. */
+export function asGiven(x: View, { isVector }: System): View {
+  return isVector ? withoutAxes(x, [x.rank - 1]) : x;
 }

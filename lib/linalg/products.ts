@@ -1,20 +1,23 @@
 import type { DTypeOf } from '../../types/promotion.js';
 import { fail, showShape } from '../core/errors.js';
-import type { ArrayLike, NDArray } from '../core/ndarray.js';
-import { promote, widenHalf } from '../core/promotion.js';
-import { broadcastPair } from '../core/shape.js';
+import { type ArrayLike, type NDArray, viewOf } from '../core/ndarray.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
-import { multiplied, type ProductOf } from '../ops/products/matmul.js';
+import type { ProductOf } from '../ops/products/matmul.js';
 import { outer as outerOfElements } from '../ops/products/outer.js';
 import { readOptions, toAxis, toWhole } from '../ops/support/arguments.js';
 import { toMatrices, toView } from '../ops/support/convert.js';
-import { castTo, copyOf } from '../primitives/support/copy.js';
-import { allocate, emit } from '../runtime/emit.js';
-import { kernel } from '../runtime/kernel.js';
+import { writtenZerosView } from '../primitives/creation/zeros.js';
+import { CROSS } from '../primitives/linalg/cross.js';
+import { multiplied } from '../primitives/products/matmul.js';
+import { diagonalView } from '../primitives/shape/diagonal.js';
+import { copyInto } from '../primitives/support/assign.js';
+import { scalarView } from '../primitives/support/constants.js';
+import { copyOf } from '../primitives/support/copy.js';
+import { withAxesLast } from '../primitives/support/views.js';
 import { op } from '../runtime/op.js';
-import { type FactorOf, requireSquare, toFactorable } from './operands.js';
-import { identitiesLike, inverseOf } from './solve.js';
+import { type FactorOf, requireSquare } from './operands.js';
+import { inv } from './solve.js';
 
 export interface CrossOptions {
   /** The axis of each array, and of the result, that holds the vectors. @default -1 */
@@ -27,6 +30,12 @@ type PowerOf<X, N extends number> = number extends N
   : `${N}` extends `-${string}`
     ? FactorOf<X>
     : DTypeOf<X>;
+
+function identitiesLike({ shape, dtype }: View): View {
+  const matrices = writtenZerosView(shape, dtype);
+  copyInto(diagonalView(matrices, 0), scalarView(1, dtype));
+  return matrices;
+}
 
 /** By repeated squaring. The exponent is at least 1. */
 function raised(base: View, exponent: bigint): View {
@@ -47,8 +56,8 @@ export const matrixPower = op(
   <X extends ArrayLike, N extends number>(x: X, n: N): NDArray<PowerOf<X, N>> => {
     const exponent = BigInt(toWhole(n, 'n'));
     const a = requireSquare(toMatrices(x));
-    if (exponent < 0n) return wrap(raised(inverseOf(toFactorable(wrap(a))), -exponent));
-    if (exponent === 0n) return wrap(copyOf(identitiesLike(a)));
+    if (exponent < 0n) return wrap(raised(viewOf(inv(wrap(a))), -exponent));
+    if (exponent === 0n) return wrap(identitiesLike(a));
     return wrap(exponent === 1n ? copyOf(a) : raised(a, exponent));
   },
 );
@@ -69,13 +78,11 @@ export const outer = op(
   },
 );
 
-const CROSS = kernel('cross');
-
 /** With the axis of the 3-vectors last. */
 function toVectors(x: unknown, axis: number): View {
   const view = toView(x);
   const along = toAxis(axis, view.rank);
-  if (view.shape[along] === 3) return view.withAxesLast([along]);
+  if (view.shape[along] === 3) return withAxesLast(view, [along]);
   return fail('ERR_ND_SHAPE', `axis ${along} of shape ${showShape(view.shape)} must have size 3`);
 }
 
@@ -92,13 +99,7 @@ export const cross = op(
   ): NDArray<ProductOf<A, B>> => {
     const { axis = -1 } = readOptions(options, ['axis']);
     const [left, right] = [toVectors(a, axis), toVectors(b, axis)];
-    const batch = broadcastPair(left.shape.slice(0, -1), right.shape.slice(0, -1));
-    const along = toAxis(axis, batch.length + 1);
-    const dtype = promote(left.dtype, right.dtype);
-    if (dtype.kind === 'bool') fail('ERR_ND_DTYPE', 'not defined for bool');
-    const working = widenHalf(dtype);
-    const result = allocate(batch.toSpliced(along, 0, 3), working);
-    emit(CROSS, [result.withAxesLast([along])], [castTo(left, working), castTo(right, working)]);
-    return wrap(castTo(result, dtype));
+    const along = toAxis(axis, Math.max(left.rank, right.rank));
+    return wrap(CROSS([left, right], { axis: along }));
   },
 );

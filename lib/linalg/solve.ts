@@ -3,47 +3,24 @@
 import type { DType } from '../../types/dtype.js';
 import type { RealOf } from '../../types/promotion.js';
 import type { ArrayLike, NDArray } from '../core/ndarray.js';
-import { realOf } from '../core/promotion.js';
-import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import { toMatrices } from '../ops/support/convert.js';
-import { copyInto } from '../primitives/support/assign.js';
-import { scalarView } from '../primitives/support/constants.js';
-import { allocate, emit } from '../runtime/emit.js';
-import { kernel } from '../runtime/kernel.js';
+import { DET, SLOGDET } from '../primitives/linalg/determinant.js';
+import { INV, SOLVE } from '../primitives/linalg/solve.js';
 import { op } from '../runtime/op.js';
 import {
+  asGiven,
   type FactorOf,
   requireSquare,
   type SolutionOf,
-  sidesOf,
   toFactorable,
   toSystem,
-  withSides,
 } from './operands.js';
 
 export interface SlogdetResult<D extends DType> {
   /** 1, -1 or a complex number of magnitude 1; 0 for a singular matrix. */
   sign: NDArray<D>;
   logabsdet: NDArray<RealOf<D>>;
-}
-
-const SOLVE = kernel('solve');
-const DETERMINANT = kernel('determinant');
-
-/** @internal Identity matrices in the shape and dtype of `like`, as a view of one short vector. */
-export function identitiesLike(like: View): View {
-  const [side] = sidesOf(like);
-  const line = copyInto(allocate([2 * side + 1], like.dtype), scalarView(0, like.dtype));
-  copyInto(line.slice(0, side, 1), scalarView(1, like.dtype));
-  return line.restride([side, side], [1, -1], side).broadcastTo(like.shape);
-}
-
-/** @internal */
-export function inverseOf(a: View, whenSingular: 'throw' | 'zeros' = 'throw'): View {
-  const inverse = allocate(a.shape, a.dtype);
-  emit(SOLVE, [inverse], [a, identitiesLike(a)], [Number(whenSingular === 'zeros')]);
-  return inverse;
 }
 
 /**
@@ -55,10 +32,7 @@ export const solve = op(
   'linalg.solve',
   <A extends ArrayLike, B extends ArrayLike>(a: A, b: B): NDArray<SolutionOf<A, B>> => {
     const system = toSystem(requireSquare(toMatrices(a)), b);
-    const { shape, dtype } = system.b;
-    const x = allocate(system.isVector ? shape.slice(0, -1) : shape, dtype);
-    emit(SOLVE, [x], [system.a, system.b], [0]);
-    return wrap(x);
+    return wrap(asGiven(SOLVE([system.a, system.b], undefined), system));
   },
 );
 
@@ -70,19 +44,18 @@ export const solve = op(
 export const inv = op(
   'linalg.inv',
   <X extends ArrayLike>(x: X): NDArray<FactorOf<X>> =>
-    wrap(inverseOf(requireSquare(toFactorable(x)))),
+    wrap(INV([requireSquare(toFactorable(x))], { zerosIfSingular: false })),
 );
 
 /**
  * The determinant.
  * @example nd.linalg.det([[1, 2], [4, 6]]) // => -2
  */
-export const det = op('linalg.det', <X extends ArrayLike>(x: X): NDArray<FactorOf<X>> => {
-  const a = requireSquare(toFactorable(x));
-  const result = allocate(withSides(a), a.dtype);
-  emit(DETERMINANT, [result], [a]);
-  return wrap(result);
-});
+export const det = op(
+  'linalg.det',
+  <X extends ArrayLike>(x: X): NDArray<FactorOf<X>> =>
+    wrap(DET([requireSquare(toFactorable(x))], undefined)),
+);
 
 /**
  * The determinant's sign and the logarithm of its magnitude, which do not overflow.
@@ -91,9 +64,7 @@ export const det = op('linalg.det', <X extends ArrayLike>(x: X): NDArray<FactorO
 export const slogdet = op(
   'linalg.slogdet',
   <X extends ArrayLike>(x: X): SlogdetResult<FactorOf<X>> => {
-    const a = requireSquare(toFactorable(x));
-    const [sign, log] = [allocate(withSides(a), a.dtype), allocate(withSides(a), realOf(a.dtype))];
-    emit(DETERMINANT, [sign, log], [a]);
+    const [sign, log] = SLOGDET([requireSquare(toFactorable(x))], undefined);
     return { sign: wrap(sign), logabsdet: wrap(log) };
   },
 );

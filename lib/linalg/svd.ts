@@ -4,7 +4,6 @@ import type { DType } from '../../types/dtype.js';
 import type { RealOf } from '../../types/promotion.js';
 import { fail, showShape } from '../core/errors.js';
 import { type ArrayLike, type NDArray, viewOf } from '../core/ndarray.js';
-import { realOf } from '../core/promotion.js';
 import { broadcastsTo } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
@@ -13,21 +12,15 @@ import { greater } from '../ops/elementwise/comparison.js';
 import { divide } from '../ops/elementwise/division.js';
 import { where } from '../ops/elementwise/where.js';
 import { conjugated } from '../ops/products/contract.js';
-import { multiplied, transposed } from '../ops/products/matmul.js';
 import { countNonzero } from '../ops/reductions/truth.js';
 import { readOptions, toBoolean } from '../ops/support/arguments.js';
 import { toView } from '../ops/support/convert.js';
-import { allocate, emit } from '../runtime/emit.js';
-import { kernel } from '../runtime/kernel.js';
+import { sidesOf, withSides } from '../primitives/linalg/matrices.js';
+import { SVD } from '../primitives/linalg/svd.js';
+import { multiplied } from '../primitives/products/matmul.js';
+import { sliced, transposed, withNewAxes } from '../primitives/support/views.js';
 import { op } from '../runtime/op.js';
-import {
-  defaultCutoff,
-  type FactorOf,
-  type RealFactorOf,
-  sidesOf,
-  toFactorable,
-  withSides,
-} from './operands.js';
+import { defaultCutoff, type FactorOf, type RealFactorOf, toFactorable } from './operands.js';
 
 export interface SvdOptions {
   /**
@@ -65,22 +58,6 @@ export interface MatrixRankOptions extends CutoffOptions {
   tol?: ArrayLike;
 }
 
-const SVD = kernel('svd');
-
-/** S, and unless `vectors` is 'none', U and Vh. */
-function decompose(a: View, vectors: 'none' | 'thin' | 'full'): View[] {
-  const [rows, columns] = sidesOf(a);
-  const side = Math.min(rows, columns);
-  const isFull = vectors === 'full';
-  const outputs = [allocate(withSides(a, side), realOf(a.dtype))];
-  if (vectors !== 'none') {
-    outputs.push(allocate(withSides(a, rows, isFull ? rows : side), a.dtype));
-    outputs.push(allocate(withSides(a, isFull ? columns : side, columns), a.dtype));
-  }
-  emit(SVD, outputs, [a], [Number(isFull)]);
-  return outputs;
-}
-
 /** One number for each matrix, to broadcast against its singular values. */
 function toTolerances(value: unknown, what: string, a: View): NDArray {
   const view = toView(value);
@@ -89,11 +66,11 @@ function toTolerances(value: unknown, what: string, a: View): NDArray {
     const shapes = `${showShape(view.shape)} does not fit a batch of ${showShape(withSides(a))}`;
     fail('ERR_ND_SHAPE', `${what} of shape ${shapes}`);
   }
-  return wrap(view.withNewAxes([view.rank]));
+  return wrap(withNewAxes(view, [view.rank]));
 }
 
 function isAboveCutoff(values: View, a: View, rtol: unknown = defaultCutoff(a)): NDArray {
-  const largest = values.slice(values.rank - 1, 0, Math.min(...sidesOf(a), 1));
+  const largest = sliced(values, values.rank - 1, 0, Math.min(...sidesOf(a), 1));
   return greater(wrap(values), multiply(wrap(largest), toTolerances(rtol, 'rtol', a)));
 }
 
@@ -107,7 +84,7 @@ export const svd = op(
   <X extends ArrayLike>(x: X, options?: SvdOptions): SvdResult<FactorOf<X>> => {
     const { fullMatrices } = readOptions(options, ['fullMatrices']);
     const vectors = toBoolean(fullMatrices, 'fullMatrices', true) ? 'full' : 'thin';
-    const [s, u, vh] = decompose(toFactorable(x), vectors);
+    const [s, u, vh] = SVD([toFactorable(x)], { vectors });
     return { U: wrap(u), S: wrap(s), Vh: wrap(vh) };
   },
 );
@@ -119,7 +96,7 @@ export const svd = op(
 export const svdvals = op(
   'linalg.svdvals',
   <X extends ArrayLike>(x: X): NDArray<RealFactorOf<X>> =>
-    wrap(decompose(toFactorable(x), 'none')[0]),
+    wrap(SVD([toFactorable(x)], { vectors: 'none' })[0]),
 );
 
 /**
@@ -134,9 +111,9 @@ export const pinv = op(
       fail('ERR_ND_ARGUMENT', 'takes rtol or rcond, not both');
     }
     const a = toFactorable(x);
-    const [s, u, vh] = decompose(conjugated(a), 'thin');
+    const [s, u, vh] = SVD([conjugated(a)], { vectors: 'thin' });
     const divisors = viewOf(where(isAboveCutoff(s, a, rtol ?? rcond), wrap(s), Infinity));
-    const scaled = divide(wrap(vh), wrap(divisors.withNewAxes([s.rank])));
+    const scaled = divide(wrap(vh), wrap(withNewAxes(divisors, [s.rank])));
     return wrap(multiplied(transposed(viewOf(scaled)), transposed(u)));
   },
 );
@@ -153,8 +130,8 @@ export const matrixRank = op(
       fail('ERR_ND_ARGUMENT', 'takes tol or rtol, not both');
     }
     const view = toView(x);
-    const a = toFactorable(wrap(view.withNewAxes([0, 1].slice(0, Math.max(2 - view.rank, 0)))));
-    const [s] = decompose(a, 'none');
+    const a = toFactorable(wrap(withNewAxes(view, [0, 1].slice(0, Math.max(2 - view.rank, 0)))));
+    const [s] = SVD([a], { vectors: 'none' });
     const counts =
       tol === undefined ? isAboveCutoff(s, a, rtol) : greater(wrap(s), toTolerances(tol, 'tol', a));
     return countNonzero(counts, -1);

@@ -2,17 +2,14 @@
 
 import type { DTypeInfo } from '../../core/dtype.js';
 import { viewOf } from '../../core/ndarray.js';
-import { checkRank, type Shape } from '../../core/shape.js';
+import { checkRank, type Shape, sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
-import { castTo } from '../../primitives/support/copy.js';
+import { multiplied, productShape } from '../../primitives/products/matmul.js';
+import { scalarView } from '../../primitives/support/constants.js';
+import { CAST, castTo, FILL } from '../../primitives/support/copy.js';
 import { reshaped } from '../../primitives/support/views.js';
-import { emit } from '../../runtime/emit.js';
-import { KernelFamily } from '../../runtime/kernel.js';
 import { conj } from '../elementwise/complex.js';
-import { multiplyInto } from './matmul.js';
-
-const MULTIPLY = new KernelFamily('multiply', 2);
 
 /** `a` has the axes [batch, rows, summed], and `b` [batch, summed, columns]. */
 export interface Contraction {
@@ -23,11 +20,9 @@ export interface Contraction {
 }
 
 /** The shape [batch, rows, columns]. */
-export function contractedShape({ a, b, batchRank, summedRank }: Contraction): Shape {
-  const shape = [
-    ...a.shape.slice(0, a.rank - summedRank),
-    ...b.shape.slice(batchRank + summedRank),
-  ];
+function contractedShape({ a, b, batchRank, summedRank }: Contraction): Shape {
+  const shape = a.shape.slice(0, a.rank - summedRank);
+  for (let axis = batchRank + summedRank; axis < b.rank; axis++) shape.push(b.shape[axis]);
   checkRank(shape.length);
   return shape;
 }
@@ -39,32 +34,38 @@ function sizeBetween({ shape }: View, firstAxis: number, endAxis: number): numbe
 }
 
 function asMatrices(x: View, batchRank: number, rows: number, columns: number): View {
-  if (x.rank === batchRank + 2 && x.shape[batchRank] === rows && rows > 0) return x;
+  const hasSides = x.shape[batchRank] === rows && x.shape[batchRank + 1] === columns;
+  if (hasSides && x.rank === batchRank + 2) return x;
   const shape = x.shape.slice(0, batchRank);
   shape.push(rows, columns);
   return reshaped(x, shape);
 }
 
-/** `target` is packed. Returns it. */
-export function contractInto(target: View, { a, b, batchRank, summedRank }: Contraction): View {
-  if (target.size === 0) return target;
-  const { dtype } = target;
+/** The product of stacks of matrices, under another shape of the same size. */
+export function multipliedAs(shape: Shape, a: View, b: View, dtype: DTypeInfo, out?: View): View {
+  // A packed `out` can be seen in the product's own shape, and so needs no temporary.
+  if (out?.isDense() && sameShape(out.shape, shape)) {
+    multiplied(a, b, dtype, reshaped(out, productShape(a, b)));
+    return out;
+  }
+  const matrices = multiplied(a, b, dtype);
+  const product = sameShape(matrices.shape, shape) ? matrices : reshaped(matrices, shape);
+  return out === undefined ? product : CAST([product], { dtype }, out);
+}
+
+/** The sums of the products, with the axes [batch, rows, columns]. */
+export function contracted(contraction: Contraction, dtype: DTypeInfo, out?: View): View {
+  const { a, b, batchRank, summedRank } = contraction;
+  const shape = contractedShape(contraction);
+  if (shape.includes(0)) return FILL([scalarView(0, dtype)], { shape, dtype }, out);
   const summedFrom = a.rank - summedRank;
   const rows = sizeBetween(a, batchRank, summedFrom);
   const depth = sizeBetween(a, summedFrom, a.rank);
   const columns = sizeBetween(b, batchRank + summedRank, b.rank);
-  multiplyInto(
-    asMatrices(target, batchRank, rows, columns),
-    asMatrices(castTo(a, dtype), batchRank, rows, depth),
-    asMatrices(castTo(b, dtype), batchRank, depth, columns),
-  );
-  return target;
-}
-
-/** The elementwise product, broadcast to `target`. Returns `target`. */
-export function multiplyElementsInto(target: View, dtype: DTypeInfo, a: View, b: View): View {
-  emit(MULTIPLY.get(dtype), [target], [a, b]);
-  return target;
+  // A cast packs its result, so casting first spares the reshape a copy.
+  const left = asMatrices(castTo(a, dtype), batchRank, rows, depth);
+  const right = asMatrices(castTo(b, dtype), batchRank, depth, columns);
+  return multipliedAs(shape, left, right, dtype, out);
 }
 
 /** `x` itself unless it is complex. */

@@ -6,9 +6,10 @@ import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
 import { promoteAll, realOf, widenHalf } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
-import { castTo, densify } from '../../primitives/support/copy.js';
-import { allocate, emit } from '../../runtime/emit.js';
-import { kernel } from '../../runtime/kernel.js';
+import { CHECK_COV_WEIGHTS } from '../../primitives/products/covariance.js';
+import { multiplied } from '../../primitives/products/matmul.js';
+import { castTo } from '../../primitives/support/copy.js';
+import { transposed, withNewAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { multiply, subtract } from '../elementwise/arithmetic.js';
 import { sqrt } from '../elementwise/basic.js';
@@ -27,7 +28,6 @@ import { toView } from '../support/convert.js';
 import { requestedDType } from '../support/operands.js';
 import { conjugated } from './contract.js';
 import { dot } from './dot.js';
-import { multiplied, transposed } from './matmul.js';
 import { outer } from './outer.js';
 
 export interface CorrcoefOptions<Y extends ArrayLike = ArrayLike, T extends DType = DType> {
@@ -59,8 +59,6 @@ export interface CovOptions<Y extends ArrayLike = ArrayLike, T extends DType = D
 
 type CovarianceOf<X, Y> = Promote<'float64', Promote<DTypeOf<X>, DTypeOf<Y>>> & InexactDType;
 
-const CHECK_WEIGHTS = kernel('cov.checkWeights');
-
 /** The observations, in the orientation given, so that they are never transposed in memory. */
 interface Observations {
   readonly values: NDArray;
@@ -75,7 +73,7 @@ function readObservations(x: unknown, { y, rowvar, dtype }: CorrcoefOptions): Ob
   const tables = (y === undefined ? [x] : [x, y]).map((each) => {
     const view = toView(each);
     if (view.rank > 2) fail('ERR_ND_SHAPE', `takes up to 2 axes, got ${showShape(view.shape)}`);
-    return view.rank === 2 ? view : view.withNewAxes(view.rank === 1 ? [1 - axis] : [0, 1]);
+    return view.rank === 2 ? view : withNewAxes(view, view.rank === 1 ? [1 - axis] : [0, 1]);
   });
   const [count, other = count] = tables.map((table) => table.shape[axis]);
   if (other !== count) fail('ERR_ND_SHAPE', `x has ${count} observations, but y has ${other}`);
@@ -98,9 +96,7 @@ function readWeights(weights: unknown, name: string, count: number): NDArray | u
   if (view.rank !== 1 || view.size !== count) {
     fail('ERR_ND_SHAPE', `${name} must have shape [${count}], got ${showShape(view.shape)}`);
   }
-  const checked = allocate(view.shape, dtypes.float64);
-  emit(CHECK_WEIGHTS, [checked], [densify(view, dtypes.float64)], [Number(name === 'fweights')]);
-  return wrap(checked);
+  return wrap(CHECK_COV_WEIGHTS([view], { areCounts: name === 'fweights' }));
 }
 
 /** The sums of the products of each pair of variables, over `divisor`. */
@@ -125,7 +121,7 @@ function covarianceOf(observations: Observations, options: CovOptions): NDArray 
   }
 
   const total = sum(weights);
-  const along = wrap(castTo(viewOf(weights), realOf(working)).withNewAxes([1 - axis]));
+  const along = wrap(withNewAxes(castTo(viewOf(weights), realOf(working)), [1 - axis]));
   const weighted = sum(multiply(values, along, { dtype }), { axis, keepdims: true });
   const deviations = subtract(values, divide(weighted, total), { dtype });
   // The root goes on both sides, which keeps the result exactly symmetric.

@@ -4,18 +4,17 @@ import type { DType } from '../../../types/dtype.js';
 import { fail, show } from '../../core/errors.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { promote } from '../../core/promotion.js';
-import { broadcastPair, range } from '../../core/shape.js';
+import { checkRank, range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { readingUserValues } from '../../memory/scope.js';
-import { castTo } from '../../primitives/support/copy.js';
-import { reshaped } from '../../primitives/support/views.js';
-import { emit } from '../../runtime/emit.js';
-import { kernel } from '../../runtime/kernel.js';
+import { readingUserValues, wrap } from '../../memory/scope.js';
+import { MULTIPLY } from '../../primitives/elementwise/common.js';
+import { dotsAlongLast } from '../../primitives/products/matmul.js';
+import { permuted, reshaped, withAxesLast, withNewAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxes, toAxis, toCount } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { type OutOptions, produce } from '../support/output.js';
-import { contractedShape, contractInto, multiplyElementsInto } from './contract.js';
+import { type OutOptions, resultOf, toOut } from '../support/output.js';
+import { contracted } from './contract.js';
 import { failMismatch, matmulOf, type ProductOf, type ProductOp } from './matmul.js';
 
 export interface TensordotOptions {
@@ -32,8 +31,6 @@ export interface VecdotOptions<O extends DType = DType> extends OutOptions<O> {
   axis?: number;
 }
 
-const VECDOT = kernel('vecdot');
-
 function sumOver<D extends DType>(
   a: View,
   b: View,
@@ -45,20 +42,19 @@ function sumOver<D extends DType>(
     const [sizeA, sizeB] = [a.shape[axis], b.shape[axesB[index]]];
     if (sizeA !== sizeB) failMismatch(a, b, sizeA, sizeB);
   });
+  const dtype = promote(a.dtype, b.dtype);
+  if (axesA.length === 0) {
+    checkRank(a.rank + b.rank);
+    const newAxes = range(b.rank).map((axis) => a.rank + axis);
+    return resultOf(out, MULTIPLY([withNewAxes(a, newAxes), b], { dtype }, toOut(out)));
+  }
   const contraction = {
-    a: a.withAxesLast(axesA),
-    b: b.permute([...axesB, ...b.otherAxes(axesB)]),
+    a: withAxesLast(a, axesA),
+    b: permuted(b, [...axesB, ...b.otherAxes(axesB)]),
     batchRank: 0,
     summedRank: axesA.length,
   };
-  const dtype = promote(a.dtype, b.dtype);
-  return produce(out, contractedShape(contraction), dtype, 'dense', (target) => {
-    if (axesA.length > 0) contractInto(target, contraction);
-    else {
-      const newAxes = range(b.rank).map((axis) => a.rank + axis);
-      multiplyElementsInto(target, dtype, a.withNewAxes(newAxes), b);
-    }
-  });
+  return resultOf(out, contracted(contraction, dtype, toOut(out)));
 }
 
 /** Over the last axis of `a` and the axis of `b` that is `back` from its end. */
@@ -99,17 +95,9 @@ export const vdot = op(
     const [left, right] = [toView(a), toView(b)];
     if (left.size !== right.size) failMismatch(left, right, left.size, right.size);
     const flat = (x: View): View => (x.rank === 1 ? x : reshaped(x, [x.size]));
-    return dotsOf(flat(left), flat(right));
+    return wrap(dotsAlongLast(flat(left), flat(right)));
   },
 );
-
-/** @internal The dot products along the last axes, with `a` conjugated. */
-export function dotsOf<D extends DType>(a: View, b: View, out?: unknown): NDArray<D> {
-  const shape = broadcastPair(a.shape.slice(0, -1), b.shape.slice(0, -1));
-  return produce(out, shape, promote(a.dtype, b.dtype), 'dense', (target) => {
-    emit(VECDOT, [target], [castTo(a, target.dtype), castTo(b, target.dtype)]);
-  });
-}
 
 /**
  * The dot products of vectors along an axis, broadcast over the others. `a` is conjugated.
@@ -127,7 +115,8 @@ export const vecdot = op(
     const [axisA, axisB] = [toAxis(axis, left.rank), toAxis(axis, right.rank)];
     const [sizeA, sizeB] = [left.shape[axisA], right.shape[axisB]];
     if (sizeA !== sizeB) failMismatch(left, right, sizeA, sizeB);
-    return dotsOf(left.withAxesLast([axisA]), right.withAxesLast([axisB]), out);
+    const [first, second] = [withAxesLast(left, [axisA]), withAxesLast(right, [axisB])];
+    return resultOf(out, dotsAlongLast(first, second, toOut(out)));
   },
 );
 
@@ -167,3 +156,8 @@ export const tensordot = op(
     return sumOver(left, right, ...pairedAxes(axes, left, right));
   },
 );
+
+/** @internal */
+export function dotsOf(a: View, b: View): NDArray {
+  return wrap(dotsAlongLast(a, b));
+}

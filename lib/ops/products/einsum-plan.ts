@@ -1,16 +1,12 @@
 // The steps of an einsum, which depend only on its subscripts and its operands' shapes and strides.
 
 import { checkRank, denseStrides, range, type Shape, sameShape, sizeOf } from '../../core/shape.js';
+import { type Selection, type Source, select } from './einsum-selection.js';
 import { type Label, readSubscripts, type Subscripts } from './subscripts.js';
 
 interface Geometry {
   readonly shape: Shape;
   readonly strides: Shape;
-}
-
-/** A view of an operand or, counting on from those, of a step's packed result. */
-export interface Selection extends Geometry {
-  readonly source: number;
 }
 
 export type Step =
@@ -20,7 +16,6 @@ export type Step =
       readonly kind: 'product';
       readonly a: Selection;
       readonly b: Selection;
-      readonly shape: Shape;
       readonly batchRank: number;
       readonly summedRank: number;
     };
@@ -34,29 +29,29 @@ export interface Plan {
   readonly result: Selection | undefined;
 }
 
-/** An operand or a partial result, with a different label on each axis and none of size 1. */
-interface Term extends Selection {
+/**
+ * An operand or a partial result, with a different label on each axis and none of size 1. Its
+ * strides only guide the order of the axes, so a plan is right for operands of any layout.
+ */
+interface Term extends Geometry {
+  readonly source: Source;
   readonly labels: readonly Label[];
 }
 
-/** The axes with these labels; a label that is repeated gives a diagonal, and one absent size 1. */
-function select({ source, shape, strides, labels }: Term, wanted: readonly Label[]): Term {
+function toTerm({ shape, strides }: Geometry, index: number, all: readonly Label[]): Term {
+  const labels = [...new Set(all.filter((_, axis) => shape[axis] !== 1))];
+  // A repeated label walks along a diagonal.
   const strideOf = (label: Label): number =>
-    labels.reduce((total, each, axis) => total + (each === label ? strides[axis] : 0), 0);
+    all.reduce((total, each, axis) => total + (each === label ? strides[axis] : 0), 0);
   return {
-    source,
-    shape: wanted.map((label) => shape[labels.indexOf(label)] ?? 1),
-    strides: wanted.map(strideOf),
-    labels: wanted,
+    source: { index, shape, labels: all },
+    shape: labels.map((label) => shape[all.indexOf(label)]),
+    strides: labels.map(strideOf),
+    labels,
   };
 }
 
-function toTerm({ shape, strides }: Geometry, source: number, labels: readonly Label[]): Term {
-  const distinct = new Set(labels.filter((_, axis) => shape[axis] !== 1));
-  return select({ source, shape, strides, labels }, [...distinct]);
-}
-
-/** Outermost first, the order in which axes are likeliest to merge without a copy. */
+/** Puts the outermost first. In that order, axes are likeliest to merge without a copy. */
 function inMemoryOrder({ strides, labels }: Term, some: readonly Label[]): Label[] {
   const distance = (label: Label): number => Math.abs(strides[labels.indexOf(label)]);
   return some.toSorted((a, b) => distance(b) - distance(a));
@@ -82,7 +77,7 @@ class Network {
       const product = this.#contract(a, b);
       this.#terms = [...this.#terms.filter((term) => term !== a && term !== b), product];
     }
-    return select(this.#terms[0], this.#subscripts.output);
+    return select(this.#terms[0].source, this.#subscripts.output);
   }
 
   /** The labels of `some` that the output or another term needs. */
@@ -98,18 +93,19 @@ class Network {
   }
 
   #resultOf(step: Step, labels: readonly Label[]): Term {
-    const source = this.#subscripts.inputs.length + this.#steps.push(step) - 1;
+    const index = this.#subscripts.inputs.length + this.#steps.push(step) - 1;
     const shape = this.#shapeOf(labels);
-    return { source, shape, strides: denseStrides(shape), labels };
+    return toTerm({ shape, strides: denseStrides(shape) }, index, labels);
   }
 
   #sumAlone(term: Term): Term {
     const labels = this.#kept(term);
     const axes = range(term.labels.length).filter((axis) => !labels.includes(term.labels[axis]));
-    return axes.length === 0 ? term : this.#resultOf({ kind: 'sum', a: term, axes }, labels);
+    if (axes.length === 0) return term;
+    return this.#resultOf({ kind: 'sum', a: select(term.source, term.labels), axes }, labels);
   }
 
-  /** Greedily: a pair that shares an axis, then that frees most memory, then that is least work. */
+  /** It prefers a pair that shares an axis, then one that frees most memory, then the least work. */
   #cheapestPair(): Term[] {
     if (this.#terms.length === 2) return this.#terms;
     const pairs = this.#terms.flatMap((a, index) =>
@@ -137,11 +133,12 @@ class Network {
       sizeOf(first.shape) >= sizeOf(second.shape) ? first : second,
       first.labels.filter((label) => !kept.includes(label)),
     );
-    const product = (a: Term, b: Term, labels: readonly Label[]): Term => {
-      const [shape, batchRank, summedRank] = [this.#shapeOf(labels), batch.length, summed.length];
-      return this.#resultOf({ kind: 'product', a, b, shape, batchRank, summedRank }, labels);
-    };
-    if (summed.length === 0) return product(select(first, kept), select(second, kept), kept);
+    const [batchRank, summedRank] = [batch.length, summed.length];
+    const product = (a: Selection, b: Selection, labels: readonly Label[]): Term =>
+      this.#resultOf({ kind: 'product', a, b, batchRank, summedRank }, labels);
+    if (summedRank === 0) {
+      return product(select(first.source, kept), select(second.source, kept), kept);
+    }
 
     // The term whose axes come first in the output supplies the rows, which spares a transpose.
     const free = kept.filter((label) => !isShared(label));
@@ -153,8 +150,8 @@ class Network {
       );
     const [rows, columns] = [freeOf(a), freeOf(b)];
     return product(
-      select(a, [...batch, ...rows, ...summed]),
-      select(b, [...batch, ...summed, ...columns]),
+      select(a.source, [...batch, ...rows, ...summed]),
+      select(b.source, [...batch, ...summed, ...columns]),
       [...batch, ...rows, ...columns],
     );
   }

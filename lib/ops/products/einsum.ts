@@ -6,10 +6,10 @@ import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
 import { promoteAll, widenHalf } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
-import { copyInto } from '../../primitives/support/assign.js';
+import { MULTIPLY } from '../../primitives/elementwise/common.js';
 import { scalarView } from '../../primitives/support/constants.js';
-import { densify } from '../../primitives/support/copy.js';
-import { allocate } from '../../runtime/emit.js';
+import { CAST, densify, FILL } from '../../primitives/support/copy.js';
+import { reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { ELEMENTWISE_OPTIONS, type ElementwiseOptions } from '../elementwise/apply.js';
 import { sum } from '../reductions/sum-prod.js';
@@ -17,32 +17,29 @@ import { any } from '../reductions/truth.js';
 import { popOptions, readOptions } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { requestedDType } from '../support/operands.js';
-import { resultOf, targetFor } from '../support/output.js';
-import { contractInto, multiplyElementsInto } from './contract.js';
-import { planFor, type Selection, type Step } from './einsum-plan.js';
+import { resultOf, toOut } from '../support/output.js';
+import { contracted } from './contract.js';
+import { planFor, type Step } from './einsum-plan.js';
+import { type Selection, selected } from './einsum-selection.js';
 
 const MAX_OPERANDS = 64;
 
 function evaluate(steps: readonly Step[], last: Selection, views: View[], dtype: DTypeInfo): View {
   const sources = views.slice();
-  const resolve = ({ source, shape, strides }: Selection): View =>
-    sources[source].restride(shape, strides);
   for (const step of steps) {
-    const a = resolve(step.a);
+    const a = selected(sources, step.a);
     if (step.kind === 'sum') {
       const [x, axis] = [wrap(a), step.axes];
       const sums = dtype.kind === 'bool' ? any(x, axis) : sum(x, { axis, dtype: dtype.name });
-      sources.push(densify(viewOf(sums)));
+      sources.push(viewOf(sums));
       continue;
     }
     const { batchRank, summedRank } = step;
-    const b = resolve(step.b);
-    const target = allocate(step.shape, dtype);
-    if (summedRank === 0) multiplyElementsInto(target, dtype, a, b);
-    else contractInto(target, { a, b, batchRank, summedRank });
-    sources.push(target);
+    const b = selected(sources, step.b);
+    if (summedRank === 0) sources.push(MULTIPLY([a, b], { dtype }));
+    else sources.push(contracted({ a, b, batchRank, summedRank }, dtype));
   }
-  return resolve(last);
+  return selected(sources, last);
 }
 
 type Integral<D extends DType> = Exclude<D, `${string}float${string}` | `complex${string}`>;
@@ -91,19 +88,17 @@ export const einsum = op(
       requested === undefined
         ? promoteAll(views.map((view) => view.dtype))
         : requestedDType(requested, views);
-    const target = out === undefined ? undefined : targetFor(out, shape, dtype);
-
-    const result =
-      selection === undefined
-        ? copyInto(allocate(shape, dtype), scalarView(0, dtype))
-        : evaluate(steps, selection, views, widenHalf(dtype));
-    const isOwn = views.every((view) => view.storage !== result.storage);
-    if (target !== undefined) {
-      const isRounded = result.dtype === dtype || target.dtype === dtype;
-      return resultOf(out, copyInto(target, isRounded ? result : densify(result, dtype)));
+    const target = toOut(out);
+    if (selection === undefined) {
+      return resultOf(out, FILL([scalarView(0, dtype)], { shape, dtype }, target));
     }
-    const packed = isOwn ? densify(result, dtype) : copyInto(allocate(shape, dtype), result);
-    return wrap(packed.reshape(shape) as View);
+    const result = evaluate(steps, selection, views, widenHalf(dtype));
+    // With no steps, the result so far is a view of the operand.
+    const needsCopy = target !== undefined || steps.length === 0;
+    if (needsCopy) return resultOf(out, CAST([result], { dtype }, target));
+    const packed = densify(result, dtype);
+    // The reshape gives axes of size 1 the strides that they have in a new array.
+    return wrap(shape.includes(1) ? reshaped(packed, shape) : packed);
   },
   Infinity,
 ) as Einsum;

@@ -1,19 +1,16 @@
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf, Promote } from '../../../types/promotion.js';
-import type { DTypeInfo } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { promote, widenHalf } from '../../core/promotion.js';
-import { broadcastPair, type Shape } from '../../core/shape.js';
+import { promote } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
-import { copyInto } from '../../primitives/support/assign.js';
-import { castTo } from '../../primitives/support/copy.js';
-import { allocate, emit } from '../../runtime/emit.js';
-import { kernel } from '../../runtime/kernel.js';
+import { batchOf, dotsAlongLast, multiplied } from '../../primitives/products/matmul.js';
+import { withNewAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { type OutOptions, produce } from '../support/output.js';
+import { type OutOptions, resultOf, toOut } from '../support/output.js';
+import { multipliedAs } from './contract.js';
 
 /** The dtype of a product of two arrays. */
 export type ProductOf<A, B> = Promote<DTypeOf<A>, DTypeOf<B>>;
@@ -29,41 +26,10 @@ export type ProductOp = <
   options?: OutOptions<O>,
 ) => NDArray<NoInfer<O>>;
 
-const MATMUL = kernel('matmul');
-
-/** @internal */
-export function transposed(x: View): View {
-  const swapLast = (list: Shape): Shape => [...list.slice(0, -2), ...list.slice(-2).reverse()];
-  return x.restride(swapLast(x.shape), swapLast(x.strides));
-}
-
 /** @internal */
 export function failMismatch(a: View, b: View, sizeA: number, sizeB: number): never {
   const shapes = `shapes ${showShape(a.shape)} and ${showShape(b.shape)}`;
   return fail('ERR_ND_SHAPE', `${shapes} do not line up: ${sizeA} is not ${sizeB}`);
-}
-
-/** @internal Writes a product of stacks of matrices to `target`, which is packed. */
-export function multiplyInto(target: View, a: View, b: View): View {
-  const { dtype, shape } = target;
-  // The kernels widen half types as they read them only beside a vector.
-  const hasVector = shape[shape.length - 2] === 1 || shape[shape.length - 1] === 1;
-  const working = hasVector ? dtype : widenHalf(dtype);
-  const written = working === dtype ? target : allocate(shape, working);
-  emit(MATMUL, [written], [castTo(a, working), castTo(b, working)]);
-  return written === target ? target : copyInto(target, written);
-}
-
-function batchOf(a: View, b: View): Shape {
-  return a.rank === 2 && b.rank === 2
-    ? []
-    : broadcastPair(a.shape.slice(0, -2), b.shape.slice(0, -2));
-}
-
-/** @internal The product of stacks of matrices that are known to line up. */
-export function multiplied(a: View, b: View, dtype: DTypeInfo = promote(a.dtype, b.dtype)): View {
-  const shape = [...batchOf(a, b), a.shape[a.rank - 2], b.shape[b.rank - 1]];
-  return multiplyInto(allocate(shape, dtype), a, b);
 }
 
 /** @internal */
@@ -72,18 +38,22 @@ export function matmulOf<D extends DType>(left: View, right: View, out?: unknown
     const shapes = `${showShape(left.shape)} and ${showShape(right.shape)}`;
     fail('ERR_ND_SHAPE', `needs at least 1 axis in each array, got shapes ${shapes}`);
   }
-  const a = left.rank === 1 ? left.restride([1, left.size], [0, left.strides[0]]) : left;
-  const b = right.rank === 1 ? right.restride([right.size, 1], [right.strides[0], 0]) : right;
-  const [depthA, depthB] = [a.shape[a.rank - 1], b.shape[b.rank - 2]];
+  const depthA = left.shape[left.rank - 1];
+  const depthB = right.shape[Math.max(right.rank - 2, 0)];
   if (depthA !== depthB) failMismatch(left, right, depthA, depthB);
-  const [batch, rows, columns] = [batchOf(a, b), a.shape[a.rank - 2], b.shape[b.rank - 1]];
-  const shape = batch.slice();
-  if (a === left) shape.push(rows);
-  if (b === right) shape.push(columns);
-  return produce(out, shape, promote(a.dtype, b.dtype), 'dense', (target) => {
-    const isWhole = a === left && b === right;
-    multiplyInto(isWhole ? target : (target.reshape([...batch, rows, columns]) as View), a, b);
-  });
+  const dtype = promote(left.dtype, right.dtype);
+  // Two vectors need no views, but a complex dot product would conjugate the first.
+  if (left.rank === 1 && right.rank === 1 && dtype.kind !== 'complex') {
+    return resultOf(out, dotsAlongLast(left, right, toOut(out)));
+  }
+  const a = left.rank === 1 ? withNewAxes(left, [0]) : left;
+  const b = right.rank === 1 ? withNewAxes(right, [1]) : right;
+  if (a === left && b === right) return resultOf(out, multiplied(a, b, dtype, toOut(out)));
+  // The result lacks the axis that a vector was given.
+  const shape = batchOf(a, b).slice();
+  if (a === left) shape.push(a.shape[a.rank - 2]);
+  if (b === right) shape.push(b.shape[b.rank - 1]);
+  return resultOf(out, multipliedAs(shape, a, b, dtype, toOut(out)));
 }
 
 /**
@@ -96,3 +66,11 @@ export const matmul: ProductOp = op('matmul', (a, b, options) => {
   const { out } = readOptions(options, ['out']);
   return matmulOf(toView(a), toView(b), out);
 });
+
+/** @internal */
+export function multiplyInto(target: View, a: View, b: View): View {
+  return multiplied(a, b, target.dtype, target);
+}
+
+/** @internal */
+export { transposed } from '../../primitives/support/views.js';

@@ -2,16 +2,15 @@
 
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote } from '../../core/promotion.js';
-import { padShape, range } from '../../core/shape.js';
-import type { View } from '../../core/view.js';
+import { padShape, range, sizeOf } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
+import { zerosView } from '../../primitives/creation/zeros.js';
+import { MULTIPLY } from '../../primitives/elementwise/common.js';
 import { reshaped } from '../../primitives/support/views.js';
-import { allocate } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
 import { readOptions } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { resultOf, targetFor } from '../support/output.js';
-import { multiplyElementsInto } from './contract.js';
+import { resultOf, toOut } from '../support/output.js';
 import type { ProductOf, ProductOp } from './matmul.js';
 
 /**
@@ -22,9 +21,9 @@ export const outer: ProductOp = op('outer', (a, b, options) => {
   const { out } = readOptions(options, ['out']);
   const [left, right] = [toView(a), toView(b)];
   const dtype = promote(left.dtype, right.dtype);
-  const target = targetFor(out, [left.size, right.size], dtype);
-  const [column, row] = [reshaped(left, [left.size, 1]), reshaped(right, [right.size])];
-  return resultOf(out, multiplyElementsInto(target, dtype, column, row));
+  const column = reshaped(left, [left.size, 1]);
+  const row = right.rank === 1 ? right : reshaped(right, [right.size]);
+  return resultOf(out, MULTIPLY([column, row], { dtype }, toOut(out)));
 });
 
 /**
@@ -38,13 +37,13 @@ export const kron = op(
     const rank = Math.max(left.rank, right.rank);
     const [blocks, block] = [padShape(left.shape, rank), padShape(right.shape, rank)];
     const shape = blocks.map((size, axis) => size * block[axis]);
-    const result = allocate(shape, promote(left.dtype, right.dtype));
-    if (result.size === 0) return wrap(result);
+    const dtype = promote(left.dtype, right.dtype);
+    if (sizeOf(shape) === 0) return wrap(zerosView(shape, dtype));
     // Each axis splits in two: the block, and the place within it.
-    const split = range(2 * rank).map((axis) => (axis % 2 === 0 ? blocks : block)[axis >> 1]);
-    const spread = (x: View, newSide: number): View =>
-      reshaped(x, padShape(x.shape, rank)).withNewAxes(range(rank).map((i) => 2 * i + newSide));
-    multiplyElementsInto(reshaped(result, split), result.dtype, spread(left, 1), spread(right, 0));
-    return wrap(result);
+    const axes = range(2 * rank);
+    const ofBlocks = axes.map((axis) => (axis % 2 === 0 ? blocks[axis >> 1] : 1));
+    const ofPlaces = axes.map((axis) => (axis % 2 === 1 ? block[axis >> 1] : 1));
+    const factors = [reshaped(left, ofBlocks), reshaped(right, ofPlaces)];
+    return wrap(reshaped(MULTIPLY(factors, { dtype }), shape));
   },
 );

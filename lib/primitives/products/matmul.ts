@@ -13,12 +13,17 @@ import { PACKED_OUT, primitive } from '../support/define.js';
 const MATMUL_KERNEL = kernel('matmul');
 const VECDOT_KERNEL = kernel('vecdot');
 
+/** The leading axes of two stacks of matrices, broadcast together. */
+export function batchOf(a: View, b: View): Shape {
+  if (a.rank === 2 && b.rank === 2) return [];
+  return broadcastPair(a.shape.slice(0, -2), b.shape.slice(0, -2));
+}
+
 /** The shape of the product of two stacks of matrices. */
 export function productShape(a: View, b: View): Shape {
   const rows = a.shape[a.rank - 2];
   const columns = b.shape[b.rank - 1];
-  if (a.rank === 2 && b.rank === 2) return [rows, columns];
-  return [...broadcastPair(a.shape.slice(0, -2), b.shape.slice(0, -2)), rows, columns];
+  return a.rank === 2 && b.rank === 2 ? [rows, columns] : [...batchOf(a, b), rows, columns];
 }
 
 /** The matrix product over the last two axes, broadcast over the others, as a `dtype`. */
