@@ -156,8 +156,3 @@ export const tensordot = op(
     return sumOver(left, right, ...pairedAxes(axes, left, right));
   },
 );
-
-/** @internal */
-export function dotsOf(a: View, b: View): NDArray {
-  return wrap(dotsAlongLast(a, b));
-}

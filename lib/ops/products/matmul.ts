@@ -66,11 +66,3 @@ export const matmul: ProductOp = op('matmul', (a, b, options) => {
   const { out } = readOptions(options, ['out']);
   return matmulOf(toView(a), toView(b), out);
 });
-
-/** @internal */
-export function multiplyInto(target: View, a: View, b: View): View {
-  return multiplied(a, b, target.dtype, target);
-}
-
-/** @internal */
-export { transposed } from '../../primitives/support/views.js';
