@@ -8,7 +8,7 @@ import type { View } from '../../core/view.js';
 import { allocate } from '../../runtime/emit.js';
 import { copyInto } from './assign.js';
 import type { Fusion } from './fusion.js';
-import { type Apply, type ArrayType, declare } from './primitive.js';
+import { type Apply, type ArrayType, declare, type Primitive } from './primitive.js';
 import { perform, stack } from './stack.js';
 
 /** Whether a lowering can write to `out` itself. If not, it writes to new memory, which is copied. */
@@ -54,31 +54,45 @@ export function checkOut(out: View, { shape, dtype }: ArrayType): void {
 
 const allocateFor = ({ shape, dtype, order }: ArrayType): View => allocate(shape, dtype, order);
 
+function transformed<A>(primitive: Primitive<A>, inputs: readonly View[], attributes: A, out?: View): View[] {
+  return perform({ primitive, inputs, attributes, out });
+}
+
 export function primitive<A>(definition: Definition<A>): Apply<A> {
   const { name, fusion, result, lower, shortcut, writesTo = OUT_OF_SAME_DTYPE } = definition;
-  const run: Apply<A> = (inputs, attributes, out) => {
-    if (shortcut !== undefined && stack.top === undefined) {
-      const done = shortcut(inputs, attributes, out);
-      if (done !== undefined) return done;
-    }
-    const type = result(inputs, attributes);
-    if (out !== undefined) checkOut(out, type);
-    const isDirect = out !== undefined && writesTo(out, type, attributes, inputs);
-    const target = isDirect ? out : allocateFor(type);
+  // These are kept small, so that V8 inlines the usual path into each op that calls the primitive.
+  const intoNewMemory = (inputs: readonly View[], attributes: A): View => {
+    const target = allocateFor(result(inputs, attributes));
     lower(target, inputs, attributes);
-    return out === undefined || isDirect ? target : copyInto(out, target);
+    return target;
   };
+  const intoOut = (inputs: readonly View[], attributes: A, out: View): View => {
+    const type = result(inputs, attributes);
+    checkOut(out, type);
+    if (!writesTo(out, type, attributes, inputs)) {
+      return copyInto(out, intoNewMemory(inputs, attributes));
+    }
+    lower(out, inputs, attributes);
+    return out;
+  };
+  const general: Apply<A> = (inputs, attributes, out) =>
+    out === undefined ? intoNewMemory(inputs, attributes) : intoOut(inputs, attributes, out);
+  const eager: Apply<A> =
+    shortcut === undefined
+      ? general
+      : (inputs, attributes, out) =>
+          shortcut(inputs, attributes, out) ?? general(inputs, attributes, out);
   const self = declare<A>({
     name,
     isView: false,
     fusion,
     results: (inputs, attributes) => [result(inputs, attributes)],
-    lower: (inputs, attributes, out) => [run(inputs, attributes, out)],
+    lower: (inputs, attributes, out) => [(stack.top ? general : eager)(inputs, attributes, out)],
   });
   return (inputs, attributes, out) =>
     stack.top === undefined
-      ? run(inputs, attributes, out)
-      : perform({ primitive: self, inputs, attributes, out })[0];
+      ? eager(inputs, attributes, out)
+      : transformed(self, inputs, attributes, out)[0];
 }
 
 export interface DefinitionOfSeveral<A> {
@@ -101,7 +115,7 @@ export function primitiveOfSeveral<A>(
   return (inputs, attributes) =>
     stack.top === undefined
       ? run(inputs, attributes)
-      : perform({ primitive: self, inputs, attributes, out: undefined });
+      : transformed(self, inputs, attributes);
 }
 
 export interface ViewDefinition<A> {
@@ -124,5 +138,5 @@ export function viewPrimitive<A>(definition: ViewDefinition<A>): (x: View, attri
   return (x, attributes) =>
     stack.top === undefined
       ? lower(x, attributes)
-      : perform({ primitive: self, inputs: [x], attributes, out: undefined })[0];
+      : transformed(self, [x], attributes)[0];
 }
