@@ -1,4 +1,4 @@
-import { type DType, TypedArray } from '../../types/dtype.js';
+import type { DType, TypedArray } from '../../types/dtype.js';
 import { addon } from './addon.js';
 import { fail, show } from './errors.js';
 

@@ -37,21 +37,13 @@ export function emit<P>(
   inputs: readonly View[],
   parameters: NoInfer<P>,
 ): void;
-export function emit(
-  kernel: Kernel,
-  outputs: readonly View[],
-  inputs: readonly View[],
-  positional: readonly number[] | undefined,
-): void;
 export function emit<P>(
   kernel: Kernel<P>,
   outputs: readonly View[],
   inputs: readonly View[],
   parameters?: P,
 ): void {
-  let params = NO_PARAMS;
-  if (Array.isArray(parameters)) params = parameters;
-  else if (parameters !== undefined) params = kernel.encode(parameters);
+  const params = parameters === undefined ? NO_PARAMS : kernel.encode(parameters);
   if (seam.recorder === undefined) runEagerly(kernel.code, outputs, inputs, params);
   else seam.recorder.record(kernel, outputs, inputs, params);
 }

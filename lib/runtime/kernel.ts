@@ -35,7 +35,8 @@ export class Kernel<in P = undefined> {
       const { name, choices, isList } = declared[at];
       const value = (values as Record<string, ParameterValue | undefined>)[name];
       if (value === undefined) throw new Error(`the kernel ${this.name} needs its ${name}`);
-      if (isList) return at === 0 ? (value as number[]) : words.slice(0, at).concat(value as number[]);
+      if (isList)
+        return at === 0 ? (value as number[]) : words.slice(0, at).concat(value as number[]);
       if (typeof value === 'number') words[at] = value;
       else words[at] = typeof value === 'string' ? choices.indexOf(value) : value ? 1 : 0;
     }
@@ -67,16 +68,14 @@ const DTYPE_COUNT = Object.keys(dtypes).length;
 /** The kernels of one elementwise op, looked up on first use. */
 export class KernelFamily {
   readonly #name: string;
-  readonly #arity: number;
   readonly #found: (ElementwiseKernel | undefined)[] = [];
 
-  constructor(name: string, arity = 2) {
+  constructor(name: string) {
     this.#name = name;
-    this.#arity = arity;
   }
 
   /** The kernel of `arity` inputs whose first is of dtype `first`, and whose others are `rest`. */
-  get(first: DTypeInfo, rest: DTypeInfo = first, arity = this.#arity): ElementwiseKernel {
+  get(arity: number, first: DTypeInfo, rest: DTypeInfo = first): ElementwiseKernel {
     const slot = first.code * DTYPE_COUNT + rest.code;
     this.#found[slot] ??= this.#find(arity, first, rest);
     return this.#found[slot];

@@ -12,7 +12,14 @@ import { kernel } from '../../runtime/kernel.js';
 import { type CellParser, MISSING } from './cells.js';
 import type { Layout } from './layout.js';
 
-const READ_PLAIN_ROWS = kernel('readPlainRows');
+const READ_PLAIN_ROWS = kernel<{
+  delimiter: number;
+  newline: number;
+  mark: number;
+  mayNumbersBeMissing: boolean;
+  lowest: number;
+  highest: number;
+}>('readPlainRows');
 
 /** `Role` in native/kernels/io/csv_read.cpp. Any other column is ignored. */
 const WANTED = 1;
@@ -113,7 +120,14 @@ export class PlainLines {
       READ_PLAIN_ROWS,
       [rows, this.#countsView],
       [text, this.#roles, this.#columns, this.#missing],
-      [this.#delimiter, this.#newline, mark, missing.size, ...this.#range],
+      {
+        delimiter: this.#delimiter,
+        newline: this.#newline,
+        mark,
+        mayNumbersBeMissing: missing.size > 0,
+        lowest: this.#range[0],
+        highest: this.#range[1],
+      },
     );
     this.#next += this.#counts[1];
     return this.#counts[0];

@@ -30,7 +30,9 @@ export interface SaveCsvOptions extends ProgressOptions {
   decimal?: '.' | ',';
 }
 
-const WRITE_CELLS = kernel('writeCells');
+const WRITE_CELLS = kernel<{ column: number; width: number; mark: number; delimiter: number[] }>(
+  'writeCells',
+);
 
 const CELLS_PER_PIECE = 2 ** 14;
 /** `kLongestCell` in native/kernels/io/csv_write.cpp. */
@@ -46,8 +48,12 @@ function format(
 ): Buffer {
   const text = allocate([slice.size * LONGEST_CELL], dtypes.uint8);
   const length = allocate([], dtypes.float64);
-  const params = [first % width, width, mark.charCodeAt(0), ...Buffer.from(delimiter)];
-  emit(WRITE_CELLS, [text, length], [slice], params);
+  emit(WRITE_CELLS, [text, length], [slice], {
+    column: first % width,
+    width,
+    mark: mark.charCodeAt(0),
+    delimiter: [...Buffer.from(delimiter)],
+  });
   return Buffer.from(text.storage.readableBytes(0, readValues(length)[0] as number));
 }
 

@@ -1,6 +1,6 @@
 // From arrays to JavaScript values.
 
-import { type Nested, type Scalar, TypedArray } from '../../../types/dtype.js';
+import type { Nested, Scalar, TypedArray } from '../../../types/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { View } from '../../core/view.js';
 import { fitsHeap } from '../../memory/heap.js';

@@ -28,7 +28,7 @@ function define(name: string): Elementwise {
   const kernelFor = (
     inputs: readonly View[],
     { dtype, first = dtype }: ElementwiseAttributes,
-  ): ElementwiseKernel => kernels.get(first, dtype, inputs.length);
+  ): ElementwiseKernel => kernels.get(inputs.length, first, dtype);
   const apply = primitive<ElementwiseAttributes>({
     name,
     fusion: { kind: 'elementwise', ...PAIRINGS[name] },

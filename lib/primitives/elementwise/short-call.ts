@@ -68,7 +68,7 @@ function directKernel(
 ): ElementwiseKernel | null {
   if (dtype.kind === 'bool' || isHalf(dtype)) return null;
   try {
-    return rule(dtype) === dtype ? kernels.get(dtype, dtype, arity) : null;
+    return rule(dtype) === dtype ? kernels.get(arity, dtype) : null;
   } catch {
     return null;
   }

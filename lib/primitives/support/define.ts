@@ -42,7 +42,7 @@ export interface Definition<A> {
   shortcut?(inputs: readonly View[], attributes: A, out: View | undefined): View | undefined;
 }
 
-export function checkOut(out: View, { shape, dtype }: ArrayType): void {
+function checkOut(out: View, { shape, dtype }: ArrayType): void {
   if (!sameShape(out.shape, shape)) {
     const shapes = `${showShape(out.shape)}, but the result has shape ${showShape(shape)}`;
     fail('ERR_ND_SHAPE', `out has shape ${shapes}`);
@@ -54,7 +54,12 @@ export function checkOut(out: View, { shape, dtype }: ArrayType): void {
 
 const allocateFor = ({ shape, dtype, order }: ArrayType): View => allocate(shape, dtype, order);
 
-function transformed<A>(primitive: Primitive<A>, inputs: readonly View[], attributes: A, out?: View): View[] {
+function transformed<A>(
+  primitive: Primitive<A>,
+  inputs: readonly View[],
+  attributes: A,
+  out?: View,
+): View[] {
   return perform({ primitive, inputs, attributes, out });
 }
 
@@ -113,9 +118,7 @@ export function primitiveOfSeveral<A>(
   };
   const self = declare<A>({ name, isView: false, fusion: undefined, results, lower: run });
   return (inputs, attributes) =>
-    stack.top === undefined
-      ? run(inputs, attributes)
-      : transformed(self, inputs, attributes);
+    stack.top === undefined ? run(inputs, attributes) : transformed(self, inputs, attributes);
 }
 
 export interface ViewDefinition<A> {
@@ -136,7 +139,5 @@ export function viewPrimitive<A>(definition: ViewDefinition<A>): (x: View, attri
     lower: ([x], attributes) => [lower(x, attributes)],
   });
   return (x, attributes) =>
-    stack.top === undefined
-      ? lower(x, attributes)
-      : transformed(self, [x], attributes)[0];
+    stack.top === undefined ? lower(x, attributes) : transformed(self, [x], attributes)[0];
 }

@@ -21,7 +21,7 @@ const families = new Map<string, KernelFamily>();
 function pairKernel(name: string, dtype: DTypeInfo, arity: number): Kernel {
   const family = families.get(name) ?? new KernelFamily(name);
   families.set(name, family);
-  return family.get(dtype, dtype, arity);
+  return family.get(arity, dtype);
 }
 
 /** A half type must be rounded between the two steps, so only float32 and float64 are joined. */

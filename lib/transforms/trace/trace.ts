@@ -10,7 +10,7 @@ import { AS_COPY, type Fusion } from '../../primitives/support/fusion.js';
 import type { Call } from '../../primitives/support/primitive.js';
 import { type Transform, within } from '../../primitives/support/stack.js';
 import { type Recorder, seam } from '../../runtime/emit.js';
-import { ElementwiseKernel, type Kernel } from '../../runtime/kernel.js';
+import type { Kernel } from '../../runtime/kernel.js';
 import { callUser, silenceIfPromise } from '../../runtime/op.js';
 import {
   coversStorage,
@@ -136,8 +136,7 @@ export class Trace implements Transform, Recorder {
     inputs: readonly View[],
     params: readonly number[],
   ): void {
-    const fusion: Fusion | undefined =
-      this.#fusion ?? (kernel instanceof ElementwiseKernel ? { kind: 'elementwise' } : undefined);
+    const fusion = this.#fusion;
     const replacesAll = (view: View): boolean => isElementwise({ fusion }) && coversStorage(view);
     // First, since a kernel that updates an array in place names it among its inputs too.
     for (const view of outputs) {
