@@ -42,7 +42,7 @@ function axesConsumed(index: AnyIndex): number {
   return index === null || index === '...' ? 0 : 1;
 }
 
-/** Beside an array, an integer counts as one too. */
+/** As in NumPy, an integer counts as an index array when there are others. */
 function areArraysAdjacent(indices: readonly AnyIndex[]): boolean {
   const counts = indices.map((index) => index instanceof View || typeof index === 'number');
   return !counts.slice(counts.indexOf(true), counts.lastIndexOf(true)).includes(false);
@@ -113,21 +113,24 @@ function expandMask(array: AxisIndex): AxisIndex[] {
   }));
 }
 
-/** The index arrays and attributes of a gather or a scatter. */
-function picksOf(planned: Plan): [indices: View[], picks: OnAxes] {
-  const { arrays, place } = planned;
+/** The first inputs of a gather or a scatter, and its attributes. */
+function picksOf(planned: Plan): { inputs: View[]; picks: OnAxes } {
+  const { view, arrays, place } = planned;
   const mask = loneMask(planned);
   if (mask !== undefined) {
-    return [[maskPositions(mask.indices)], onMaskedAxes(mask.indices.rank, mask.axis, place)];
+    const picks = onMaskedAxes(mask.indices.rank, mask.axis, place);
+    return { inputs: [view, maskPositions(mask.indices)], picks };
   }
   const hasMask = arrays.some(({ indices }) => isMask(indices));
   const expanded = hasMask ? arrays.flatMap(expandMask) : arrays;
+  const inputs = [view];
+  for (const { indices } of expanded) inputs.push(indices);
   const axes = expanded.map(({ axis }) => axis);
   const labels = expanded.map(({ label }) => label);
-  return [expanded.map(({ indices }) => indices), { axes, place, mode: 'raise', labels }];
+  return { inputs, picks: { axes, place, mode: 'raise', labels } };
 }
 
-/** The commonest indices need no plan: an array or a mask for the first axis, or a mask of all. */
+/** The commonest indices need no plan: an array or a mask for the first axis, or a whole mask. */
 function simpleIndex(whole: View, indices: readonly AnyIndex[]): View | undefined {
   const first = indices[0];
   if (indices.length > 1 || !(first instanceof View) || whole.rank === 0) return undefined;
@@ -147,8 +150,8 @@ export function readIndexed(whole: View, indices: readonly AnyIndex[]): View {
   const { view } = planned;
   const mask = loneMask(planned)?.indices;
   if (mask?.rank === view.rank) return maskValues(mask, view);
-  const [arrays, picks] = picksOf(planned);
-  return GATHER([view, ...arrays], picks);
+  const { inputs, picks } = picksOf(planned);
+  return GATHER(inputs, picks);
 }
 
 /** Assigns `value` to what `indices` select, and returns the view that was written. */
@@ -163,6 +166,6 @@ export function writeIndexed(whole: View, indices: readonly AnyIndex[], value: V
   const mask = loneMask(planned);
   if (mask !== undefined)
     return PUT_MASK([view, mask.indices, value], { axis: mask.axis, place }, view);
-  const [arrays, picks] = picksOf(planned);
-  return putAt(view, arrays, value, picks);
+  const { inputs, picks } = picksOf(planned);
+  return putAt([...inputs, value], picks);
 }

@@ -135,11 +135,10 @@ export const ravelMultiIndex = op(
     const modes = toModes(mode, sizes.length);
     const coordinates = toCoordinates(multiIndex, sizes.length);
     if (sizes.length === 0) return wrap(zerosView([], dtypes.int64));
-    // A misfit is reported with the shapes of the coordinates, before any of them is resolved.
-    broadcastAll(coordinates.map((each) => each.shape));
+    const shape = broadcastAll(coordinates.map((each) => each.shape));
     const terms = coordinates.map((each, axis) =>
       resolveIndices(each, sizes[axis], modes[axis], axis, strides[axis]),
     );
-    return wrap(sumPositions(terms));
+    return wrap(sumPositions(terms, shape));
   },
 );

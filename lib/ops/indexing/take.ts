@@ -95,7 +95,7 @@ export const putAlongAxis = op(
     const lanes = toLanes(view, picks, axis);
     const updates = toView(values, view.dtype);
     if (lanes !== undefined) putInLanes(view, picks, updates, lanes);
-    else putAt(view, [picks], updates, onAllAxes(view.rank));
+    else putAt([view, picks, updates], onAllAxes(view.rank));
     return x;
   },
 );

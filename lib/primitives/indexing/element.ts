@@ -45,9 +45,6 @@ export const SET_ELEMENT = updatePrimitive<{ index: Coordinates; value: number |
   name: 'setElement',
   update: (target, _, { index, value }) =>
     copyInto(selectBasic(target, index), scalarView(value, target.dtype)),
-  shortcut(inputs, { index, value }, out) {
-    if (out !== inputs[0]) return undefined;
-    out.storage.write(offsetOf(out, index), out.dtype, value);
-    return out;
-  },
+  shortcut: (target, _, { index, value }) =>
+    target.storage.write(offsetOf(target, index), target.dtype, value),
 });

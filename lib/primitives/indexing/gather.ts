@@ -26,21 +26,21 @@ function gatherInto(target: View, { array, positions, axis }: Selection, isNew: 
 
 function gathering<A>(
   name: string,
-  shapeOf: (x: View, indices: readonly View[], picks: A) => Shape,
+  shapeOf: (x: View, inputs: readonly View[], picks: A) => Shape,
   select: Select<A>,
 ): Apply<A> {
   return primitive<A>({
     name,
     result: (inputs, picks) => ({
-      shape: shapeOf(inputs[0], inputs.slice(1), picks),
+      shape: shapeOf(inputs[0], inputs, picks),
       dtype: inputs[0].dtype,
     }),
     // A target without values is only recorded, and nobody sees it if the program fails.
     lower: (target, inputs, picks) =>
-      gatherInto(target, select(inputs[0], inputs.slice(1), picks), !target.storage.hasValues()),
+      gatherInto(target, select(inputs[0], inputs, picks), !target.storage.hasValues()),
     shortcut(inputs, picks, out) {
       if (out !== undefined) return undefined;
-      const selection = select(inputs[0], inputs.slice(1), picks);
+      const selection = select(inputs[0], inputs, picks);
       return gatherInto(allocate(selection.shape, inputs[0].dtype), selection, true);
     },
   });

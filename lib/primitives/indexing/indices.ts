@@ -1,14 +1,14 @@
 // An index may have any real dtype and any value. A position is an int64 that lies within its axis.
 
 import { dtypes } from '../../core/dtype.js';
-import { broadcastsTo, type Order, type Shape } from '../../core/shape.js';
+import { type Order, type Shape, sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { ADD } from '../elementwise/common.js';
 import { densify } from '../support/copy.js';
 import { NO_OUT, primitive } from '../support/define.js';
-import { reshaped, sliced } from '../support/views.js';
+import { broadcasted, reshaped, sliced } from '../support/views.js';
 
 /** `raise` counts negative indices from the end, and `nonNegative` refuses them. */
 export type IndexMode = 'raise' | 'wrap' | 'clip' | 'nonNegative';
@@ -64,14 +64,14 @@ export function resolveIndices(
   return RESOLVE_INDICES([indices], { size, mode, axis: label, scale });
 }
 
-/** The sum of scaled positions, which are broadcast together and may be overwritten. */
-export function sumPositions(terms: readonly View[]): View {
+/** The sum of scaled positions, which must broadcast to `shape` and may be overwritten. */
+export function sumPositions(terms: readonly View[], shape: Shape): View {
+  const attributes = { dtype: dtypes.int64 };
+  // Every step has the whole shape, so that all of them share one array, and fuse.
   return terms.reduce((sum, term) =>
-    ADD(
-      [sum, term],
-      { dtype: dtypes.int64 },
-      broadcastsTo(term.shape, sum.shape) ? sum : undefined,
-    ),
+    sameShape(sum.shape, shape)
+      ? ADD([sum, term], attributes, sum)
+      : ADD([broadcasted(sum, shape), term], attributes),
   );
 }
 

@@ -1,4 +1,5 @@
-// The two ways in which index arrays pick elements. Each has a gather and a scatter.
+// The two ways in which index arrays pick elements. Each has a gather and a scatter, whose
+// inputs start with the array and then its index arrays.
 
 import { fail, showShape } from '../../core/errors.js';
 import {
@@ -59,10 +60,13 @@ export function onMaskedAxes(rank: number, axis: number, place: number): OnAxes 
   return { axes, place, mode: 'resolved', labels: [NO_AXIS] };
 }
 
-function commonShape(indices: readonly View[]): Shape {
-  const { shape: first } = indices[0];
-  if (indices.every(({ shape }) => sameShape(shape, first))) return first;
-  const shapes = indices.map(({ shape }) => shape);
+/** The shape that the `count` index arrays among `inputs` broadcast to. */
+function commonShape(inputs: readonly View[], count: number): Shape {
+  const { shape: first } = inputs[1];
+  let alike = 1;
+  while (alike < count && sameShape(inputs[1 + alike].shape, first)) alike++;
+  if (alike === count) return first;
+  const shapes = inputs.slice(1, 1 + count).map(({ shape }) => shape);
   const rank = Math.max(...shapes.map((shape) => shape.length));
   const common = shapes
     .map((shape) => padShape(shape, rank))
@@ -75,8 +79,9 @@ function commonShape(indices: readonly View[]): Shape {
 }
 
 /** The shape of the elements that are picked. */
-export function shapeOnAxes(x: View, indices: readonly View[], { axes, place }: OnAxes): Shape {
-  const common = commonShape(indices);
+export function shapeOnAxes(x: View, inputs: readonly View[], picks: OnAxes): Shape {
+  const { axes, place, labels } = picks;
+  const common = commonShape(inputs, labels.length);
   const rank = x.rank - axes.length + common.length;
   checkRank(rank);
   const shape: number[] = new Array(rank);
@@ -91,7 +96,8 @@ export function shapeOnAxes(x: View, indices: readonly View[], { axes, place }: 
 }
 
 /** The shape of the elements that are picked. */
-export function shapeInLanes(x: View, [indices]: readonly View[], { axis }: InLanes): Shape {
+export function shapeInLanes(x: View, inputs: readonly View[], { axis }: InLanes): Shape {
+  const indices = inputs[1];
   const lanes = withEntry(x.shape, axis, 1);
   const shape = indices.shape.map((size, each) => (size === 1 ? lanes[each] : size));
   const shapes = (): string => `${showShape(indices.shape)} and an array of ${showShape(x.shape)}`;

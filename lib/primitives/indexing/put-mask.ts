@@ -26,7 +26,7 @@ function prefersBlending(target: View, mask: View): boolean {
 
 /** Writes a value that is the same for everything that the mask selects. */
 function blend(target: View, mask: View, value: View, { axis, place }: MaskedAxes): void {
-  let [flags, spread] = [mask, value];
+  let spread = value;
   if (value.rank > 0) {
     const maskAxes = range(mask.rank).map((each) => axis + each);
     const shape = target.withoutAxes(maskAxes).shape.toSpliced(place, 0, 1);
@@ -35,9 +35,8 @@ function blend(target: View, mask: View, value: View, { axis, place }: MaskedAxe
       .withoutAxes([place])
       .withNewAxes(maskAxes);
   }
-  if (axis + mask.rank < target.rank) {
-    flags = mask.withNewAxes(range(target.rank - axis).slice(mask.rank));
-  }
+  const isLast = axis + mask.rank === target.rank;
+  const flags = isLast ? mask : mask.withNewAxes(range(target.rank - axis).slice(mask.rank));
   choose(flags, spread, target, target.dtype, target);
 }
 
@@ -49,10 +48,11 @@ export const PUT_MASK = updatePrimitive<MaskedAxes>({
   name: 'putMask',
   update(target, inputs, attributes) {
     const { axis, place } = attributes;
-    const [, mask, values] = inputs;
+    const mask = inputs[1];
+    const values = inputs[2];
     const selectedRank = target.rank - mask.rank + 1;
-    const isSameForAll = (values.shape.at(place - selectedRank) ?? 1) === 1;
+    const isSameForAll = values.rank === 0 || (values.shape.at(place - selectedRank) ?? 1) === 1;
     if (isSameForAll && prefersBlending(target, mask)) blend(target, mask, values, attributes);
-    else putAt(target, [maskPositions(mask)], values, onMaskedAxes(mask.rank, axis, place));
+    else putAt([target, maskPositions(mask), values], onMaskedAxes(mask.rank, axis, place));
   },
 });

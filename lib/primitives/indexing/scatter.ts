@@ -60,7 +60,7 @@ function scattering<A>(name: string, select: Select<A>): Apply<{ picks: A; combi
   return updatePrimitive({
     name,
     update(target, inputs, { picks, combine }) {
-      const selection = select(target, inputs.slice(1, -1), picks);
+      const selection = select(target, inputs, picks);
       const { array, positions, shape } = selection;
       const distinct = withoutRepeats(fitValue(inputs[inputs.length - 1], shape));
       const packed = packUpdates(distinct, selection, combine);
@@ -77,9 +77,9 @@ export const SCATTER = scattering<OnAxes>('scatter', selectOnAxes);
 /** Updates the elements of each lane at that lane's indices. */
 export const SCATTER_IN_LANES = scattering<InLanes>('scatterInLanes', selectInLanes);
 
-/** Writes `values` in place, where `GATHER` would read. The last value at an index wins. */
-export function putAt(target: View, indices: readonly View[], values: View, picks: OnAxes): View {
-  return SCATTER([target, ...indices, values], { picks, combine: 'update' }, target);
+/** A `SCATTER` that replaces elements in place. The last value at an index wins. */
+export function putAt(inputs: readonly View[], picks: OnAxes): View {
+  return SCATTER(inputs, { picks, combine: 'update' }, inputs[0]);
 }
 
 /** Writes `values` in place, where `takeSlices` would read. */
@@ -90,7 +90,7 @@ export function putSlices(
   axis: number,
   options?: SliceOptions,
 ): View {
-  return putAt(target, [indices], values, onAxis(axis, options));
+  return putAt([target, indices, values], onAxis(axis, options));
 }
 
 /** Writes `values` in place, where `GATHER_IN_LANES` would read. */

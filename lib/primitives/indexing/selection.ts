@@ -1,7 +1,7 @@
 // Lowers the picks of a gather or a scatter to the strided operands that their kernels share.
 
 import { dtypes, isInteger } from '../../core/dtype.js';
-import { type Shape, sizeOf, withEntry } from '../../core/shape.js';
+import { broadcastAll, type Shape, sizeOf, withEntry } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
 import { densify } from '../support/copy.js';
@@ -25,7 +25,8 @@ export interface Selection {
   readonly axis: number;
 }
 
-export type Select<A> = (x: View, indices: readonly View[], picks: A) => Selection;
+/** `inputs` are those of the primitive, so the index arrays start at `inputs[1]`. */
+export type Select<A> = (x: View, inputs: readonly View[], picks: A) => Selection;
 
 /** Cuts each broadcast axis to size 1, so that no element is resolved or cast twice. */
 export function withoutRepeats(view: View): View {
@@ -45,12 +46,12 @@ function positionsAlong(indices: View, size: number, mode: IndexMode, label: num
 }
 
 /** Distances in elements from the lowest address that the indexed axes reach. */
-function offsetsAlong(x: View, indices: readonly View[], picks: OnAxes, mode: IndexMode): View {
+function offsetsAlong(x: View, inputs: readonly View[], picks: OnAxes, mode: IndexMode): View {
   const terms = picks.axes.map((axis, each) => {
     const size = x.shape[axis];
     const scale = x.strides[axis];
     const shift = scale < 0 && size > 1 ? (1 - size) * scale : 0;
-    const distinct = withoutRepeats(indices[each]);
+    const distinct = withoutRepeats(inputs[1 + each]);
     const term = allocate(distinct.shape, dtypes.int64);
     emit(RESOLVE_KERNEL, [term], [distinct], {
       size,
@@ -61,7 +62,7 @@ function offsetsAlong(x: View, indices: readonly View[], picks: OnAxes, mode: In
     });
     return term;
   });
-  return sumPositions(terms);
+  return sumPositions(terms, broadcastAll(terms.map((term) => term.shape)));
 }
 
 /** A list of indices is the commonest case, and leaves every axis in its place. */
@@ -100,42 +101,32 @@ function selectByList(
   };
 }
 
-/** One index array counts through several axes, which are merged if the strides allow it. */
-function selectAcross(x: View, indices: View, picks: OnAxes): Selection {
-  const { axes, place, mode, labels } = picks;
-  const first = axes[0] ?? 0;
-  const sizes = x.shape.slice(first, first + axes.length);
-  const size = sizeOf(sizes);
-  const merged = x.reshape(x.shape.toSpliced(first, axes.length, size));
-  if (merged !== undefined) {
-    return selectOnAxes(merged, [indices], { axes: [first], place, mode, labels });
-  }
-  const positions = mode === 'resolved' ? indices : resolveIndices(indices, size, mode, labels[0]);
-  return selectOnAxes(x, unravel(positions, sizes), { axes, place, mode: 'raise', labels: axes });
-}
-
-export function selectOnAxes(x: View, indices: readonly View[], picks: OnAxes): Selection {
+function selectByArrays(
+  x: View,
+  inputs: readonly View[],
+  picks: OnAxes,
+  mode: IndexMode,
+): Selection {
   const { axes, place, labels } = picks;
-  const first = indices[0];
-  if (indices.length !== axes.length) return selectAcross(x, first, picks);
-  const mode = picks.mode === 'resolved' ? 'raise' : picks.mode;
-  if (axes.length === 1 && first.rank === 1 && place === axes[0]) {
-    return selectByList(x, first, place, mode, labels[0]);
-  }
-  const shape = shapeOnAxes(x, indices, picks);
+  const shape = shapeOnAxes(x, inputs, picks);
   const distinct =
     axes.length === 1
-      ? positionsAlong(first, x.shape[axes[0]], mode, labels[0])
-      : offsetsAlong(x, indices, picks, mode);
+      ? positionsAlong(inputs[1], x.shape[axes[0]], mode, labels[0])
+      : offsetsAlong(x, inputs, picks, mode);
 
-  const arrayShape = axes.map((axis) => x.shape[axis]);
-  const arrayStrides = axes.map((axis) => x.strides[axis]);
+  const lead = axes.length;
+  const arrayShape: number[] = new Array(lead + shape.length);
+  const arrayStrides: number[] = new Array(lead + shape.length);
   const spread: number[] = new Array(shape.length);
-  for (let at = 0, axis = 0; at < shape.length; at++) {
+  for (let each = 0; each < lead; each++) {
+    arrayShape[each] = x.shape[axes[each]];
+    arrayStrides[each] = x.strides[axes[each]];
+  }
+  for (let at = 0, axis = 0, passed = 0; at < shape.length; at++) {
     const isOfIndices = at >= place && at < place + distinct.rank;
-    while (axes.includes(axis)) axis++;
-    arrayShape.push(isOfIndices ? 1 : x.shape[axis]);
-    arrayStrides.push(isOfIndices ? 0 : x.strides[axis++]);
+    for (; passed < lead && axes[passed] === axis; passed++) axis++;
+    arrayShape[lead + at] = isOfIndices ? 1 : x.shape[axis];
+    arrayStrides[lead + at] = isOfIndices ? 0 : x.strides[axis++];
     spread[at] = isOfIndices ? distinct.shape[at - place] : 1;
   }
   return {
@@ -146,13 +137,38 @@ export function selectOnAxes(x: View, indices: readonly View[], picks: OnAxes): 
   };
 }
 
-export function selectInLanes(x: View, indices: readonly View[], picks: InLanes): Selection {
+/** One index array counts through several axes, which are merged if the strides allow it. */
+function selectAcross(x: View, indices: View, { axes, place, mode, labels }: OnAxes): Selection {
+  const isFlat = axes.length === x.rank;
+  const first = isFlat ? 0 : axes[0];
+  const sizes = isFlat ? x.shape : x.shape.slice(first, first + axes.length);
+  const size = sizeOf(sizes);
+  const merged = x.reshape(isFlat ? [size] : x.shape.toSpliced(first, axes.length, size));
+  if (merged !== undefined) {
+    return selectOnAxes(merged, [merged, indices], { axes: [first], place, mode, labels });
+  }
+  const positions = mode === 'resolved' ? indices : resolveIndices(indices, size, mode, labels[0]);
+  const inputs = [x, ...unravel(positions, sizes)];
+  return selectOnAxes(x, inputs, { axes, place, mode: 'raise', labels: axes });
+}
+
+export function selectOnAxes(x: View, inputs: readonly View[], picks: OnAxes): Selection {
+  const { axes, place, labels } = picks;
+  const first = inputs[1];
+  if (labels.length !== axes.length) return selectAcross(x, first, picks);
+  const mode = picks.mode === 'resolved' ? 'raise' : picks.mode;
+  return axes.length === 1 && first.rank === 1 && place === axes[0]
+    ? selectByList(x, first, place, mode, labels[0])
+    : selectByArrays(x, inputs, picks, mode);
+}
+
+export function selectInLanes(x: View, inputs: readonly View[], picks: InLanes): Selection {
   const { axis, mode } = picks;
   const size = x.shape[axis];
   return {
-    shape: shapeInLanes(x, indices, picks),
+    shape: shapeInLanes(x, inputs, picks),
     array: x.restride([size, ...withEntry(x.shape, axis, 1)], [x.strides[axis], ...x.strides]),
-    positions: positionsAlong(indices[0], size, mode, axis),
+    positions: positionsAlong(inputs[1], size, mode, axis),
     axis,
   };
 }
