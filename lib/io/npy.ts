@@ -34,7 +34,7 @@ function descrOf(dtype: DTypeInfo): string {
 }
 
 function dtypeOf(descr: string): DTypeInfo | string {
-  // np.save writes ml_dtypes' bfloat16 so; plain two-byte records are '|V2'.
+  // np.save writes ml_dtypes' bfloat16 as '<V2'. Plain two-byte records differ: they are '|V2'.
   if (descr === '<V2' || descr === 'bfloat16') return dtypes.bfloat16;
   const code = descr.replace(/^[<>|=]/, '');
   const dtype = Object.values(dtypes).find((each) => descrOf(each).slice(1) === code);
@@ -112,7 +112,7 @@ export function* openNpy(source: Source): Task<Contents> {
   return { arrays: new Map([['', array]]), metadata: {} };
 }
 
-/** Version 1.0, which holds the header of any array of rank 32. */
+/** Always writes version 1.0, whose header has room for the shape of any array. */
 function encodeHeader({ dtype, shape }: View, isFortran: boolean): Buffer {
   const tuple = `(${shape.join(', ')}${shape.length === 1 ? ',' : ''})`;
   const order = isFortran ? 'True' : 'False';

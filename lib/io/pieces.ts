@@ -8,7 +8,9 @@ import { copyOf } from '../primitives/support/copy.js';
 import { PIECE_BYTES, unscopedView } from './stored.js';
 import type { Task } from './task.js';
 
-/** The values as they are now, whatever the caller does next; dispose its storage when done. */
+/**
+ * A view that keeps the present values, whatever is written later. Dispose its storage when done.
+ */
 export function borrow(input: View): View {
   input.storage.check();
   const isColumnMajor = input.isDense('F') && !input.isDense();
@@ -33,9 +35,11 @@ export function* slicesOf(view: View, maxSize: number): Generator<View> {
   }
 }
 
-/** Passes the bytes in C order, in place where the layout allows. */
+/**
+ * Passes the bytes to `use` in C order. A piece is copied only if it cannot be used where it lies.
+ */
 export function* forEachPiece(view: View, use: (bytes: Uint8Array) => Task<void>): Task<void> {
-  // Any non-zero byte is true here, but other readers expect 1, which the cast gives.
+  // A bool array may hold any non-zero byte for true. Other readers expect 1, which a cast gives.
   const dtype = view.dtype === dtypes.bool ? dtypes.uint8 : view.dtype;
   // Another thread could change shared bytes between the checksum and the write.
   const { isShared } = view.storage;

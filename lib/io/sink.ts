@@ -42,7 +42,7 @@ export class BufferSink implements Sink {
 
   finish(): Buffer<ArrayBuffer> {
     if (this.size < this.#buffer.length * 0.875) this.#resize(this.size);
-    // The caller can reach the rest of the buffer too.
+    // The caller can reach the rest of the buffer too, so it must not hold stale bytes.
     return this.#buffer.fill(0, this.size).subarray(0, this.size);
   }
 }
@@ -76,7 +76,7 @@ function mustOverwrite(path: string, temporary: string): boolean {
   return !permission.has('fs.read', temporary) || !permission.has('fs.write', temporary);
 }
 
-/** One call of Node's writes less than 2 GiB. */
+/** Writes in pieces, since one write in Node takes less than 2 GiB. */
 function overwrite(path: string, bytes: Uint8Array): void {
   fs.writeFileSync(path, bytes.subarray(0, PIECE_BYTES));
   for (let at = PIECE_BYTES; at < bytes.length; at += PIECE_BYTES) {
@@ -111,8 +111,9 @@ function* writeTemporary(
 }
 
 /**
- * Writes beside the file and renames, so that a reader finds the old file or the new, whole. Saves
- * take effect in the order in which they start this task, so nothing may be awaited before it.
+ * Writes a temporary file and renames it, so that a reader finds either the old file or the new
+ * one, whole. Saves take effect in the order in which they start this task. That is the order of
+ * the user's calls only if the caller waits for nothing before it.
  */
 export function* replaceFile(path: string, progress: Progress, write: Write): Task<void> {
   const save = beginSave();

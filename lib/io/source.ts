@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { fail, show } from '../core/errors.js';
 import { step, type Task } from './task.js';
 
-// `import *` would make a getter for each of its functions, which shows in the time to import.
+// `import *` would make a getter for each function of the module, which slows our own import.
 export const fs: typeof import('node:fs') = require('node:fs');
 
 export interface Source {
@@ -15,7 +15,7 @@ export interface Source {
   readInto(target: Uint8Array, position: number): Task<void>;
 }
 
-/** Reads on from where it stopped, filling all of `target`. */
+/** Fills all of `target` with the bytes that follow those of the previous call. */
 export type Reader = (target: Uint8Array) => Task<void>;
 
 export function failFormat(detail: string): never {
@@ -32,7 +32,9 @@ type SyncCalls = {
   [K in keyof typeof fs as K extends `${infer Name}Sync` ? Name : never]: (typeof fs)[K];
 };
 
-/** One call of node:fs, in the form that the driver wants. */
+/**
+ * One call of node:fs as a step: `'open'` is `fs.openSync` when blocking, and otherwise `fs.open`.
+ */
 export function fsCall<T = void>(name: keyof SyncCalls, ...args: unknown[]): Task<T> {
   const calls = fs as unknown as Record<string, (...args: unknown[]) => T>;
   return step(
@@ -64,7 +66,10 @@ export function bufferSource(bytes: Uint8Array): Source {
 const readAsync = promisify(fs.read);
 const MIN_HALF_BYTES = 2 ** 20;
 
-/** Copying from the page cache is bound by the CPU, so two threads share it. Returns the count. */
+/**
+ * Reads the two halves of `target` on two threads, since copying from the page cache is limited by
+ * the CPU. Returns the number of bytes read.
+ */
 async function readInHalves(fd: number, target: Uint8Array, position: number): Promise<number> {
   const half = target.length >> 1;
   if (half < MIN_HALF_BYTES)
@@ -98,7 +103,10 @@ function fileSource(fd: number, size: number): Source {
 
 const READ_AHEAD_BYTES = 2 ** 12;
 
-/** Headers are read a few bytes at a time, and each read of a file is a wait. */
+/**
+ * Serves small reads from one larger read. Headers are read a few bytes at a time, and each read of
+ * the file would be a wait.
+ */
 function readingAhead(source: Source): Source {
   const { size } = source;
   let start = 0;

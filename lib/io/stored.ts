@@ -8,13 +8,16 @@ import { BufferStorage } from '../memory/storage.js';
 import { failFormat, type Reader } from './source.js';
 import type { Progress, Task } from './task.js';
 
-/** Large enough to hide the cost of a call, and small enough to check in a few milliseconds. */
+/**
+ * The most that is read or written at once. It is large enough to hide the cost of a call, and
+ * small enough that its checksum blocks the event loop for only a few milliseconds.
+ */
 export const PIECE_BYTES = 2 ** 23;
 
 export interface Header {
   readonly shape: Shape;
   readonly storedAs: string;
-  /** Or why it cannot be loaded. */
+  /** The dtype, or the end of a sentence that says why the array cannot be loaded. */
   readonly dtype: DTypeInfo | string;
   readonly order?: Order;
   readonly isBigEndian?: boolean;
@@ -70,7 +73,10 @@ function swapBytes(piece: Uint8Array, dtype: DTypeInfo): void {
   else if (width === 8) bytes.swap64();
 }
 
-/** In no scope, since it outlives the steps that fill it. The caller disposes its storage. */
+/**
+ * A new view that no scope will dispose, since it outlives the steps that fill it. The caller
+ * disposes its storage.
+ */
 export function unscopedView(shape: Shape, dtype: DTypeInfo, order?: Order): View {
   const storage = BufferStorage.take(byteLengthOf(shape, dtype));
   return new View(storage, dtype, shape, denseStrides(shape, order), 0, true);

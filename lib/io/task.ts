@@ -1,5 +1,7 @@
-// A format is written once, as a generator that yields whatever has to wait. Two drivers then give
-// the blocking and the asynchronous form of every file function.
+// Each file function has a blocking and an asynchronous form, such as `loadSync` and `load`. So
+// that a format is written only once, it is written as a task: a generator that yields a step
+// whenever it has to wait, as for a read. A step can do its work in either form. `runNow` runs a
+// task by taking the blocking form of each step, and `runLater` by awaiting the other.
 
 import { fail, show } from '../core/errors.js';
 import { toSignal } from '../ops/support/arguments.js';
@@ -38,7 +40,8 @@ function runNow<T>(task: Task<T>): T {
 /** Runs up to the first step at once, so the task takes its inputs as they are at the call. */
 async function runLater<T>(name: string, start: () => Task<T>): Promise<T> {
   const task = start();
-  // Each stretch is an op, which names its errors and releases all it made but the final result.
+  // The code between two steps runs as an op. That puts the function's name on its errors, and
+  // releases the arrays that it makes, except the task's final result.
   const resume = (next: () => State<T>): State<T> => {
     let state: State<T> | undefined;
     op(name, () => {
@@ -80,7 +83,10 @@ export function asyncOp<A extends unknown[], T>(
   return Object.defineProperty(call, 'name', { value: name });
 }
 
-/** Counts work done. Aborts take effect only here, so they never interrupt a clean-up. */
+/**
+ * Counts the work done, and reports it. An abort takes effect only in this class's methods, so it
+ * never interrupts a clean-up.
+ */
 export class Progress {
   readonly #signal: AbortSignal | undefined;
   readonly #onProgress: ((progress: { done: number; total: number }) => void) | undefined;
@@ -105,7 +111,8 @@ export class Progress {
     const report = this.#onProgress;
     if (report !== undefined) {
       const progress = { done: this.#done, total: this.total };
-      // As a step, it runs outside the op, whose scope would dispose the arrays that it makes.
+      // The callback is a step, so that it runs outside the op. The op's scope would otherwise
+      // dispose any arrays that the callback makes.
       const call = (): void => void callUser(() => report(progress));
       yield* step(call, async () => call());
     }

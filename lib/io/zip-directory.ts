@@ -8,7 +8,7 @@ import type { Progress, Task } from './task.js';
 /** These keep the list within the JavaScript heap. */
 export const MAX_ZIP_ENTRIES = 2 ** 17;
 export const MAX_ZIP_NAME_BYTES = 2 ** 24;
-/** Deflate's best: 258 bytes from two bits. */
+/** The most that deflate can compress: two bits can stand for 258 bytes. */
 const MAX_DEFLATE_RATIO = 1032;
 export const STORED = 0;
 export const DEFLATED = 8;
@@ -26,8 +26,9 @@ export interface ZipEntry {
 type Settle<T> = (error: Error | null, value?: T) => void;
 
 /**
- * yauzl has only callbacks, but it calls them as soon as its reads are answered. Answering those
- * from a task makes it serve the blocking form too.
+ * Lets a task call yauzl. yauzl has no blocking form, but it does no waiting of its own: it asks
+ * `reader` for bytes, and goes on as soon as it has them. So `reader` only notes each request, and
+ * `call` fulfils it as a step of the task. The same code then serves `loadSync` and `load`.
  */
 function connect(yauzl: typeof import('yauzl'), source: Source) {
   let pending: { target: Buffer; position: number; done: Settle<number> } | undefined;
@@ -45,7 +46,8 @@ function connect(yauzl: typeof import('yauzl'), source: Source) {
       yield* source.readInto(target, position);
       done(null, target.length);
     }
-    // Only a read of no bytes is deferred, which takes a nameless entry.
+    // yauzl has answered by now, unless it put off a read of no bytes. It makes such a read only
+    // for an entry with no name.
     const [error, value] = outcomes[0] ?? [new Error('an entry has no name')];
     return error ? failFormat(`the file is not a valid zip: ${error.message}`) : (value as T);
   }

@@ -12,7 +12,10 @@ const MIN_OUTPUT_BYTES = 2 ** 12;
 const MAX_INPUT_BYTES = 2 ** 16;
 const MIN_INPUT_BYTES = 2 ** 10;
 
-/** node:zlib streams only asynchronously; minizlib drives the same code in the blocking form. */
+/**
+ * Inflates a stream piece by piece. node:zlib can do that only asynchronously, so the blocking form
+ * uses minizlib, which calls the same zlib code synchronously.
+ */
 class Inflater {
   readonly output: Buffer[] = [];
   #blocking: InflateRaw | undefined;
@@ -28,7 +31,7 @@ class Inflater {
     const collect = (chunk: Buffer): void => void this.output.push(chunk);
     return step<Error | null | undefined>(
       () => {
-        // Its own declarations need those of Node 22; what is used here matches node:zlib's.
+        // minizlib's type declarations need those of Node 22, so node:zlib's stand in for them.
         const minizlib: { InflateRaw: new (options: object) => InflateRaw } = require('minizlib');
         this.#blocking ??= new minizlib.InflateRaw(options).on('data', collect);
         let failure: Error | undefined;
@@ -79,7 +82,9 @@ function inflatingReader(read: Reader, entry: ZipEntry, inflater: Inflater): Rea
   };
 }
 
-/** The checksum is verified with the read that reaches the entry's end. */
+/**
+ * Gives `use` a reader of the entry's bytes. The read that reaches their end verifies the checksum.
+ */
 export function* withZipEntry<T>(
   source: Source,
   entry: ZipEntry,

@@ -1,5 +1,5 @@
-// Writes zip64 records (PKWARE's APPNOTE, 4.3). The zip libraries that write zip64 in pieces have
-// no blocking form.
+// Writes a zip64 archive, as section 4.3 of PKWARE's APPNOTE specifies. No library is used, because
+// those that can write zip64 piece by piece have no blocking form.
 
 import { promisify } from 'node:util';
 import type { Sink } from './sink.js';
@@ -53,7 +53,8 @@ function localHeader(entry: Written): Buffer {
 
 function centralHeader(entry: Written): Buffer {
   const extra = zip64Extra(entry.size, entry.storedSize, entry.start);
-  // No comment, disk number or attributes come before the offset.
+  // The comment's length, the disk number and both kinds of attributes are 0. Then comes the
+  // offset.
   const place = pack([2, 0], [2, 0], [2, 0], [4, 0], [4, SEE_ZIP64]);
   const start = pack([4, 0x02014b50], [2, ZIP64_VERSION]);
   return Buffer.concat([start, commonFields(entry, extra), place, entry.name, extra]);
@@ -75,7 +76,7 @@ function endRecords(count: number, start: number, length: number): Buffer {
   ]);
 }
 
-/** Pieces that end on a flush join into one deflate stream. */
+/** Deflates one piece. It ends on a flush and not a final block, so pieces join into one stream. */
 function deflatePiece(bytes: Uint8Array): Task<Buffer> {
   const zlib: typeof import('node:zlib') = require('node:zlib');
   const options = { finishFlush: zlib.constants.Z_SYNC_FLUSH, chunkSize: 2 ** 16 };
