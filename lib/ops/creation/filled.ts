@@ -36,11 +36,12 @@ export type LikeCreator = <X extends ArrayLike, D extends DType = DTypeOf<X>>(
 type Filler = (shape: Shape, dtype: DTypeInfo, order?: Order) => View;
 
 function filledWith(value: View, shape: Shape, dtype: DTypeInfo, order?: Order): View {
-  return FILL([broadcasted(value, shape)], { shape, dtype, order });
+  // Broadcasting is what reports a misfit, which a scalar cannot be.
+  return FILL([value.rank === 0 ? value : broadcasted(value, shape)], { shape, dtype, order });
 }
 
 const onesView: Filler = (shape, dtype, order) =>
-  filledWith(scalarView(1, dtype), shape, dtype, order);
+  FILL([scalarView(1, dtype)], { shape, dtype, order });
 
 function creator(name: string, fill: Filler): Creator {
   return op<Creator>(name, (shape, options) => {

@@ -155,10 +155,8 @@ function stepsBetween(
   const factor = choose(step, step, span);
   const divisor = choose(step, scalarView(1, wide), scalarView(intervals, wide));
 
-  const column = reshaped(
-    rampView(count, 0, 1, wide),
-    padShape([count], shape.length + 1).toReversed(),
-  );
+  const counter = rampView(count, 0, 1, wide);
+  const column = reshaped(counter, padShape([count], shape.length + 1).toReversed());
   const reused = shape.length === 0 && wide === dtype ? column : undefined;
   const values = DIVIDE([column, divisor], { dtype: wide, as: dtype }, reused);
   MULTIPLY([values, factor], { dtype }, values);

@@ -122,10 +122,10 @@ export function keepBand<D extends DType>(
   highest: number,
   out?: unknown,
 ): NDArray<D> {
-  if (view.size === 0)
-    return resultOf(out, BLANK([], { shape: view.shape, dtype: view.dtype }, toOut(out)));
-  const rows = view.shape[view.rank - 2];
-  const columns = view.shape[view.rank - 1];
+  const { shape, dtype } = view;
+  if (view.size === 0) return resultOf(out, BLANK([], { shape, dtype }, toOut(out)));
+  const rows = shape[view.rank - 2];
+  const columns = shape[view.rank - 1];
   // One flag for each diagonal, seen as a matrix whose rows each start one flag earlier.
   const flags = writtenZerosView([rows + columns], dtypes.bool);
   const first = Math.max(rows + lowest, 0);
@@ -133,7 +133,7 @@ export function keepBand<D extends DType>(
   copyInto(sliced(flags, 0, first, Math.max(end - first, 0)), scalarView(true, dtypes.bool));
   const windows = SLIDING_WINDOWS(flags, { axes: [0], sizes: [columns] });
   const mask = sliced(windows, 0, rows, rows, -1);
-  return resultOf(out, choose(mask, view, scalarView(0, view.dtype), view.dtype, toOut(out)));
+  return resultOf(out, choose(mask, view, scalarView(0, dtype), dtype, toOut(out)));
 }
 
 /**

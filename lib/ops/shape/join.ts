@@ -102,12 +102,7 @@ function failMismatch(views: readonly View[], index: number, rule: string): neve
   return fail('ERR_ND_SHAPE', `${rule}: array 0 has ${shapes}`);
 }
 
-/** @internal */
-export function joinAlong(
-  views: readonly View[],
-  along: unknown,
-  { dtype, out }: JoinOptions,
-): NDArray {
+function joinAlong(views: readonly View[], along: unknown, { dtype, out }: JoinOptions): NDArray {
   const { shape, rank } = views[0];
   if (rank === 0) fail('ERR_ND_SHAPE', 'rank-0 arrays have no axis to join; use stack');
   const axis = toAxis(along, rank);

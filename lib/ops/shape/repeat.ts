@@ -63,8 +63,9 @@ function repeatUnevenly(source: View, axis: number, repeats: unknown, out: unkno
     ? readingUserValues((list) => sumOfList(list, counts), repeats)
     : sumOfArray(counts);
   const shape = withEntry(source.shape, axis, asPlainInteger(total));
-  if (sizeOf(shape) === 0)
+  if (sizeOf(shape) === 0) {
     return resultOf(out, BLANK([], { shape, dtype: source.dtype }, toOut(out)));
+  }
   const positions = REPEAT_POSITIONS([counts], { total });
   return resultOf(out, takeSlices(source, positions, axis, undefined, toOut(out)));
 }
@@ -84,9 +85,7 @@ export const repeat = op(
     const { axis: along = null, out } = readOptions(options, ['axis', 'out']);
     const [source, axis] = alongOrFlat(toView(x), along);
     if (typeof repeats === 'object') return repeatUnevenly(source, axis, repeats, out) as never;
-    return resultOf(
-      out,
-      REPEAT([source], { axis, count: toCount(repeats, 'repeats') }, toOut(out)),
-    );
+    const count = toCount(repeats, 'repeats');
+    return resultOf(out, REPEAT([source], { axis, count }, toOut(out)));
   },
 );

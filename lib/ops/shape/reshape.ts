@@ -47,9 +47,8 @@ function hasView(source: View, shape: Shape, layout: Order | undefined): boolean
 
 /** Reads and places the elements in C order. */
 function reshapeView(source: View, shape: Shape, layout?: Order, copy?: boolean): View {
-  const acceptsAny = layout === undefined && copy === undefined;
-  if (acceptsAny || (copy !== true && hasView(source, shape, layout)))
-    return reshaped(source, shape);
+  if (layout === undefined && copy === undefined) return reshaped(source, shape);
+  if (copy !== true && hasView(source, shape, layout)) return reshaped(source, shape);
   if (copy === false) {
     const from = `shape ${showShape(source.shape)} with strides ${showShape(source.strides)}`;
     fail('ERR_ND_LAYOUT', `${from} has no such view; leave out copy: false`);

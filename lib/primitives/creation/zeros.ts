@@ -3,10 +3,10 @@ import { type Order, type Shape, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { takeZeroedBlock } from '../../memory/pool.js';
 import { BufferStorage } from '../../memory/storage.js';
-import { denseView } from '../../runtime/emit.js';
+import { allocate, denseView } from '../../runtime/emit.js';
 import { copyInto } from '../support/assign.js';
 import { scalarView } from '../support/constants.js';
-import { NO_OUT, primitive } from '../support/define.js';
+import { primitive } from '../support/define.js';
 import type { ArrayType } from '../support/primitive.js';
 
 /** From this size, pages that the system zeroes when first touched beat filling pooled memory. */
@@ -20,17 +20,17 @@ const NO_INPUTS: readonly View[] = [];
 /** An array of zeros. `mayBeLazy` lets the system zero each page when it is first touched. */
 const ZEROS = primitive<ArrayType & { mayBeLazy: boolean }>({
   name: 'zeros',
-  // The lowering may fill its target's whole storage.
-  writesTo: NO_OUT,
   result: (_, type) => type,
-  lower(target) {
-    const { storage } = target;
-    if (storage.byteLength <= FEW_ZEROS_BYTES && storage.hasValues()) storage.fill(0);
-    else copyInto(target, scalarView(0, target.dtype));
-  },
+  lower: (target) => copyInto(target, scalarView(0, target.dtype)),
   shortcut(_, { shape, dtype, order, mayBeLazy }, out) {
+    if (out !== undefined) return undefined;
     const byteLength = sizeOf(shape) * dtype.itemSize;
-    if (byteLength < LAZY_ZEROS_BYTES || !mayBeLazy || out !== undefined) return undefined;
+    if (byteLength <= FEW_ZEROS_BYTES) {
+      const zeros = allocate(shape, dtype, order);
+      zeros.storage.fill(0);
+      return zeros;
+    }
+    if (byteLength < LAZY_ZEROS_BYTES || !mayBeLazy) return undefined;
     const storage = new BufferStorage(takeZeroedBlock(byteLength), byteLength, true);
     return denseView(storage, shape, dtype, order);
   },

@@ -9,12 +9,16 @@ import { viewPrimitive } from '../support/define.js';
 export const SLIDING_WINDOWS = viewPrimitive<{ axes: readonly number[]; sizes: Shape }>({
   name: 'slidingWindows',
   lower(x, { axes, sizes }) {
-    const shape = x.shape.slice();
-    const strides = x.strides.slice();
+    const shape: number[] = new Array(x.rank + axes.length);
+    const strides: number[] = new Array(shape.length);
+    for (let axis = 0; axis < x.rank; axis++) {
+      shape[axis] = x.shape[axis];
+      strides[axis] = x.strides[axis];
+    }
     for (let index = 0; index < axes.length; index++) {
       shape[axes[index]] -= sizes[index] - 1;
-      shape.push(sizes[index]);
-      strides.push(x.strides[axes[index]]);
+      shape[x.rank + index] = sizes[index];
+      strides[x.rank + index] = x.strides[axes[index]];
     }
     return new View(x.storage, x.dtype, shape, strides, x.offset, false);
   },

@@ -6,15 +6,19 @@ import { ANY_OUT, primitive } from '../support/define.js';
 /** Each axis of the target is split in two, and the source is broadcast along the outer half. */
 function tileInto(target: View, source: View): void {
   const lead = target.rank - source.rank;
-  const shape: number[] = [];
-  const targetStrides: number[] = [];
-  const sourceStrides: number[] = [];
+  const shape: number[] = new Array(2 * target.rank);
+  const targetStrides: number[] = new Array(shape.length);
+  const sourceStrides: number[] = new Array(shape.length);
   for (let axis = 0; axis < target.rank; axis++) {
     const size = axis < lead ? 1 : source.shape[axis - lead];
-    const stride = target.strides[axis];
-    shape.push(target.shape[axis] / size, size);
-    targetStrides.push(stride * size, stride);
-    sourceStrides.push(0, axis < lead ? 0 : source.strides[axis - lead]);
+    const outer = 2 * axis;
+    const inner = outer + 1;
+    shape[outer] = target.shape[axis] / size;
+    shape[inner] = size;
+    targetStrides[outer] = target.strides[axis] * size;
+    targetStrides[inner] = target.strides[axis];
+    sourceStrides[outer] = 0;
+    sourceStrides[inner] = axis < lead ? 0 : source.strides[axis - lead];
   }
   copyInto(target.restride(shape, targetStrides), source.restride(shape, sourceStrides));
 }
