@@ -117,9 +117,13 @@ export class BufferStorage implements Storage {
       return;
     }
     // Making two typed arrays would cost several times as much as moving one element.
-    const [from, to] = [source.forReading(), this.forWriting()];
-    for (let byte = 0; byte < byteLength; byte++) {
-      to.bytes.setUint8(to.byteOffset + byte, from.bytes.getUint8(from.byteOffset + at + byte));
+    const from = source.forReading();
+    const to = this.forWriting();
+    const step = byteLength % 4 === 0 ? 4 : 1;
+    for (let byte = 0; byte < byteLength; byte += step) {
+      const read = from.byteOffset + at + byte;
+      if (step === 4) to.bytes.setInt32(to.byteOffset + byte, from.bytes.getInt32(read));
+      else to.bytes.setUint8(to.byteOffset + byte, from.bytes.getUint8(read));
     }
   }
 

@@ -4,7 +4,8 @@ import { type ErrorCode, fail } from '../core/errors.js';
 import { MAX_RANK } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { reclaimAfter } from '../memory/pool.js';
-import { encodeHeader, encodeOperand } from './encoder.js';
+import { encodeHeader, encodeOperand, HEADER_WORDS } from './encoder.js';
+import type { Kernel } from './kernel.js';
 
 /** Room for the most operands of the highest rank, and for parameters. */
 const MAX_WORDS = addon.maxOperands * (4 + 4 * MAX_RANK) + 1024;
@@ -15,13 +16,15 @@ const words = new Float64Array(buffer);
 const { run } = addon;
 
 /** Runs one instruction now. */
-export function runEagerly(
-  code: number,
+export function runEagerly<P>(
+  kernel: Kernel<P>,
   outputs: readonly View[],
   inputs: readonly View[],
-  params: readonly number[],
+  parameters?: P,
 ): void {
-  let at = encodeHeader(words, 0, code, outputs.length, inputs.length, params);
+  let at = HEADER_WORDS;
+  if (parameters !== undefined) at = kernel.encodeInto(words, at, parameters);
+  encodeHeader(words, 0, kernel.code, outputs.length, inputs.length, at - HEADER_WORDS);
   // Small arrays often share a slab, and each buffer passed costs Node-API calls. The first two
   // are kept out of a list, since making and spreading one costs as much again.
   let first: BufferHandle | undefined;

@@ -28,8 +28,6 @@ export interface Recorder {
 
 export const seam: { recorder: Recorder | undefined } = { recorder: undefined };
 
-const NO_PARAMS: readonly number[] = [];
-
 export function emit(kernel: Kernel, outputs: readonly View[], inputs: readonly View[]): void;
 export function emit<P>(
   kernel: Kernel<P>,
@@ -43,9 +41,8 @@ export function emit<P>(
   inputs: readonly View[],
   parameters?: P,
 ): void {
-  const params = parameters === undefined ? NO_PARAMS : kernel.encode(parameters);
-  if (seam.recorder === undefined) runEagerly(kernel.code, outputs, inputs, params);
-  else seam.recorder.record(kernel, outputs, inputs, params);
+  if (seam.recorder === undefined) runEagerly(kernel, outputs, inputs, parameters);
+  else seam.recorder.record(kernel, outputs, inputs, kernel.encode(parameters as P));
 }
 
 const LIST_STRIDES: Shape = [1];

@@ -15,17 +15,13 @@ export function encodeHeader(
   code: number,
   outputCount: number,
   inputCount: number,
-  params: readonly number[],
+  paramCount: number,
 ): number {
   words[at] = code;
   words[at + 1] = outputCount;
   words[at + 2] = inputCount;
-  words[at + 3] = params.length;
-  for (let index = 0; index < params.length; index++) {
-    // Indexing would make V8 convert every list of integers, once it had seen one of doubles.
-    words[at + HEADER_WORDS + index] = params.at(index) as number;
-  }
-  return at + HEADER_WORDS + params.length;
+  words[at + 3] = paramCount;
+  return at + HEADER_WORDS;
 }
 
 export function encodeOperand(

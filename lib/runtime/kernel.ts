@@ -15,6 +15,12 @@ function internName({ name, choices, isList }: Parameter): Parameter {
   return { name: Object.keys({ [name]: 0 })[0], choices, isList };
 }
 
+function writeList(words: Float64Array | number[], start: number, list: readonly number[]): number {
+  // Indexing would make V8 convert every list of integers, once it had seen one of doubles.
+  for (let index = 0; index < list.length; index++) words[start + index] = list.at(index) as number;
+  return start + list.length;
+}
+
 /** `P` lists its parameters, if it has any. */
 export class Kernel<in P = undefined> {
   readonly name: string;
@@ -26,20 +32,27 @@ export class Kernel<in P = undefined> {
     this.code = code;
   }
 
-  /** The values in the order that the kernel declares, so that the two sides cannot disagree. */
-  encode(values: P): readonly number[] {
+  /**
+   * Writes the values from `start` on, in the order that the kernel declares, so that the two
+   * languages cannot disagree. Returns the position after them.
+   */
+  encodeInto(words: Float64Array | number[], start: number, values: P): number {
     this.#declared ??= addon.parametersOf(this.code).map(internName);
-    const declared = this.#declared;
-    const words: number[] = new Array(declared.length);
-    for (let at = 0; at < declared.length; at++) {
-      const { name, choices, isList } = declared[at];
+    let at = start;
+    for (let index = 0; index < this.#declared.length; index++) {
+      const { name, choices, isList } = this.#declared[index];
       const value = (values as Record<string, ParameterValue | undefined>)[name];
       if (value === undefined) throw new Error(`the kernel ${this.name} needs its ${name}`);
-      if (isList)
-        return at === 0 ? (value as number[]) : words.slice(0, at).concat(value as number[]);
-      if (typeof value === 'number') words[at] = value;
-      else words[at] = typeof value === 'string' ? choices.indexOf(value) : value ? 1 : 0;
+      if (isList) at = writeList(words, at, value as readonly number[]);
+      else if (typeof value === 'number') words[at++] = value;
+      else words[at++] = typeof value === 'string' ? choices.indexOf(value) : value ? 1 : 0;
     }
+    return at;
+  }
+
+  encode(values: P): number[] {
+    const words: number[] = [];
+    this.encodeInto(words, 0, values);
     return words;
   }
 }

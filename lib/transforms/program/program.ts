@@ -51,7 +51,9 @@ export class Program {
     const words = new Float64Array(buffer);
     let at = 0;
     for (const { kernel, outputs, inputs, params } of this.instructions) {
-      at = encodeHeader(words, at, kernel.code, outputs.length, inputs.length, params);
+      at = encodeHeader(words, at, kernel.code, outputs.length, inputs.length, params.length);
+      words.set(params, at);
+      at += params.length;
       for (const { slot, view } of [...outputs, ...inputs]) {
         const index = this.bufferIndexOf(slot);
         at = encodeOperand(words, at, view, index, -this.buffers[index].begin);

@@ -58,7 +58,7 @@ function haveSameElements(first: View, second: View): boolean {
   const [a, b] = views.map((view) => {
     const storage = BufferStorage.take(size * dtype.itemSize);
     const packed = new View(storage, dtype, shape, denseStrides(shape), 0, true);
-    runEagerly(COPY_KERNEL.code, [packed], [view], []);
+    runEagerly(COPY_KERNEL, [packed], [view]);
     return packed;
   });
   const isSame = haveSameBytes(a, b);
