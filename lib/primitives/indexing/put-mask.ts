@@ -1,6 +1,5 @@
 import { padShape, range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { seam } from '../../runtime/emit.js';
 import { choose } from '../elementwise/common.js';
 import { fitValue } from './fit-value.js';
 import { updatePrimitive } from './in-place.js';
@@ -15,16 +14,7 @@ interface MaskedAxes {
   readonly place: number;
 }
 
-/**
- * Blending needs no count, so it can be recorded. But it rewrites every element, which is slow for
- * a few long rows, and could undo another thread's write to shared memory.
- */
-function prefersBlending(target: View, mask: View): boolean {
-  if (seam.recorder !== undefined) return true;
-  return mask.size === target.size && !target.storage.isShared;
-}
-
-/** Writes a value that is the same for everything that the mask selects. */
+/** Writes a value that is the same for everything selected. It needs no count, so it can be recorded. */
 function blend(target: View, mask: View, value: View, { axis, place }: MaskedAxes): void {
   let spread = value;
   if (value.rank > 0) {
@@ -40,19 +30,25 @@ function blend(target: View, mask: View, value: View, { axis, place }: MaskedAxe
   choose(flags, spread, target, target.dtype, target);
 }
 
+function put(target: View, inputs: readonly View[], axes: MaskedAxes, mayBlend: boolean): void {
+  const { axis, place } = axes;
+  const mask = inputs[1];
+  const values = inputs[2];
+  const selectedRank = target.rank - mask.rank + 1;
+  const isSameForAll = values.rank === 0 || (values.shape.at(place - selectedRank) ?? 1) === 1;
+  if (isSameForAll && mayBlend) blend(target, mask, values, axes);
+  else putAt([target, maskPositions(mask), values], onMaskedAxes(mask.rank, axis, place));
+}
+
 /**
  * An array with values assigned where a mask is true, as in NumPy's `x[:, mask] = values`. The inputs
  * are the array, the mask and the values, which are cast and broadcast as those of a scatter are.
  */
 export const PUT_MASK = updatePrimitive<MaskedAxes>({
   name: 'putMask',
-  update(target, inputs, attributes) {
-    const { axis, place } = attributes;
-    const mask = inputs[1];
-    const values = inputs[2];
-    const selectedRank = target.rank - mask.rank + 1;
-    const isSameForAll = values.rank === 0 || (values.shape.at(place - selectedRank) ?? 1) === 1;
-    if (isSameForAll && prefersBlending(target, mask)) blend(target, mask, values, attributes);
-    else putAt([target, maskPositions(mask), values], onMaskedAxes(mask.rank, axis, place));
-  },
+  update: (target, inputs, attributes) => put(target, inputs, attributes, true),
+  // Blending rewrites every element, which is slow for a few long rows, and could undo another
+  // thread's write to shared memory.
+  shortcut: (target, inputs, attributes) =>
+    put(target, inputs, attributes, inputs[1].size === target.size && !target.storage.isShared),
 });

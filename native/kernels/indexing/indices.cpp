@@ -17,7 +17,6 @@
 namespace stridewise {
 namespace {
 
-// In the order of INDEX_MODES in lib/ops/indexing/positions.ts.
 enum class Mode : uint8_t { kRaise, kWrap, kClip, kNonNegative };
 constexpr std::string_view kModeNames[] = {"raise", "wrap", "clip", "nonNegative"};
 
