@@ -9,7 +9,6 @@ import { quotientOf } from '../core/promotion.js';
 import { type Shape, sizeOf } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
-import { rampView } from '../ops/creation/ranges.js';
 import {
   readOptions,
   splitOptions,
@@ -21,6 +20,7 @@ import {
 } from '../ops/support/arguments.js';
 import { toView } from '../ops/support/convert.js';
 import { writableViewOf } from '../ops/support/output.js';
+import { rampView } from '../primitives/creation/ranges.js';
 import { takeSlices } from '../primitives/indexing/gather.js';
 import { DRAW } from '../primitives/random/draw.js';
 import { SHUFFLE } from '../primitives/random/shuffle.js';

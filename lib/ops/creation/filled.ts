@@ -139,6 +139,3 @@ export const fullLike = op(
     return wrap(fillLike(x, options, fill));
   },
 );
-
-/** @internal */
-export { writtenZerosView, zerosView } from '../../primitives/creation/zeros.js';

@@ -202,6 +202,3 @@ export const linspace = op(
   },
   4,
 ) as Linspace;
-
-/** @internal */
-export { rampView };

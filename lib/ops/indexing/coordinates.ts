@@ -8,6 +8,7 @@ import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { broadcastAll, denseStrides, type Order, range, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { readingUserValues, wrap } from '../../memory/scope.js';
+import { zerosView } from '../../primitives/creation/zeros.js';
 import { GATHER } from '../../primitives/indexing/gather.js';
 import {
   type IndexMode,
@@ -19,7 +20,6 @@ import type { OnAxes } from '../../primitives/indexing/picks.js';
 import { FILL } from '../../primitives/support/copy.js';
 import { sliced, withoutAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
-import { zerosView } from '../creation/filled.js';
 import { readOptions, toChoice, toOrder, toShape } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { type OutOptions, resultOf, toOut } from '../support/output.js';

@@ -3,11 +3,11 @@ import { dtypes, toOptionalDType } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { checkRank } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
+import { zerosView } from '../../primitives/creation/zeros.js';
 import { putInLanes } from '../../primitives/indexing/scatter.js';
 import { scalarView } from '../../primitives/support/constants.js';
 import { withNewAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
-import { zerosView } from '../creation/filled.js';
 import { readOptions, toAxis, toCount } from '../support/arguments.js';
 import { toIndexArray } from './positions.js';
 

@@ -9,6 +9,7 @@ import { promote, quotientOf, totalOf, widenHalf } from '../../core/promotion.js
 import { range, sameShape, sizeOf, withEntry } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { writtenZerosView } from '../../primitives/creation/zeros.js';
 import { DIVIDE } from '../../primitives/elementwise/common.js';
 import { NO_AXIS, resolveIndices } from '../../primitives/indexing/indices.js';
 import { onAxis } from '../../primitives/indexing/picks.js';
@@ -19,7 +20,6 @@ import { CAST, castTo, FILL } from '../../primitives/support/copy.js';
 import { broadcasted, reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { requireEager } from '../../runtime/reading.js';
-import { writtenZerosView } from '../creation/filled.js';
 import { readOptions, toCount } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { type OutOptions, resultOf, toOut } from '../support/output.js';
