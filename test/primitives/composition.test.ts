@@ -1,4 +1,4 @@
-// Every op with a NumPy fixture is made of primitives, and they mean the same in any layout.
+// Every op is made of primitives, and they mean the same in any layout.
 // CASES_PER_OP=100 tries that many of each op's cases.
 
 import './from-source';
@@ -9,6 +9,7 @@ import { primitives } from '../../lib/primitives/support/primitive';
 import { expectResult, show } from '../support';
 import { invoke, operandsOf, sampleFamilies, settle, unlazy } from '../support/cases';
 import { audit, audited } from './auditor';
+import './audits-without-fixtures';
 
 test.each(sampleFamilies(20))('%s', (_family, cases) => {
   const failures = new Map<string, string>();
