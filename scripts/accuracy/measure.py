@@ -1,6 +1,6 @@
 """Measures the error of each real math function at each SIMD level, as docs/accuracy.md lists it.
 
-Usage, after `npm run build`: python scripts/accuracy/measure.py [--count N] [function ...]
+Usage, after `npm run build`: python scripts/accuracy/measure.py [--count N] [--write] [function ...]
 Needs NumPy, SciPy and mpmath. Exits with 1 if an error passes 4 ULP.
 """
 
@@ -13,12 +13,14 @@ import tempfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.append(str(ROOT / "test"))
 
 import numpy as np
-from functions import FUNCTIONS, Function, true_values
+from functions import BOUND, FUNCTIONS, Function
 from incomplete_gamma import draw_pairs, true_tails
 
-BOUND = 4
+PAGE = ROOT / "docs" / "accuracy.md"
 DTYPES = [np.dtype("float32"), np.dtype("float64")]
 
 
@@ -64,10 +66,10 @@ def measure(name: str, function: Function, libraries: list[Library], count: int)
     worst = []
     for dtype in DTYPES:
         inputs = function.draw(np.random.RandomState(0), count, dtype)
-        true = true_values(function, inputs)
+        true = function.true_values(inputs)
         for library in libraries:
-            got = library.apply(function.op or name, inputs, function.extra)
-            errors = ulp_errors(got, true, function.floor)
+            got = library.apply(function.op, inputs, function.extra)
+            errors = ulp_errors(got, true, function.row.floor)
             at = errors.argmax()
             worst.append(float(errors[at]))
             if errors[at] > BOUND:
@@ -84,11 +86,22 @@ def report_incomplete_gamma(library: Library, count: int) -> None:
         print(f"{op}: relative error {bulk:.1e} above 1e-10, and {tail:.1e} above 1e-300")
 
 
+def write_row(header: str, row: str) -> None:
+    """Replaces a function's row in the page's table, or adds it at the end."""
+    before, found, rest = PAGE.read_text("utf-8").partition(header + "\n")
+    if not found:
+        sys.exit(f"{PAGE} has other columns; pass its levels in --levels")
+    table, after = rest.split("\n\n", 1)
+    rows = {line.split("|")[1]: line for line in [*table.splitlines(), row]}
+    PAGE.write_text(before + found + "\n".join(rows.values()) + "\n\n" + after, "utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("function", nargs="*", default=[*FUNCTIONS, "igamma"])
     parser.add_argument("--count", type=int, default=1_000_000, help="samples for each dtype")
     parser.add_argument("--levels", default="sse2,avx2,avx512")
+    parser.add_argument("--write", action="store_true", help="puts the rows in docs/accuracy.md")
     arguments = parser.parse_args()
     largest = 0.0
     with tempfile.TemporaryDirectory() as folder, np.errstate(all="ignore"):
@@ -96,13 +109,17 @@ def main() -> None:
         for library in libraries:
             library.apply("abs", [np.zeros(1)])
         columns = [f"{dtype} {library.level}" for dtype in DTYPES for library in libraries]
-        print(f"| Function | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
+        header = f"| Function | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}"
+        print(header)
         for name in arguments.function:
             if name == "igamma":
                 report_incomplete_gamma(libraries[0], arguments.count // 500)
                 continue
             worst = measure(name, FUNCTIONS[name], libraries, arguments.count)
-            print(f"| {name} | {' | '.join(f'{error:.2f}' for error in worst)} |", flush=True)
+            row = f"| {name} | {' | '.join(f'{error:.2f}' for error in worst)} |"
+            print(row, flush=True)
+            if arguments.write:
+                write_row(header, row)
             largest = max(largest, *worst)
     sys.exit(largest > BOUND)
 

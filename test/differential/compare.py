@@ -7,8 +7,9 @@ from typing import Any
 
 import ml_dtypes
 import numpy as np
-from dtypes import BFLOAT16, FLOAT32, HALVES
-from oracle import cast, is_inexact, snake, wide
+from asking import cast, wide
+from oracle.dtypes import BFLOAT16, FLOAT32, HALVES, is_inexact
+from oracle.names import snake
 from rules import use
 
 

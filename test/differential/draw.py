@@ -9,8 +9,8 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 from case import BigInt
-from dtypes import BOOL, COMPLEXES, DTYPES, FLOAT32, FLOAT64, INTEGERS
-from inputs import edges
+from oracle.domains import edges
+from oracle.dtypes import BOOL, COMPLEXES, DTYPES, FLOAT32, FLOAT64, INTEGERS
 
 TAME = ["normal", "normal", "few", "positive", "shifted"]
 """Styles of values whose sums and products are far from overflow."""

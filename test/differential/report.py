@@ -1,10 +1,12 @@
 """Prints the differences and the totals, and checks that nothing was left out."""
 
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 from case import MAKERS
 from compare import Difference
+from oracle.elementwise import BINARY, UNARY
 from rules import RULES, USES, undocumented
 from trial import Trial
 
@@ -16,6 +18,12 @@ NOT_COMPARED = {
     "convert to other JavaScript libraries and threads": "fromArrow fromOnnx fromStrided toStrided toMessage fromMessage share",
 }
 """The exports that have no counterpart in NumPy to call, by what they do."""
+
+
+def unmeasured() -> list[str]:
+    page = (Path(__file__).parents[2] / "docs" / "accuracy.md").read_text("utf-8")
+    rows = UNARY | BINARY
+    return [name for name, row in rows.items() if row.is_swept and f"| {name} |" not in page]
 
 
 class Report:
@@ -70,4 +78,6 @@ class Report:
         for title, items in faults.items():
             if items:
                 print(f"{title}: {', '.join(items)}")
+        if missing := unmeasured():
+            print(f"Not in docs/accuracy.md (measure.py --write adds them): {', '.join(missing)}")
         return int(any(faults.values()))

@@ -8,7 +8,7 @@ const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
 const env = {
   ...process.env,
-  PYTHONPATH: pathOf('../../scripts/fixtures'),
+  PYTHONPATH: pathOf('..'),
   STRIDEWISE_NODE: process.execPath,
 };
 const args = ['-B', pathOf('main.py'), ...process.argv.slice(2)];

@@ -3,13 +3,14 @@
 from typing import Any
 
 import numpy as np
+from asking import REFUSALS, ask, transform
 from case import MAKERS, Case, Step
 from compare import Difference, array_of, compare, require, stored
 from draw import Draw
-from dtypes import BFLOAT16, FLOAT16, promote
 from layouts import Placement, place
 from link import decode, encode
-from oracle import REFUSALS, ask, namesake, transform
+from oracle.dtypes import can_cast, promote
+from oracle.names import namesake
 
 
 class Trial:
@@ -71,9 +72,7 @@ class Trial:
         if alike and draw.chance(0.4):
             return draw.choice(alike)
         dtype = draw.dtype() if self.name != "quantize" and draw.chance(0.25) else result.dtype
-        if np.can_cast(
-            *(FLOAT16 if x == BFLOAT16 else x for x in (result.dtype, dtype)), "same_kind"
-        ):
+        if can_cast(result.dtype, dtype, "same_kind"):
             if (
                 case.answer_in
                 and "dtype" not in case.options

@@ -3,7 +3,7 @@
 import numpy as np
 from case import Case, cases
 from draw import Draw
-from dtypes import BFLOAT16, DTYPES
+from oracle.dtypes import BFLOAT16, DTYPES
 
 
 @cases("testing.assertAllclose testing.assertArrayEqual")

@@ -1,10 +1,12 @@
 """Ops that copy elements into a new arrangement: joins, repeats, borders and triangles."""
 
 import numpy as np
+from asking import ask, cast
 from case import Case, Function, cases
 from draw import Draw
-from dtypes import promote
-from oracle import ask, cast, namesake
+from oracle.dtypes import promote
+from oracle.indexing import band_part, diagonal_matrices, with_diagonal
+from oracle.names import namesake
 from rules import use
 
 
@@ -129,26 +131,11 @@ def matrix_diagonals(d: Draw, name: str) -> Case:
         return Case([x], options, lambda: diagonal, out=True)
     if name == "matrixBandPart":
         lower, upper = d.randint(-1, 4), d.randint(-1, 4)
-        below = x if lower < 0 else np.triu(x, -lower)
-        return Case(
-            [x, lower, upper], {}, lambda: below if upper < 0 else np.tril(below, upper), out=True
-        )
-
-    def with_diagonal(base: np.ndarray, values: np.ndarray, length: int) -> np.ndarray:
-        base[..., np.arange(length) + max(-k, 0), np.arange(length) + max(k, 0)] = values
-        return base
-
+        return Case([x, lower, upper], {}, lambda: band_part(x, lower, upper), out=True)
     if name == "matrixDiag":
-        n = x.shape[-1]
-        return Case(
-            [x],
-            options,
-            lambda: with_diagonal(np.zeros((*x.shape[:-1], n + abs(k), n + abs(k)), own), x, n),
-        )
+        return Case([x], options, lambda: diagonal_matrices(x, k))
     values = d.array(other, d.narrowed(diagonal.shape))
-    return Case(
-        [x, values], options, lambda: with_diagonal(x.copy(), cast(values, own), diagonal.shape[-1])
-    )
+    return Case([x, values], options, lambda: with_diagonal(x, cast(values, own), k))
 
 
 @cases("meshgrid")

@@ -4,11 +4,12 @@ import math
 from typing import Any
 
 import numpy as np
+from asking import ask, cast, epsilon, wide
 from case import BigInt, Case, Step, cases
 from compare import Near
 from draw import Draw
-from dtypes import DTYPES, FLOAT64, FLOATS, REALS
-from oracle import ask, cast, epsilon, is_inexact, namesake, wide, working
+from oracle.dtypes import DTYPES, FLOAT64, FLOATS, REALS, is_inexact, working
+from oracle.names import namesake
 from rules import use
 
 

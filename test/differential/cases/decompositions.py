@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from asking import cast
 from case import Case, cases
 from cases.matrices import (
     adjoint,
@@ -18,8 +19,8 @@ from cases.matrices import (
 from cases.products import double
 from compare import Property, compare, require
 from draw import Draw
-from dtypes import promote
-from oracle import cast, is_inexact, namesake
+from oracle.dtypes import is_inexact, promote
+from oracle.names import namesake
 from rules import use
 
 

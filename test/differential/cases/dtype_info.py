@@ -2,20 +2,10 @@
 
 import ml_dtypes
 import numpy as np
+from asking import plain
 from case import Case, cases
 from draw import Draw
-from dtypes import BFLOAT16, FLOAT16, HALVES, promote
-from oracle import plain, retyped
-
-KINDS = [
-    "bool",
-    "signed integer",
-    "unsigned integer",
-    "integral",
-    "real floating",
-    "complex floating",
-    "numeric",
-]
+from oracle.dtypes import KINDS, can_cast, is_kind, promote
 
 
 @cases("resultType")
@@ -25,24 +15,16 @@ def result_type(d: Draw, _: str) -> Case:
 
 
 @cases("canCast")
-def can_cast(d: Draw, _: str) -> Case:
+def castable(d: Draw, _: str) -> Case:
     pair = list(d.dtype_pair())
     casting = d.pick("safe", "safe", "no", "equiv", "same_kind", "unsafe")
-    are_halves = set(pair) == set(HALVES)
-    numpy = (
-        casting in ("same_kind", "unsafe")
-        if are_halves
-        else np.can_cast(*retyped(pair, [BFLOAT16], FLOAT16), casting)
-    )
-    return Case(pair, {"casting": casting.replace("_k", "K")}, lambda: numpy)
+    return Case(pair, {"casting": casting.replace("_k", "K")}, lambda: can_cast(*pair, casting))
 
 
 @cases("isdtype")
 def isdtype(d: Draw, _: str) -> Case:
     dtype, kinds = d.dtype(), tuple(d.sample(KINDS, d.randint(1, 2)))
-    return Case(
-        [dtype, kinds], {}, lambda: np.isdtype(FLOAT16 if dtype == BFLOAT16 else dtype, kinds)
-    )
+    return Case([dtype, kinds], {}, lambda: is_kind(dtype, kinds))
 
 
 @cases("finfo iinfo")

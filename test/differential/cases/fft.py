@@ -3,12 +3,13 @@
 import math
 
 import numpy as np
+from asking import cast, epsilon
 from case import Case, cases
 from cases.products import double
 from compare import Near
 from draw import TAME, Draw
-from dtypes import DTYPES, FLOAT32, FLOAT64, HALVES, REALS
-from oracle import cast, epsilon, namesake, working
+from oracle.dtypes import DTYPES, FLOAT32, FLOAT64, HALVES, REALS, working
+from oracle.names import namesake
 from rules import use
 
 ONE_AXIS = "fft.fft fft.ifft fft.rfft fft.irfft fft.hfft fft.ihfft"

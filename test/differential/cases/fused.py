@@ -3,14 +3,15 @@
 from typing import Any
 
 import numpy as np
+from asking import REFUSALS, ask, cast
 from case import Case, Step, cases
 from cases.binary import answer as binary_answer
 from cases.reductions import along, total
-from cases.unary import OPS as UNARY
 from compare import AnyTie
 from draw import Draw
-from dtypes import REALS
-from oracle import REFUSALS, ask, cast, namesake
+from oracle.dtypes import REALS
+from oracle.elementwise import UNARY
+from oracle.names import namesake
 from ufuncs import apply
 
 

@@ -4,15 +4,15 @@ import math
 from typing import Any
 
 import numpy as np
+from asking import ask, cast, transform
 from case import Case, cases
 from cases.reductions import total
 from compare import AnyTie, Near
 from draw import STYLES, TAME, Draw
-from dtypes import BOOL, INTEGERS
-from oracle import ask, cast, is_inexact, namesake, transform, working
+from oracle.dtypes import BOOL, INTEGERS, working
+from oracle.indexing import COMBINERS, empty_segment, gathered, one_hot_of, scattered
+from oracle.names import namesake
 from rules import refuse
-
-COMBINERS = {"add": np.add, "multiply": np.multiply, "min": np.minimum, "max": np.maximum}
 
 
 def check_indices(indices: np.ndarray, length: int) -> None:
@@ -153,7 +153,8 @@ def along_axis(d: Draw, name: str) -> Case:
 def gather_nd(d: Draw, _: str) -> Case:
     x, shape = d.array(shape=d.shape(least=1, limit=5000, empty=False)), d.shape(limit=100)
     columns = [d.indices(shape, n).astype("int64") for n in x.shape[: d.randint(1, x.ndim)]]
-    return Case([x, np.stack(columns, -1)], {}, lambda: np.asarray(x[tuple(columns)]), out=True)
+    indices = np.stack(columns, -1)
+    return Case([x, indices], {}, lambda: gathered(x, indices), out=True)
 
 
 @cases("nonzero argwhere flatnonzero")
@@ -204,13 +205,7 @@ def one_hot(d: Draw, _: str) -> Case:
     depth = d.size(100)
     ids = d.indices(d.shape(limit=2000), depth, negative=False)
     options = d.options(axis=d.axis(ids.ndim + 1), dtype=d.dtype())
-    return Case(
-        [ids, depth],
-        options,
-        lambda: np.moveaxis(
-            np.eye(depth, dtype=options.get("dtype"))[ids], -1, options.get("axis", -1)
-        ),
-    )
+    return Case([ids, depth], options, lambda: one_hot_of(ids, depth, **options))
 
 
 @cases("scatter", weight=3)
@@ -230,19 +225,8 @@ def scatter(d: Draw, _: str) -> Case:
 
     def answer() -> Any:
         check_indices(indices, x.shape[axis])
-        result, values = (
-            x.astype(working(dtype)),
-            np.broadcast_to(updates, full).astype(working(dtype), order="C"),
-        )
-        if how == "update":
-            result[index] = values
-        else:
-            COMBINERS[how].at(result, index, values)
-        return (
-            AnyTie(cast(result, dtype))
-            if how in ("min", "max") or styles is not STYLES
-            else cast(result, dtype)
-        )
+        result = scattered(x, index, updates, how)
+        return AnyTie(result) if how in ("min", "max") or styles is not STYLES else result
 
     return Case([x, indices, updates], {"op": how, "axis": axis}, answer, out=True)
 
@@ -256,19 +240,11 @@ def segments(d: Draw, name: str) -> Case:
     )
     ids = d.rng.integers(0, count, len(x)).astype(d.choice(INTEGERS))
 
-    def extreme(part: np.ndarray) -> np.ndarray:
-        if is_inexact(x.dtype):
-            low, high = (complex(n, n) if x.dtype.kind == "c" else n for n in (-math.inf, math.inf))
-        else:
-            low, high = (
-                (False, True) if x.dtype == BOOL else (np.iinfo(x.dtype).min, np.iinfo(x.dtype).max)
-            )
-        return ask(namesake(how), [part, 0], {"initial": high if how == "min" else low})
-
     def answer() -> Any:
         parts = [x[ids == n] for n in range(count)]
         if how in ("min", "max"):
-            return AnyTie(np.stack([extreme(part) for part in parts]))
+            options = {"initial": empty_segment(how, x.dtype)}
+            return AnyTie(np.stack([ask(namesake(how), [part, 0], options) for part in parts]))
         rows = [total(how, part, {"axis": 0}) for part in parts]
         if not isinstance(rows[0], Near):
             return np.stack(rows)

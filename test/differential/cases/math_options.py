@@ -2,14 +2,16 @@
 
 from typing import Any
 
-import ml_dtypes
 import numpy as np
+from asking import ask, cast, wide
 from case import Case, cases
 from cases.binary import beside_huge, operands
 from compare import AnyTie, Near, ulp
 from draw import Draw
-from dtypes import BFLOAT16, BOOL, FLOAT16, FLOAT32, HALVES, INTEGERS, promote
-from oracle import ask, cast, is_inexact, namesake, wide, working
+from oracle.dtypes import BOOL, FLOAT16, FLOAT32, HALVES, INTEGERS, is_inexact, promote, working
+from oracle.elementwise import UNARY
+from oracle.formulas import nan_to_num_defaults, round_integers
+from oracle.names import namesake
 from rules import refuse, use
 
 
@@ -76,8 +78,7 @@ def rounded(d: Draw, _: str) -> Case:
     def answer() -> np.ndarray:
         if x.dtype in INTEGERS and decimals < 0:
             use("round of integers")
-            exact = [round(value, decimals) % 2**64 for value in x.ravel().tolist()]
-            return np.array(exact, "uint64").astype(x.dtype).reshape(x.shape)
+            return round_integers(x, decimals)
         if x.dtype == BOOL and decimals:
             use("bools")
             return np.array(x & (decimals > 0), FLOAT16)
@@ -102,8 +103,7 @@ def rounded(d: Draw, _: str) -> Case:
 @cases("nanToNum")
 def nan_to_num(d: Draw, _: str) -> Case:
     x, options = d.array(), d.options(nan=-1.5, posinf=d.pick(7, np.inf), neginf=d.pick(0, np.nan))
-    largest = float(ml_dtypes.finfo(BFLOAT16).max)
-    defaults = {"posinf": largest, "neginf": -largest} if x.dtype == BFLOAT16 else {}
+    defaults = nan_to_num_defaults(x.dtype)
     return Case([x], options, lambda: ask(np.nan_to_num, [x], defaults | options), out=True)
 
 
@@ -118,7 +118,8 @@ def angle(d: Draw, _: str) -> Case:
         numpy, exact = ask(np.angle, [x], options), np.angle(wide(x), **options)
         # Degrees are a product with the rounded angle.
         error = 58 * ulp(np.angle(wide(x)), numpy.dtype) + ulp(exact, numpy.dtype) if options else 0
-        return Near(numpy, exact, 4 * ulp(exact, working(numpy.dtype)) + error, signed_zeros=True)
+        bound = UNARY["angle"].ulp * ulp(exact, working(numpy.dtype)) + error
+        return Near(numpy, exact, bound, signed_zeros=True)
 
     return Case([x], options, answer, out=True)
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from asking import ask, cast, epsilon, retyped
 from cases.products import double
 from compare import Near, require
 from draw import Draw
-from dtypes import COMPLEXES, FLOAT32, FLOAT64, HALVES
-from oracle import ask, cast, epsilon, is_inexact, retyped
+from oracle.dtypes import COMPLEXES, FLOAT32, FLOAT64, HALVES, is_inexact
 from rules import use
 
 

@@ -3,15 +3,14 @@
 from typing import Any
 
 import numpy as np
+from asking import cast, epsilon, wide
 from case import Case, cases
 from cases.products import factor
 from compare import Near, finite_size, limits
 from draw import TAME, Draw
-from dtypes import FLOAT64, FLOATS, REALS, promote
-from families.cdist import METRICS
-from families.quantize import ARITHMETIC, COMPARISONS, dequantized, quantized
-from oracle import cast, epsilon, wide, working
-from scipy.spatial import distance
+from oracle.dtypes import FLOAT64, FLOATS, REALS, promote, working
+from oracle.elementwise import BINARY, COMPARISONS
+from oracle.models import METRICS, QUANTIZED_ARITHMETIC, dequantized, distances, quantized
 
 BYTES = [np.dtype("int8"), np.dtype("uint8")]
 
@@ -95,13 +94,10 @@ def cdist(d: Draw, _: str) -> Case:
 
     def answer() -> Near:
         dtype = promote(a.dtype, b.dtype)
-        points = [x.astype(FLOAT64) for x in (a, b)]
         if metric == "hamming" and dtype not in FLOATS:
             exact = (a[..., None, :] != b[..., None, :, :]).mean(-1)
         else:
-            exact = np.vectorize(
-                lambda p, q: distance.cdist(p, q, metric), signature="(m,k),(n,k)->(m,n)"
-            )(*points)
+            exact = distances(a, b, metric)
         # A matrix product may lose a few bits before a pair is measured again.
         size = 1 if metric == "cosine" else exact * (16 if is_large else 1)
         return float_result(exact, dtype, (8 + k**0.5 + k / 16) * size)
@@ -146,7 +142,7 @@ def quantize(d: Draw, name: str) -> Case:
     )
 
 
-@cases(" ".join(f"quantized.{name}" for name in ARITHMETIC | COMPARISONS))
+@cases(" ".join(f"quantized.{name}" for name in QUANTIZED_ARITHMETIC + COMPARISONS))
 def quantized_op(d: Draw, name: str) -> Case:
     name, shape, args, reals = name.split(".")[1], d.shape(), [], []
     for own in (shape, d.narrowed(shape)):
@@ -155,11 +151,11 @@ def quantized_op(d: Draw, name: str) -> Case:
         args.append({"values": values} | options)
         reals.append(dequantized(values, scale, zero))
     if name in COMPARISONS:
-        return Case(args, {}, lambda: np.asarray(COMPARISONS[name](*reals)), out=True)
+        return Case(args, {}, lambda: np.asarray(BINARY[name].function(*reals)), out=True)
     dtype = d.choice(BYTES)
     options, scale, zero = quantization(d, shape, dtype)
     return Case(
         args,
         options | {"dtype": dtype},
-        lambda: quantized(np.asarray(ARITHMETIC[name](*reals)), scale, zero, dtype),
+        lambda: quantized(np.asarray(BINARY[name].function(*reals)), scale, zero, dtype),
     )

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from asking import ask, epsilon, transform, wide
 from case import Case, Step, cases
 from compare import Near, limits
 from draw import STYLES, TAME, Draw
-from dtypes import FLOAT64, FLOATS, promote
-from oracle import ask, epsilon, is_inexact, namesake, transform, wide, working
+from oracle.dtypes import FLOAT64, FLOATS, is_inexact, promote, working
+from oracle.names import namesake
 from rules import use
 
 

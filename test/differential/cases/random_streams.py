@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from case import Case, Step, cases
 from draw import Draw
-from dtypes import BOOL, FLOAT32, FLOAT64, INTEGERS
-from oracle import snake
+from oracle.dtypes import BOOL, FLOAT32, FLOAT64, INTEGERS
+from oracle.names import snake
 
 Call = tuple[list, Callable[[np.random.Generator], Any]]
 

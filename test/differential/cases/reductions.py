@@ -4,11 +4,12 @@ import math
 from typing import Any
 
 import numpy as np
+from asking import ask, cast, epsilon, wide
 from case import Case, cases
 from compare import AnyTie, Near, finite_size, limits
 from draw import STYLES, TAME, Draw
-from dtypes import FLOAT64, FLOATS
-from oracle import ask, cast, epsilon, is_inexact, namesake, wide, working
+from oracle.dtypes import FLOAT64, FLOATS, is_inexact, working
+from oracle.names import namesake
 from rules import refuse, use
 
 

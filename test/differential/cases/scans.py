@@ -3,12 +3,13 @@
 from typing import Any
 
 import numpy as np
+from asking import ask, cast, epsilon, wide
 from case import Case, cases
 from cases.reductions import check_dtype, input_and_dtype
 from compare import Near, finite_size, limits
 from draw import Draw
-from dtypes import FLOAT64, promote
-from oracle import ask, cast, epsilon, is_inexact, namesake, snake, wide
+from oracle.dtypes import FLOAT64, is_inexact, promote
+from oracle.names import namesake, snake
 from rules import refuse, use
 
 

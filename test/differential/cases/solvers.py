@@ -4,17 +4,18 @@ import math
 from typing import Any
 
 import numpy as np
+from asking import ask, cast, epsilon, wide
 from case import Case, cases
 from cases.matrices import error_of, invertible, largest, matrices, near, side, solved
 from cases.products import double
 from cases.reductions import sum_error
 from compare import Near
 from draw import STYLES, TAME, Draw
-from dtypes import FLOAT32, HALVES
-from oracle import ask, cast, epsilon, is_inexact, namesake, wide
+from oracle.dtypes import FLOAT32, HALVES, is_inexact
+from oracle.linalg import MATRIX_ORDERS, residuals_of
+from oracle.names import namesake
 from rules import use
 
-MATRIX_ORDERS = ["fro", "nuc", 1, -1, 2, -2, math.inf, -math.inf]
 VECTOR_ORDERS = [2, 1, 0, 3, 0.5, -1, -2.5, math.inf, -math.inf]
 
 
@@ -144,8 +145,7 @@ def lstsq(d: Draw, _: str) -> Case:
         size = np.linalg.norm(double(b)) * kappa / values.max(initial=1e-300)
         if residuals.size == 0:
             use("lstsq's residuals")
-            misses = double(b) - double(a) @ double(x)
-            residuals = cast(np.atleast_1d((np.abs(misses) ** 2).sum(0)), values.dtype)
+            residuals = cast(residuals_of(double(a), double(x), double(b)), values.dtype)
         return {
             "x": near(x, error * (kappa + 1) * size),
             "residuals": near(residuals, error * kappa * np.linalg.norm(double(b)) ** 2),

@@ -3,22 +3,14 @@
 from typing import Any
 
 import numpy as np
+from asking import ask, cast, transform
 from case import Case, cases
 from compare import AnyTie, Property, compare, require
 from draw import Draw
-from dtypes import REALS, promote
-from oracle import ask, cast, namesake, transform, working
+from oracle.dtypes import REALS, promote
+from oracle.names import namesake
+from oracle.sorting import INTERSECTION_FIELDS, UNIQUE_FIELDS, best_of, stable_order
 from rules import use
-
-
-def order_of(x: np.ndarray, axis: int | None, *, descending: bool = False) -> np.ndarray:
-    """A stable argsort. Descending, NaN comes first and equal elements still keep their order."""
-    x = cast(x, working(x.dtype))
-    if not descending:
-        return np.argsort(x, axis, kind="stable")
-    use("descending")
-    x, axis = (x.ravel(), 0) if axis is None else (x, axis)
-    return x.shape[axis] - 1 - np.flip(np.argsort(np.flip(x, axis), axis, kind="stable"), axis)
 
 
 def with_axis(d: Draw) -> tuple[np.ndarray, dict, int | None]:
@@ -33,7 +25,9 @@ def sort(d: Draw, name: str) -> Case:
     options |= d.options(descending=d.chance(0.6), stable=True)
 
     def answer() -> np.ndarray:
-        order = order_of(x, axis, descending=options.get("descending", False))
+        if options.get("descending"):
+            use("descending")
+        order = stable_order(x, axis, descending=options.get("descending", False))
         return order if name == "argsort" else np.take_along_axis(x, order, axis)
 
     return Case([x], options, answer)
@@ -47,10 +41,9 @@ def top_k(d: Draw, _: str) -> Case:
     k = d.pick(d.randint(0, n), min(n, d.randint(1, 20)))
 
     def answer() -> dict:
-        indices = order_of(x, axis, descending="largest" not in options).take(
-            np.arange(k), axis or 0
-        )
-        return {"values": np.take_along_axis(x, indices, axis), "indices": indices}
+        if "largest" not in options:
+            use("descending")
+        return best_of(x, k, axis, largest="largest" not in options)
 
     return Case([x, k], options, answer)
 
@@ -69,18 +62,19 @@ def partition(d: Draw, name: str) -> Case:
             values = np.take_along_axis(x, got, axis)
         cuts = sorted({cut for k in kth for cut in (k % max(n, 1), k % max(n, 1) + 1)})
         pieces = [
-            np.take_along_axis(piece, order_of(piece, along), along)
+            np.take_along_axis(piece, stable_order(piece, along), along)
             for piece in np.split(values, cuts, along)
         ]
         compare(
-            np.concatenate(pieces, along), AnyTie(np.take_along_axis(x, order_of(x, axis), axis))
+            np.concatenate(pieces, along),
+            AnyTie(np.take_along_axis(x, stable_order(x, axis), axis)),
         )
 
     return Case([x, kth], options, lambda: Property(ask(namesake(name), [x, kth], options), check))
 
 
 def ascending(x: np.ndarray) -> np.ndarray:
-    return x[order_of(x, 0)]
+    return x[stable_order(x, 0)]
 
 
 def overlapping(d: Draw, among: list[np.dtype] | None = None) -> tuple[np.ndarray, np.ndarray]:
@@ -98,7 +92,7 @@ def searchsorted(d: Draw, _: str) -> Case:
     a, values = overlapping(d)
     a, options = a.ravel(), d.options(side=d.pick("left", "right"))
     if d.chance(0.2):
-        return Case([a, values], options | {"sorter": order_of(a, 0)})
+        return Case([a, values], options | {"sorter": stable_order(a, 0)})
     return Case([ascending(a), values], options)
 
 
@@ -132,18 +126,13 @@ def sets(d: Draw, name: str) -> Case:
         if name == "setdiff1d":
             return AnyTie(cast(ask(np.setdiff1d, pair), a.dtype))
         numpy = any_tie(ask(namesake(name), pair, options))
-        return (
-            dict(zip(["values", "indices_a", "indices_b"], numpy))
-            if "returnIndices" in options
-            else numpy
-        )
+        return dict(zip(INTERSECTION_FIELDS, numpy)) if "returnIndices" in options else numpy
 
     return Case([a, b], options, answer, eager=name != "isin")
 
 
-FIELDS = {"returnIndex": "indices", "returnInverse": "inverse_indices", "returnCounts": "counts"}
 RETURNS = {
-    "uniqueAll": FIELDS,
+    "uniqueAll": UNIQUE_FIELDS,
     "uniqueCounts": ["returnCounts"],
     "uniqueInverse": ["returnInverse"],
 }
@@ -162,11 +151,13 @@ def unique(d: Draw, name: str) -> Case:
         if name == "uniqueValues":
             use("sorted unique values")
         # NumPy sorts stably only when it returns indices, and distinct NaNs show that.
-        every = {"equalNan": name == "unique"} | options | dict.fromkeys(FIELDS, True)
+        every = {"equalNan": name == "unique"} | options | dict.fromkeys(UNIQUE_FIELDS, True)
         values, *rest = ask(np.unique, [x], every)
         wanted = RETURNS.get(name, options)
         fields = {
-            field: array for (key, field), array in zip(FIELDS.items(), rest) if key in wanted
+            field: array
+            for (key, field), array in zip(UNIQUE_FIELDS.items(), rest)
+            if key in wanted
         }
         return {"values": AnyTie(values)} | fields if fields else AnyTie(values)
 

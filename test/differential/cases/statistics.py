@@ -3,25 +3,15 @@
 from typing import Any
 
 import numpy as np
+from asking import ask, cast, epsilon, wide
 from case import Case, cases
 from cases.reductions import along, lanes
 from compare import AnyTie, Near, finite_size
 from draw import TAME, Draw
-from dtypes import FLOAT32, FLOAT64, HALVES, INTEGERS, REALS
-from oracle import ask, cast, epsilon, is_inexact, namesake, snake, wide, working
+from oracle.dtypes import FLOAT32, FLOAT64, HALVES, INTEGERS, REALS, is_inexact, working
+from oracle.names import namesake, snake
+from oracle.sorting import BLENDING_METHODS, PICKING_METHODS
 from rules import use
-
-PICKING = ["lower", "higher", "nearest", "invertedCdf", "closestObservation"]
-METHODS = [
-    "linear",
-    "midpoint",
-    "averagedInvertedCdf",
-    "interpolatedInvertedCdf",
-    "hazen",
-    "weibull",
-    "medianUnbiased",
-    "normalUnbiased",
-]
 
 
 @cases("median nanmedian quantile nanquantile percentile nanpercentile", weight=2)
@@ -39,7 +29,7 @@ def quantile(d: Draw, name: str) -> Case:
         given.append(
             d.pick(levels, levels[:1].reshape(()), float(levels[0]) if levels[0] % 1 else levels)
         )
-        options |= {"method": d.choice(METHODS + PICKING)} if d.chance(0.7) else {}
+        options |= {"method": d.choice(BLENDING_METHODS + PICKING_METHODS)} if d.chance(0.7) else {}
     spelt = options | ({"method": snake(options["method"])} if "method" in options else {})
 
     def answer() -> Any:
@@ -58,7 +48,7 @@ def quantile(d: Draw, name: str) -> Case:
                 np.max(x, **lanes(options))
             return np.full(shape, np.nan).astype(like.dtype)
         numpy = ask(function, args, spelt)
-        if options.get("method") in PICKING:
+        if options.get("method") in PICKING_METHODS:
             return AnyTie(numpy)
         if isinstance(args[-1], np.ndarray) and args[1:] and numpy.dtype != FLOAT64:
             use("dtype of NaN quantiles")

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from case import Case, Step, cases
 from draw import Draw
-from dtypes import BOOL, DTYPES, FLOAT32, FLOAT64
-from families.tad import tads
-from oracle import namesake
+from oracle.dtypes import BOOL, DTYPES, FLOAT32, FLOAT64
+from oracle.indexing import tads
+from oracle.names import namesake
 
 
 @cases("matrixTranspose linalg.matrixTranspose fliplr flipud")

@@ -1,7 +1,7 @@
 import * as nd from 'stridewise';
-import { call, expectArray, replayFamily, toDense } from '../../support';
+import { call, Dense, expectArray, replayFamily, toDense } from '../../support';
 
-replayFamily('math_accuracy');
+const { cases } = replayFamily('math_accuracy');
 
 const FLOATS = ['float32', 'float64'] as const;
 
@@ -22,11 +22,17 @@ test.each(IN_JAVASCRIPT)('float32 %s is within 4 ULP over every exponent', (op) 
 describe('a result does not depend on its neighbours', () => {
   const ordinary = Array.from({ length: 64 }, (_, i) => 0.013 * (i + 1) ** 1.5);
   const awkward = [Number.NaN, Infinity, -3.5, 0, 1e-42, 1e-310, 1e30];
-  const unary = [...IN_JAVASCRIPT, 'exp2', 'erf', 'erfc', 'lgamma', 'softplus', 'gelu'];
-  const binary = ['power', 'arctan2', 'hypot', 'logaddexp', 'xlogy', 'xlog1py'];
+  // The last case of each op and options shows how to call it.
+  const calls = new Map(
+    cases.map((c) => {
+      const shown = c.args.map((arg) => (arg instanceof Dense ? 'x' : JSON.stringify(arg)));
+      return [`${c.op}(${shown.join(', ')})`, c];
+    }),
+  );
 
-  test.each([...unary, ...binary])('%s', (op) => {
-    const apply = (x: nd.NDArray) => (binary.includes(op) ? call(op, x, x) : call(op, x));
+  test.each([...calls])('%s', (_, { op, args }) => {
+    const apply = (x: nd.NDArray) =>
+      call(op, ...args.map((arg) => (arg instanceof Dense ? x : arg)));
     for (const dtype of FLOATS) {
       const alone = toDense(apply(nd.array(ordinary, { dtype })));
       for (const neighbour of awkward) {

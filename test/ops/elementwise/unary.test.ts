@@ -1,7 +1,7 @@
 import * as nd from 'stridewise';
-import { call, expectCode, expectValues, replayFamily } from '../../support';
+import { call, Dense, expectCode, expectValues, replayFamily } from '../../support';
 
-replayFamily('unary');
+const { cases } = replayFamily('unary');
 
 describe('the dtype option', () => {
   const bytes = nd.array([0, 16], { dtype: 'uint8' });
@@ -37,7 +37,11 @@ test('out may be the input, and must be able to hold the result', () => {
   expectCode(() => nd.sqrt(x, { out: nd.zeros([37], { dtype: 'int32' }) }), 'ERR_ND_DTYPE');
 });
 
-test.each(['abs', 'floor', 'relu', 'logicalNot', 'invert', 'square', 'exp', 'round'])(
+const onBools = cases.filter(
+  ({ args: [x], error }) => x instanceof Dense && x.dtype === 'bool' && !error,
+);
+
+test.each([...new Set([...onBools.map(({ op }) => op), 'invert'])])(
   '%s takes any non-zero bool byte as true',
   (op) => {
     const loud = nd.frombuffer(new Uint8Array([0, 2, 255]), { dtype: 'bool' });

@@ -1,43 +1,23 @@
 """Asks NumPy, with stridewise's spellings and with bfloat16."""
 
-import re
 from collections.abc import Callable
-from functools import cache, reduce
+from functools import cache
 from typing import Any
 
 import ml_dtypes
 import numpy as np
 from case import BigInt
-from dtypes import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, HALVES, INTEGERS
-from dtypes import cast as saturating_cast
+from oracle.dtypes import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, INTEGERS, is_inexact, working
+from oracle.dtypes import cast as saturating_cast
+from oracle.names import snake
 from rules import use
 
 REFUSALS = (TypeError, ValueError, IndexError, OverflowError, ZeroDivisionError)
 
 
 @cache
-def snake(name: str) -> str:
-    return re.sub(r"(?<=[a-z])[A-Z]", lambda match: "_" + match[0].lower(), name)
-
-
-@cache
-def namesake(name: str) -> Callable:
-    spelt = re.sub(r"atleast(\d)", r"atleast_\1", snake(name))
-    return reduce(getattr, spelt.split("."), np)
-
-
-def is_inexact(dtype: np.dtype) -> bool:
-    return dtype.kind not in "biu"
-
-
-@cache
 def epsilon(dtype: np.dtype) -> float:
     return float(ml_dtypes.finfo(dtype).eps) if is_inexact(dtype) else 0.0
-
-
-def working(dtype: np.dtype) -> np.dtype:
-    """The dtype that stridewise computes a result of `dtype` in."""
-    return FLOAT32 if dtype in HALVES else dtype
 
 
 def wide(x: Any) -> np.ndarray:
