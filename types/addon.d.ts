@@ -21,6 +21,38 @@ export interface Parameter {
 /** Cancels a job and, if asked, blocks until it has stopped. */
 export type StopJob = (wait: boolean) => void;
 
+/** The ways to run elementwise kernels; see `Pipeline::run` in native/runtime/pipeline.cpp. */
+export type Path = 'shortCall' | 'direct' | 'joinedRows' | 'rowByRow';
+
+/** What ran while the probe was on. Paths and team sizes that never ran are left out. */
+export interface ProbeCounts {
+  readonly paths: Partial<Record<Path, number>>;
+  /** How many loops ran on a team, by the team's size. */
+  readonly teams: Record<number, number>;
+  /** How many times BLAS or LAPACK was given more than one thread. */
+  readonly leases: number;
+}
+
+/** Times are in nanoseconds; see native/runtime/team_ledger.h. */
+export interface TeamLedger {
+  record(start: number, end: number, alone: number): void;
+  isResting(now: number): boolean;
+}
+
+/** For the project's tests. Nothing in lib/ calls these. */
+export interface Testing {
+  /**
+   * Starts counting, for the whole process. `forcedPath` is taken wherever it is possible, and
+   * elsewhere the first possible path after it. With `forcesTeams`, the size of a loop alone decides
+   * whether it gets a team, however busy the machine is.
+   */
+  startProbe(forcedPath: Path | undefined, forcesTeams: boolean): void;
+  /** Also ends the forcing. */
+  stopProbe(): ProbeCounts;
+  /** A ledger of its own, which no loop consults. */
+  createLedger(): TeamLedger;
+}
+
 export interface Addon {
   /** Runs the instruction in `words`, whose format is in native/runtime/decoder.h. */
   run(words: ArrayBuffer, ...buffers: BufferHandle[]): Fault | undefined;
@@ -67,6 +99,7 @@ export interface Addon {
   readonly blas: string;
   readonly simd: SimdLevel;
   readonly simdLevels: readonly SimdLevel[];
+  readonly testing: Testing;
 }
 
 export type SimdLevel = 'sse2' | 'avx2' | 'avx512' | 'neon';

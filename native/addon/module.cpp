@@ -6,6 +6,7 @@
 
 #include "addon/buffers.h"
 #include "addon/programs.h"
+#include "addon/testing.h"
 #include "blas/blas_runtime.h"
 #include "kernels/fft/plan_cache.h"
 #include "runtime/decoder.h"
@@ -157,6 +158,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["maxOperands"] = kMaxOperands;
   exports["maxFusedSteps"] = Pipeline::kMaxSteps;
   exportPrograms(env, exports);
+  exportTesting(env, exports);
   exports["dtypes"] = toStrings(env, kDTypeNames);
   exports["blas"] = toString(env, blasName());
   exports["simd"] = toString(env, simdLevel());

@@ -82,7 +82,7 @@ void deliver(napi_env env, napi_value callback, void* context, void*) {
   napi_call_function(env, undefined, callback, 1, &fault, nullptr);
 }
 
-// Also runs when a worker ends, before its buffers are freed, so the job must leave them first.
+// Also runs when a worker ends, before its buffers are freed, so the job must stop first.
 void retire(napi_env, void* context, void*) {
   const std::unique_ptr<JobHandle> job(static_cast<JobHandle*>(context));
   cancelJob(*job);

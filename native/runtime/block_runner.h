@@ -21,7 +21,7 @@ class BlockRunner {
     int64_t columns;
   };
 
-  int64_t widthOf(Pipeline::Value value) const { return itemSize(pipeline_.dtypes_[value]); }
+  int64_t widthOf(Pipeline::Value value) const { return pipeline_.widthOf(value); }
   std::byte* bufferOf(Pipeline::Value value) const {
     return memory_.data() + plan_.placeOf(value).where;
   }
@@ -32,19 +32,20 @@ class BlockRunner {
 
   bool load(const Tile& tile, int input);
   void prefetch(int64_t count, int step) const;
-  void runOneKernel(int64_t runs, int64_t count) const;
-  void runSteps(int64_t count, bool splatsChanged);
+  void runSteps(int64_t runs, int64_t count, bool splatsChanged);
   void scatter(const Tile& tile) const;
 
   const Pipeline& pipeline_;
   const BlockPlan& plan_;
   Scratch memory_;
   Loaded loaded_[kMaxOperands];
-  // From one run's address to the next's.
+  // The bytes by which each operand's address moves from one run to the next.
   int64_t runStrides_[kMaxOperands];
   // How many elements each step prefetches.
   int64_t prefetchLength_ = 0;
-  bool isOneKernel_ = false;
+  // A lone step does all of a tile's runs in one go, since a row may take little longer than the
+  // bookkeeping between steps.
+  bool batchesRuns_ = false;
   bool hasSplatPerRun_ = false;
   std::byte* addresses_[Pipeline::kMaxValues];
   size_t masks_[Pipeline::kMaxValues];

@@ -30,7 +30,7 @@ HWY_INLINE To saturate(From value) {
   if constexpr (sizeof(To) < sizeof(int32_t)) {
     return static_cast<To>(static_cast<int32_t>(raised < kHighest ? raised : kHighest));
   } else {
-    // kHighest may have been rounded up, out of the range.
+    // As a float, kHighest may have been rounded up beyond what To holds, so it is not converted.
     const auto converted = static_cast<To>(raised < kHighest ? raised : 0);
     return raised < kHighest ? converted : std::numeric_limits<To>::max();
   }
@@ -85,7 +85,7 @@ HWY_INLINE hn::Vec<D> roundToOdd(D d, hn::Vec<D> bits) {
   return hn::AndNot(low, hn::Or(bits, hn::And(bits, low) + low));
 }
 
-// `onWayToHalf` on a vector.
+// Does what `onWayToHalf` does, for a whole vector.
 template <class D, class From>
 HWY_INLINE hn::Vec<D> loadOnWayToHalf(D d, const From* source) {
   if constexpr (std::is_same_v<From, double>) {
@@ -136,7 +136,7 @@ size_t convertInHardware([[maybe_unused]] To* target, [[maybe_unused]] const Fro
   return done;
 }
 
-// `narrow` on pairs of vectors, which the compiler would pack twice. Returns how many it converted.
+// Does `narrow` on two vectors at once, to pack them in one go. Returns how many it converted.
 template <class From>
 size_t narrowVectors(BFloat16* target, const From* source, size_t count) {
   const hn::ScalableTag<float> d;
@@ -180,7 +180,7 @@ HWY_INLINE hn::Vec<D> loadReals(D d, const From* source) {
   }
 }
 
-// `saturate` on vectors. Returns how many it converted.
+// Does what `saturate` does, a vector at a time. Returns how many elements it converted.
 template <class To, class From>
 size_t saturateVectors(To* target, const From* source, size_t count) {
   constexpr bool kFitsInt32 = sizeof(To) < sizeof(int32_t) || std::is_same_v<To, int32_t>;
@@ -197,7 +197,7 @@ size_t saturateVectors(To* target, const From* source, size_t count) {
                              : hn::IfThenElseZero(hn::Gt(x, lowest), x);
     const auto clamped = hn::Min(std::is_signed_v<To> ? hn::Max(x, lowest) : x, highest);
     if constexpr (sizeof(To) == 4 && std::is_same_v<Lane, float>) {
-      // No float is `highest`, but ConvertTo saturates by itself. It takes long for uint32.
+      // No float equals the top integer, so ConvertTo must saturate. For uint32 that is slow.
       const hn::RebindToSigned<decltype(d)> words;
       const bool isPlain = !std::is_signed_v<To> && hn::AllTrue(d, hn::Lt(x, hn::Set(d, 0x1p31F)));
       const auto n = isPlain ? hn::BitCast(targets, hn::ConvertInRangeTo(words, x))
@@ -217,7 +217,7 @@ size_t saturateVectors(To* target, const From* source, size_t count) {
         hn::StoreU(hn::DemoteTo(targets, n), targets, target + i);
       }
     } else if (sizeof(To) == 4 || hn::AllTrue(d, hn::Lt(hn::Abs(x), hn::Set(d, kSpare)))) {
-      // Beside this, a whole number is the low bits of the sum.
+      // Adding this offset to a whole number leaves that number in the low bits of the sum.
       const auto offset = hn::Set(d, 3 * kSpare);
       const hn::RebindToUnsigned<decltype(d)> bits;
       const auto n = hn::BitCast(bits, hn::Trunc(clamped) + offset) - hn::BitCast(bits, offset);
@@ -269,7 +269,7 @@ void castVia(void* out, const BlockInput* inputs, size_t count) {
   castInTwoSteps(kDTypeOf<From>, kDTypeOf<Via>, kDTypeOf<To>, out, inputs[0].data, count);
 }
 
-// Rare pairs go through a float, and pairs that give the same bits share a kernel.
+// To keep the binary small, rare casts go through a float, and equivalent casts share a kernel.
 template <class To, class From>
 constexpr BlockKernel chooseKernel() {
   constexpr bool kToFloat = std::is_floating_point_v<To>;

@@ -43,7 +43,7 @@ HWY_NOINLINE void copyElements(Plane to, Plane from, int64_t rows, int64_t colum
   }
 }
 
-// Rows of at least kPiece bytes, in pieces of that size; the last piece overlaps the one before.
+// Copies rows of kPiece bytes or more in pieces of that size. The last may overlap the one before.
 template <int64_t kPiece>
 void copyRowsBy(Plane to, Plane from, int64_t rows, int64_t bytes) {
   const int64_t last = bytes - kPiece;
@@ -62,7 +62,7 @@ void copyRowsBy(Plane to, Plane from, int64_t rows, int64_t bytes) {
 }
 
 HWY_NOINLINE void copyRows(Plane to, Plane from, int64_t rows, int64_t bytes) {
-  // A short row repeated into packed memory doubles itself until it is long.
+  // To repeat one short row through packed memory, we keep doubling what has been written.
   if (from.rowStride == 0 && to.rowStride == bytes && bytes < 128 && rows >= 8) {
     const int64_t total = rows * bytes;
     std::memcpy(to.data, from.data, bytes);
@@ -71,7 +71,7 @@ HWY_NOINLINE void copyRows(Plane to, Plane from, int64_t rows, int64_t bytes) {
     }
     return;
   }
-  // Not memcpy, whose `rep movsb` crawls on Zen 3 when the page offsets are a few bytes apart.
+  // We avoid memcpy: on Zen 3, its `rep movsb` is slow if the page offsets differ by a few bytes.
   if (bytes >= 32) return copyRowsBy<32>(to, from, rows, bytes);
   if (bytes >= 16) return copyRowsBy<16>(to, from, rows, bytes);
   if (bytes >= 8) return copyRowsBy<8>(to, from, rows, bytes);
@@ -107,7 +107,7 @@ void fillRows(Plane to, Plane from, int64_t rows, int64_t columns) {
   }
 }
 
-// The same for complex128, which no lane can hold.
+// Does the same for complex128, whose elements are too wide for a vector lane.
 void fillWideRows(Plane to, Plane from, int64_t rows, int64_t columns) {
   const hn::CappedTag<uint8_t, 32> d;
   const auto lanes = static_cast<int64_t>(hn::Lanes(d)) / 16;
@@ -123,7 +123,7 @@ void fillWideRows(Plane to, Plane from, int64_t rows, int64_t columns) {
 
 // Each of these copies the leading columns that fill whole vectors, and returns how many.
 
-// For complex128, in strips one cache line wide, so that only a few pages are read at a time.
+// Transposes complex128 in strips one cache line wide, so only a few pages are read at a time.
 int64_t transposeWide(Plane to, Plane from, int64_t rows, int64_t columns) {
   constexpr int64_t kStrip = 4;
   const int64_t whole = columns - columns % kStrip;

@@ -8,6 +8,7 @@
 #include "runtime/copy.h"
 #include "runtime/instruction.h"
 #include "runtime/op_table.h"
+#include "runtime/probe.h"
 #include "runtime/scratch.h"
 #include "runtime/splat.h"
 
@@ -42,7 +43,8 @@ Extent decodeOperand(std::span<const double>& words, std::span<const Buffer> buf
   const auto axes = take(words, int64_t{2} * view.rank);
   const int64_t width = itemSize(view.dtype);
 
-  // Doubles cannot overflow, and are exact for any view that fits a real buffer.
+  // The extent is computed in doubles, which cannot overflow here, and which are exact for any view
+  // that fits in a real buffer.
   double size = 1;
   auto low = static_cast<double>(offset);
   auto high = static_cast<double>(offset + width);
@@ -131,7 +133,7 @@ void runPacked(std::span<const double> words, std::span<const Buffer> buffers) {
   };
 
   std::byte* output = locate(take(words, 2), op.computed.output);
-  alignas(kMaxVectorBytes) std::byte splats[kMaxBlockInputs][kMaxVectorBytes];
+  alignas(kMaxVectorBytes) std::byte splats[kMaxBlockInputs][kSplatBytes];
   BlockInput inputs[kMaxBlockInputs];
   for (int index = 0; index < op.computed.inputCount; ++index) {
     const DType dtype = op.computed.inputs[index];
@@ -144,6 +146,8 @@ void runPacked(std::span<const double> words, std::span<const Buffer> buffers) {
       inputs[index] = {splats[index], kSplat};
     }
   }
+  // When a test forces another path, this refusal sends TypeScript to the general instruction.
+  require(probe::takes(Path::kShortCall, true, true));
   op.kernel(output, inputs, count);
 }
 

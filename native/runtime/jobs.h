@@ -11,7 +11,8 @@
 
 namespace stridewise {
 
-// Each runner keeps an OpenMP team of its own, so their number is bounded on large machines.
+// A runner is a thread that runs jobs. Each keeps an OpenMP team of its own, so their number is
+// bounded to keep a large machine from filling with threads.
 inline constexpr int kMaxRunners = 8;
 
 // A program to run on the process's job threads. Its buffers must stay until it has finished.
@@ -27,7 +28,7 @@ struct Job {
   std::vector<double> words;
   std::vector<Buffer> buffers;
   std::vector<Temporary> temporaries;
-  // Called once, on any thread, when the job has left its buffers.
+  // Called once, on any thread, when the job has stopped using its buffers.
   std::function<void()> onFinish;
   std::optional<Fault> fault;
 
@@ -42,7 +43,7 @@ void submitJob(const std::shared_ptr<Job>& job);
 // A queued job finishes now, and a running one at its next chunk of work.
 void cancelJob(const std::shared_ptr<Job>& job);
 
-// Returns once `onFinish` has.
+// Blocks until the job's `onFinish` has returned.
 void waitForJob(const Job& job);
 
 }  // namespace stridewise

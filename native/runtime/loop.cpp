@@ -20,7 +20,7 @@ void requireBroadcastable(const View& view, const View& lead) {
   }
 }
 
-// The axes of `lead` that are longer than 1, smallest stride first.
+// Lists the axes of `lead` that are longer than 1, smallest stride first, and returns their count.
 int orderAxes(const View& lead, int* order) {
   int count = 0;
   for (int axis = lead.rank - 1; axis >= 0; --axis) {

@@ -16,7 +16,7 @@
 namespace stridewise {
 namespace {
 
-// A request is large from this fraction of the limit.
+// A request counts as large once it reaches the limit divided by this.
 constexpr int64_t kLargeFraction = 64;
 constexpr int64_t kSmallestPage = 4096;
 
@@ -25,7 +25,7 @@ std::atomic<int64_t> largestRequest{std::numeric_limits<int64_t>::max()};
 
 bool isLarge(int64_t bytes) { return bytes >= limit / kLargeFraction; }
 
-// Without the pages of files, which the kernel can drop.
+// Leaves out pages that are mapped from files, because the kernel can drop those.
 int64_t residentBytes() {
 #ifdef __linux__
   int64_t mapped = 0;
@@ -46,7 +46,7 @@ void setLargestRequest(int64_t bytes) { largestRequest = bytes; }
 
 bool hasRoomFor(int64_t bytes) {
   if (bytes > largestRequest) return false;
-  // The margin is for the small requests that follow, which are not weighed.
+  // The margin is for the small requests that follow, which are not checked.
   return !isLarge(bytes) || bytes <= limit - 4 * (limit / kLargeFraction) - residentBytes();
 }
 

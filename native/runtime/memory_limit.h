@@ -1,5 +1,5 @@
 // Under a container's memory limit an allocation succeeds, and the kernel ends the process when the
-// pages are touched. So each large request is first weighed against what the process already holds.
+// pages are touched. So a large request is refused unless it fits beside what is already in use.
 
 #pragma once
 
@@ -10,13 +10,13 @@
 
 namespace stridewise {
 
-// For the whole process. There is none until this is called.
+// The limit applies to the whole process. There is none until this is called.
 void setMemoryLimit(int64_t bytes);
 
-// For a host whose malloc ends the process above a certain size.
+// Caps single requests, for a host whose malloc ends the process above a certain size.
 void setLargestRequest(int64_t bytes);
 
-// Always true of a request that is small beside both.
+// A request that is small compared with both of those limits always has room.
 bool hasRoomFor(int64_t bytes);
 
 // Throws std::bad_alloc unless there is room.
@@ -48,7 +48,7 @@ struct WeighingAllocator {
   void deallocate(T* memory, size_t count) { std::allocator<T>().deallocate(memory, count); }
 };
 
-// For any list whose length a caller can make large.
+// Use this for any list whose length a caller can make large, so that its memory is checked.
 template <class T>
 using WeighedVector = std::vector<T, WeighingAllocator<T>>;
 

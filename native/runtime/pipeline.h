@@ -3,12 +3,14 @@
 #include <span>
 
 #include "runtime/block_op.h"
+#include "runtime/cast.h"
 #include "runtime/instruction.h"
+#include "runtime/threads.h"
 
 namespace stridewise {
 
-// A list of block kernels run in one pass over memory, a cache-sized block at a time. An eager op
-// is one kernel between its casts; a fused expression is many.
+// A list of block kernels, called steps, that run in one pass over memory. An eager op is one
+// kernel between its casts, and a fused expression is many.
 class Pipeline {
  public:
   // Values are numbered: the operands first, then the result of each step.
@@ -21,6 +23,8 @@ class Pipeline {
     BlockKernel kernel;
     int inputCount;
     uint16_t inputs[kMaxBlockInputs];
+
+    std::span<const uint16_t> inputValues() const { return {inputs, inputs + inputCount}; }
   };
 
   // `operands` are the outputs, then the inputs, which are broadcast to the outputs' one shape.
@@ -34,21 +38,25 @@ class Pipeline {
   // Casts the value to the output's dtype. Every output must be stored.
   void store(int output, Value value);
 
-  int valueCount() const { return operandCount() + stepCount_; }
-
-  // Nanoseconds per element.
-  double cost() const { return cost_; }
-
+  // Chooses a path, and computes the outputs.
   void run() const;
 
- private:
-  friend class BlockPlan;
-  friend class BlockRunner;
-
+  std::span<const View* const> operands() const { return operands_; }
+  const View& operand(int index) const { return *operands_[index]; }
   int operandCount() const { return static_cast<int>(operands_.size()); }
+  int outputCount() const { return outputCount_; }
+  int stepCount() const { return stepCount_; }
+  int valueCount() const { return operandCount() + stepCount_; }
   const Step& stepOf(Value value) const { return steps_[value - operandCount()]; }
-  Value addStep(const Step& step, DType result, double cost);
-  bool runIfShort() const;
+  Value storedIn(int output) const { return stored_[output]; }
+  // The bytes in one element of a value, and in one element of the widest value.
+  int64_t widthOf(Value value) const { return itemSize(dtypes_[value]); }
+  int64_t widest() const;
+  // The estimated nanoseconds that the steps take for each element.
+  double cost() const { return cost_; }
+
+ private:
+  Value addStep(BlockKernel kernel, std::span<const Value> inputs, DType result, double cost);
 
   std::span<const View* const> operands_;
   int outputCount_;
@@ -58,5 +66,55 @@ class Pipeline {
   Value stored_[kMaxOperands];
   Step steps_[kMaxSteps];
 };
+
+// Every eager op builds a pipeline, so these are inline: calls would show on small arrays.
+
+inline Pipeline::Pipeline(std::span<const View* const> operands, int outputCount)
+    : operands_(operands), outputCount_(outputCount) {
+  require(outputCount > 0 && outputCount <= operandCount() && operandCount() <= kMaxOperands);
+  for (int operand = 0; operand < operandCount(); ++operand) {
+    require(operand == 0 || operand >= outputCount || operands[operand]->hasShapeOf(*operands[0]));
+    dtypes_[operand] = operands[operand]->dtype;
+    stored_[operand] = -1;
+  }
+}
+
+inline Pipeline::Value Pipeline::addStep(BlockKernel kernel, std::span<const Value> inputs,
+                                         DType result, double cost) {
+  require(stepCount_ < kMaxSteps);
+  const Value value = valueCount();
+  Step& step = steps_[stepCount_++];
+  step.kernel = kernel;
+  step.inputCount = 0;
+  for (const Value input : inputs) step.inputs[step.inputCount++] = static_cast<uint16_t>(input);
+  dtypes_[value] = result;
+  cost_ += cost + static_cast<double>(itemSize(result)) * kNanosPerByte;
+  return value;
+}
+
+inline Pipeline::Value Pipeline::cast(Value value, DType dtype) {
+  require(value >= outputCount_ && value < valueCount());
+  if (dtypes_[value] == dtype) return value;
+  return addStep(castKernel(dtypes_[value], dtype), {&value, 1}, dtype, 0);
+}
+
+inline Pipeline::Value Pipeline::apply(const BlockOp& op, std::span<const Value> arguments) {
+  require(op.kernel != nullptr && std::ssize(arguments) == op.declared.inputCount);
+  Value inputs[kMaxBlockInputs];
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    Value argument = arguments[index];
+    require(argument >= outputCount_ && argument < valueCount());
+    if (!op.computed.readsTruth[index] || itemSize(dtypes_[argument]) != 1) {
+      argument = cast(cast(argument, op.declared.inputs[index]), op.computed.inputs[index]);
+    }
+    inputs[index] = argument;
+  }
+  return cast(addStep(op.kernel, {inputs, arguments.size()}, op.computed.output, op.cost),
+              op.declared.output);
+}
+
+inline void Pipeline::store(int output, Value value) {
+  stored_[output] = cast(value, dtypes_[output]);
+}
 
 }  // namespace stridewise

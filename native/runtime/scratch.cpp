@@ -23,7 +23,7 @@ std::byte* prepareMemory(std::byte* memory, int64_t capacity, int64_t used) {
   const int64_t slack = capacity - used;
   std::byte* start = slack < kCacheLine ? memory : alignUp(memory, kCacheLine);
 #ifdef __linux__
-  // A fault per 4 KB page costs several times the op that fills it.
+  // Ask for huge pages: a page fault for every 4 KB costs several times the op that fills them.
   if (used >= kHugePage) {
     std::byte* huge = alignUp(memory, kHugePage);
     if (slack >= kHugePage) start = huge;
@@ -40,7 +40,7 @@ Scratch::Scratch(int64_t bytes) {
   aligned_ = prepareMemory(memory_.get(), capacity, bytes);
   occupy(aligned_, bytes);
 #ifdef STRIDEWISE_SANITIZE
-  // The slack would hide an overrun.
+  // The spare bytes that alignment leaves would otherwise hide an overrun from AddressSanitizer.
   ASAN_POISON_MEMORY_REGION(memory_.get(), aligned_ - memory_.get());
   ASAN_POISON_MEMORY_REGION(aligned_ + bytes, memory_.get() + capacity - (aligned_ + bytes));
 #endif

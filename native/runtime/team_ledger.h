@@ -6,13 +6,16 @@
 
 namespace stridewise {
 
-// What a team has lately gained over one thread. A team in debt has members that are waiting for a
-// core, so it rests, and for longer each time that it returns to find them still taken.
-// Times are nanoseconds. Only the holder of the team may call `record`.
+// Keeps account of the time that a team of threads has lately saved, compared with one thread. A
+// team that loses time has members that are waiting for a core, so it rests: loops run on one
+// thread for a while. The rest grows longer each time that the team returns and soon loses again.
+//
+// Times are in nanoseconds. Only the holder of the team may call `record`.
 class TeamLedger {
  public:
   bool isResting(int64_t now) const { return now < restUntil_; }
 
+  // The team worked from `start` to `end`, on a loop that would have taken one thread `aloneNanos`.
   void record(int64_t start, int64_t end, double aloneNanos) {
     const int64_t gain = static_cast<int64_t>(std::min(aloneNanos, 1e18)) - (end - start);
     balance_ = std::min(balance_ + gain, kMaxCredit);
@@ -28,13 +31,15 @@ class TeamLedger {
   }
 
  private:
-  // Enough to forgive a team that is winning one short stall.
+  // Savings count only up to this, which is enough to forgive a winning team one short stall.
   static constexpr int64_t kMaxCredit = 1'000'000;
-  // A few wakings.
+  // The team rests once it has lost this much, which is the cost of waking it a few times.
   static constexpr int64_t kMaxDebt = 300'000;
-  // A few of the scheduler's slices.
+  // A team that loses again before it has worked this long, a few of the scheduler's time slices,
+  // has relapsed, unless its last rest ended more than kMemoryNanos ago.
   static constexpr int64_t kTrialNanos = 15'000'000;
   static constexpr int64_t kMemoryNanos = 1'000'000'000;
+  // A rest lasts as long as the time lost, times a factor that each relapse multiplies by four.
   static constexpr int64_t kMaxRestPerLoss = 64;
   static constexpr int64_t kMaxRestNanos = 300'000'000;
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "runtime/fault.h"
+#include "runtime/probe.h"
 #include "runtime/scratch.h"
 #include "runtime/team_ledger.h"
 
@@ -22,19 +23,23 @@ namespace {
 constexpr double kColdTeamNanos = 150e3;
 // Loops this close together keep the team awake, and share the cost of waking it.
 constexpr int64_t kStreakNanos = 100'000;
+// After the system has refused to start a thread, we wait this long before we ask again.
 constexpr int64_t kRetryStartNanos = 200'000'000;
-// One thread is taken to need this many times the CPU time that a lease's holder spends in a team.
+// We cannot see how a library shares out its work under a lease. So the ledger assumes that one
+// thread alone would need this many times the CPU time that the lease's holder used.
 constexpr double kLeaseSpeedup = 1.4;
+// Threads take work in chunks of at least about this length, so that they finish close together.
 constexpr double kChunkNanos = 10e3;
 constexpr int64_t kMaxChunksPerThread = 16;
-// About how long a cancelled job may go on.
+// No chunk should be longer than this, because a cancelled job stops only between chunks.
 constexpr double kLongChunkNanos = 5e6;
 
 std::atomic<int> limit{0};
 std::atomic<bool> isLeased{false};
 std::atomic<int> runningJobs{0};
 TeamLedger loopLedger;
-// Kept apart, since LAPACK's last bits depend on its threads: only its own stalls take them away.
+// Leases have a ledger of their own. The last bits of LAPACK's results depend on its thread count,
+// so a stall in some unrelated loop should not take its threads away.
 TeamLedger leaseLedger;
 thread_local int64_t leaseStart = 0;
 thread_local int64_t leaseStartOnCore = 0;
@@ -46,7 +51,8 @@ int64_t now() {
   return std::chrono::duration_cast<std::chrono::nanoseconds>(time).count();
 }
 
-// A clock that stops while this thread has no core. Elsewhere it is too coarse to tell a stall.
+// A clock that stops while this thread waits for a core. On systems other than Linux and macOS,
+// that clock is too coarse to show a stall, so the ordinary one stands in.
 int64_t nowOnCore() {
 #if defined(__linux__) || defined(__APPLE__)
   timespec time{};
@@ -58,7 +64,7 @@ int64_t nowOnCore() {
 }
 
 // libgomp ends the process if it cannot start a thread, as under a limit on memory or on tasks.
-// So before this caller's team grows, plain threads try first.
+// So before this caller's team grows, we check that as many plain threads can be started.
 bool canStartTeam(int threads) {
   thread_local int largestTeam = 1;
   thread_local int64_t retryAt = 0;
@@ -83,7 +89,7 @@ bool canStartTeam(int threads) {
   return largestTeam == threads;
 }
 
-// Returns the team's size. Above 1, the caller must clear `isLeased` when it is done.
+// Returns the team's size. If that is above 1, the caller must clear `isLeased` when it is done.
 int takeTeam() {
   const int threads = limit - runningJobs + (jobIsCancelled == nullptr ? 0 : 1);
   if (threads <= 1 || isLeased.exchange(true)) return 1;
@@ -161,16 +167,17 @@ void runAlone(int64_t count, double nanos, detail::RangeBody body, const void* c
   }
 }
 
-// Gives back the team, which the caller has taken.
+// The caller must have taken the team. This function gives it back.
 void runTogether(int threads, int64_t count, double nanos, detail::RangeBody body,
                  const void* closure) {
   SharedRange range(count, threads, chunksEach(count, nanos, threads));
   const int64_t start = now();
   double aloneNanos = nanos;
-  // Always the whole team: libgomp ends the threads that a smaller team leaves out.
+  // We always ask for the whole team, because libgomp ends the threads that a smaller one omits.
 #pragma omp parallel num_threads(threads)
   {
     const int thread = omp_get_thread_num();
+    if (thread == 0) probe::countTeam(omp_get_num_threads());
     const int64_t workStart = now();
     const int64_t done = range.work(thread, body, closure);
     if (thread == 0 && done > 0) {
@@ -206,8 +213,10 @@ void JobScope::throwIfCancelled() {
   if (jobIsCancelled != nullptr && *jobIsCancelled) throw cancellation();
 }
 
-TeamLease::TeamLease() : threads_(leaseLedger.isResting(now()) ? 1 : takeTeam()) {
+TeamLease::TeamLease()
+    : threads_(!leaseLedger.isResting(now()) || probe::forcesTeams() ? takeTeam() : 1) {
   if (threads_ == 1) return;
+  probe::countLease();
   leaseStart = now();
   leaseStartOnCore = nowOnCore();
 }
@@ -222,7 +231,8 @@ TeamLease::~TeamLease() {
 void detail::runOnTeam(int64_t count, double nanos, RangeBody body, const void* closure) {
   const int64_t start = now();
   const bool paysForWaking = nanos >= kColdTeamNanos || start - lastLoopEnd < kStreakNanos;
-  if (paysForWaking && nanos >= kMinNanosPerThread * limit && !loopLedger.isResting(start)) {
+  const bool isGoodTime = (paysForWaking && !loopLedger.isResting(start)) || probe::forcesTeams();
+  if (isGoodTime && nanos >= kMinNanosPerThread * limit) {
     const int threads = takeTeam();
     if (threads > 1) return runTogether(threads, count, nanos, body, closure);
   }

@@ -7,7 +7,8 @@
 namespace stridewise {
 namespace {
 
-// How far a transposed tile runs along the transposed operand's memory, and its whole size.
+// When an operand is transposed, a tile reads this many of its consecutive bytes at a time, and
+// covers about this many of its bytes in all.
 constexpr int64_t kTransposedRunBytes = 256;
 constexpr int64_t kTransposedTileBytes = int64_t{64} << 10;
 constexpr int64_t kTinyTile = 256;
@@ -25,7 +26,8 @@ int findTransposedAxis(const Loop& loop) {
   return 0;
 }
 
-// `preferred`, unless its tiles are so small that a longer axis is better despite its stride.
+// Returns the axis that a tile's rows follow. It is `preferred`, unless that would make tiles so
+// small that a longer axis is better despite its larger stride.
 int chooseRowAxis(const Loop& loop, int preferred) {
   int chosen = preferred;
   for (int axis = 1; axis < loop.rank; ++axis) {
@@ -61,7 +63,7 @@ Tiling::Tiling(std::span<const View* const> views, int64_t elements)
     }
     if (runLength > kFewRows) {
       maxColumns = std::max(elements / runLength / kCacheLine, int64_t{1}) * kCacheLine;
-      // Whole rows are one stream, which is worth a somewhat larger tile.
+      // Whole rows follow each other in memory, which is fast enough to justify a larger tile.
       if (innerSize_ <= maxColumns + maxColumns / 2) maxColumns = innerSize_;
     }
     elements = std::max(elements, std::min(maxColumns, innerSize_) * runLength);
@@ -70,7 +72,7 @@ Tiling::Tiling(std::span<const View* const> views, int64_t elements)
   rows_ = outerSize_;
   if (rows_ * columns_ > elements) {
     rows_ = std::max<int64_t>(elements / columns_, 1);
-    // Whole vectors, whether the tile is taken as one run or transposed.
+    // A multiple of 16 rows fills whole vectors, whether the rows are joined or transposed.
     if (rows_ > 16) rows_ -= rows_ % 16;
   }
 

@@ -22,7 +22,7 @@ struct Covered {
   int64_t columns;
 };
 
-// One 16-byte block from each of the columns 0, kSide, 2 kSide… of `from`.
+// Fills a vector with 16 bytes from column 0 of `from` and, if it has room, 16 from column kSide.
 template <int kSide, class D>
 HWY_INLINE hn::Vec<D> loadBlocks(D d, const std::byte* from, int64_t columnStride) {
   if constexpr (hn::MaxLanes(D()) == kSide) {
@@ -82,7 +82,7 @@ Covered transposeBySquares(Plane to, Plane from, int64_t rows, int64_t columns) 
   return covered;
 }
 
-// Packed pixels to one row per channel.
+// Splits pixels whose channels are interleaved into one row for each channel.
 template <class T, int kChannels>
 Covered splitChannels(Plane to, Plane from, int64_t pixels) {
   const hn::ScalableTag<T> d;
@@ -101,7 +101,7 @@ Covered splitChannels(Plane to, Plane from, int64_t pixels) {
   return {kChannels, pixel};
 }
 
-// One run per channel to packed pixels.
+// Does the reverse: it interleaves one run for each channel into pixels.
 template <class T, int kChannels>
 Covered joinChannels(Plane to, Plane from, int64_t pixels) {
   const hn::ScalableTag<T> d;

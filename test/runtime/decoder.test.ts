@@ -1,9 +1,7 @@
 // The addon, called directly with instructions that TypeScript would never write.
 
-import { join } from 'node:path';
-import type { Addon } from '../../types/addon';
+import { addon } from '../support/probe';
 
-const addon: Addon = require('node-gyp-build')(join(__dirname, '../..'));
 const FLOAT64 = addon.dtypes.indexOf('float64');
 const ADD = addon.findOp('add', FLOAT64, FLOAT64);
 const STATE_WORDS = 6;

@@ -1,12 +1,12 @@
-// Small arrays skip the planning that large ones get, and must come out the same.
+// Small arrays skip the tiling that large ones get, and must come out the same.
 
 import * as nd from 'stridewise';
 import { DTYPES, type DType, expectArray, itemSize, randomDense, toDense, toNd } from '../support';
 
-/** Either side of the longest short run, and of the room that its casts have on the stack. */
+/** Either side of the most elements that run directly, and of the room that its casts have on the stack. */
 const SHAPES = [[], [1], [7, 3], [2, 250], [2, 257], [32, 32], [25, 41]];
 
-/** The same values with gaps between them, which always need a plan. */
+/** The same values with gaps between them, which always need tiles. */
 const spaced = (x: nd.NDArray) => nd.stack([x, x], { axis: -1 }).get('..., 0');
 
 const MIXES: [DType, DType][] = [

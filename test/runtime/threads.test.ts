@@ -3,9 +3,10 @@ import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import * as nd from 'stridewise';
-import { expectCode } from '../support';
+import { expectCode, onEachTeam } from '../support';
 import { type ChildOptions, runScenario } from '../support/child';
 import { testOnLinux } from '../support/platform';
+import { addon, probe } from '../support/probe';
 
 const scenario = (name: string) => join(__dirname, 'scenarios', `${name}.mjs`);
 
@@ -73,6 +74,43 @@ describe('the threads', () => {
   });
 });
 
+describe('a team', () => {
+  const teamsFor = (size: number) => {
+    const x = nd.zeros([size], { dtype: 'float32' });
+    return probe(() => nd.add(x, x), { teams: true }).teams;
+  };
+
+  // The estimate for this sum is 0.18 ns for each element, and each thread must get 4 µs.
+  test.each([
+    [2, 44_416],
+    [3, 66_624],
+    [7, 155_520],
+  ])('of %i takes a float32 sum of more than %i elements', (threads, most) => {
+    nd.setNumThreads(threads);
+    expect([teamsFor(most), teamsFor(most + 1)]).toEqual([{}, { [threads]: 1 }]);
+  });
+
+  test('is not started again by the loops within a loop', () => {
+    const x = nd.ones([2 ** 20]);
+    const total = nd.compile((a: nd.NDArray) => a.exp().sum());
+    nd.setNumThreads(3);
+    expect(probe(() => total(x), { teams: true }).teams).toEqual({ 3: 1 });
+  });
+
+  // Accelerate manages threads of its own.
+  (/openblas/i.test(addon.blas) ? test : test.skip)(
+    'is leased to BLAS, unless the count is one',
+    () => {
+      const x = nd.ones([600, 600]);
+      const leases = [1, 2].map((threads) => {
+        nd.setNumThreads(threads);
+        return probe(() => nd.linalg.det(x), { teams: true }).leases;
+      });
+      expect(leases).toEqual([0, 1]);
+    },
+  );
+});
+
 describe('results are identical at any thread count', () => {
   const [rows, columns] = [701, 1203];
   const x = nd
@@ -103,10 +141,8 @@ describe('results are identical at any thread count', () => {
   };
 
   test.each(Object.keys(OPS))('%s', (name) => {
-    const digests = [1, 2, 3, 7].map((count) => {
-      nd.setNumThreads(count);
-      return nd.scope(() => createHash('md5').update(OPS[name]().toTypedArray()).digest('hex'));
-    });
+    const digest = () => createHash('md5').update(OPS[name]().toTypedArray()).digest('hex');
+    const digests = onEachTeam(() => nd.scope(digest), [2, 3, 7]);
     expect(digests).toEqual(new Array(4).fill(digests[0]));
   });
 });

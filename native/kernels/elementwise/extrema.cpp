@@ -5,39 +5,12 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/elementwise/extrema-inl.h"
 #include "kernels/support/vector_op-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridewise::HWY_NAMESPACE {
 namespace {
-
-// `a` where it wins or is NaN. A NaN in `b` fails the comparison, so it is chosen too.
-template <class M, class V>
-HWY_INLINE V keepNaN(M aWins, V a, V b) {
-  return hn::IfThenElse(hn::Or(aWins, hn::IsNaN(a)), a, b);
-}
-
-struct Minimum {
-  template <class D, class V>
-  static V apply(D, V a, V b) {
-    if constexpr (hwy::IsFloat<hn::TFromD<D>>()) {
-      return keepNaN(hn::Lt(a, b), a, b);
-    } else {
-      return hn::Min(a, b);
-    }
-  }
-};
-
-struct Maximum {
-  template <class D, class V>
-  static V apply(D, V a, V b) {
-    if constexpr (hwy::IsFloat<hn::TFromD<D>>()) {
-      return keepNaN(hn::Gt(a, b), a, b);
-    } else {
-      return hn::Max(a, b);
-    }
-  }
-};
 
 // Signed magnitudes are compared as unsigned, since the lowest integer has no positive twin.
 template <bool kLargest>

@@ -6,6 +6,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/elementwise/extrema-inl.h"
 #include "kernels/support/vector_op-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -25,10 +26,8 @@ HWY_INLINE V compute(V a, V b) {
   if constexpr (kOp == Binary::kSubtract) return a - b;
   if constexpr (kOp == Binary::kMultiply) return a * b;
   if constexpr (kOp == Binary::kDivide) return a / b;
-  if constexpr (kOp == Binary::kMinimum || kOp == Binary::kMaximum) {
-    const auto aWins = kOp == Binary::kMinimum ? hn::Lt(a, b) : hn::Gt(a, b);
-    return hn::IfThenElse(hn::Or(aWins, hn::IsNaN(a)), a, b);
-  }
+  if constexpr (kOp == Binary::kMinimum) return Minimum::apply(Floats(), a, b);
+  if constexpr (kOp == Binary::kMaximum) return Maximum::apply(Floats(), a, b);
 }
 
 template <Unary kOp, class V>
@@ -39,7 +38,7 @@ HWY_INLINE V compute(V x) {
   if constexpr (kOp == Unary::kCeil) return hn::Ceil(x);
   if constexpr (kOp == Unary::kTrunc) return hn::Trunc(x);
   if constexpr (kOp == Unary::kRint) return hn::Round(x);
-  if constexpr (kOp == Unary::kRelu) return hn::IfThenZeroElse(hn::Le(x, hn::Zero(Floats())), x);
+  if constexpr (kOp == Unary::kRelu) return Relu::apply(Floats(), x);
 }
 
 // Each of these computes a vector's worth of elements.
@@ -109,7 +108,7 @@ void defineOnHalves(OpTable& ops, std::string_view name, std::index_sequence<kIn
 
 template <auto kOp>
 void define(OpTable& ops, std::string_view name) {
-  // SSE2 has no instructions for float16 or for rounding, so the casts are no longer the cost.
+  // SSE2 has no instructions for float16 or for rounding, so the casts are not the main cost there.
   if constexpr (HWY_TARGET != HWY_SSE2) {
     const std::make_index_sequence<std::is_same_v<decltype(kOp), Binary> ? 2 : 1> inputs;
     defineOnHalves<Float16, kOp>(ops, name, inputs);

@@ -5,6 +5,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/elementwise/extrema-inl.h"
 #include "kernels/math/floats-inl.h"
 #include "kernels/support/vector_op-inl.h"
 
@@ -22,13 +23,6 @@ struct Clip {
     } else {
       return hn::Min(hn::Max(x, low), high);
     }
-  }
-};
-
-struct Relu {
-  template <class D, class V>
-  static V apply(D d, V x) {
-    return hn::IfThenZeroElse(hn::Le(x, hn::Zero(d)), x);
   }
 };
 

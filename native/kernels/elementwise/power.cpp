@@ -1,4 +1,4 @@
-// Powers of integers. The others are in math/float_power.cpp and math/complex_algebra.cpp.
+// Powers of integers. The others are in float_power.cpp and complex_algebra.cpp.
 
 #include <string>
 
