@@ -9,7 +9,7 @@ RULES = {
     "bfloat16": (NUMPY, "With float16 it promotes to float32"),
     "bfloat16 rounds once": (NUMPY, "A cast to it rounds once"),
     "saturation": (NUMPY, "Saturates, with NaN as 0"),
-    "ties": (NUMPY, "Either, where 0 and -0 tie, or two complex NaNs"),
+    "ties": (NUMPY, "the result may be either of them"),
     "no needless overflow": (NUMPY, "where only a step of NumPy's formula overflows"),
     "order of infinities": (NUMPY, "depends on the order of the steps"),
     "round without overflow": (NUMPY, "Returns its input where scaling would overflow"),
