@@ -171,7 +171,7 @@ test.each(['float32', 'float64'] as const)('narrow %s matrices of several strips
     }
     for (const a of [x, x.T]) {
       const b = random(dtype, [a.shape[0], 1], 1);
-      expectNear(linalg.lstsq(a, b).x, linalg.pinv(a).matmul(b), 0.01);
+      expectNear(linalg.lstsq(a, b).x, linalg.pinv(a).matmul(b));
     }
   }
 });
