@@ -7,7 +7,6 @@ import { emit } from '../../runtime/emit.js';
 import { type ElementwiseKernel, KernelFamily } from '../../runtime/kernel.js';
 import { primitive } from '../support/define.js';
 import type { Apply } from '../support/primitive.js';
-import { PAIRINGS } from './pairings.js';
 
 export interface ElementwiseAttributes {
   /** The dtype to compute in, which the inputs are cast to. */
@@ -31,7 +30,7 @@ function define(name: string): Elementwise {
   ): ElementwiseKernel => kernels.get(inputs.length, first, dtype);
   const apply = primitive<ElementwiseAttributes>({
     name,
-    fusion: { kind: 'elementwise', ...PAIRINGS[name] },
+    fusion: { kind: 'elementwise' },
     // The kernel casts as it writes, but only once.
     writesTo: (out, { dtype }, attributes, inputs) =>
       out.dtype === dtype || kernelFor(inputs, attributes).output === dtype,

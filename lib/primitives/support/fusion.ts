@@ -11,10 +11,6 @@ export interface CopyFusion {
 /** Each element of the output is computed from the inputs' elements at the same place. */
 export interface ElementwiseFusion {
   readonly kind: 'elementwise';
-  /** Its name as the first half of a kernel that does two steps at once. */
-  readonly leads?: string;
-  /** Its name as the second half, by which of its operands the first half computes. */
-  readonly follows?: { readonly left?: string; readonly right?: string; readonly all?: string };
 }
 
 /** What reduces the results of several chunks to one, and the dtype that they have meanwhile. */

@@ -1,7 +1,8 @@
 // Merges elementwise instructions into passes, from the program's end backwards. An instruction
 // only ever moves later, to the position of the pass that takes it.
 
-import { coversStorage, type Instruction, isElementwise, type Slot } from '../graph/graph.js';
+import { coversStorage } from '../../core/extent.js';
+import { type Instruction, isElementwise, type Slot } from '../graph/graph.js';
 import { Group } from './group.js';
 import { fuseReduction, takesChain } from './trailing-reduction.js';
 

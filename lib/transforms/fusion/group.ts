@@ -1,17 +1,16 @@
 import { addon } from '../../core/addon.js';
+import { coversStorage } from '../../core/extent.js';
+import { viewsBehind } from '../../core/index-map.js';
 import { sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { kernel } from '../../runtime/kernel.js';
 import {
-  coversStorage,
   type Instruction,
   isElementwise,
   type Operand,
   type Slot,
   type Term,
 } from '../graph/graph.js';
-import { viewsBehind } from './index-map.js';
-import { joinPairs } from './pairs.js';
 
 const FUSED = kernel<{ chain: number[] }>('fused');
 
@@ -112,19 +111,12 @@ export class Group {
 
   /** In the format that native/kernels/fusion/fused.cpp describes. */
   encodeChain(): number[] {
-    const steps = joinPairs(
-      this.#steps.map(({ term, instruction: { kernel, fusion }, inputs }) => ({
-        term,
-        kernel,
-        fusion,
-        inputs,
-      })),
-      this.#results,
-    );
+    const steps = this.#steps;
     const terms = [...this.#leaves, ...steps.map((step) => step.term)];
     const numberOf = (term: Term): number => terms.indexOf(term);
     const words = this.#results.map(numberOf);
-    for (const { term, kernel, fusion, inputs } of steps) {
+    for (const { term, instruction, inputs } of steps) {
+      const { kernel, fusion } = instruction;
       const code = fusion?.kind === 'copy' ? CAST : kernel.code;
       words.push(code, term.operand.view.dtype.code, inputs.length, ...inputs.map(numberOf));
     }

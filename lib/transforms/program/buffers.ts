@@ -1,6 +1,7 @@
 // Gives each slot a buffer. Temporaries that are never live together share one.
 
-import { extentOf, type Instruction, isInput, type Slot } from '../graph/graph.js';
+import { extentOf } from '../../core/extent.js';
+import { type Instruction, isInput, type Slot } from '../graph/graph.js';
 
 export interface BufferPlan {
   /** None for a buffer of temporaries. */

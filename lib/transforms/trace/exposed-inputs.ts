@@ -1,13 +1,13 @@
 // JavaScript can change a typed array while a function is being traced, and the ops run later. So
 // what each op reads of one is copied when the op is recorded.
 
+import { extentOf } from '../../core/extent.js';
 import { denseStrides, range } from '../../core/shape.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
 import { BufferStorage, WIDEST_ALIGNMENT } from '../../memory/storage.js';
 import { COPY_KERNEL } from '../../primitives/support/assign.js';
 import { runEagerly } from '../../runtime/eager.js';
-import { extentOf } from '../graph/graph.js';
 
 /** Where gaps make up all but this fraction of a view's extent, gathering beats reading them. */
 const SPARSE = 1 / 16;

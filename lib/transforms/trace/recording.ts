@@ -1,16 +1,10 @@
 import { running } from '../../core/errors.js';
+import { extentOf, lowestByteOf } from '../../core/extent.js';
 import { isNDArray, peekView, viewOf } from '../../core/ndarray.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
 import { closeScope, openScope, track, wrap } from '../../memory/scope.js';
-import {
-  extentOf,
-  type Instruction,
-  isInput,
-  lowestByteOf,
-  type Operand,
-  type Slot,
-} from '../graph/graph.js';
+import { type Instruction, isInput, type Operand, type Slot } from '../graph/graph.js';
 import { type Binding, type Placement, placementOf } from '../program/binding.js';
 import { Program } from '../program/program.js';
 import { runLater, runNow } from '../program/run.js';

@@ -1,6 +1,7 @@
 import type { TypedArray } from '../../../types/dtype.js';
 import { dtypes } from '../../core/dtype.js';
 import { errorIn, fail, running } from '../../core/errors.js';
+import { coversStorage } from '../../core/extent.js';
 import { type NDArray, reads } from '../../core/ndarray.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
@@ -13,7 +14,6 @@ import { type Recorder, seam } from '../../runtime/emit.js';
 import type { Kernel } from '../../runtime/kernel.js';
 import { callUser, silenceIfPromise } from '../../runtime/op.js';
 import {
-  coversStorage,
   type Instruction,
   isElementwise,
   isInput,

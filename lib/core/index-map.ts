@@ -1,9 +1,9 @@
 // Fusion computes a temporary's elements where they are read. A reader may see the temporary
 // transposed, sliced or reshaped, so the same change must be made to the arrays it came from.
 
-import { asPlainInteger } from '../../core/shape.js';
-import type { View } from '../../core/view.js';
-import { axesByStride } from '../graph/graph.js';
+import { axesByStride } from './extent.js';
+import { asPlainInteger } from './shape.js';
+import type { View } from './view.js';
 
 interface Axis {
   size: number;
