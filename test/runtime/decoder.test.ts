@@ -84,7 +84,7 @@ describe('a fused reduction', () => {
     let params: number[] = [];
     for (let level = 0; level < depth; level++) {
       const op = level === 0 ? addon.findOp('sum') : FUSED_REDUCTION;
-      params = [op, -1, FLOAT64, 1024, params.length, ...params, ...castOnly];
+      params = [op, params.length, ...params, ...castOnly];
     }
     return [FUSED_REDUCTION, 1, 1, params.length, ...params, ...operand(0, 0, 1), ...operand(1)];
   }
@@ -92,6 +92,13 @@ describe('a fused reduction', () => {
   test('runs a plain reduction', () => {
     expect(attempt('run', nested(1))).toEqual({ code: undefined, output: [10, 0, 0, 0] });
   });
+
+  test.each(['cumsum', 'roll', 'checkWeights'])(
+    'is refused for %s, which reads its input',
+    (op) => {
+      expect(attempt('run', nested(1).with(4, addon.findOp(op))).code).toBe('ERR_ND_ARGUMENT');
+    },
+  );
 
   test.each([2, 1000])('is refused when nested %i deep', (depth) => {
     expect(attempt('run', nested(depth))).toEqual({

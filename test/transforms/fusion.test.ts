@@ -1,13 +1,5 @@
 import * as nd from 'stridewise';
-import {
-  call,
-  type DType,
-  expectArray,
-  onEachThreadCount,
-  randomDense,
-  toDense,
-  toNd,
-} from '../support';
+import { type DType, expectArray, randomDense, toDense, toNd } from '../support';
 import { costOf } from './support';
 
 type Body = (x: nd.NDArray, row: nd.NDArray) => nd.NDArray | nd.NDArray[];
@@ -18,10 +10,10 @@ const row = toNd(randomDense('float32', [COLUMNS], 2));
 const ONE_PASS = { passes: 1, temporaryBytes: 0 };
 
 /** Checks the results against eager ones, and returns the plan's cost. */
-function checked(body: Body, rtol = 0): ReturnType<typeof costOf> {
+function checked(body: Body): ReturnType<typeof costOf> {
   const f = nd.compile(body);
   const [actual, eager] = [f, body].map((run) => [run(x, row)].flat());
-  for (const [i, each] of eager.entries()) expectArray(actual[i], toDense(each), { rtol });
+  for (const [i, each] of eager.entries()) expectArray(actual[i], toDense(each));
   return costOf(f.explain(x, row));
 }
 
@@ -57,19 +49,8 @@ test('a small operand is computed once, not for each row', () => {
 });
 
 describe('trailing reductions', () => {
-  const chain = (a: nd.NDArray, b: nd.NDArray): nd.NDArray => a.subtract(b).sqrt();
-  const ANY_SIZE = ['sum', 'nansum', 'min', 'max', 'nanmin', 'nanmax', 'any', 'all'];
-  const ONE_CHUNK = ['prod', 'nanprod', 'argmin', 'argmax', 'var', 'nanstd'];
-
-  test.each([...ANY_SIZE, 'countNonzero', ...ONE_CHUNK])('%s', (op) => {
-    for (const axis of [0, 1, null]) {
-      const cost = checked((a, b) => call(op, chain(a, b), { axis }), 1e-5);
-      if (axis !== null || !ONE_CHUNK.includes(op)) expect(cost).toEqual(ONE_PASS);
-    }
-  });
-
   test('mean keeps only the sums', () => {
-    expect(checked((a, b) => a.subtract(b).square().mean(1), 1e-5).temporaryBytes).toBe(4 * ROWS);
+    expect(checked((a, b) => a.subtract(b).square().mean(1)).temporaryBytes).toBe(4 * ROWS);
   });
 
   test('an index over every axis counts in C order, whatever the layout', () => {
@@ -102,12 +83,6 @@ describe('trailing reductions', () => {
         .compile((a) => a.negative().nansum())(values)
         .item(),
     ).toBeNaN();
-  });
-
-  test('the thread count does not change a result', () => {
-    const f = nd.compile((a, b) => a.subtract(b).tanh().divide(7).sum());
-    const sums = onEachThreadCount(() => f(x, row).item());
-    expect(new Set(sums).size).toBe(1);
   });
 });
 

@@ -40,10 +40,10 @@ function makeInputs(kind: Kind, seed: number, valuesSeed: number): nd.NDArray[] 
   });
 }
 
-function expectSame(graph: Graph, actual: nd.NDArray[], eager: nd.NDArray[], how: string): void {
-  for (const [index, tolerance] of graph.tolerances.entries()) {
+function expectSame(actual: nd.NDArray[], eager: nd.NDArray[], how: string): void {
+  for (const index of eager.keys()) {
     const context = `${how}, result ${index}`;
-    expectArray(actual[index], toDense(eager[index]), { ...tolerance, context });
+    expectArray(actual[index], toDense(eager[index]), { context });
     if (`${actual[index].strides}` !== `${eager[index].strides}`) {
       throw new Error(`${context}: the strides are ${actual[index].strides}`);
     }
@@ -66,13 +66,13 @@ async function check(graph: Graph, inputs: nd.NDArray[], others: nd.NDArray[]): 
   const compiled = nd.compile((...args: nd.NDArray[]) => graph.evaluate([...args, captured]));
   const args = inputs.slice(0, -1);
   const eager = graph.evaluate(inputs);
-  expectSame(graph, compiled(...args), eager, 'compiled');
-  expectSame(graph, await nd.offload(() => graph.evaluate(inputs)), eager, 'offloaded');
-  expectSame(graph, await nd.offload(() => compiled(...args)), eager, 'nested');
+  expectSame(compiled(...args), eager, 'compiled');
+  expectSame(await nd.offload(() => graph.evaluate(inputs)), eager, 'offloaded');
+  expectSame(await nd.offload(() => compiled(...args)), eager, 'nested');
 
   const next = others.slice(0, -1);
   const eagerNext = tryEagerly(graph, [...next, captured]);
-  if (eagerNext) expectSame(graph, await compiled.async(...next), eagerNext, 'replayed');
+  if (eagerNext) expectSame(await compiled.async(...next), eagerNext, 'replayed');
   else await expect(compiled.async(...next)).rejects.toMatchObject({ code: 'ERR_ND_VALUE' });
 }
 

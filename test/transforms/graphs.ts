@@ -1,7 +1,7 @@
 // Seeded random expression graphs. Each step is tried eagerly, and kept if the op accepts it.
 
 import * as nd from 'stridewise';
-import { call, DTYPES, type DType, type Shape, sizeOf, type Tolerance } from '../support';
+import { call, DTYPES, type DType, type Shape, sizeOf } from '../support';
 import { Dice } from '../support/dice.mjs';
 
 type Step = (values: readonly nd.NDArray[]) => nd.NDArray;
@@ -11,8 +11,6 @@ interface Move {
   readonly step: Step;
   /** The value that the result is a view of, or is written to. */
   readonly base?: number;
-  /** Set if rounding may differ, in which case no later step uses the result. */
-  readonly tolerance?: Tolerance;
 }
 
 const words = (text: string): string[] => text.split(/\s+/);
@@ -21,20 +19,11 @@ const UNARY = words(`negative abs square sqrt exp log tanh sign floor rint recip
   logicalNot invert conj real imag log1p cbrt sinh`);
 const BINARY = words(`add add subtract subtract multiply multiply divide maximum minimum less
   equal greaterEqual power floorDivide remainder bitwiseXor leftShift logicalAnd hypot arctan2`);
-const EXACT_REDUCTIONS = words('any all countNonzero argmin argmax nanargmax');
-const ROUNDED_REDUCTIONS = words(`sum sum mean nansum nanmean prod nanprod min max nanmin nanmax
-  var std nanvar ptp`);
+const REDUCTIONS = words(`sum sum mean nansum nanmean prod nanprod min max nanmin nanmax var std
+  nanvar ptp any all countNonzero argmin argmax nanargmax`);
 const SCALARS = [0, 1, 2, 3, -1, 0.5, -2.25, 100, true, Number.NaN, { re: 1, im: -2 }];
 const SLICES = [':', ':', '::-1', '1:', ':-1', '::2', '1::3', '-2::-2', '1:2', 0, -1, null];
-const ROUNDING: Tolerance = { ulp: 4, rtol: 1e-12, atol: 1e-12 };
 const MAX_SIZE = 400_000;
-
-/** Small whole numbers and NaN, whose sums do not depend on the order of adding. */
-function wholeNumbers(x: nd.NDArray): nd.NDArray {
-  if (!/float|complex/.test(x.dtype)) return x;
-  const whole = nd.real(x).clip(-3, 4).rint();
-  return x.dtype.startsWith('complex') ? whole.multiply({ re: 1, im: 2 }) : whole;
-}
 
 export class Graph {
   readonly #dice: Dice;
@@ -53,13 +42,8 @@ export class Graph {
     this.#isTemporary = inputs.map(() => false);
     this.#usable = [...inputs.keys()].reverse();
     while (this.#moves.length < length) this.#attempt(isChain && !this.#dice.oneIn(50));
-    const rounded = [...this.#values.keys()].filter((at) => this.#moveOf(at)?.tolerance);
     const others = Array.from({ length: this.#dice.pick([0, 0, 1, 3]) }, () => this.#anyValue());
-    this.#results = [this.#values.length - 1, ...rounded, ...others];
-  }
-
-  get tolerances(): (Tolerance | undefined)[] {
-    return this.#results.map((at) => this.#moveOf(at)?.tolerance);
+    this.#results = [this.#values.length - 1, ...others];
   }
 
   evaluate(inputs: readonly nd.NDArray[]): nd.NDArray[] {
@@ -93,7 +77,7 @@ export class Graph {
       const at = this.#values.push(move.step(this.#values)) - 1;
       this.#moves.push(move);
       this.#isTemporary.push(move.base === undefined || this.#isTemporary[move.base]);
-      if (move.tolerance === undefined) this.#usable.push(at);
+      this.#usable.push(at);
     } catch (error) {
       if (!/^ERR_ND_/.test((error as { code?: string }).code ?? '')) throw error;
     }
@@ -187,18 +171,13 @@ export class Graph {
 
   #reduce(x: number): Move {
     const dice = this.#dice;
-    const { shape, dtype } = this.#values[x];
+    const { shape } = this.#values[x];
     const axes = [...shape.keys()];
     const axis = dice.pick([null, -1, 0, dice.pick(axes), axes.filter(() => dice.oneIn(2))]);
     const options = { axis, keepdims: dice.oneIn(2) };
-    const isExact = dice.oneIn(3);
-    const op = dice.pick(isExact ? EXACT_REDUCTIONS : ROUNDED_REDUCTIONS);
+    const op = dice.pick(REDUCTIONS);
     const text = `${op}(v${x}, ${JSON.stringify(options)})`;
-    const staysWhole = !/float|complex/.test(dtype) && !/mean|var|std/.test(op);
-    if (isExact || staysWhole) return { text, step: (v) => call(op, v[x], options) };
-    const prepare = (value: nd.NDArray): nd.NDArray =>
-      wholeNumbers(/int/.test(dtype) ? value.astype('float64') : value);
-    return { text, step: (v) => call(op, prepare(v[x]), options), tolerance: ROUNDING };
+    return { text, step: (v) => call(op, v[x], options) };
   }
 
   #unfused(x: number): Move | undefined {

@@ -4,9 +4,11 @@ import { kernel } from '../../runtime/kernel.js';
 import { NO_OUT } from '../support/define.js';
 import { reduction } from './define.js';
 
-export const ARGMIN = reduction(kernel('argmin'));
-export const ARGMAX = reduction(kernel('argmax'));
+const picksInCOrder = (): boolean => true;
+
+export const ARGMIN = reduction(kernel('argmin'), { picksInCOrder });
+export const ARGMAX = reduction(kernel('argmax'), { picksInCOrder });
 
 // These fail midway if they meet only NaNs.
-export const NANARGMIN = reduction(kernel('nanargmin'), { writesTo: NO_OUT });
-export const NANARGMAX = reduction(kernel('nanargmax'), { writesTo: NO_OUT });
+export const NANARGMIN = reduction(kernel('nanargmin'), { picksInCOrder, writesTo: NO_OUT });
+export const NANARGMAX = reduction(kernel('nanargmax'), { picksInCOrder, writesTo: NO_OUT });

@@ -7,7 +7,7 @@ import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import type { Kernel } from '../../runtime/kernel.js';
 import { type OutRule, primitive } from '../support/define.js';
-import type { Combiner } from '../support/fusion.js';
+import type { ReductionFusion } from '../support/fusion.js';
 import type { Apply } from '../support/primitive.js';
 
 export interface ReducedAxes {
@@ -48,20 +48,18 @@ export function withKeptAxes(result: View, { axes, keepdims }: ReducedAxes): Vie
   return result.restride(shape, strides);
 }
 
-interface ReductionRules {
-  /** See `ReductionFusion`. There is none by default. */
-  combinerFor?(result: DTypeInfo): Combiner | undefined;
+interface ReductionRules extends Partial<Omit<ReductionFusion, 'kind'>> {
   readonly writesTo?: OutRule<unknown>;
 }
 
 /** The kernel's parameters `P` are attributes too, under the same names. */
 export function reduction<P extends object | undefined>(
   fold: Kernel<P>,
-  { combinerFor = () => undefined, writesTo }: ReductionRules = {},
+  { picksInCOrder = () => false, writesTo }: ReductionRules = {},
 ): Apply<P extends object ? ReductionAttributes & P : ReductionAttributes> {
   return primitive<ReductionAttributes>({
     name: fold.name,
-    fusion: { kind: 'reduction', combinerFor },
+    fusion: { kind: 'reduction', picksInCOrder },
     writesTo,
     result: (inputs, attributes) => ({
       shape: reducedShape(inputs[0].shape, attributes),

@@ -1,7 +1,6 @@
 // What a primitive tells the fuser about the one instruction that it emits.
 
 import type { DTypeInfo } from '../../core/dtype.js';
-import type { Kernel } from '../../runtime/kernel.js';
 
 /** Each element of the output is the input's element at the same place, cast if need be. */
 export interface CopyFusion {
@@ -13,17 +12,14 @@ export interface ElementwiseFusion {
   readonly kind: 'elementwise';
 }
 
-/** What reduces the results of several chunks to one, and the dtype that they have meanwhile. */
-export interface Combiner {
-  readonly kernel: Kernel;
-  readonly dtype: DTypeInfo;
-}
-
-/** The output has size 1 on the reduced axes, and the input can be computed a chunk at a time. */
+/** The output has size 1 on the reduced axes, and the input can be computed a part at a time. */
 export interface ReductionFusion {
   readonly kind: 'reduction';
-  /** Without a combiner, all the elements behind one result must be in one chunk. */
-  combinerFor(result: DTypeInfo): Combiner | undefined;
+  /**
+   * Whether it picks one element of such an input, the first in C order where several tie. Its
+   * result is then the same in any layout. Other reductions follow the order of memory.
+   */
+  picksInCOrder(input: DTypeInfo): boolean;
 }
 
 export type Fusion = CopyFusion | ElementwiseFusion | ReductionFusion;

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "kernels/reductions/extreme.h"
+#include "kernels/reductions/reduction.h"
 #include "kernels/reductions/scalar_reducer.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -211,23 +212,22 @@ Reducer flagSearch() {
 
 // Positions count over the reduced axes in C order. With a fault, the output is partly written.
 template <Goal kGoal>
-void argExtreme(const Instruction& instruction) {
-  const View& output = instruction.output();
-  const View& input = instruction.input();
-  require(reducedCount(output, input) > 0 || output.size() == 0);
-  if (isComplex(input.dtype)) {
-    return reduce(scalarReducer<Leader<Complex128, kGoal>>(1, true), output, input);
+void argExtreme(const Reduction& reduction, const Instruction&) {
+  const DType input = reduction.inputType();
+  reduction.requireElements();
+  if (isComplex(input)) {
+    return reduction.run(scalarReducer<Leader<Complex128, kGoal>>(1, true));
   }
-  if (input.dtype == DType::kBool) return reduce(flagSearch<kGoal.isLargest>(), output, input);
-  visit(widenHalf(input.dtype), kReals,
-        [&]<class T>() { reduce(Search<T, kGoalFor<T, kGoal>>::kReducer, output, input); });
+  if (input == DType::kBool) return reduction.run(flagSearch<kGoal.isLargest>());
+  visit(widenHalf(input), kReals,
+        [&]<class T>() { reduction.run(Search<T, kGoalFor<T, kGoal>>::kReducer); });
 }
 
 void defineOps(OpTable& ops) {
-  ops.define("argmin", argExtreme<kMin>);
-  ops.define("argmax", argExtreme<kMax>);
-  ops.define("nanargmin", argExtreme<kNanMin>);
-  ops.define("nanargmax", argExtreme<kNanMax>);
+  defineReduction<argExtreme<kMin>>(ops, "argmin");
+  defineReduction<argExtreme<kMax>>(ops, "argmax");
+  defineReduction<argExtreme<kNanMin>>(ops, "nanargmin");
+  defineReduction<argExtreme<kNanMax>>(ops, "nanargmax");
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ void checkWeights(const Instruction& instruction) {
   Bool areNonzero{};
   View verdict = totals.denseAt(reinterpret_cast<std::byte*>(&areNonzero), DType::kBool);
   for (int axis = 0; axis < verdict.rank; ++axis) verdict.shape[axis] = 1;
-  reduceAll({{&verdict, 1}, {&totals, 1}, {}, {}});
+  reduceAll(Reduction(verdict, totals));
   if (!areNonzero) fail("ERR_ND_VALUE", "the weights sum to zero");
   copyView(instruction.output(), totals);
 }

@@ -74,52 +74,49 @@ struct ComplexExtreme {
 };
 
 template <bool kIsAny>
-void truth(const Instruction& instruction) {
-  require(instruction.output().dtype == DType::kBool);
+void truth(const Reduction& reduction) {
+  require(reduction.outputType() == DType::kBool);
   Reducer reducer = Folding<Extreme<uint8_t, Goal{kIsAny, false}>>::kReducer;
   reducer.element = DType::kBool;
   reducer.isSettled = [](const void* state) {
     return (*static_cast<const uint8_t*>(state) != 0) == kIsAny;
   };
-  reduce(reducer, instruction.output(), instruction.input());
+  reduction.run(reducer);
 }
 
 template <Goal kGoal>
-void extreme(const Instruction& instruction) {
-  const View& output = instruction.output();
-  const View& input = instruction.input();
-  require(reducedCount(output, input) > 0 || output.size() == 0);
-  if (output.dtype == DType::kBool) return truth<kGoal.isLargest>(instruction);
-  if (isComplex(output.dtype)) {
-    return visit(output.dtype, kComplexes, [&]<class T>() {
+void extreme(const Reduction& reduction, const Instruction&) {
+  const DType output = reduction.outputType();
+  reduction.requireElements();
+  if (output == DType::kBool) return truth<kGoal.isLargest>(reduction);
+  if (isComplex(output)) {
+    return visit(output, kComplexes, [&]<class T>() {
       using State = ComplexExtreme<T, kGoal>;
-      reduce({.element = kDTypeOf<T>,
-              .result = kDTypeOf<T>,
-              .stateBytes = sizeof(State),
-              .reduceRows = State::reduceRows,
-              .reduceColumns = State::reduceColumns,
-              .merge = mergeStates<State>,
-              .isOrdered = true,
-              .cost = 0.5},
-             output, input);
+      reduction.run({.element = kDTypeOf<T>,
+                     .result = kDTypeOf<T>,
+                     .stateBytes = sizeof(State),
+                     .reduceRows = State::reduceRows,
+                     .reduceColumns = State::reduceColumns,
+                     .merge = mergeStates<State>,
+                     .isOrdered = true,
+                     .cost = 0.5});
     });
   }
-  visit(widenHalf(output.dtype), kReals, [&]<class T>() {
-    reduce(Folding<Extreme<T, kGoalFor<T, kGoal>>>::kReducer, output, input);
-  });
+  visit(widenHalf(output), kReals,
+        [&]<class T>() { reduction.run(Folding<Extreme<T, kGoalFor<T, kGoal>>>::kReducer); });
 }
 
-void any(const Instruction& instruction) { truth<true>(instruction); }
+void any(const Reduction& reduction, const Instruction&) { truth<true>(reduction); }
 
-void all(const Instruction& instruction) { truth<false>(instruction); }
+void all(const Reduction& reduction, const Instruction&) { truth<false>(reduction); }
 
 void defineOps(OpTable& ops) {
-  ops.define("min", extreme<kMin>);
-  ops.define("max", extreme<kMax>);
-  ops.define("nanmin", extreme<kNanMin>);
-  ops.define("nanmax", extreme<kNanMax>);
-  ops.define("any", any);
-  ops.define("all", all);
+  defineReduction<extreme<kMin>>(ops, "min");
+  defineReduction<extreme<kMax>>(ops, "max");
+  defineReduction<extreme<kNanMin>>(ops, "nanmin");
+  defineReduction<extreme<kNanMax>>(ops, "nanmax");
+  defineReduction<any>(ops, "any");
+  defineReduction<all>(ops, "all");
 }
 
 }  // namespace
@@ -136,9 +133,9 @@ HWY_EXPORT(all);
 
 }  // namespace
 
-void reduceAny(const Instruction& instruction) { HWY_DYNAMIC_DISPATCH(any)(instruction); }
+void reduceAny(const Reduction& reduction) { HWY_DYNAMIC_DISPATCH(any)(reduction, {}); }
 
-void reduceAll(const Instruction& instruction) { HWY_DYNAMIC_DISPATCH(all)(instruction); }
+void reduceAll(const Reduction& reduction) { HWY_DYNAMIC_DISPATCH(all)(reduction, {}); }
 
 }  // namespace stridewise
 #endif

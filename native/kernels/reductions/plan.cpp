@@ -182,4 +182,24 @@ ReductionPlan::ReductionPlan(const Reducer& reducer, const View& to, const View&
   }
 }
 
+void ReductionPlan::narrowTo(int64_t elements) {
+  const int64_t results = std::max<int64_t>(elements / reduced.boxSize(), 1);
+  Axis& across = kept.axes[0];
+  if (across.extent <= results) return trim(kept, results);
+  across.extent = evenExtent(across.size, results);
+  kept.axes[1].extent = 1;
+}
+
+void ReductionPlan::follow(const ReductionPlan& whole) {
+  isByColumns = whole.isByColumns;
+  for (int index = 0; index < 2; ++index) {
+    reduced.axes[index].extent =
+        std::min(whole.reduced.axes[index].extent, reduced.axes[index].size);
+    kept.axes[index].extent = std::min(whole.kept.axes[index].extent, kept.axes[index].size);
+  }
+  // An axis that has shrunk to one element is gone, and another may have taken its place.
+  hasPackedRows = whole.hasPackedRows &&
+                  (!isByColumns || kept.axes[0].inputStride == whole.kept.axes[0].inputStride);
+}
+
 }  // namespace stridewise

@@ -49,6 +49,13 @@ struct ReductionPlan {
   bool hasPackedRows;
 
   ReductionPlan(const Reducer& reducer, const View& to, const View& from);
+
+  // Puts fewer results in a patch, if it has more than `elements`. Each result is still reduced in
+  // the same order.
+  void narrowTo(int64_t elements);
+
+  // For some of the results that `whole` is for: reduces each in the order that `whole` does.
+  void follow(const ReductionPlan& whole);
 };
 
 }  // namespace stridewise

@@ -276,7 +276,8 @@ struct FloatProduct {
       .finish = finish,
       .cost = kIsComplex<T> ? 0.3 : 0.08,
       .longestRow = 4 * kMaxRowLength,
-      .shortRow = kShortRow};
+      .shortRow = kShortRow,
+      .dependsOnNeighbours = true};
 };
 
 template <bool kSkipsNaN>
@@ -291,31 +292,31 @@ const Reducer& floatProduct(DType input) {
 
 // A float product may have a second input, a scalar, which is one more factor of every result.
 template <bool kSkipsNaN>
-void product(const Instruction& instruction) {
-  const View& output = instruction.output();
-  const View& input = instruction.input();
+void product(const Reduction& reduction, const Instruction& rest) {
+  const DType output = reduction.outputType();
+  const DType input = reduction.inputType();
   // A cast to these would lose the NaNs.
-  require(!kSkipsNaN || output.dtype > DType::kUint64);
-  if (output.dtype == DType::kBool) return reduceAll(instruction);
-  if (isInteger(output.dtype)) {
-    return visit(output.dtype, kIntegers,
-                 [&]<class T>() { reduce(scalarReducer<IntegerProduct<T>>(0.5), output, input); });
+  require(!kSkipsNaN || output > DType::kUint64);
+  if (output == DType::kBool) return reduceAll(reduction);
+  if (isInteger(output)) {
+    return visit(output, kIntegers,
+                 [&]<class T>() { reduction.run(scalarReducer<IntegerProduct<T>>(0.5)); });
   }
-  if (instruction.inputs.size() == 1) {
-    return reduce(floatProduct<kSkipsNaN>(input.dtype), output, input);
+  if (rest.inputs.empty()) {
+    return reduction.run(floatProduct<kSkipsNaN>(input));
   }
-  const View& initial = instruction.input(1);
+  const View& initial = rest.input();
   require(initial.rank == 0);
-  const bool turnsComplex = isComplex(initial.dtype) && !isComplex(input.dtype);
-  const Reducer& reducer = floatProduct<kSkipsNaN>(turnsComplex ? DType::kComplex128 : input.dtype);
+  const bool turnsComplex = isComplex(initial.dtype) && !isComplex(input);
+  const Reducer& reducer = floatProduct<kSkipsNaN>(turnsComplex ? DType::kComplex128 : input);
   Complex128 factor;
   castBlock(initial.dtype, reducer.result, initial.data, &factor, 1);
-  reduce(reducer, output, input, {.factor = &factor});
+  reduction.run(reducer, {.factor = &factor});
 }
 
 void defineOps(OpTable& ops) {
-  ops.define("prod", product<false>);
-  ops.define("nanprod", product<true>);
+  defineReduction<product<false>>(ops, "prod");
+  defineReduction<product<true>>(ops, "nanprod");
 }
 
 }  // namespace

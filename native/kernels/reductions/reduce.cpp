@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <optional>
 
 #include "kernels/reductions/plan.h"
-#include "kernels/reductions/reducer.h"
+#include "kernels/reductions/reduction.h"
+#include "kernels/reductions/window.h"
 #include "kernels/reductions/workspace.h"
 #include "runtime/cast.h"
 #include "runtime/copy.h"
@@ -25,7 +27,9 @@ constexpr double kNanosPerRearrangedElement = 0.15;
 struct Job {
   const Reducer& reducer;
   const ReductionPlan& plan;
-  DType input;
+  const View& input;
+  // Null if the input is stored.
+  const Producer* producer;
   DType output;
   Finishing finishing;
   int64_t leaves;
@@ -39,22 +43,30 @@ class Worker {
         plan_(job.plan),
         reducer_(job.reducer),
         levelBytes_(roundUp(plan_.kept.boxSize() * reducer_.stateBytes, kCacheLine)),
-        buffers_(bufferSizes()) {}
+        buffers_(bufferSizes()) {
+    if (job.producer != nullptr)
+      window_.emplace(plan_, job.input, *job.producer, buffers_[kWindow]);
+  }
 
   // Room for the states of one kept box.
   std::byte* states() const { return buffers_[kStates]; }
 
-  // The states of the leaves from `begin` to `end`.
-  void reduceLeaves(const Side::Box& kept, int64_t begin, int64_t end, std::byte* states,
-                    int level = 1) const {
-    if (end - begin == 1) return reduceLeaf(kept, plan_.reduced.box(begin), states);
-    const int64_t middle =
-        begin + static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(end - begin - 1)));
-    reduceLeaves(kept, begin, middle, states, level);
-    if (isSettled(kept, states)) return;
-    std::byte* later = buffers_[kStates] + level * levelBytes_;
-    reduceLeaves(kept, middle, end, later, level + 1);
-    reducer_.merge(states, later, kept.size());
+  // Writes the results of the kept boxes from `begin` to `end`.
+  void reduceBoxes(int64_t begin, int64_t end) {
+    endPatch_ = end * job_.leaves;
+    for (int64_t box = begin; box < end; ++box) {
+      const Side::Box kept = plan_.kept.box(box);
+      firstPatch_ = box * job_.leaves;
+      reduceLeaves(kept, 0, job_.leaves, states(), 1);
+      writeResults(kept, states());
+    }
+  }
+
+  // The states of one kept box, over the leaves from `begin` to `end`.
+  void reduceSubtree(int64_t box, int64_t begin, int64_t end, std::byte* states) {
+    firstPatch_ = box * job_.leaves;
+    endPatch_ = firstPatch_ + end;
+    reduceLeaves(plan_.kept.box(box), begin, end, states, 1);
   }
 
   bool isSettled(const Side::Box& kept, const std::byte* states) const {
@@ -80,31 +92,57 @@ class Worker {
   }
 
  private:
-  enum Buffer : uint8_t { kStates, kResults, kCastResults, kGathered, kCast, kBufferCount };
+  enum Buffer : uint8_t {
+    kStates,
+    kResults,
+    kCastResults,
+    kGathered,
+    kCast,
+    kWindow,
+    kBufferCount
+  };
 
   std::array<int64_t, kBufferCount> bufferSizes() const {
     const int64_t results = plan_.kept.boxSize();
     const int64_t elements = results * plan_.reduced.boxSize();
     const auto levels = static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(job_.leaves)));
-    return {(levels + 1) * levelBytes_, results * itemSize(reducer_.result),
+    return {(levels + 1) * levelBytes_,
+            results * itemSize(reducer_.result),
             results * itemSize(job_.output),
-            plan_.hasPackedRows ? 0 : elements * itemSize(job_.input),
-            job_.input == reducer_.element ? 0 : elements * itemSize(reducer_.element)};
+            plan_.hasPackedRows ? 0 : elements * itemSize(job_.input.dtype),
+            job_.input.dtype == reducer_.element ? 0 : elements * itemSize(reducer_.element),
+            job_.producer == nullptr ? 0 : Window::bytesFor(plan_, job_.input.dtype)};
   }
 
-  void reduceLeaf(const Side::Box& kept, const Side::Box& reduced, std::byte* states) const {
+  void reduceLeaves(const Side::Box& kept, int64_t begin, int64_t end, std::byte* states,
+                    int level) {
+    if (end - begin == 1) return reduceLeaf(kept, begin, states);
+    const int64_t middle =
+        begin + static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(end - begin - 1)));
+    reduceLeaves(kept, begin, middle, states, level);
+    if (isSettled(kept, states)) return;
+    std::byte* later = buffers_[kStates] + level * levelBytes_;
+    reduceLeaves(kept, middle, end, later, level + 1);
+    reducer_.merge(states, later, kept.size());
+  }
+
+  void reduceLeaf(const Side::Box& kept, int64_t leaf, std::byte* states) {
+    const Side::Box reduced = plan_.reduced.box(leaf);
+    std::byte* source = window_ ? window_->locate(firstPatch_ + leaf, endPatch_)
+                                : plan_.input + kept.inputOffset + reduced.inputOffset;
+    const Side& keptSide = window_ ? window_->kept() : plan_.kept;
+    const Side& reducedSide = window_ ? window_->reduced() : plan_.reduced;
     const bool isByColumns = plan_.isByColumns;
-    const Side& rowSide = isByColumns ? plan_.reduced : plan_.kept;
+    const Side& rowSide = isByColumns ? reducedSide : keptSide;
     const Side::Box& rows = isByColumns ? reduced : kept;
     const Side::Box& columns = isByColumns ? kept : reduced;
-    std::byte* source = plan_.input + kept.inputOffset + reduced.inputOffset;
     Patch patch{source, rowSide.axes[0].inputStride, rows.size(), columns.size(), reduced.position};
     if (!plan_.hasPackedRows) {
-      gather(source, rowSide, rows, isByColumns ? plan_.kept : plan_.reduced, columns);
+      gather(source, rowSide, rows, isByColumns ? keptSide : reducedSide, columns);
       patch.data = buffers_[kGathered];
-      patch.rowStride = patch.columns * itemSize(job_.input);
+      patch.rowStride = patch.columns * itemSize(job_.input.dtype);
     }
-    if (job_.input != reducer_.element) cast(patch);
+    if (job_.input.dtype != reducer_.element) cast(patch);
     (isByColumns ? reducer_.reduceColumns : reducer_.reduceRows)(states, patch);
   }
 
@@ -116,7 +154,7 @@ class Worker {
       int64_t from;
       int64_t to;
     };
-    const int64_t width = itemSize(job_.input);
+    const int64_t width = itemSize(job_.input.dtype);
     const int64_t rowBytes = columns.size() * width;
     Run runs[] = {{columns.extents[0], columnSide.axes[0].inputStride, width},
                   {rows.extents[0], rowSide.axes[0].inputStride, rowBytes},
@@ -138,9 +176,9 @@ class Worker {
   }
 
   void cast(Patch& patch) const {
-    const BlockKernel kernel = castKernel(job_.input, reducer_.element);
+    const BlockKernel kernel = castKernel(job_.input.dtype, reducer_.element);
     const int64_t rowBytes = patch.columns * itemSize(reducer_.element);
-    const bool isOneRun = patch.rowStride == patch.columns * itemSize(job_.input);
+    const bool isOneRun = patch.rowStride == patch.columns * itemSize(job_.input.dtype);
     for (int64_t row = 0; row < (isOneRun ? 1 : patch.rows); ++row) {
       const BlockInput run{patch.row<std::byte>(row), kPacked};
       kernel(buffers_[kCast] + row * rowBytes, &run, patch.columns * (isOneRun ? patch.rows : 1));
@@ -154,12 +192,17 @@ class Worker {
   const Reducer& reducer_;
   int64_t levelBytes_;
   Workspace<kBufferCount> buffers_;
+  std::optional<Window> window_;
+  // In the window's numbers: the first patch of this kept box, and the end of this thread's work.
+  int64_t firstPatch_ = 0;
+  int64_t endPatch_ = 0;
 };
 
 double nanosPerLeaf(const Job& job) {
-  const bool isRearranged = !job.plan.hasPackedRows || job.input != job.reducer.element;
-  const double each = kNanosPerByte * static_cast<double>(itemSize(job.input)) + job.reducer.cost +
-                      (isRearranged ? kNanosPerRearrangedElement : 0);
+  const bool isRearranged = !job.plan.hasPackedRows || job.input.dtype != job.reducer.element;
+  const double each = kNanosPerByte * static_cast<double>(itemSize(job.input.dtype)) +
+                      job.reducer.cost + (isRearranged ? kNanosPerRearrangedElement : 0) +
+                      (job.producer == nullptr ? 0 : job.producer->cost());
   const auto results = static_cast<double>(job.plan.kept.boxSize());
   const double perResult = job.plan.isByColumns ? 0.1 : 2;
   return kNanosPerPatch +
@@ -177,21 +220,20 @@ void reduceBySubtrees(const Job& job, int64_t boxes, int64_t wanted) {
     return partials[0] + (box * subtrees + subtree) * bytesEach;
   };
 
-  const Worker leader(job);
+  Worker leader(job);
   if (job.reducer.isSettled != nullptr && boxes == 1) {
     // An answer that the first patch settles is not worth waking a thread for.
     const Side::Box kept = job.plan.kept.box(0);
-    leader.reduceLeaves(kept, 0, 1, leader.states());
+    leader.reduceSubtree(0, 0, 1, leader.states());
     if (leader.isSettled(kept, leader.states())) return leader.writeResults(kept, leader.states());
   }
   const double nanosEach = nanosPerLeaf(job) * static_cast<double>(leavesEach);
   parallelFor(boxes * subtrees, nanosEach, [&](int64_t begin, int64_t end) {
-    const Worker worker(job);
+    Worker worker(job);
     for (int64_t task = begin; task < end; ++task) {
       const int64_t first = task / boxes * leavesEach;
-      worker.reduceLeaves(job.plan.kept.box(task % boxes), first,
-                          std::min(first + leavesEach, job.leaves),
-                          statesOf(task % boxes, task / boxes));
+      worker.reduceSubtree(task % boxes, first, std::min(first + leavesEach, job.leaves),
+                           statesOf(task % boxes, task / boxes));
     }
   });
 
@@ -232,28 +274,27 @@ bool reduceOneRow(const Reducer& reducer, const View& output, const View& input,
   return true;
 }
 
-}  // namespace
-
-int64_t reducedCount(const View& output, const View& input) {
-  require(output.rank == input.rank);
-  int64_t count = 1;
-  for (int axis = 0; axis < input.rank; ++axis) {
-    if (output.shape[axis] == input.shape[axis]) continue;
-    require(output.shape[axis] == 1);
-    count *= input.shape[axis];
-  }
-  return count;
+// The plan for operands that are like these, but have `rows` along axis 0.
+ReductionPlan planWithRows(const Reducer& reducer, View output, View input, int64_t rows) {
+  output.shape[0] = input.shape[0] = rows;
+  return {reducer, output, input};
 }
 
-void reduce(const Reducer& reducer, const View& output, const View& input,
-            const Finishing& finishing) {
-  const int64_t count = reducedCount(output, input);
-  if (output.size() == 0) return;
-  if (count == 0) return reduceNothing(reducer, output, finishing);
-  if (reduceOneRow(reducer, output, input, count, finishing)) return;
+}  // namespace
 
-  const ReductionPlan plan(reducer, output, input);
-  const Job job{reducer, plan, input.dtype, output.dtype, finishing, plan.reduced.boxCount()};
+void Reduction::run(const Reducer& reducer, const Finishing& finishing) const {
+  if (output_.size() == 0) return;
+  if (count_ == 0) return reduceNothing(reducer, output_, finishing);
+  const bool isPlain = producer_ == nullptr && wholeRows_ == 0;
+  if (isPlain && reduceOneRow(reducer, output_, input_, count_, finishing)) return;
+
+  ReductionPlan plan(reducer, output_, input_);
+  if (wholeRows_ > 0) plan.follow(planWithRows(reducer, output_, input_, wholeRows_));
+  if (producer_ != nullptr && !reducer.dependsOnNeighbours) {
+    plan.narrowTo(Window::largestPatch(input_.dtype));
+  }
+  const Job job{
+      reducer, plan, input_, producer_, output_.dtype, finishing, plan.reduced.boxCount()};
   const int64_t boxes = plan.kept.boxCount();
   const int64_t threads = threadLimit();
   const double nanosPerBox = nanosPerLeaf(job) * static_cast<double>(job.leaves);
@@ -261,14 +302,8 @@ void reduce(const Reducer& reducer, const View& output, const View& input,
       nanosPerBox > kMinNanosPerThread) {
     return reduceBySubtrees(job, boxes, ceilDiv(threads * kTasksPerThread, boxes));
   }
-  parallelFor(boxes, nanosPerBox, [&](int64_t begin, int64_t end) {
-    const Worker worker(job);
-    for (int64_t box = begin; box < end; ++box) {
-      const Side::Box kept = plan.kept.box(box);
-      worker.reduceLeaves(kept, 0, job.leaves, worker.states());
-      worker.writeResults(kept, worker.states());
-    }
-  });
+  parallelFor(boxes, nanosPerBox,
+              [&](int64_t begin, int64_t end) { Worker(job).reduceBoxes(begin, end); });
 }
 
 }  // namespace stridewise

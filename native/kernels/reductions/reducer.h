@@ -67,15 +67,9 @@ struct Reducer {
   int64_t longestRow = kMaxRowLength;
   // Shorter rows waste most of a vector, so the patch is transposed first.
   int64_t shortRow = 16;
+  // Whether the last bits of a state may depend on the other results in its patch.
+  bool dependsOnNeighbours = false;
 };
-
-// Reduces the axes on which `output` has size 1. The order of operations depends on the shape, the
-// strides and the dtypes, and never on the number of threads.
-void reduce(const Reducer& reducer, const View& output, const View& input,
-            const Finishing& finishing = {});
-
-// The number of elements behind each result. Requires that the shapes fit each other.
-int64_t reducedCount(const View& output, const View& input);
 
 // Half types are computed in float32.
 constexpr DType widenHalf(DType dtype) { return isHalf(dtype) ? DType::kFloat32 : dtype; }

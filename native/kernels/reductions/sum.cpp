@@ -95,50 +95,48 @@ const Reducer& floatSum(DType precision, bool isComplexSum) {
   return kSum<double, double, double, kTerm, 2>;
 }
 
-void sum(const Instruction& instruction) {
-  const View& output = instruction.output();
-  const View& input = instruction.input();
-  if (output.dtype == DType::kBool) return reduceAny(instruction);
-  const bool isWhole = isInteger(input.dtype) || input.dtype == DType::kBool;
+void sum(const Reduction& reduction, const Instruction&) {
+  const DType output = reduction.outputType();
+  const DType input = reduction.inputType();
+  if (output == DType::kBool) return reduceAny(reduction);
+  const bool isWhole = isInteger(input) || input == DType::kBool;
   // Wrapping the sum of integers is the same as summing them wrapped.
-  if (isInteger(output.dtype)) {
-    return reduce(integerSum(isWhole ? input.dtype : output.dtype), output, input);
+  if (isInteger(output)) {
+    return reduction.run(integerSum(isWhole ? input : output));
   }
-  if (isWhole && itemSize(input.dtype) <= 4 && reducedCount(output, input) <= INT32_MAX) {
-    return reduce(integerSum(input.dtype), output, input);
+  if (isWhole && itemSize(input) <= 4 && reduction.count() <= INT32_MAX) {
+    return reduction.run(integerSum(input));
   }
-  if (isHalf(input.dtype) && widenHalf(output.dtype) == DType::kFloat32) {
-    return visit(input.dtype, kHalves,
-                 [&]<class T>() { reduce(kSum<T, float, double>, output, input); });
+  if (isHalf(input) && widenHalf(output) == DType::kFloat32) {
+    return visit(input, kHalves, [&]<class T>() { reduction.run(kSum<T, float, double>); });
   }
-  const bool isComplexSum = isComplex(input.dtype) && isComplex(output.dtype);
-  reduce(floatSum<Term::kValue>(output.dtype, isComplexSum), output, input);
+  const bool isComplexSum = isComplex(input) && isComplex(output);
+  reduction.run(floatSum<Term::kValue>(output, isComplexSum));
 }
 
-void nansum(const Instruction& instruction) {
-  const View& output = instruction.output();
-  const View& input = instruction.input();
+void nansum(const Reduction& reduction, const Instruction& rest) {
+  const DType output = reduction.outputType();
+  const DType input = reduction.inputType();
   // A cast to an integer makes NaN 0.
-  if (isInteger(output.dtype)) return sum(instruction);
-  require(output.dtype != DType::kBool);
-  reduce(floatSum<Term::kValueUnlessNaN>(output.dtype, isComplex(input.dtype)), output, input);
+  if (isInteger(output)) return sum(reduction, rest);
+  require(output != DType::kBool);
+  reduction.run(floatSum<Term::kValueUnlessNaN>(output, isComplex(input)));
 }
 
-void countNonzero(const Instruction& instruction) {
-  reduce(integerSum(DType::kBool), instruction.output(), instruction.input());
+void countNonzero(const Reduction& reduction, const Instruction&) {
+  reduction.run(integerSum(DType::kBool));
 }
 
-void countNotNaN(const Instruction& instruction) {
-  const View& input = instruction.input();
-  reduce(floatSum<Term::kOneUnlessNaN>(input.dtype, isComplex(input.dtype)), instruction.output(),
-         input);
+void countNotNaN(const Reduction& reduction, const Instruction&) {
+  const DType input = reduction.inputType();
+  reduction.run(floatSum<Term::kOneUnlessNaN>(input, isComplex(input)));
 }
 
 void defineOps(OpTable& ops) {
-  ops.define("sum", sum);
-  ops.define("nansum", nansum);
-  ops.define("countNonzero", countNonzero);
-  ops.define("countNotNaN", countNotNaN);
+  defineReduction<sum>(ops, "sum");
+  defineReduction<nansum>(ops, "nansum");
+  defineReduction<countNonzero>(ops, "countNonzero");
+  defineReduction<countNotNaN>(ops, "countNotNaN");
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "runtime/instruction.h"
+#include "kernels/reductions/reduction.h"
 
 namespace stridewise {
 
-// The kernels of `any` and `all`, which are also the sum and the product of bools.
-void reduceAny(const Instruction& instruction);
-void reduceAll(const Instruction& instruction);
+// `any` and `all`, which are also the sum and the product of bools.
+void reduceAny(const Reduction& reduction);
+void reduceAll(const Reduction& reduction);
 
 }  // namespace stridewise

@@ -2,6 +2,7 @@
 // digits, or again around the mean that this gives, while it is still in the cache.
 
 #include "kernels/reductions/moments.h"
+#include "kernels/reductions/reduction.h"
 #include "kernels/reductions/scalar_reducer.h"
 #include "kernels/support/complex_math.h"
 
@@ -289,25 +290,25 @@ struct ComplexSpread {
 
 // Parameters: what to take from the count before dividing, and whether to take the square root.
 template <bool kSkipsNaN>
-void variance(const Instruction& instruction) {
-  const View& output = instruction.output();
-  const View& input = instruction.input();
-  const Finishing finishing{instruction.param("ddof"), instruction.flagParam("takesRoot")};
-  if (isComplex(input.dtype)) {
-    const bool isNarrow = input.dtype == DType::kComplex64 && itemSize(output.dtype) <= 4;
-    return reduce(isNarrow ? ComplexSpread<float, kSkipsNaN>::kReducer
-                           : ComplexSpread<double, kSkipsNaN>::kReducer,
-                  output, input, finishing);
+void variance(const Reduction& reduction, const Instruction& rest) {
+  const DType output = reduction.outputType();
+  const DType input = reduction.inputType();
+  const Finishing finishing{rest.param("ddof"), rest.flagParam("takesRoot")};
+  if (isComplex(input)) {
+    const bool isNarrow = input == DType::kComplex64 && itemSize(output) <= 4;
+    return reduction.run(isNarrow ? ComplexSpread<float, kSkipsNaN>::kReducer
+                                  : ComplexSpread<double, kSkipsNaN>::kReducer,
+                         finishing);
   }
-  const bool fitsFloat32 = input.dtype == DType::kFloat32 || itemSize(input.dtype) <= 2;
-  reduce(fitsFloat32 && itemSize(output.dtype) <= 4 ? Spread<float, kSkipsNaN>::kReducer
-                                                    : Spread<double, kSkipsNaN>::kReducer,
-         output, input, finishing);
+  const bool fitsFloat32 = input == DType::kFloat32 || itemSize(input) <= 2;
+  reduction.run(fitsFloat32 && itemSize(output) <= 4 ? Spread<float, kSkipsNaN>::kReducer
+                                                     : Spread<double, kSkipsNaN>::kReducer,
+                finishing);
 }
 
 void defineOps(OpTable& ops) {
-  ops.define("var", variance<false>, {"ddof", "takesRoot"});
-  ops.define("nanvar", variance<true>, {"ddof", "takesRoot"});
+  defineReduction<variance<false>>(ops, "var", {"ddof", "takesRoot"});
+  defineReduction<variance<true>>(ops, "nanvar", {"ddof", "takesRoot"});
 }
 
 }  // namespace

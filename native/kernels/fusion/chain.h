@@ -1,0 +1,33 @@
+// A chain of elementwise ops, as an instruction gives it: the value that each output gets, then the
+// steps, each as
+//
+//   op code (-1 to only cast), the result's dtype, argument count, arguments
+//
+// Values are numbered: the inputs first, then the steps. The last step has the chain's dtype.
+
+#pragma once
+
+#include <span>
+
+#include "runtime/pipeline.h"
+
+namespace stridewise {
+
+// A pipeline from `inputs` to `outputs`, which must outlive it.
+class Chain {
+ public:
+  Chain(std::span<const View> outputs, std::span<const View> inputs, std::span<const double> words);
+
+  const Pipeline& pipeline() const { return pipeline_; }
+
+  // The dtype of a chain that has one output.
+  static DType dtypeOf(std::span<const double> words);
+
+ private:
+  std::span<const View* const> list(std::span<const View> outputs, std::span<const View> inputs);
+
+  const View* operands_[kMaxOperands];
+  Pipeline pipeline_;
+};
+
+}  // namespace stridewise
