@@ -30,8 +30,8 @@ const LAYERS = [
   'lib/transforms',
   'lib',
   ...inside('native', ['runtime', 'blas']),
-  ...inside('native/kernels', ['support', 'math', 'fusion', 'fft']),
-  ...inside('native/kernels', [...FAMILIES.slice(1), 'linalg', 'random', 'io']),
+  ...inside('native/kernels', ['support', 'math', 'fft']),
+  ...inside('native/kernels', [...FAMILIES.slice(1), 'linalg', 'random', 'io', 'fusion']),
   'native/addon',
 ];
 
