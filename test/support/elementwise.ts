@@ -29,13 +29,19 @@ function vectorScenarios(size: number): Scenario[] {
   return [...[...sizes].map(guarded), ...beside([256 / size + 3], [])];
 }
 
+/** Rows are joined below 128 elements, and below 320 bytes of the widest dtype for each step. */
+function shortRowScenarios(size: number): Scenario[] {
+  const lengths = new Set([2, 3, 4, 7, 127, 128, 320 / size - 1, 320 / size]);
+  return [
+    ...[...lengths].flatMap((n) => beside([Math.ceil(4200 / n), n], [n])),
+    ...[3, 128].flatMap((n) => beside([70, n], [70, 1])),
+  ];
+}
+
 const BLOCK_SCENARIOS: Scenario[] = [
   ...[512, 1024, 2048, 4096].flatMap((n) => [guarded(n - 1), flat(n), guarded(n + 1)]),
   ...beside([4099], []),
   { shape: [4099], layouts: ['stepped', 'reversed'], out: 'stepped' },
-  // Short rows, on either side of 64 elements.
-  ...[2, 3, 4, 7, 63, 64, 65].flatMap((n) => beside([Math.ceil(4200 / n), n], [n])),
-  ...[3, 65].flatMap((n) => beside([70, n], [70, 1])),
   { shape: [700, 3], layouts: ['padded', 'C'], out: 'padded' },
   {
     shape: [9, 11, 3],
@@ -103,6 +109,7 @@ export function stretchCase(c: Case, turn: number): void {
   const scenarios = [
     ...vectorScenarios(size),
     ...share(BLOCK_SCENARIOS, full ? 1 : 7, turn),
+    ...share(shortRowScenarios(Math.max(size, itemSize(expected.dtype))), full ? 1 : 7, turn),
     ...share(threadScenarios(size + itemSize(expected.dtype)), full ? 1 : 41, turn),
   ];
   const gridKey = grid.map((x) => x.dtype + Buffer.from(x.bytes).toString('base64')).join();
