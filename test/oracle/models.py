@@ -1,12 +1,41 @@
-"""Distances, from SciPy, and quantization, from the formulas of ONNX's operators."""
+"""Softmax, its relatives and distances, from SciPy, and quantization, from ONNX's formulas."""
 
 import numpy as np
+from scipy import special
 from scipy.spatial import distance
 
 from oracle.dtypes import HALVES
 
 METRICS = ["euclidean", "sqeuclidean", "cityblock", "cosine", "hamming", "jaccard"]
 QUANTIZED_ARITHMETIC = ["add", "subtract", "multiply"]
+
+
+def softmax(x: np.ndarray, axis: object = -1) -> np.ndarray:
+    """In the precision of `x`, which may be long double, as are the next three."""
+    return special.softmax(x, axis) if x.size else x
+
+
+def log_softmax(x: np.ndarray, axis: object = -1) -> np.ndarray:
+    return special.log_softmax(x, axis) if x.size else x
+
+
+def logsumexp(x: np.ndarray, axis: object = None, keepdims: bool = False) -> np.ndarray:
+    if x.size == 0:
+        return np.full_like(x.sum(axis, keepdims=keepdims), -np.inf)
+    return np.asarray(special.logsumexp(x, axis, keepdims=keepdims))
+
+
+def standardized(x: np.ndarray, axis: object = -1, ddof: int = 0, epsilon: float = 0) -> np.ndarray:
+    variance = x.var(axis, ddof=ddof, keepdims=True) + epsilon
+    return np.where(variance == 0, 0, (x - x.mean(axis, keepdims=True)) / np.sqrt(variance))
+
+
+SOFTMAX_FAMILY = {
+    "softmax": softmax,
+    "logSoftmax": log_softmax,
+    "logsumexp": logsumexp,
+    "standardize": standardized,
+}
 
 
 def distances(a: np.ndarray, b: np.ndarray, metric: str) -> np.ndarray:

@@ -10,7 +10,16 @@ from compare import Near, finite_size, limits
 from draw import TAME, Draw
 from oracle.dtypes import FLOAT64, FLOATS, REALS, promote, working
 from oracle.elementwise import BINARY, COMPARISONS
-from oracle.models import METRICS, QUANTIZED_ARITHMETIC, dequantized, distances, quantized
+from oracle.models import (
+    METRICS,
+    QUANTIZED_ARITHMETIC,
+    SOFTMAX_FAMILY,
+    dequantized,
+    distances,
+    logsumexp,
+    quantized,
+    standardized,
+)
 
 BYTES = [np.dtype("int8"), np.dtype("uint8")]
 
@@ -33,32 +42,19 @@ def softmax(d: Draw, name: str) -> Case:
     axis = options.get("axis", None if name == "logsumexp" else -1)
 
     def answer() -> Near:
-        # SciPy's formulas, which it does not run in long double.
         values = wide(x if x.dtype in FLOATS else x.astype(FLOAT64))
+        exact = SOFTMAX_FAMILY[name](values, **options)
         top = values.max(axis, keepdims=True, initial=-np.inf)
-        shifted = values - (np.where(np.isfinite(top), top, 0) if name != "softmax" else top)
-        terms = np.exp(shifted)
-        total = terms.sum(axis, keepdims=True)
+        shifted = values - top
         # The lanes of a vector add a segment of 1024 terms in a row, and equal terms round alike.
-        error = 8 + min(x.size // max(total.size, 1), 1024) / 16
+        error = 8 + min(x.size // max(top.size, 1), 1024) / 16
         if name == "softmax":
             # Rounding `x - max` moves the exponential in proportion to it.
-            return float_result(
-                terms / total, x.dtype, (error + finite_size(shifted)) * terms / total
-            )
+            return float_result(exact, x.dtype, (error + finite_size(shifted)) * exact)
+        error *= 1 + logsumexp(shifted, axis, keepdims=True)
         if name == "logSoftmax":
-            return float_result(
-                shifted - np.log(total),
-                x.dtype,
-                2 * finite_size(shifted) + error * (1 + np.log(total)),
-            )
-        exact = np.where(np.isfinite(top), top + np.log(total), top)
-        shape = np.sum(terms, axis, keepdims="keepdims" in options).shape
-        return float_result(
-            exact.reshape(shape),
-            x.dtype,
-            (finite_size(top) + error * (1 + np.log(total))).reshape(shape),
-        )
+            return float_result(exact, x.dtype, 2 * finite_size(shifted) + error)
+        return float_result(exact, x.dtype, (finite_size(top) + error).reshape(exact.shape))
 
     return Case([x], options, answer, out=True)
 
@@ -67,14 +63,12 @@ def softmax(d: Draw, name: str) -> Case:
 def standardize(d: Draw, _: str) -> Case:
     x = d.array(d.dtype(REALS), d.shape(least=1, limit=2**17, empty=False))
     options = d.options(axis=d.any_axes(x.ndim), epsilon=1e-5)
-    lanes = {"axis": options.get("axis", -1), "keepdims": True}
 
     def answer() -> Near:
         values = wide(x if x.dtype in FLOATS else x.astype(FLOAT64))
-        deviations = values - values.mean(**lanes)
-        deviations -= deviations.mean(**lanes)
-        variance = (deviations**2).mean(**lanes) + options.get("epsilon", 0)
-        exact = np.where(variance == 0, 0, deviations / np.sqrt(variance))
+        # Centring first changes no true value, and keeps the digits that a large mean would take.
+        centred = values - values.mean(options.get("axis", -1), keepdims=True)
+        exact = standardized(centred, **options)
         return float_result(exact, x.dtype, 16 * (1 + np.abs(exact)))
 
     return Case([x], options, answer, out=True)
