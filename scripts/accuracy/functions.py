@@ -34,14 +34,8 @@ class Function:
         return reference(*(x.astype(np.longdouble) for x in inputs))
 
 
-SWEPT = {name: Function(name, row) for name, row in (UNARY | BINARY).items() if row.is_swept} | {
+FUNCTIONS = {
+    **{name: Function(name, row) for name, row in (UNARY | BINARY).items() if row.is_swept},
     "gelu, tanh": Function("gelu", GELU_TANH, ({"approximate": "tanh"},)),
     "power, scalar 3": Function("power", Row(lambda x: x * x * x, np.cbrt), (3,)),
-}
-
-# These lead the fixture and the page, and the rest follow in the table's order.
-FIRST = """exp exp2 expm1 log log2 log10 log1p sqrt cbrt sin cos tan arcsin arccos arctan sinh cosh
-    tanh arcsinh arccosh arctanh erf erfc lgamma sigmoid softplus gelu""".split()
-FUNCTIONS = {
-    name: SWEPT[name] for name in [*FIRST, "gelu, tanh", "power", "power, scalar 3", *SWEPT]
 }

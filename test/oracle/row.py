@@ -11,11 +11,12 @@ from oracle.dtypes import DTYPES, loop_dtypes
 
 @dataclass(frozen=True)
 class Recorded:
-    """Where the fixtures differ from the differential run. They hold a few hard values, and a
-    rounded answer with one tolerance for all of them.
+    """What the fixtures use in place of the row's own fields. They compare a few hard values with
+    NumPy's rounded answer, under one tolerance, which may need to be wider or can be tighter.
     """
 
     ulp: float | None = None
+    """By default the row's. It also decides whether the op is swept; see `Row.is_swept`."""
     complex_ulp: float | None = None
     dtypes: Sequence[np.dtype] = tuple(DTYPES)
     finite_complex: bool = False
@@ -33,7 +34,7 @@ class Row:
     complex_ulp: float = 0
     """The error allowed for complex operands, in ULP of the magnitude of the whole result."""
     domain: Domain | None = MODERATE
-    """Where the accuracy sweep samples an op that has a tolerance. None leaves the op out."""
+    """Where the accuracy sweep samples an op whose `recorded_ulp` is above 0. None leaves the op out."""
     long_double: Callable[..., np.ndarray] | None = None
     """The sweep's values for float64, if `function` computes no wider than that."""
     floor: float = 0
