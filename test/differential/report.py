@@ -64,6 +64,7 @@ class Report:
                 name for name in names if not self.compared[name] + self.differing[name]
             ],
             "Rules that the docs do not state": undocumented(),
+            "Not in docs/accuracy.md (measure.py --write adds them)": unmeasured(),
         }
         print(
             f"\nNumPy {np.__version__}, seed {seed}, {' and '.join(levels)}: {self.modes.total()} cases of {len(names) or 1} ops"
@@ -78,6 +79,4 @@ class Report:
         for title, items in faults.items():
             if items:
                 print(f"{title}: {', '.join(items)}")
-        if missing := unmeasured():
-            print(f"Not in docs/accuracy.md (measure.py --write adds them): {', '.join(missing)}")
         return int(any(faults.values()))
