@@ -4,7 +4,7 @@ import {
   expectCode,
   expectResult,
   expectSameWhenRecorded,
-  onEachThreadCount,
+  onEachTeam,
   randomDense,
   replayFamily,
   toDense,
@@ -58,7 +58,7 @@ test.each([[[1500, 400]], [[2 ** 17]], [[50021]], [[9, 10000]]])(
   'threads do not change the result for %j',
   (shape) => {
     const x = toNd(randomDense('float32', shape));
-    const [alone, ...others] = onEachThreadCount(() => nd.fft.rfftn(x));
+    const [alone, ...others] = onEachTeam(() => nd.fft.rfftn(x));
     for (const each of others) expectArray(each, toDense(alone));
   },
 );

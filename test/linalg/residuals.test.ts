@@ -1,5 +1,5 @@
 import * as nd from 'stridewise';
-import { cycle, expectValues, LAYOUTS, onEachThreadCount, place, toDense } from '../support';
+import { cycle, expectValues, LAYOUTS, onEachTeam, place, toDense } from '../support';
 import {
   adjoint,
   expectNear,
@@ -178,7 +178,7 @@ test.each(['float32', 'float64'] as const)('narrow %s matrices of several strips
 
 test('the thread count does not change the QR of a narrow matrix', () => {
   const a = random('float32', [50_000, 5]);
-  const [alone, ...others] = onEachThreadCount(() => linalg.qr(a).Q);
+  const [alone, ...others] = onEachTeam(() => linalg.qr(a).Q);
   for (const Q of others) expectAll(Q.equal(alone));
 });
 

@@ -11,19 +11,25 @@ export function withThreads<T>(count: number, run: () => T): T {
   }
 }
 
-/** The results of `run` when it may use one thread or several. Small work still runs on one. */
-export function onEachThreadCount<T>(run: () => T): T[] {
-  return [1, 2, 3].map((count) => withThreads(count, run));
-}
+/** Forces teams, so that only the size of the work decides, however few or busy the cores are. */
+const probeOn = <T>(count: number, run: () => T) =>
+  withThreads(count, () => probe(run, { teams: true }));
 
 /**
- * The results of `run` on one thread and then on a team of each size, however few or busy the cores
- * are. Fails unless such a team ran, so `run` must have enough work for the largest.
+ * The results of `run` on one thread and then on a team of each size. Fails unless such a team ran,
+ * or was leased to BLAS or LAPACK, so `run` must have enough work for the largest.
  */
 export function onEachTeam<T>(run: () => T, sizes = [2, 3]): T[] {
   return [1, ...sizes].map((size) => {
-    const { result, teams } = withThreads(size, () => probe(run, { teams: true }));
-    expect({ teamSizes: Object.keys(teams) }).toEqual({ teamSizes: size > 1 ? [`${size}`] : [] });
+    const { result, teams, leases } = probeOn(size, run);
+    const teamSizes = new Set(Object.keys(teams).map(Number));
+    if (leases > 0) teamSizes.add(size);
+    expect({ teamSizes: [...teamSizes] }).toEqual({ teamSizes: size > 1 ? [size] : [] });
     return result;
   });
+}
+
+/** As `onEachTeam`, but passes if no team ran. It is only for work that is small or serial. */
+export function onEachThreadCount<T>(run: () => T, sizes = [2, 3]): T[] {
+  return [1, ...sizes].map((size) => probeOn(size, run).result);
 }

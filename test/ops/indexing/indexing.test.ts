@@ -8,6 +8,8 @@ import {
   expectCode,
   expectValues,
   type Layout,
+  onEachTeam,
+  onEachThreadCount,
   place,
   placeOut,
   randomDense,
@@ -16,7 +18,6 @@ import {
   type Shape,
   toNd,
   WRITABLE_LAYOUTS,
-  withThreads,
 } from '../../support';
 
 interface Tables {
@@ -156,13 +157,13 @@ test('repeated indices apply in order, in every layout', () => {
   }
 });
 
-test.each([1, 3])('repeated indices apply in order on %i threads', (threads) => {
-  withThreads(threads, () => {
-    expectScatter([7, 129], 9001, 0);
-    expectScatter([601, 5], 500, 1);
-    expectScatter([5], 300_001, 0);
-    expectScatter([2, 16_385], 17, 0);
-  });
+test('repeated indices apply in order on any number of threads', () => {
+  onEachTeam(() => expectScatter([7, 129], 9001, 0), [3]);
+  onEachTeam(() => expectScatter([601, 5], 500, 1), [3]);
+  onEachTeam(() => expectScatter([5], 300_001, 0), [3]);
+  onEachTeam(() => expectScatter([2, 16_384], 17, 0), [3]);
+  // Rows above 64 KiB are scattered element by element, on one thread.
+  onEachThreadCount(() => expectScatter([2, 16_385], 17, 0), [3]);
 });
 
 test('sums of narrow floats do not stall', () => {

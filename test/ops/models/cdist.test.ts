@@ -2,7 +2,7 @@ import * as nd from 'stridewise';
 import {
   doubles,
   expectSame,
-  onEachThreadCount,
+  onEachTeam,
   randomDense,
   randomInts,
   replayFamily,
@@ -59,7 +59,7 @@ test.each([
 test.each([3, 40, 100])('points of %d coordinates are at no distance from themselves', (length) => {
   const x = toNd(randomDense('float32', [3, 300, length]));
   for (const metric of ['euclidean', 'cosine'] as const) {
-    const [first, ...others] = onEachThreadCount(() => nd.cdist(x, x, { metric }));
+    const [first, ...others] = onEachTeam(() => nd.cdist(x, x, { metric }));
     for (const each of others) expectSame(each, doubles(first), metric);
     expectSame(first.mT, doubles(first), 'transposed');
     expect(first.matrixDiagPart().max().item()).toBeLessThan(1e-15);

@@ -3,6 +3,7 @@ import {
   call,
   doubles,
   expectSame,
+  onEachTeam,
   onEachThreadCount,
   randomDense,
   replayFamily,
@@ -25,13 +26,13 @@ describe.each([1, 3, 4, 7, 8, 15, 16, 17, 4097, 100_003])('on rows of %d', (leng
 
   test('the one-pass ops give what their steps do', () => {
     const result = { scale: 0.9, zeroPoint: -4, dtype: 'int8' } as const;
-    onEachThreadCount(() => {
-      for (const name of ['add', 'subtract', 'multiply'] as const) {
-        const expected = doubles(nd.quantize(call(name, ...reals()), result));
-        expectSame(nd.quantized[name](a, b, result), expected, name);
-      }
-      expectSame(nd.quantized.greater(a, b), doubles(nd.greater(...reals())), 'greater');
-    });
+    const onThreads = length > 100_000 ? onEachTeam : onEachThreadCount;
+    for (const name of ['add', 'subtract', 'multiply'] as const) {
+      const expected = doubles(nd.quantize(call(name, ...reals()), result));
+      onThreads(() => expectSame(nd.quantized[name](a, b, result), expected, name));
+    }
+    const isGreater = doubles(nd.greater(...reals()));
+    onThreads(() => expectSame(nd.quantized.greater(a, b), isGreater, 'greater'));
   });
 });
 

@@ -3,6 +3,7 @@ import {
   call,
   doubles,
   expectSame,
+  onEachTeam,
   onEachThreadCount,
   randomDense,
   replayFamily,
@@ -53,7 +54,7 @@ describe.each([
     [40_001, 3],
   ])('%d rows of %d give the same bits on any number of threads, and alone', (rows, length) => {
     const x = toNd(randomDense(dtype, [rows, length])).divide(16);
-    const [first, ...others] = onEachThreadCount(() => applyAll(x));
+    const [first, ...others] = onEachTeam(() => applyAll(x));
     for (const results of others) {
       for (const [i, each] of results.entries()) expectSame(each, doubles(first[i]), `op ${i}`);
     }
@@ -92,7 +93,8 @@ test.each(['softmax', 'logSoftmax'] as const)('%s of channels is that of packed 
   for (const [turn, shape] of shapes.entries()) {
     const x = toNd(randomDense(turn % 2 ? 'float64' : 'float32', shape));
     const expected = doubles(call(name, x.mT.copy()).mT);
-    onEachThreadCount(() => expectSame(call(name, x, 1), expected, `${shape}`));
+    const onThreads = x.size > 100_000 ? onEachTeam : onEachThreadCount;
+    onThreads(() => expectSame(call(name, x, 1), expected, `${shape}`));
     const out = nd.empty(shape.toReversed(), { dtype: x.dtype }).T;
     expectSame(call(name, x, { axis: 1, out }), expected, `${shape} into another layout`);
     expectSame(call(name, x, { axis: 1, out: x }), expected, `${shape} in place`);

@@ -8,6 +8,7 @@ import {
   expectCode,
   expectValues,
   LAYOUTS,
+  onEachTeam,
   onEachThreadCount,
   place,
   randomInts,
@@ -194,10 +195,8 @@ test('a bool product stops early only where it has found a true term', () => {
   }
 });
 
-describe.each([1, 2, 3, 4])('with %d threads', (threads) => {
-  const before = nd.getNumThreads();
-  beforeAll(() => nd.setNumThreads(threads));
-  afterAll(() => nd.setNumThreads(before));
+describe('on one to four threads', () => {
+  const TEAMS = [2, 3, 4];
 
   test.each(['float32', 'complex128'] as const)('the pieces of a %s product fit', (dtype) => {
     const shapes = [
@@ -213,7 +212,9 @@ describe.each([1, 2, 3, 4])('with %d threads', (threads) => {
         // Freivalds' check, since all the terms would take too long.
         const probe = integers([columns, 1], 3, dtype);
         const expected = toDense(reference(a, reference(b, probe)));
-        expectArray(reference(a.matmul(b), probe), expected, { anyZero: true });
+        for (const product of onEachTeam(() => a.matmul(b), TEAMS)) {
+          expectArray(reference(product, probe), expected, { anyZero: true });
+        }
       });
     }
   });
@@ -225,21 +226,24 @@ describe.each([1, 2, 3, 4])('with %d threads', (threads) => {
     [31, 40],
     [32, 40],
     [170, 200],
+    [300, 200],
     [40, 5000],
   ])('[%d, %d] times its transpose is exactly symmetric', (rows, depth) => {
+    const onThreads = rows * depth > 50_000 ? onEachTeam : onEachThreadCount;
+    const gramsOf = (x: nd.NDArray) => onThreads(() => x.matmul(x.T), TEAMS);
     for (const order of ['C', 'F'] as const) {
       const whole = integers([rows, depth], 4, 'float64').copy({ order });
-      expectArray(whole.matmul(whole.T), toDense(whole.matmul(whole.T.copy())), { anyZero: true });
-      const inexact = whole.divide(7).copy({ order });
-      const gram = inexact.matmul(inexact.T);
-      expectArray(gram.T, toDense(gram));
+      const expected = toDense(whole.matmul(whole.T.copy()));
+      for (const gram of gramsOf(whole)) expectArray(gram, expected, { anyZero: true });
+      for (const gram of gramsOf(whole.divide(7).copy({ order })))
+        expectArray(gram.T, toDense(gram));
     }
   });
 });
 
 test('the thread count does not change a product with a vector', () => {
   const matrix = integers([700, 5000], 5, 'float32').divide(7);
-  const [alone, ...others] = onEachThreadCount(() =>
+  const [alone, ...others] = onEachTeam(() =>
     [matrix.matmul(matrix.get(0)), matrix.get(':', 0).matmul(matrix)].map(toDense),
   );
   expect(others).toEqual([alone, alone]);

@@ -1,5 +1,13 @@
 import * as nd from 'stridewise';
-import { call, expectValues, randomDense, toDense, toNd } from '../../support';
+import {
+  call,
+  expectValues,
+  onEachTeam,
+  onEachThreadCount,
+  randomDense,
+  toDense,
+  toNd,
+} from '../../support';
 
 const { abs } = Math;
 
@@ -103,13 +111,10 @@ test('a wider out gets every digit', () => {
 });
 
 describe('no result depends on the number of threads', () => {
-  const threads = nd.getNumThreads();
-  afterEach(() => nd.setNumThreads(threads));
-
   test.each(['sum', 'prod', 'var', 'nanmean', 'argmax', 'cumsum'])('%s', (name) => {
     for (const dtype of ['float32', 'float64'] as const) {
       nd.scope(() => {
-        const flat = toNd(randomDense(dtype, [3 * 7 * 41 * 601])).divide(47.1);
+        const flat = toNd(randomDense(dtype, [3 * 7 * 61 * 601])).divide(47.1);
         const views = [
           [-1, 3],
           [601, -1],
@@ -117,10 +122,11 @@ describe('no result depends on the number of threads', () => {
         ].map((shape) => flat.reshape(shape));
         for (const x of [...views, views[1].get('::2', '1:').T]) {
           for (const axis of [0, 1, null]) {
-            const [alone, ...others] = [1, 2, 5].map((count) => {
-              nd.setNumThreads(count);
-              return Buffer.from(toDense(call(name, x, axis)).bytes);
-            });
+            // A scan shares out its lanes, and these have one or three.
+            const isSerial = name === 'cumsum' && (axis === null || (axis === 0 && x === views[0]));
+            const onThreads = isSerial ? onEachThreadCount : onEachTeam;
+            const results = onThreads(() => call(name, x, axis), [2, 5]);
+            const [alone, ...others] = results.map((each) => Buffer.from(toDense(each).bytes));
             expect(others.map((bytes) => bytes.equals(alone))).toEqual([true, true]);
           }
         }

@@ -1,12 +1,5 @@
 import * as nd from 'stridewise';
-import {
-  doubles,
-  expectSame,
-  onEachThreadCount,
-  randomDense,
-  replayFamily,
-  toNd,
-} from '../../support';
+import { doubles, expectSame, onEachTeam, randomDense, replayFamily, toNd } from '../../support';
 import { PATTERNS } from './patterns';
 
 replayFamily('quantile');
@@ -31,7 +24,7 @@ test.each(Object.keys(PATTERNS))('long %s lanes give the quantiles of their sort
 test('many lanes give their medians on any number of threads', () => {
   const x = toNd(randomDense('int16', [9, 20_001]));
   const expected = doubles(x.sort(0).get(4));
-  for (const got of onEachThreadCount(() => x.median(0))) expectSame(got, expected, 'median');
+  for (const got of onEachTeam(() => x.median(0))) expectSame(got, expected, 'median');
 });
 
 test('out may be part of the input', () => {

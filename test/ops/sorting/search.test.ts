@@ -3,6 +3,7 @@ import {
   doubles,
   expectCode,
   expectSame,
+  onEachTeam,
   onEachThreadCount,
   randomInts,
   replayFamily,
@@ -14,25 +15,27 @@ describe.each([15, 16, 17, 257, 513, 200_003])('%d values', (count) => {
   const values = randomInts(count, 1000, count);
   const evens = nd.arange(0, 1002, 2);
   const each = (rule: (value: number) => number) => Float64Array.from(values, rule);
+  const onThreads = count > 100_000 ? onEachTeam : onEachThreadCount;
+  const check = (run: () => nd.NDArray, expected: Float64Array, name: string) => {
+    for (const got of onThreads(run)) expectSame(got, expected, name);
+  };
 
   test('are located on any number of threads', () => {
-    onEachThreadCount(() => {
-      expectSame(
-        evens.searchsorted(values),
-        each((v) => (v + 1) >> 1),
-        'searchsorted',
-      );
-      expectSame(
-        nd.digitize(values, evens.get('::-1')),
-        each((v) => 500 - (v >> 1)),
-        'digitize',
-      );
-      expectSame(
-        nd.interp(values, evens, evens.multiply(3)),
-        each((v) => 3 * v),
-        'interp',
-      );
-    });
+    check(
+      () => evens.searchsorted(values),
+      each((v) => (v + 1) >> 1),
+      'searchsorted',
+    );
+    check(
+      () => nd.digitize(values, evens.get('::-1')),
+      each((v) => 500 - (v >> 1)),
+      'digitize',
+    );
+    check(
+      () => nd.interp(values, evens, evens.multiply(3)),
+      each((v) => 3 * v),
+      'interp',
+    );
   });
 
   test('are counted on any number of threads', () => {
@@ -41,11 +44,9 @@ describe.each([15, 16, 17, 257, 513, 200_003])('%d values', (count) => {
       ones[value]++;
       pairs[value >> 1]++;
     }
-    onEachThreadCount(() => {
-      expectSame(nd.bincount(values, { minlength: 1000 }), ones, 'bincount');
-      expectSame(nd.histogram(values, { bins: 500, range: [0, 1000] }).hist, pairs, 'equal bins');
-      expectSame(nd.histogram(values, { bins: evens }).hist, pairs, 'edges');
-    });
+    check(() => nd.bincount(values, { minlength: 1000 }), ones, 'bincount');
+    check(() => nd.histogram(values, { bins: 500, range: [0, 1000] }).hist, pairs, 'equal bins');
+    check(() => nd.histogram(values, { bins: evens }).hist, pairs, 'edges');
   });
 });
 
@@ -61,7 +62,8 @@ test.each([0.25, 1, 7.5, 40])('interp walks values that ascend by %d, past both 
   const x = nd.arange(-100, 3100, step);
   // Descending values are each searched for.
   const wanted = nd.interp(x.flip(), xp, fp, { left: -1, right: -2 }).flip();
-  onEachThreadCount(() =>
+  const onThreads = x.size > 10_000 ? onEachTeam : onEachThreadCount;
+  onThreads(() =>
     expectSame(nd.interp(x, xp, fp, { left: -1, right: -2 }), doubles(wanted), 'interp'),
   );
 });

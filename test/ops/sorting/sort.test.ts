@@ -2,6 +2,7 @@ import * as nd from 'stridewise';
 import {
   doubles,
   expectSame,
+  onEachTeam,
   onEachThreadCount,
   randomDense,
   randomInts,
@@ -126,23 +127,25 @@ test('partition works along any axis, on complex numbers and with many ranks', (
 });
 
 test.each([
-  [1, 300_001],
-  [3, 40_000],
-  [20_001, 5],
-  [70, 1000],
-])('%d rows of %d give one answer on any number of threads', (rows, length) => {
+  [1, 300_001, onEachTeam],
+  [3, 40_000, onEachThreadCount],
+  [3, 100_001, onEachTeam],
+  [20_001, 5, onEachTeam],
+  [70, 1000, onEachTeam],
+])('%d rows of %d give one answer on any number of threads', (rows, length, onThreads) => {
   const x = toNd(randomDense('int16', [rows, length]));
-  const results = onEachThreadCount(() => [
-    x.sort(),
-    x.argsort(),
-    x.topK(2).indices,
-    x.partition(length >> 1),
-    x.argpartition(length >> 1),
-  ]);
-  for (const result of results.slice(1)) {
-    for (const [i, each] of result.entries()) expectSame(each, doubles(results[0][i]), `op ${i}`);
+  const ops = [
+    () => x.sort(),
+    () => x.argsort(),
+    () => x.topK(2).indices,
+    () => x.partition(length >> 1),
+    () => x.argpartition(length >> 1),
+  ];
+  for (const [i, run] of ops.entries()) {
+    const [alone, ...others] = onThreads(run);
+    for (const each of others) expectSame(each, doubles(alone), `op ${i}`);
   }
-  expectSame(results[0][0].get(-1), doubles(x.get(-1)).sort(), 'last row');
+  expectSame(x.sort().get(-1), doubles(x.get(-1)).sort(), 'last row');
 });
 
 test('argsort of narrow keys holds at the ends of a dtype, and in every row', () => {
