@@ -143,10 +143,12 @@ test.each(DTYPE_PER_SIZE)('take of %s with short, long and strided inner axes', 
 });
 
 test('take on several threads', () => {
-  expectTake(randomDense('float32', [1000]), 300_001, 0);
-  expectTake(randomDense('float32', [100, 129]), 9001, 0);
-  expectTake(randomDense('uint8', [90_001, 3]), 3, 1);
-  for (const length of [16_384, 16_385]) expectTake(randomDense('float32', [3, length]), 17, 0);
+  onEachTeam(() => expectTake(randomDense('float32', [1000]), 300_001, 0), [3]);
+  onEachTeam(() => expectTake(randomDense('float32', [100, 129]), 9001, 0), [3]);
+  onEachTeam(() => expectTake(randomDense('uint8', [90_001, 3]), 3, 1), [3]);
+  for (const length of [16_384, 16_385]) {
+    onEachTeam(() => expectTake(randomDense('float32', [3, length]), 17, 0), [3]);
+  }
 });
 
 test('repeated indices apply in order, in every layout', () => {
