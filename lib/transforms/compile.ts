@@ -10,7 +10,7 @@ import { stack } from '../primitives/support/stack.js';
 import { STARTS_A_JOB, startingAsync } from '../runtime/async-op.js';
 import { namingErrors, op } from '../runtime/op.js';
 import { explain } from './program/explain.js';
-import { Recording } from './trace/recording.js';
+import { Recording, type Traceable } from './trace/recording.js';
 import { Signature, viewsMatching } from './trace/signature.js';
 import { Trace } from './trace/trace.js';
 
@@ -42,10 +42,10 @@ function viewIfArray(value: object): View | undefined {
 
 /** The recordings of one function, most recently used first. */
 class Recordings {
-  readonly #fn: (...args: unknown[]) => unknown;
+  readonly #fn: Traceable;
   readonly #recent: Recording[] = [];
 
-  constructor(fn: (...args: unknown[]) => unknown) {
+  constructor(fn: Traceable) {
     this.#fn = fn;
   }
 
@@ -57,7 +57,7 @@ class Recordings {
     const recent = this.#recent;
     const known = recent.find(({ parts }) => signature.matches(parts));
     const isCurrent = known?.captures.areCurrent();
-    const recording = known && isCurrent ? known : new Recording(this.#fn, signature, known);
+    const recording = known && isCurrent ? known : Recording.of(this.#fn, signature, known);
     if (recording === recent[0]) return recording;
     if (!isCurrent) known?.release();
     // Only now, since a function that calls itself has changed the list.
@@ -81,7 +81,7 @@ export const compile = op(
     fn: (...args: Args) => Result,
   ): Compiled<Args, Result> => {
     if (typeof fn !== 'function') fail('ERR_ND_ARGUMENT', `expected a function, got ${show(fn)}`);
-    const recordings = new Recordings(fn as (...args: unknown[]) => unknown);
+    const recordings = new Recordings(fn as Traceable);
     const entry =
       <T>(use: (recording: Recording, views: readonly View[]) => T) =>
       (...args: unknown[]): T =>
@@ -106,7 +106,7 @@ export const compile = op(
     return Object.assign(compiled, {
       async: (...args: unknown[]): Promise<unknown> =>
         startingAsync('compile', STARTS_A_JOB, () => startJob(...args)),
-      explain: entry((recording) => explain(recording.program)),
+      explain: entry((recording, views) => explain(recording.programFor(views))),
     }) as Compiled<Args, Result>;
   },
 );

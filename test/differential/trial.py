@@ -30,14 +30,15 @@ class Trial:
         except REFUSALS as refusal:
             self.expected = refusal
 
-        traced = [] if case.eager or case.writes else ["compile", "offload"]
+        # A job may not write to its inputs.
+        traced = [] if case.eager else ["compile"] if case.writes else ["compile", "offload"]
         self.mode = draw.choice(
             ["function"] * 7 + ["method"] * 3 * case.method + traced * (8 if name == "fused" else 1)
         )
         self.written = case.args[0] if case.writes else None
         if (
             case.out
-            and self.mode not in traced
+            and self.mode != "offload"
             and array_of(self.expected) is not None
             and draw.chance(0.3)
         ):

@@ -51,7 +51,7 @@ async function checkCase(c: Case, runner: (typeof RUNNERS)[string]): Promise<voi
   let traced = await outcomeOf(() => runner(body, operandsOf(c)));
 
   if (refusal(traced)?.includes('cannot write')) {
-    // The op changes its array, which must then be made inside.
+    // The op changes its array, which a job must then make for itself.
     body = ([[first, ...rest], options]) => {
       const target = nd.copy(first as nd.NDArray);
       return [invoke(c, [[target, ...rest], options]), target];

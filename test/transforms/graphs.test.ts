@@ -82,7 +82,7 @@ test.each(KINDS)(
     for (let seed = 0; seed < kind.count * ROUNDS; seed++) {
       const inputs = makeInputs(kind, seed, seed);
       const steps = 1 + new Dice(seed).below(kind.steps);
-      const graph = new Graph(seed, inputs, steps, kind.isChain ?? false);
+      const graph = new Graph(seed, inputs, steps, kind);
       try {
         await check(graph, inputs, makeInputs(kind, seed, seed + 1000));
       } catch (cause) {

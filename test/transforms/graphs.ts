@@ -25,17 +25,26 @@ const SCALARS = [0, 1, 2, 3, -1, 0.5, -2.25, 100, true, Number.NaN, { re: 1, im:
 const SLICES = [':', ':', '::-1', '1:', ':-1', '::2', '1::3', '-2::-2', '1:2', 0, -1, null];
 const MAX_SIZE = 400_000;
 
+interface Style {
+  /** Nearly every step is elementwise, and takes the one before. */
+  readonly isChain?: boolean | undefined;
+  /** Many steps are writes, and most of those are to the inputs. */
+  readonly writesInputs?: boolean | undefined;
+}
+
 export class Graph {
   readonly #dice: Dice;
   readonly #inputCount: number;
+  readonly #writesInputs: boolean;
   readonly #values: nd.NDArray[];
   readonly #isTemporary: boolean[];
   readonly #usable: number[];
   readonly #moves: Move[] = [];
   readonly #results: number[];
 
-  /** With `isChain`, nearly every step is elementwise, and takes the one before. */
-  constructor(seed: number, inputs: readonly nd.NDArray[], length: number, isChain: boolean) {
+  constructor(seed: number, inputs: readonly nd.NDArray[], length: number, style: Style) {
+    const { isChain = false, writesInputs = false } = style;
+    this.#writesInputs = writesInputs;
     this.#dice = new Dice(seed);
     this.#inputCount = inputs.length;
     this.#values = [...inputs];
@@ -72,7 +81,8 @@ export class Graph {
     const x = isChain || !dice.oneIn(3) ? (this.#usable.at(-1) as number) : this.#anyValue();
     const kind = dice.below(isChain ? 10 : 20);
     try {
-      const move = this.#choose(kind, x, isChain);
+      const writesInput = this.#writesInputs && dice.oneIn(3);
+      const move = writesInput ? this.#writeInput(x, isChain) : this.#choose(kind, x, isChain);
       if (move === undefined) return;
       const at = this.#values.push(move.step(this.#values)) - 1;
       this.#moves.push(move);
@@ -153,7 +163,11 @@ export class Graph {
   #write(x: number): Move | undefined {
     const dice = this.#dice;
     const target = dice.oneIn(2) ? x : this.#anyValue();
-    if (!this.#isTemporary[target]) return undefined;
+    return this.#isTemporary[target] || this.#writesInputs ? this.#writeTo(target, x) : undefined;
+  }
+
+  #writeTo(target: number, x: number): Move {
+    const dice = this.#dice;
     const index = dice.oneIn(2) ? ['...'] : this.#index(this.#values[target].shape);
     const into = `v${target}${JSON.stringify(index)}`;
     const y = this.#anyValue();
@@ -167,6 +181,30 @@ export class Graph {
     return write(`${into} = ${op}(v${x}[the same], v${y}[the same])`, (v) =>
       call(op, v[x].get(...index), v[y].get(...index), { out: v[target].get(...index) }),
     );
+  }
+
+  #writeInput(x: number, isChain: boolean): Move {
+    const dice = this.#dice;
+    const at = dice.below(this.#inputCount);
+    const y = this.#anyValue();
+    const write = (text: string, step: Step): Move => ({ text: `v${at} ${text}`, step, base: at });
+    const writes = [
+      write(`= v${x}`, (v) => v[at].set('...', v[x])),
+      write(`+= v${x}`, (v) => v[at].add(v[x], { out: v[at] })),
+      this.#writeTo(at, x),
+      write(`[1:] = v${x}[:-1]`, (v) => v[at].set('1:', v[x].get(':-1'))),
+      write(`[v${x} > 0] = 2`, (v) => v[at].set(v[x].greater(0), 2)),
+      write(`[[1, 0]] = v${x}[:2]`, (v) => v[at].set([1, 0], v[x].get(':2'))),
+      write(`[[1, 1]] += v${x}[:2]`, (v) =>
+        nd.scatter(v[at], [1, 1], v[x].get(':2'), { op: 'add', out: v[at] }),
+      ),
+      write(`= roll(v${x}, 1)`, (v) => v[x].roll(1, { out: v[at] })),
+      write(`[0] = argmax(v${x}, 0)`, (v) => v[x].argmax({ axis: 0, out: v[at].get(0, '...') })),
+      write(`= concat([v${x}[1:], v${y}[:1]])`, (v) =>
+        nd.concat([v[x].get('1:'), v[y].get(':1')], { out: v[at] }),
+      ),
+    ];
+    return dice.pick(isChain || dice.oneIn(2) ? writes.slice(0, 3) : writes);
   }
 
   #reduce(x: number): Move {

@@ -6,7 +6,6 @@ import { expectCode } from '../support';
 
 const outside = nd.array([1, 2, 3]);
 const READ = /return the array and read it afterwards/;
-const WRITE = /write to a copy\(\)/;
 
 const CASES: [string, (x: nd.NDArray) => unknown, RegExp][] = [
   ['item', (x) => x.sum().item(), READ],
@@ -24,11 +23,11 @@ const CASES: [string, (x: nd.NDArray) => unknown, RegExp][] = [
   ['unique', (x) => nd.unique(x), /call it outside/],
   ['a random draw', () => nd.random.defaultRng(1).random([2]), /draw outside/],
   ['sharesMemory', (x) => nd.sharesMemory(x, outside), /call it outside/],
-  ['set on an input', (x) => x.set(0, 1), WRITE],
-  ['fill on a view of an input', (x) => x.get('1:').fill(0), WRITE],
-  ['out on a captured array', (x) => x.add(1, { out: outside }), WRITE],
-  ['out on a typed array', (x) => x.add(1, { out: nd.asarray(new Float64Array(3)) }), WRITE],
-  ['a write in a nested function', (x) => nd.compile((y) => y.fill(0))(x.copy()), WRITE],
+  [
+    'a write to a typed array that the function makes',
+    (x) => x.add(1, { out: nd.asarray(new Float64Array(3)) }),
+    /write to (an array from zeros|a copy)\(\)/,
+  ],
   ['offload', (x) => nd.offload(() => x), /call the function directly/],
   ['async', (x) => nd.compile((y) => y).async(x), /call the function directly/],
 ];
@@ -38,6 +37,21 @@ test.each(CASES)('%s', async (_name, body, advice) => {
   expect(expectCode(() => nd.compile(body)(x), 'ERR_ND_TRACE')).toMatch(advice);
   const refusal = { code: 'ERR_ND_TRACE', message: expect.stringMatching(advice) };
   await expect(nd.offload(() => body(x))).rejects.toMatchObject(refusal);
+  expect(x.add(outside).toArray()).toEqual([5, 7, 9]);
+});
+
+const WRITES: [string, (x: nd.NDArray) => unknown][] = [
+  ['set on an input', (x) => x.set(0, 1)],
+  ['fill on a view of an input', (x) => x.get('1:').fill(0)],
+  ['out on a captured array', (x) => x.add(1, { out: outside })],
+  ['a write in a nested function', (x) => nd.compile((y) => y.fill(0))(x)],
+];
+
+test.each(WRITES)('a job refuses %s', async (_name, body) => {
+  const x = nd.array([4, 5, 6]);
+  const message = expect.stringMatching(/function directly, or write to a copy\(\)/);
+  await expect(nd.offload(() => body(x))).rejects.toMatchObject({ code: 'ERR_ND_TRACE', message });
+  await expect(nd.compile(body).async(x)).rejects.toMatchObject({ code: 'ERR_ND_TRACE', message });
   expect(x.add(outside).toArray()).toEqual([5, 7, 9]);
 });
 

@@ -9,7 +9,7 @@ import { dotsAlongLast, multiplied } from '../products/matmul.js';
 import { SUM } from '../reductions/sum.js';
 import { scalarView } from '../support/constants.js';
 import { densify } from '../support/copy.js';
-import { primitive } from '../support/define.js';
+import { OUT_APART_FROM_INPUTS, primitive } from '../support/define.js';
 import { writePacked } from '../support/rows.js';
 import { transposed } from '../support/views.js';
 
@@ -36,14 +36,11 @@ const PRODUCT_METRICS: readonly Metric[] = ['euclidean', 'sqeuclidean', 'cosine'
 const MIN_PRODUCT_POINTS = 256;
 const MIN_PRODUCT_COORDINATES = 64;
 
-function suitsProduct(target: View, a: View, b: View, metric: Metric): boolean {
+function suitsProduct(a: View, b: View, metric: Metric): boolean {
   return (
     Math.min(a.shape[a.rank - 2], b.shape[b.rank - 2]) >= MIN_PRODUCT_POINTS &&
     a.shape[a.rank - 1] >= MIN_PRODUCT_COORDINATES &&
-    PRODUCT_METRICS.includes(metric) &&
-    // The product is written to the target before the points are read again.
-    !a.storage.mayOverlap(target.storage) &&
-    !b.storage.mayOverlap(target.storage)
+    PRODUCT_METRICS.includes(metric)
   );
 }
 
@@ -77,7 +74,7 @@ function measure(target: View, a: View, b: View, metric: Metric): void {
   const dtype = comparesBits ? common : target.dtype;
   const left = densify(a, dtype);
   const right = b === a ? left : densify(b, dtype);
-  if (suitsProduct(target, left, right, metric)) measureByProduct(target, left, right, metric);
+  if (suitsProduct(left, right, metric)) measureByProduct(target, left, right, metric);
   else emit(comparesBits ? HAMMING_OF_BITS : KERNELS[metric], [target], [left, right]);
 }
 
@@ -87,6 +84,8 @@ function measure(target: View, a: View, b: View, metric: Metric): void {
  */
 export const CDIST = primitive<{ metric: Metric; dtype: DTypeInfo }>({
   name: 'cdist',
+  // A product is written to the target before the points are read again.
+  writesTo: OUT_APART_FROM_INPUTS,
   result([{ shape: a }, { shape: b }], { dtype }) {
     const batch = broadcastPair(a.slice(0, -2), b.slice(0, -2));
     return { shape: [...batch, a[a.length - 2], b[b.length - 2]], dtype };

@@ -2,11 +2,7 @@ import type { DTypeInfo } from '../../core/dtype.js';
 import { withEntry } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { copyInto } from '../support/assign.js';
-import { type OutRule, primitive } from '../support/define.js';
-
-/** The inputs are copied one by one, so one copy must not overwrite what a later one reads. */
-export const OUT_APART_FROM_INPUTS: OutRule<unknown> = (out, { dtype }, _, inputs) =>
-  out.dtype === dtype && !inputs.some(({ storage }) => storage.mayOverlap(out.storage));
+import { OUT_APART_FROM_INPUTS, primitive } from '../support/define.js';
 
 /** The inputs' shapes differ only on `axis`. They are cast to `dtype`. */
 export const CONCATENATE = primitive<{ axis: number; dtype: DTypeInfo }>({

@@ -23,6 +23,13 @@ export const ANY_OUT: OutRule<unknown> = () => true;
 export const OUT_OF_SAME_DTYPE: OutRule<unknown> = (out, { dtype }) => out.dtype === dtype;
 export const PACKED_OUT: OutRule<unknown> = (out, { dtype }) =>
   out.dtype === dtype && out.isDense();
+/**
+ * For a lowering that still reads its inputs after its first write. Both storages are asked, since
+ * only a compiled function's argument knows that it may be any array in a later call.
+ */
+export const OUT_APART_FROM_INPUTS: OutRule<unknown> = ({ dtype, storage }, type, _, inputs) =>
+  dtype === type.dtype &&
+  !inputs.some((input) => input.storage.mayOverlap(storage) || storage.mayOverlap(input.storage));
 /** For a lowering that can fail midway, or that writes before it has read all its inputs. */
 export const NO_OUT: OutRule<unknown> = () => false;
 

@@ -5,7 +5,7 @@ import type { View } from '../../core/view.js';
 import type { Fusion } from '../../primitives/support/fusion.js';
 import type { Kernel } from '../../runtime/kernel.js';
 
-/** Memory that the program writes, or else reads from an argument or a captured storage. */
+/** Memory that the program allocates, or else an *input*: an argument or a captured storage. */
 export interface Slot {
   readonly byteLength: number;
   readonly argument?: number;
@@ -38,6 +38,10 @@ export interface Instruction {
 
 export function isInput(slot: Slot): boolean {
   return slot.argument !== undefined || slot.captured !== undefined;
+}
+
+export function writesInput({ outputs }: Instruction): boolean {
+  return outputs.some(({ slot }) => isInput(slot));
 }
 
 export function isElementwise({ fusion }: Pick<Instruction, 'fusion'>): boolean {

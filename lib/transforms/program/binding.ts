@@ -19,6 +19,14 @@ export function placementOf(slot: Slot, args: readonly Placement[]): Placement |
   return slot.captured && { storage: slot.captured, shift: 0 };
 }
 
+/**
+ * A storage that is about to be written moves if it is borrowed, by a job for instance. So this must
+ * come before any input is placed.
+ */
+function prepareWrites({ written }: Program, args: readonly Placement[]): void {
+  for (const slot of written) placementOf(slot, args)?.storage.forWriting();
+}
+
 /** How many of the latest handles a new one is compared with. */
 const RECENT_HANDLES = 4;
 
@@ -44,6 +52,7 @@ export class Binding {
   constructor(program: Program, args: readonly Placement[], timing: Timing) {
     const { buffers } = program;
     for (const { slot } of buffers) if (slot) placementOf(slot, args)?.storage.check();
+    prepareWrites(program, args);
     this.#program = program;
     this.#held = new Array(buffers.length);
     if (places.length <= 2 * buffers.length) {
@@ -102,7 +111,7 @@ export class Binding {
     const { storage, shift } = input;
     const start = shift + plan.begin;
     if (!isolated || storage.isShared) {
-      this.#place(index, storage.forReading(), start);
+      this.#place(index, plan.isWritten ? storage.forWriting() : storage.forReading(), start);
       return;
     }
     const borrowed = storage.borrow();

@@ -9,6 +9,8 @@ export interface BufferPlan {
   /** The bytes of the slot that the program touches. Only an input's start after 0. */
   begin: number;
   end: number;
+  /** Whether it is an input that the program changes. */
+  isWritten: boolean;
 }
 
 /** The widest alignment that a dtype needs. */
@@ -42,7 +44,8 @@ export function planBuffers(
 ): Map<Slot, BufferPlan> {
   const plans = new Map<Slot, BufferPlan>();
   const lastUse = new Map<Slot, Instruction>();
-  for (const slot of kept) plans.set(slot, { slot, begin: 0, end: slot.byteLength });
+  for (const slot of kept)
+    plans.set(slot, { slot, begin: 0, end: slot.byteLength, isWritten: false });
   for (const instruction of instructions) {
     for (const slot of slotsOf(instruction)) lastUse.set(slot, instruction);
   }
@@ -53,11 +56,17 @@ export function planBuffers(
       let plan = plans.get(slot);
       if (isInput(slot)) {
         const [begin, end] = extentOf(view).map((at) => Math.min(at, slot.byteLength));
-        plan ??= { slot, begin: Infinity, end };
+        plan ??= { slot, begin: Infinity, end, isWritten: false };
         plan.begin = Math.min(plan.begin, begin - (begin % ALIGNMENT));
         plan.end = Math.max(plan.end, end);
+        plan.isWritten ||= instruction.outputs.some((output) => output.slot === slot);
       } else {
-        plan ??= spares.take(slot.byteLength) ?? { slot: undefined, begin: 0, end: 0 };
+        plan ??= spares.take(slot.byteLength) ?? {
+          slot: undefined,
+          begin: 0,
+          end: 0,
+          isWritten: false,
+        };
         plan.end = Math.max(plan.end, slot.byteLength);
       }
       plans.set(slot, plan);

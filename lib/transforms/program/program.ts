@@ -3,9 +3,9 @@ import { type ErrorCode, errorIn } from '../../core/errors.js';
 import { checkByteLength } from '../../memory/block.js';
 import { encodeHeader, encodeOperand, HEADER_WORDS, operandWords } from '../../runtime/encoder.js';
 import { callUser, namingErrors } from '../../runtime/op.js';
-import { fuse } from '../fusion/fusion.js';
 import type { Instruction, Slot } from '../graph/graph.js';
 import { type BufferPlan, planBuffers } from './buffers.js';
+import { planForSeparateInputs } from './passes.js';
 
 /** After fusion, since a temporary that is never stored may have any size. */
 function checkSizes({ op = 'stridewise', outputs }: Instruction): void {
@@ -17,16 +17,23 @@ function checkSizes({ op = 'stridewise', outputs }: Instruction): void {
 export class Program {
   readonly instructions: readonly Instruction[];
   readonly buffers: readonly BufferPlan[];
+  /** The inputs that it changes. */
+  readonly written: readonly Slot[];
   readonly words: ArrayBuffer;
   readonly #indices = new Map<Slot, number>();
 
   /** `kept` are the slots that hold its results. */
-  constructor(recorded: readonly Instruction[], kept: ReadonlySet<Slot>) {
-    this.instructions = fuse(recorded, kept);
+  constructor(
+    recorded: readonly Instruction[],
+    kept: ReadonlySet<Slot>,
+    toPasses = planForSeparateInputs,
+  ) {
+    this.instructions = toPasses(recorded, kept);
     this.instructions.forEach(checkSizes);
     const plans = planBuffers(this.instructions, kept);
     const indices = new Map([...new Set(plans.values())].map((plan, index) => [plan, index]));
     this.buffers = [...indices.keys()];
+    this.written = this.buffers.filter((plan) => plan.isWritten).map(({ slot }) => slot as Slot);
     for (const [slot, plan] of plans) this.#indices.set(slot, indices.get(plan) as number);
     this.words = this.#encode();
   }

@@ -3,7 +3,7 @@
 
 import type { TypedArray } from '../../../types/dtype.js';
 import { errorIn, show } from '../../core/errors.js';
-import { isDisposed, type NDArray } from '../../core/ndarray.js';
+import { isDisposed, type NDArray, peekView } from '../../core/ndarray.js';
 import type { Storage } from '../../core/storage.js';
 
 /** By index, since iterating over a detached typed array throws. */
@@ -20,6 +20,9 @@ function failChanged(before: readonly unknown[], after: TypedArray): never {
   const detail = `a typed array that gives a shape, axis or count ${change}`;
   throw errorIn('compile', 'ERR_ND_TRACE', `${detail}; pass its numbers as a list argument`);
 }
+
+/** Views of captured memory that a traced function made. They outlive the trace. */
+const madeInTraces = new WeakSet<NDArray>();
 
 export class Captures {
   readonly #arrays = new Set<NDArray>();
@@ -62,13 +65,24 @@ export class Captures {
     for (const [buffer, byteLength] of inner.#growable) this.#growable.set(buffer, byteLength);
   }
 
-  /** Ends the trace. What the function itself has disposed or changed is no news later. */
-  seal(): void {
+  /**
+   * Ends the trace, in which the function `made` these arrays. What it has itself disposed or
+   * changed is no news later.
+   */
+  seal(made: readonly NDArray[]): void {
+    for (const x of made) madeInTraces.add(x);
     for (const x of this.#arrays) {
       if (isDisposed(x) && !this.#outlived.has(x)) this.#arrays.delete(x);
     }
     this.#outlived.clear();
     for (const values of this.#numbers.keys()) this.#numbers.set(values, listOf(values));
+  }
+
+  /** Whether the function got each storage from an array that was made outside. */
+  cameAsArrays(storages: readonly Storage[]): boolean {
+    const outside = [...this.#arrays].filter((x) => !madeInTraces.has(x));
+    const known = new Set(outside.map((x) => peekView(x)?.storage));
+    return storages.every((storage) => known.has(storage));
   }
 
   /**

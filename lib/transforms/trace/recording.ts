@@ -1,4 +1,4 @@
-import { running } from '../../core/errors.js';
+import { fail, running } from '../../core/errors.js';
 import { extentOf, lowestByteOf } from '../../core/extent.js';
 import { isNDArray, peekView, viewOf } from '../../core/ndarray.js';
 import type { Storage } from '../../core/storage.js';
@@ -6,12 +6,17 @@ import { View } from '../../core/view.js';
 import { closeScope, openScope, track, wrap } from '../../memory/scope.js';
 import { type Instruction, isInput, type Operand, type Slot } from '../graph/graph.js';
 import { type Binding, type Placement, placementOf } from '../program/binding.js';
+import { inputsOverlap } from '../program/overlap.js';
+import { planForOverlappingInputs } from '../program/passes.js';
 import { Program } from '../program/program.js';
 import { runLater, runNow } from '../program/run.js';
 import { Captures } from './captures.js';
+import { requireSameMemory } from './local-buffers.js';
 import type { Signature } from './signature.js';
-import { Trace } from './trace.js';
+import { JOB_CANNOT_WRITE, Trace } from './trace.js';
 import { mapTree } from './tree.js';
+
+export type Traceable = (...args: unknown[]) => unknown;
 
 /** Marks where an array stood in the function's result. */
 class Returned {
@@ -40,9 +45,27 @@ export class Recording {
   readonly #returnedInputs: Slot[] = [];
   #template: unknown;
   #program: Program | undefined;
+  #programForOverlap: Program | undefined;
 
   /** `outdated` is the recording of the same signature that this one replaces. */
-  constructor(fn: (...args: unknown[]) => unknown, signature: Signature, outdated?: Recording) {
+  static of(fn: Traceable, signature: Signature, outdated?: Recording): Recording {
+    const recording = new Recording(fn, signature, outdated);
+    const written = recording.#writtenCaptures;
+    if (written.length === 0 || recording.captures.cameAsArrays(written)) return recording;
+    let again: Recording | undefined;
+    try {
+      again = new Recording(fn, signature, outdated);
+      requireSameMemory(written, again.#writtenCaptures);
+      return recording;
+    } catch (error) {
+      recording.release();
+      throw error;
+    } finally {
+      again?.release();
+    }
+  }
+
+  private constructor(fn: Traceable, signature: Signature, outdated?: Recording) {
     this.parts = signature.parts;
     this.captures = new Captures(outdated?.captures);
     const trace = new Trace('compile', this.captures);
@@ -67,9 +90,22 @@ export class Recording {
     });
   }
 
-  get program(): Program {
-    this.#program ??= new Program(this.#trace.instructions, this.#kept);
-    return this.#program;
+  get #writtenCaptures(): Storage[] {
+    return [...this.#trace.written].flatMap(({ captured }) => captured ?? []);
+  }
+
+  /** The program that a call with these arguments runs. */
+  programFor(views: readonly View[]): Program {
+    return this.#programFor(placementsOf(views));
+  }
+
+  #programFor(args: readonly Placement[]): Program {
+    const { instructions } = this.#trace;
+    this.#program ??= new Program(instructions, this.#kept);
+    const program = this.#program;
+    if (program.written.length === 0 || !inputsOverlap(program, args)) return program;
+    this.#programForOverlap ??= new Program(instructions, this.#kept, planForOverlappingInputs);
+    return this.#programForOverlap;
   }
 
   release(): void {
@@ -78,15 +114,18 @@ export class Recording {
 
   run(views: readonly View[]): unknown {
     const args = placementsOf(views);
-    return runNow(this.program, args, (binding) => this.#collect(binding, args));
+    return runNow(this.#programFor(args), args, (binding) => this.#collect(binding, args));
   }
 
   async runAsJob(views: readonly View[]): Promise<unknown> {
+    if (this.#trace.written.size > 0) fail('ERR_ND_TRACE', JOB_CANNOT_WRITE);
     const args = placementsOf(views);
     const held = this.#returnedInputs.map((slot) => placementOf(slot, args)?.storage as Storage);
     for (const storage of held) storage.retain();
     try {
-      return await runLater(this.program, args, (binding) => this.#collect(binding, args));
+      return await runLater(this.#programFor(args), args, (binding) =>
+        this.#collect(binding, args),
+      );
     } finally {
       for (const storage of held) storage.dispose();
     }

@@ -20,12 +20,16 @@ import {
   type Operand,
   type Slot,
 } from '../graph/graph.js';
+import { ArgumentCopies } from './argument-copies.js';
 import type { Captures } from './captures.js';
 import { ExposedInputs } from './exposed-inputs.js';
 import { TracedStorage, type TraceStatus } from './traced-storage.js';
 
 const CHANGED =
-  'the function changed a typed array that an earlier op reads, but ops run later; give each op a typed array of its own';
+  'the function changed a typed array that an earlier op uses, but ops run later; give each op a typed array of its own';
+
+export const JOB_CANNOT_WRITE =
+  'a job cannot write to an argument or an array made outside; call a compiled function directly, or write to a copy() and return it';
 
 interface Tracing<T, R> {
   readonly fn: () => T;
@@ -42,12 +46,15 @@ interface Tracing<T, R> {
 export class Trace implements Transform, Recorder {
   readonly instructions: Instruction[] = [];
   readonly captures: Captures | undefined;
+  /** The inputs that the function writes to. */
+  readonly written = new Set<Slot>();
   readonly #status: TraceStatus = { isOpen: true };
   /** What each storage stands for at this point of the recording. */
   readonly #slots = new Map<Storage, Slot>();
   /** Retained until `release`, so they outlive their arrays and any scope. */
   readonly #captured: Storage[] = [];
   readonly #exposed = new ExposedInputs();
+  readonly #argumentCopies = new ArgumentCopies();
   readonly #op: 'compile' | 'offload';
   /** That of the innermost primitive that is being lowered. */
   #fusion: Fusion | undefined;
@@ -83,8 +90,9 @@ export class Trace implements Transform, Recorder {
       reads.observer = outerObserver;
       this.#status.isOpen = false;
       this.#exposed.release();
-      closeScope(mark, spares ? [kept, arraysSince(mark).filter(spares)] : kept, 'escape');
-      captures?.seal();
+      const spared = spares ? arraysSince(mark).filter(spares) : [];
+      closeScope(mark, spares ? [kept, spared] : kept, 'escape');
+      captures?.seal(spared);
     }
   }
 
@@ -116,7 +124,12 @@ export class Trace implements Transform, Recorder {
   }
 
   handle({ primitive, inputs, attributes, out }: Call): View[] {
-    return this.lowering(primitive.fusion, () => primitive.lower(inputs, attributes, out));
+    const results = this.lowering(primitive.fusion, () => primitive.lower(inputs, attributes, out));
+    const [view] = results;
+    if (primitive.isView && !view.isWritable && view.storage !== inputs[0].storage) {
+      this.#argumentCopies.add(view.storage, this.instructions.at(-1) as Instruction);
+    }
+    return results;
   }
 
   /** Runs code that emits instructions of that fusion. The primitives that it calls come here too. */
@@ -140,8 +153,8 @@ export class Trace implements Transform, Recorder {
     const replacesAll = (view: View): boolean => isElementwise({ fusion }) && coversStorage(view);
     // First, since a kernel that updates an array in place names it among its inputs too.
     for (const view of outputs) {
-      this.#checkWritable(view.storage);
-      if (!replacesAll(view)) this.#detachFromConstant(view.storage as TracedStorage);
+      if (!this.#isMadeInside(view.storage)) this.#noteWriteToInput(view);
+      else if (!replacesAll(view)) this.#detachFromConstant(view.storage as TracedStorage);
     }
     const read = inputs.map((view) => {
       const frozen = this.#exposed.freeze(view);
@@ -151,14 +164,18 @@ export class Trace implements Transform, Recorder {
     const written = outputs.map((view) => {
       // Replacing every byte starts a new slot, so that an op with `out` fuses like any other.
       const storage = view.storage as TracedStorage;
-      if (replacesAll(view)) this.#moveTo(storage, { byteLength: storage.byteLength });
+      if (this.#isMadeInside(storage) && replacesAll(view)) {
+        this.#moveTo(storage, { byteLength: storage.byteLength });
+      }
       return this.operand(view);
     });
     const op = running.op;
     this.instructions.push({ op, kernel, fusion, outputs: written, inputs: read, params });
+    if (written.some(({ slot }) => isInput(slot))) this.#argumentCopies.noteWriteToInput();
   }
 
   operand(view: View): Operand {
+    this.#refresh(view.storage);
     return { slot: this.#slotOf(view.storage), view };
   }
 
@@ -198,10 +215,23 @@ export class Trace implements Transform, Recorder {
     this.#slots.set(storage, slot);
   }
 
-  #checkWritable(storage: Storage): void {
-    if (this.owns(storage) && this.#slots.get(storage)?.argument === undefined) return;
-    const detail = 'compile and offload cannot write to an argument or an array made outside';
-    fail('ERR_ND_TRACE', `${detail}; write to a copy() and return it`);
+  #isMadeInside(storage: Storage): boolean {
+    return this.owns(storage) && !storage.isArgument;
+  }
+
+  #noteWriteToInput(view: View): void {
+    if (this.#op === 'offload') fail('ERR_ND_TRACE', JOB_CANNOT_WRITE);
+    // If JavaScript changes these elements later in the function, it will have done so first.
+    this.#exposed.freeze(view);
+    this.written.add(this.#slotOf(view.storage));
+  }
+
+  #refresh(storage: Storage): void {
+    const copy = this.#argumentCopies.takeOutdated(storage);
+    if (copy === undefined) return;
+    const slot: Slot = { byteLength: storage.byteLength };
+    this.#slots.set(storage, slot);
+    this.instructions.push({ ...copy, outputs: [{ slot, view: copy.outputs[0].view }] });
   }
 
   #slotOf(storage: Storage): Slot {

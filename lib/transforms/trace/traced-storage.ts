@@ -61,7 +61,11 @@ export class TracedStorage implements Storage {
   }
 
   mayOverlap(other: Storage): boolean {
-    return other === this || !(this.isPrivate || other.isPrivate);
+    if (other === this) return true;
+    const isTemporary =
+      other instanceof TracedStorage && other.trace === this.trace && !other.isArgument;
+    // In a later call, an argument may be any array that the function did not make.
+    return this.isArgument ? !isTemporary : !(this.isPrivate || other.isPrivate);
   }
 
   hasValues(): boolean {
