@@ -64,10 +64,9 @@ def get_or_set(d: Draw, name: str) -> Case:
             check_indices(*pair)
         return numpy
 
+    has_mask = any(getattr(item, "dtype", None) == BOOL for item in index)
     if name == ".get":
-        return Case(
-            [x, *index], {}, read, eager=any(getattr(item, "dtype", None) == BOOL for item in index)
-        )
+        return Case([x, *index], {}, read, eager=has_mask)
     try:
         value = d.array(other, d.narrowed(x[index].shape))
     except IndexError:
@@ -79,7 +78,7 @@ def get_or_set(d: Draw, name: str) -> Case:
         result[index] = cast(value, own).copy()
         return result
 
-    return Case([x, *index, value], {}, write, writes=True)
+    return Case([x, *index, value], {}, write, writes=True, eager=has_mask)
 
 
 @cases(".fill")
