@@ -22,7 +22,7 @@ export interface Parameter {
 export type StopJob = (wait: boolean) => void;
 
 /** The ways to run elementwise kernels; see `Pipeline::run` in native/runtime/pipeline.cpp. */
-export type Path = 'shortCall' | 'direct' | 'joinedRows' | 'rowByRow';
+export type Path = 'shortCall' | 'direct' | 'joinedRows' | 'rowByRow' | 'registers';
 
 /** What ran while the probe was on. Paths and team sizes that never ran are left out. */
 export interface ProbeCounts {

@@ -8,29 +8,57 @@ namespace stridewise {
 namespace {
 
 // A few buffers of this size stay in the L1 cache.
-constexpr int64_t kBlockBytes = 4096;
+constexpr int64_t kRunBytes = 4096;
+// An eager op has at most this many stages, its casts included. On up to this many elements its
+// operands are usually in the cache already, so prefetching would only cost time.
+constexpr int kMaxEagerStages = 5;
+constexpr int64_t kCachedElements = int64_t{1} << 18;
+
+// Whether an operand's elements are evenly spaced along what a run takes to be one row.
+bool isEven(const Tiling& tiling, bool joinsRows, int operand) {
+  return !joinsRows || tiling.rowStride(operand) == tiling.columnStride(operand) * tiling.columns();
+}
+
+Schedule::Operands findSplats(const Pipeline& pipeline, const Tiling& tiling, bool joinsRows) {
+  Schedule::Operands splats;
+  for (int input = pipeline.outputCount(); input < pipeline.operandCount(); ++input) {
+    splats[input] = tiling.columnStride(input) == 0 && isEven(tiling, joinsRows, input);
+  }
+  return splats;
+}
+
+// Buffers of one size whose values are no longer needed.
+class Spares {
+ public:
+  bool isEmpty() const { return count_ == 0; }
+  int32_t take() { return offsets_[--count_]; }
+  void add(int32_t offset) { offsets_[count_++] = offset; }
+
+ private:
+  int count_ = 0;
+  int32_t offsets_[Pipeline::kMaxSteps];
+};
 
 }  // namespace
 
 BlockPlan::BlockPlan(const Pipeline& pipeline, const Tiling& tiling, bool joinsRows)
-    : tiling_(tiling), joinsRows_(joinsRows) {
+    : tiling_(tiling),
+      joinsRows_(joinsRows),
+      schedule_(pipeline, findSplats(pipeline, tiling, joinsRows)) {
+  const int64_t rows = joinsRows ? 1 : tiling.rows();
+  const int64_t columns = (joinsRows ? tiling.rows() : 1) * tiling.columns();
+  runColumns_ = std::min(columns, kRunBytes / pipeline.widest());
+  runRows_ = std::min(rows, kRunBytes / std::max(runColumns_ * pipeline.widest(), kSplatBytes));
   placeOperands(pipeline);
   placeSteps(pipeline);
-}
 
-int64_t BlockPlan::tileElements(const Pipeline& pipeline) {
-  if (pipeline.stepCount() > 1) return kBlockBytes / pipeline.widest();
-  // A single step has no results to hold between kernels, but it may have operands to gather.
-  const View& output = pipeline.operand(0);
-  const bool hasShortRows = output.rank > 1 && output.shape[output.rank - 1] < kShortRow;
-  const auto isGathered = [&](const View* view) {
-    if (view->size() <= 1) return false;
-    if (hasShortRows) return !view->hasShapeOf(output) || !view->isDense();
-    return view->shape[view->rank - 1] > 1 &&
-           std::abs(view->strides[view->rank - 1]) > itemSize(view->dtype);
-  };
-  const int64_t blocks = std::ranges::any_of(pipeline.operands(), isGathered) ? 2 : 8;
-  return blocks * kBlockBytes / pipeline.widest();
+  const bool isCached = tiling.count() * rows * columns <= kCachedElements;
+  const int mostUnaided = tiling.isScattered() ? 0 : (isCached ? kMaxEagerStages : 1);
+  prefetches_ = std::ssize(schedule_.stages()) > mostUnaided;
+  if (!hasRunBuffers_ && !prefetches_) {
+    runRows_ = rows;
+    runColumns_ = columns;
+  }
 }
 
 int32_t BlockPlan::reserve(int64_t bytes) {
@@ -39,17 +67,24 @@ int32_t BlockPlan::reserve(int64_t bytes) {
   return offset;
 }
 
+BlockPlan::Place BlockPlan::placeSplat(int64_t rows) {
+  return {Home::kSplat, reserve(rows * kSplatBytes), rows == 1 ? 0 : kSplatBytes, kSplat};
+}
+
 void BlockPlan::placeOperands(const Pipeline& pipeline) {
   for (int operand = 0; operand < pipeline.operandCount(); ++operand) {
+    const Schedule::Use& use = schedule_.useOf(operand);
     const int64_t width = pipeline.widthOf(operand);
-    const int64_t stride = tiling_.columnStride(operand);
-    const bool isEven = !joinsRows_ || tiling_.rowStride(operand) == stride * tiling_.columns();
-    if (isEven && stride == width) {
-      places_[operand] = {Home::kInPlace, 0};
-    } else if (isEven && stride == 0 && operand >= pipeline.outputCount()) {
-      places_[operand] = {Home::kSplat, reserve(splatRows(operand) * kSplatBytes)};
+    const int64_t rowStride = tiling_.rowStride(operand);
+    if (use.isSplat && use.isReadByKernel) {
+      places_[operand] = placeSplat(rowStride == 0 ? 1 : tiling_.rows());
+    } else if (use.isSplat) {
+      places_[operand] = {Home::kInPlace, 0, rowStride, kSplat};
+    } else if (tiling_.columnStride(operand) == width && isEven(tiling_, joinsRows_, operand)) {
+      places_[operand] = {Home::kInPlace, 0, rowStride, kPacked};
     } else {
-      places_[operand] = {Home::kTileBuffer, reserve(tiling_.rows() * bufferRowStride(width))};
+      const int64_t stride = bufferRowStride(width);
+      places_[operand] = {Home::kTileBuffer, reserve(tiling_.rows() * stride), stride, kPacked};
     }
   }
 }
@@ -57,33 +92,42 @@ void BlockPlan::placeOperands(const Pipeline& pipeline) {
 void BlockPlan::placeSteps(const Pipeline& pipeline) {
   const int first = pipeline.operandCount();
   const int end = pipeline.valueCount();
-  int lastUse[Pipeline::kMaxValues];
-  int storedTo[Pipeline::kMaxValues];
-  for (int value = first; value < end; ++value) {
-    lastUse[value] = value;
-    storedTo[value] = -1;
-    for (const int input : pipeline.stepOf(value).inputValues()) lastUse[input] = value;
-  }
+  for (int value = first; value < end; ++value) places_[value] = {Home::kRegisters, 0, 0, kSplat};
   for (int output = 0; output < pipeline.outputCount(); ++output) {
-    storedTo[pipeline.storedIn(output)] = output;
+    const int value = pipeline.storedIn(output);
+    if (value >= first)
+      places_[value] = {Home::kOutput, output, places_[output].rowStride, kPacked};
   }
 
-  const int64_t runBytes = runLength() * pipeline.widest();
-  int32_t spare[Pipeline::kMaxSteps];
-  int spareCount = 0;
+  Spares buffers;
+  Spares spills;
   for (int value = first; value < end; ++value) {
+    const Schedule::Use& use = schedule_.useOf(value);
     const auto inputs = pipeline.stepOf(value).inputValues();
-    if (std::ranges::all_of(inputs, [&](int in) { return places_[in].home == Home::kSplat; })) {
-      places_[value] = {Home::kSplat, reserve(kSplatBytes)};
-    } else if (storedTo[value] >= 0) {
-      places_[value] = {Home::kOutput, storedTo[value]};
-    } else {
-      places_[value] = {Home::kRunBuffer, spareCount > 0 ? spare[--spareCount] : reserve(runBytes)};
+    Place& place = places_[value];
+    if (use.isSplat) {
+      const bool varies =
+          std::ranges::any_of(inputs, [&](int input) { return places_[input].rowStride != 0; });
+      place = placeSplat(varies ? runRows_ : 1);
+      // Even with one row to a run, a stride tells the runner that the next run differs.
+      if (varies) place.rowStride = kSplatBytes;
+      hasRunBuffers_ |= varies;
+      continue;
     }
-    for (const int input : inputs) {
-      if (places_[input].home != Home::kRunBuffer || lastUse[input] != value) continue;
-      spare[spareCount++] = places_[input].where;
-      lastUse[input] = -1;
+    if (use.lifetime == Schedule::Lifetime::kStage) {
+      place = {Home::kSpill, spills.isEmpty() ? reserve(kSpillBytes) : spills.take(), 0, kSplat};
+    } else if (use.lifetime == Schedule::Lifetime::kRun && place.home != Home::kOutput) {
+      const int64_t bytes = runRows_ * runColumns_ * pipeline.widest();
+      place = {Home::kRunBuffer, buffers.isEmpty() ? reserve(bytes) : buffers.take(),
+               runColumns_ * pipeline.widthOf(value), kPacked};
+      hasRunBuffers_ = true;
+    }
+    for (auto input = inputs.begin(); input != inputs.end(); ++input) {
+      const Place& read = places_[*input];
+      if (read.home != Home::kRunBuffer && read.home != Home::kSpill) continue;
+      const bool isRepeat = std::find(inputs.begin(), input, *input) != input;
+      if (isRepeat || schedule_.useOf(*input).lastReader != value) continue;
+      (read.home == Home::kSpill ? spills : buffers).add(read.where);
     }
   }
 }

@@ -11,37 +11,20 @@ namespace stridewise {
 
 using Home = BlockPlan::Home;
 
-// How many rows below the current one are prefetched.
-constexpr int64_t kRunsAhead = 2;
-// An eager op has at most this many steps, its casts included. On up to this many elements its
-// operands are usually in the cache already, so prefetching would only cost time.
-constexpr int kMaxEagerSteps = 5;
-constexpr int64_t kCachedElements = int64_t{1} << 18;
+constexpr int64_t kLongRowBytes = 1024;
 
 BlockRunner::BlockRunner(const Pipeline& pipeline, const BlockPlan& plan)
-    : pipeline_(pipeline), plan_(plan), memory_(plan.workingBytes()) {
-  for (int operand = 0; operand < pipeline.operandCount(); ++operand) {
-    loaded_[operand] = {};
-    const Home home = plan.placeOf(operand).home;
-    if (home == Home::kInPlace) {
-      runStrides_[operand] = plan.tiling().rowStride(operand);
-    } else if (home == Home::kTileBuffer) {
-      runStrides_[operand] = plan.bufferRowStride(widthOf(operand));
-    } else {
-      runStrides_[operand] = plan.splatRows(operand) == 1 ? 0 : kSplatBytes;
-      hasSplatPerRun_ |= runStrides_[operand] != 0;
-    }
+    : pipeline_(pipeline), plan_(plan) {
+  if (plan.workingBytes() > kInlineBytes) {
+    allocated_ = Scratch(plan.workingBytes());
+    memory_ = allocated_.data();
   }
-  const bool isCached = pipeline.operand(0).size() <= kCachedElements;
-  const int mostUnaided = plan.tiling().isScattered() ? 0 : (isCached ? kMaxEagerSteps : 1);
-  if (pipeline.stepCount() > mostUnaided) {
-    prefetchLength_ = ceilDiv(plan.runLength(), pipeline.stepCount());
-  }
-  batchesRuns_ = pipeline.stepCount() == 1 && pipeline.outputCount() == 1 && prefetchLength_ == 0 &&
-                 plan.placeOf(pipeline.operandCount()).home == Home::kOutput;
+  for (int operand = 0; operand < pipeline.operandCount(); ++operand) loaded_[operand] = {};
   for (int value = 0; value < pipeline.valueCount(); ++value) {
-    addresses_[value] = bufferOf(value);
-    masks_[value] = plan.placeOf(value).home == Home::kSplat ? kSplat : kPacked;
+    const BlockPlan::Place& place = plan.placeOf(value);
+    locations_[value] = {bufferOf(value), place.rowStride, place.mask};
+    hasSplatPerRow_ |=
+        value >= pipeline.operandCount() && place.home == Home::kSplat && place.rowStride != 0;
   }
 }
 
@@ -51,22 +34,23 @@ Plane BlockRunner::planeOf(const Tile& tile, int operand) const {
 }
 
 void BlockRunner::run(const Tile& tile) {
-  const int operands = pipeline_.operandCount();
   bool splatsChanged = false;
-  for (int operand = 0; operand < operands; ++operand) {
-    const Home home = plan_.placeOf(operand).home;
-    addresses_[operand] = home == Home::kInPlace ? tile.data[operand] : bufferOf(operand);
-    if (home == Home::kInPlace || operand < pipeline_.outputCount()) continue;
-    splatsChanged |= load(tile, operand) && home == Home::kSplat;
+  for (int input = pipeline_.outputCount(); input < pipeline_.operandCount(); ++input) {
+    const Home home = plan_.placeOf(input).home;
+    if (home != Home::kInPlace) splatsChanged |= load(tile, input) && home == Home::kSplat;
   }
 
-  const int64_t runs = plan_.joinsRows() ? 1 : tile.rows;
-  const int64_t count = plan_.joinsRows() ? tile.rows * tile.columns : tile.columns;
-  const int64_t batch = batchesRuns_ ? runs : 1;
-  for (int64_t run = 0; run < runs; run += batch) {
-    runSteps(batch, count, (run == 0 && splatsChanged) || hasSplatPerRun_);
-    for (int operand = 0; operand < operands; ++operand) {
-      addresses_[operand] += batch * runStrides_[operand];
+  const int64_t rows = plan_.joinsRows() ? 1 : tile.rows;
+  const int64_t columns = plan_.joinsRows() ? tile.rows * tile.columns : tile.columns;
+  for (int64_t row = 0; row < rows; row += plan_.runRows()) {
+    const int64_t runRows = std::min(plan_.runRows(), rows - row);
+    for (int64_t column = 0; column < columns; column += plan_.runColumns()) {
+      const int64_t runColumns = std::min(plan_.runColumns(), columns - column);
+      moveTo(tile, row, column);
+      if (column == 0 && (splatsChanged || hasSplatPerRow_)) computeSplats(runRows, splatsChanged);
+      splatsChanged = false;
+      runStages(runRows, runColumns);
+      copyToOutputs(runRows, runColumns);
     }
   }
   scatter(tile);
@@ -74,6 +58,9 @@ void BlockRunner::run(const Tile& tile) {
 
 // Fills an input's buffer for this tile. Returns false if the buffer held the right elements
 // already.
+//
+// All of a tile's splats are filled here. Filling each just before its row would stall the kernel,
+// whose load must wait for the splat's stores, which in turn wait behind those of the row before.
 bool BlockRunner::load(const Tile& tile, int input) {
   Loaded& loaded = loaded_[input];
   if (loaded.source == tile.data[input] && loaded.rows >= tile.rows &&
@@ -82,52 +69,116 @@ bool BlockRunner::load(const Tile& tile, int input) {
   }
   loaded = {tile.data[input], tile.rows, tile.columns};
   const int64_t width = widthOf(input);
-  if (plan_.placeOf(input).home == Home::kTileBuffer) {
+  const BlockPlan::Place& place = plan_.placeOf(input);
+  if (place.home == Home::kTileBuffer) {
     tileCopier(width)(bufferPlaneOf(input), planeOf(tile, input), tile.rows, tile.columns);
+  } else if (place.rowStride == 0) {
+    fillSplat(bufferOf(input), tile.data[input], width);
   } else {
-    fillSplats(bufferOf(input), tile.data[input], plan_.tiling().rowStride(input),
-               std::min(plan_.splatRows(input), tile.rows), width);
+    fillSplats(bufferOf(input), tile.data[input], plan_.tiling().rowStride(input), tile.rows,
+               width);
   }
   return true;
 }
 
-// The CPU's own prefetcher cannot foresee the short runs of a transposed tile, and it goes idle
-// while the middle steps of a chain work within the cache. So each step prefetches a share of a
-// later run.
-void BlockRunner::prefetch(int64_t count, int step) const {
-  const Tiling& tiling = plan_.tiling();
-  // The later run is either further down this tile, or in the next tile, straight after this run.
-  const bool goesDownRows = !plan_.joinsRows() && (tiling.isScattered() || tiling.spansInnerAxis());
-  const int64_t end = std::min(prefetchLength_ * (step + 1), count);
+// Points the operands, and the results that go straight to an output, at the start of a run.
+void BlockRunner::moveTo(const Tile& tile, int64_t row, int64_t column) {
   for (int operand = 0; operand < pipeline_.operandCount(); ++operand) {
-    if (plan_.placeOf(operand).home != Home::kInPlace) continue;
-    const int64_t width = widthOf(operand);
-    const std::byte* later =
-        addresses_[operand] + (goesDownRows ? kRunsAhead * runStrides_[operand] : count * width);
-    for (int64_t at = prefetchLength_ * step * width; at < end * width; at += kCacheLine) {
-      hwy::Prefetch(later + at);
+    const BlockPlan::Place& place = plan_.placeOf(operand);
+    std::byte* start = place.home == Home::kInPlace ? tile.data[operand] : bufferOf(operand);
+    locations_[operand].data =
+        start + row * place.rowStride + (column * widthOf(operand) & place.mask);
+  }
+  for (int output = 0; output < pipeline_.outputCount(); ++output) {
+    const Pipeline::Value value = pipeline_.storedIn(output);
+    const BlockPlan::Place& place = plan_.placeOf(value);
+    if (place.home == Home::kOutput) locations_[value].data = locations_[place.where].data;
+  }
+}
+
+void BlockRunner::computeSplats(int64_t rows, bool inputsChanged) {
+  for (int value = pipeline_.operandCount(); value < pipeline_.valueCount(); ++value) {
+    const BlockPlan::Place& place = plan_.placeOf(value);
+    if (place.home != Home::kSplat || (place.rowStride == 0 && !inputsChanged)) continue;
+    runStep(pipeline_, value, locations_, place.rowStride == 0 ? 1 : rows, 1);
+  }
+}
+
+void BlockRunner::runStages(int64_t rows, int64_t columns) {
+  const Schedule& schedule = plan_.schedule();
+  int64_t index = 0;
+  for (const Schedule::Stage& stage : schedule.stages()) {
+    if (plan_.prefetches()) prefetch(rows, columns, index++);
+    const bool joins = rows > 1 && isOneRow(stage, columns);
+    const int64_t stageRows = joins ? 1 : rows;
+    const int64_t stageColumns = joins ? rows * columns : columns;
+    if (stage.isStretch() && !prefersKernel(stage, stageColumns)) {
+      stretchRunner(widthOf(stage.result))(schedule.actionsOf(stage), locations_, stageRows,
+                                           stageColumns);
+    } else {
+      runStep(pipeline_, stage.result, locations_, stageRows, stageColumns);
     }
   }
 }
 
-void BlockRunner::runSteps(int64_t runs, int64_t count, bool splatsChanged) {
-  for (int value = pipeline_.operandCount(); value < pipeline_.valueCount(); ++value) {
-    if (prefetchLength_ > 0) prefetch(count, value - pipeline_.operandCount());
-    const BlockPlan::Place place = plan_.placeOf(value);
-    if (place.home == Home::kSplat && !splatsChanged) continue;
-    if (place.home == Home::kOutput) addresses_[value] = addresses_[place.where];
-    runStep(pipeline_, value, addresses_, masks_, count, runs, runStrides_);
-  }
-  // The lone step wrote the only output.
-  if (batchesRuns_) return;
+// A stretch of one step saves only the cost of starting each row. Over long rows of arrays, the
+// even pace of its block kernel gets more out of the caches.
+bool BlockRunner::prefersKernel(const Schedule::Stage& stage, int64_t columns) const {
+  const auto actions = plan_.schedule().actionsOf(stage);
+  const auto isOnArray = [](const Action& action) { return action.access == Access::kArray; };
+  return actions.size() <= kMaxActionsPerStep && columns * widthOf(stage.result) >= kLongRowBytes &&
+         std::ranges::all_of(actions, isOnArray);
+}
 
-  // An output still has to be copied if its value is a splat, an input or another output.
+// Whether each row follows straight on from the last in all that a stage touches, as it does in the
+// buffers between stages.
+bool BlockRunner::isOneRow(const Schedule::Stage& stage, int64_t columns) const {
+  const auto continues = [&](Pipeline::Value value) {
+    const Location& at = locations_[value];
+    return at.rowStride == static_cast<int64_t>(columns * widthOf(value) & at.mask);
+  };
+  if (stage.isStretch()) {
+    return std::ranges::all_of(plan_.schedule().actionsOf(stage), continues, &Action::value);
+  }
+  return continues(stage.result) &&
+         std::ranges::all_of(pipeline_.stepOf(stage.result).inputValues(), continues);
+}
+
+// The CPU's own prefetcher cannot foresee the short rows of a transposed tile, and it goes idle
+// while the middle stages of a chain work within the cache. So each stage prefetches a share of the
+// next run.
+void BlockRunner::prefetch(int64_t rows, int64_t columns, int64_t stage) const {
+  const Tiling& tiling = plan_.tiling();
+  const bool isNextBelow = !plan_.joinsRows() && columns == tiling.columns() &&
+                           (tiling.isScattered() || tiling.spansInnerAxis());
+  const int64_t stages = std::ssize(plan_.schedule().stages());
+  const auto shareOf = [&](int64_t count) {
+    return std::pair(count * stage / stages, count * (stage + 1) / stages);
+  };
+  const auto [top, bottom] = rows >= stages ? shareOf(rows) : std::pair(int64_t{0}, rows);
+  const auto [left, right] = rows >= stages ? std::pair(int64_t{0}, columns) : shareOf(columns);
+  for (int operand = 0; operand < pipeline_.operandCount(); ++operand) {
+    const Location& at = locations_[operand];
+    if (plan_.placeOf(operand).home != Home::kInPlace || at.mask == kSplat) continue;
+    const int64_t width = widthOf(operand);
+    const std::byte* next = at.data + (isNextBelow ? rows * at.rowStride : columns * width);
+    for (int64_t row = top; row < bottom; ++row) {
+      for (int64_t offset = left * width; offset < right * width; offset += kCacheLine) {
+        hwy::Prefetch(next + row * at.rowStride + offset);
+      }
+    }
+  }
+}
+
+// An output still has to be copied if its value is a splat, an input or another output.
+void BlockRunner::copyToOutputs(int64_t rows, int64_t columns) const {
   for (int output = 0; output < pipeline_.outputCount(); ++output) {
-    const Pipeline::Value value = pipeline_.storedIn(output);
-    if (addresses_[value] == addresses_[output]) continue;
+    const Location& from = locations_[pipeline_.storedIn(output)];
+    const Location& to = locations_[output];
+    if (from.data == to.data) continue;
     const int64_t width = widthOf(output);
-    tileCopier(width)({addresses_[output], 0, width},
-                      {addresses_[value], 0, masks_[value] == kSplat ? 0 : width}, 1, count);
+    tileCopier(width)({to.data, to.rowStride, width},
+                      {from.data, from.rowStride, from.mask == kSplat ? 0 : width}, rows, columns);
   }
 }
 

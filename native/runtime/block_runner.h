@@ -10,10 +10,16 @@ namespace stridewise {
 class BlockRunner {
  public:
   BlockRunner(const Pipeline& pipeline, const BlockPlan& plan);
+  ~BlockRunner() = default;
+  BlockRunner(const BlockRunner&) = delete;
+  BlockRunner& operator=(const BlockRunner&) = delete;
 
   void run(const Tile& tile);
 
  private:
+  // Enough for an ordinary chain, which then allocates nothing.
+  static constexpr int64_t kInlineBytes = int64_t{32} << 10;
+
   // What an input's buffer holds, so that a broadcast operand is gathered only once.
   struct Loaded {
     const std::byte* source;
@@ -22,33 +28,30 @@ class BlockRunner {
   };
 
   int64_t widthOf(Pipeline::Value value) const { return pipeline_.widthOf(value); }
-  std::byte* bufferOf(Pipeline::Value value) const {
-    return memory_.data() + plan_.placeOf(value).where;
-  }
+  std::byte* bufferOf(Pipeline::Value value) const { return memory_ + plan_.placeOf(value).where; }
   Plane planeOf(const Tile& tile, int operand) const;
   Plane bufferPlaneOf(int operand) const {
-    return {bufferOf(operand), runStrides_[operand], widthOf(operand)};
+    return {bufferOf(operand), plan_.placeOf(operand).rowStride, widthOf(operand)};
   }
 
   bool load(const Tile& tile, int input);
-  void prefetch(int64_t count, int step) const;
-  void runSteps(int64_t runs, int64_t count, bool splatsChanged);
+  void moveTo(const Tile& tile, int64_t row, int64_t column);
+  void computeSplats(int64_t rows, bool inputsChanged);
+  void runStages(int64_t rows, int64_t columns);
+  bool prefersKernel(const Schedule::Stage& stage, int64_t columns) const;
+  bool isOneRow(const Schedule::Stage& stage, int64_t columns) const;
+  void prefetch(int64_t rows, int64_t columns, int64_t stage) const;
+  void copyToOutputs(int64_t rows, int64_t columns) const;
   void scatter(const Tile& tile) const;
 
   const Pipeline& pipeline_;
   const BlockPlan& plan_;
-  Scratch memory_;
+  Scratch allocated_;
+  std::byte* memory_ = inline_;
+  bool hasSplatPerRow_ = false;
   Loaded loaded_[kMaxOperands];
-  // The bytes by which each operand's address moves from one run to the next.
-  int64_t runStrides_[kMaxOperands];
-  // How many elements each step prefetches.
-  int64_t prefetchLength_ = 0;
-  // A lone step does all of a tile's runs in one go, since a row may take little longer than the
-  // bookkeeping between steps.
-  bool batchesRuns_ = false;
-  bool hasSplatPerRun_ = false;
-  std::byte* addresses_[Pipeline::kMaxValues];
-  size_t masks_[Pipeline::kMaxValues];
+  Location locations_[Pipeline::kMaxValues];
+  alignas(kCacheLine) std::byte inline_[kInlineBytes];
 };
 
 }  // namespace stridewise

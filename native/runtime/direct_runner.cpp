@@ -74,22 +74,22 @@ double DirectRunner::nanosPerElement() const {
 
 void DirectRunner::runRange(int64_t begin, int64_t count) const {
   alignas(kCacheLine) std::byte stack[kStackBytes];
-  std::byte* addresses[kMaxValues];
+  Location locations[kMaxValues];
   const int firstStep = pipeline_.operandCount();
   const int last = pipeline_.valueCount() - 1;
   for (int input = 1; input < firstStep; ++input) {
     std::byte* data = pipeline_.operand(input).data;
     if (masks_[input] == kPacked) {
-      addresses[input] = data + begin * pipeline_.widthOf(input);
+      locations[input] = {data + begin * pipeline_.widthOf(input), 0, kPacked};
     } else {
-      addresses[input] = stack + offsets_[input];
-      fillSplat(addresses[input], data, pipeline_.widthOf(input));
+      locations[input] = {stack + offsets_[input], 0, kSplat};
+      fillSplat(locations[input].data, data, pipeline_.widthOf(input));
     }
   }
   std::byte* output = pipeline_.operand(0).data + begin * pipeline_.widthOf(0);
   for (int value = firstStep; value <= last; ++value) {
-    addresses[value] = value == last ? output : stack + offsets_[value];
-    runStep(pipeline_, value, addresses, masks_, count);
+    locations[value] = {value == last ? output : stack + offsets_[value], 0, masks_[value]};
+    runStep(pipeline_, value, locations, 1, count);
   }
 }
 

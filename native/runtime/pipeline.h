@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "runtime/block_op.h"
 #include "runtime/cast.h"
 #include "runtime/instruction.h"
+#include "runtime/stretch.h"
 #include "runtime/threads.h"
 
 namespace stridewise {
@@ -21,6 +23,8 @@ class Pipeline {
 
   struct Step {
     BlockKernel kernel;
+    // What does the same in a stretch, if anything can.
+    Operation operation;
     int inputCount;
     uint16_t inputs[kMaxBlockInputs];
 
@@ -51,16 +55,20 @@ class Pipeline {
   Value storedIn(int output) const { return stored_[output]; }
   // The bytes in one element of a value, and in one element of the widest value.
   int64_t widthOf(Value value) const { return itemSize(dtypes_[value]); }
-  int64_t widest() const;
+  int64_t widest() const { return widest_; }
   // The estimated nanoseconds that the steps take for each element.
   double cost() const { return cost_; }
 
  private:
+  // A step costs less when its argument is in the accumulator already.
+  static constexpr double kNanosPerByteInRegisters = 0.4 * kNanosPerByte;
+
   Value addStep(BlockKernel kernel, std::span<const Value> inputs, DType result, double cost);
 
   std::span<const View* const> operands_;
   int outputCount_;
   int stepCount_ = 0;
+  int64_t widest_ = 1;
   double cost_ = 0;
   DType dtypes_[kMaxValues];
   Value stored_[kMaxOperands];
@@ -75,6 +83,7 @@ inline Pipeline::Pipeline(std::span<const View* const> operands, int outputCount
   for (int operand = 0; operand < operandCount(); ++operand) {
     require(operand == 0 || operand >= outputCount || operands[operand]->hasShapeOf(*operands[0]));
     dtypes_[operand] = operands[operand]->dtype;
+    widest_ = std::max(widest_, widthOf(operand));
     stored_[operand] = -1;
   }
 }
@@ -85,10 +94,15 @@ inline Pipeline::Value Pipeline::addStep(BlockKernel kernel, std::span<const Val
   const Value value = valueCount();
   Step& step = steps_[stepCount_++];
   step.kernel = kernel;
+  step.operation = operationOf(kernel, result);
   step.inputCount = 0;
   for (const Value input : inputs) step.inputs[step.inputCount++] = static_cast<uint16_t>(input);
   dtypes_[value] = result;
-  cost_ += cost + static_cast<double>(itemSize(result)) * kNanosPerByte;
+  widest_ = std::max(widest_, itemSize(result));
+  const bool continuesStretch = step.operation != Operation::kNone && stepCount_ > 1 &&
+                                stepOf(value - 1).operation != Operation::kNone;
+  const double nanosPerByte = continuesStretch ? kNanosPerByteInRegisters : kNanosPerByte;
+  cost_ += cost + static_cast<double>(itemSize(result)) * nanosPerByte;
   return value;
 }
 

@@ -43,6 +43,8 @@ bool detail::takes(Path path, bool isPossible, bool isBest) {
   return isTaken;
 }
 
+void detail::count(Path path) { ++paths[static_cast<int>(path)]; }
+
 bool forcesTeams() { return areTeamsForced; }
 
 void countTeam(int threads) {

@@ -17,11 +17,11 @@
 namespace stridewise {
 
 // The ways to run elementwise kernels. TypeScript chooses the first; see `Pipeline::run` for the
-// rest.
-enum class Path : uint8_t { kShortCall, kDirect, kJoinedRows, kRowByRow };
+// next three. kRegisters is counted beside either of the two before it, if there is a stretch.
+enum class Path : uint8_t { kShortCall, kDirect, kJoinedRows, kRowByRow, kRegisters };
 
-inline constexpr std::array<std::string_view, 4> kPathNames = {"shortCall", "direct", "joinedRows",
-                                                               "rowByRow"};
+inline constexpr std::array<std::string_view, 5> kPathNames = {"shortCall", "direct", "joinedRows",
+                                                               "rowByRow", "registers"};
 
 namespace probe {
 
@@ -49,6 +49,7 @@ namespace detail {
 inline std::atomic<bool> isStarted{false};
 
 bool takes(Path path, bool isPossible, bool isBest);
+void count(Path path);
 
 }  // namespace detail
 
@@ -60,8 +61,11 @@ inline bool takes(Path path, bool isPossible, bool isBest) {
   return isPossible && isBest;
 }
 
-// For the last path, which is always possible.
-inline void count(Path path) { takes(path, true, true); }
+// For a path that is taken whatever has been forced.
+inline void count(Path path) {
+  if (detail::isStarted.load(std::memory_order_relaxed)) [[unlikely]]
+    detail::count(path);
+}
 
 bool forcesTeams();
 void countTeam(int threads);

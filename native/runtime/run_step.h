@@ -2,43 +2,35 @@
 
 #include "runtime/pipeline.h"
 #include "runtime/splat.h"
+#include "runtime/stretch.h"
 
 namespace stridewise {
 
-// Computes `count` elements of the step whose result is `value`. Every path of a pipeline calls its
-// kernels here. `addresses` and `masks` say where each value is, and whether it is a splat.
-//
-// A step that reads only operands and writes the first output can do several runs in one call. Each
-// operand then moves on by its entry in `runStrides` from one run to the next.
+// Computes `rows` by `columns` elements of the step whose result is `value`, with its block kernel.
+// If the result is a splat, one is made for each row.
 [[gnu::always_inline]] inline void runStep(const Pipeline& pipeline, Pipeline::Value value,
-                                           std::byte* const* addresses, const size_t* masks,
-                                           int64_t count, int64_t runs = 1,
-                                           const int64_t* runStrides = nullptr) {
-  const Pipeline::Step& step = pipeline.stepOf(value);
-  BlockInput inputs[kMaxBlockInputs];
-  for (int index = 0; index < step.inputCount; ++index) {
-    inputs[index] = {addresses[step.inputs[index]], masks[step.inputs[index]]};
-  }
-  std::byte* result = addresses[value];
-  if (masks[value] == kSplat) {
-    step.kernel(result, inputs, 1);
-    fillSplat(result, result, pipeline.widthOf(value));
-    return;
-  }
-  step.kernel(result, inputs, count);
-  if (runs == 1) return;
-
+                                           const Location* locations, int64_t rows,
+                                           int64_t columns) {
   // Local copies, which the compiler need not load again after each call.
+  const Pipeline::Step& step = pipeline.stepOf(value);
   const BlockKernel kernel = step.kernel;
   const int inputCount = step.inputCount;
-  const int64_t resultStride = runStrides[0];
+  Location result = locations[value];
+  BlockInput inputs[kMaxBlockInputs];
   int64_t strides[kMaxBlockInputs];
-  for (int index = 0; index < inputCount; ++index) strides[index] = runStrides[step.inputs[index]];
-  for (int64_t run = 1; run < runs; ++run) {
+  for (int index = 0; index < inputCount; ++index) {
+    const Location& input = locations[step.inputs[index]];
+    inputs[index] = {input.data, input.mask};
+    strides[index] = input.rowStride;
+  }
+  while (true) {
+    kernel(result.data, inputs, result.mask == kSplat ? 1 : columns);
+    if (result.mask == kSplat) fillSplat(result.data, result.data, pipeline.widthOf(value));
+    if (--rows == 0) return;
+    result.data += result.rowStride;
     for (int index = 0; index < inputCount; ++index) {
       inputs[index].data = static_cast<const std::byte*>(inputs[index].data) + strides[index];
     }
-    kernel(result + run * resultStride, inputs, count);
   }
 }
 

@@ -25,9 +25,12 @@ const chainOf = (count: number) => (x: nd.NDArray) => {
   return y;
 };
 
-describe('the path that is chosen', () => {
-  const pathsOf = (run: () => unknown) => probe(run).paths;
+/** The paths that `run` takes, leaving out whether they had steps in registers. */
+function pathsOf(run: () => unknown, path?: Path) {
+  return { ...probe(run, { path }).paths, registers: undefined };
+}
 
+describe('the path that is chosen', () => {
   test.each<[Path, DType, number[], DType, number[]]>([
     ['shortCall', 'float32', [1024], 'float32', [1024]],
     ['direct', 'float32', [1025], 'float32', [1025]],
@@ -39,13 +42,14 @@ describe('the path that is chosen', () => {
     // A short row has fewer than 128 elements,
     ['joinedRows', 'uint8', [50, 127], 'uint8', [127]],
     ['rowByRow', 'uint8', [50, 128], 'uint8', [128]],
-    // and fewer than 320 bytes of the widest dtype for each step.
-    ['joinedRows', 'float32', [50, 79], 'float32', [79]],
-    ['rowByRow', 'float32', [50, 80], 'float32', [80]],
-    ['joinedRows', 'float64', [50, 39], 'float64', [50, 1]],
-    ['rowByRow', 'float64', [50, 40], 'float64', [50, 1]],
-    ['joinedRows', 'float32', [50, 79], 'float64', [79]],
-    ['rowByRow', 'float32', [50, 80], 'float64', [80]],
+    // and fewer than 64 bytes of the widest dtype if its steps run in registers,
+    ['joinedRows', 'float32', [50, 15], 'float32', [15]],
+    ['rowByRow', 'float32', [50, 16], 'float32', [16]],
+    // or 320 for each kernel that reads or writes an operand.
+    ['joinedRows', 'int64', [50, 39], 'int64', [50, 1]],
+    ['rowByRow', 'int64', [50, 40], 'int64', [50, 1]],
+    ['joinedRows', 'float32', [50, 39], 'float64', [39]],
+    ['rowByRow', 'float32', [50, 40], 'float64', [40]],
     // A single row has nothing to be joined to.
     ['joinedRows', 'float32', [2, 3], 'float32', [1, 3]],
     ['rowByRow', 'float32', [1, 3], 'float32', [1, 1]],
@@ -92,8 +96,8 @@ describe('a forced path', () => {
     ['joinedRows', 'rowByRow', 'joinedRows'],
     ['rowByRow', 'rowByRow', 'rowByRow'],
   ])('%s gives %s for packed operands and %s for a broadcast row', (path, packed, broadcast) => {
-    expect(probe(() => nd.add(x, x), { path }).paths).toEqual({ [packed]: 1 });
-    expect(probe(() => nd.add(x, row), { path }).paths).toEqual({ [broadcast]: 1 });
+    expect(pathsOf(() => nd.add(x, x), path)).toEqual({ [packed]: 1 });
+    expect(pathsOf(() => nd.add(x, row), path)).toEqual({ [broadcast]: 1 });
   });
 
   test('is refused if it has no such name', () => {

@@ -1,0 +1,156 @@
+// The registers of a stretch, and the arithmetic on them.
+
+#if defined(STRIDEWISE_RUNTIME_ACCUMULATOR_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef STRIDEWISE_RUNTIME_ACCUMULATOR_INL_H_
+#undef STRIDEWISE_RUNTIME_ACCUMULATOR_INL_H_
+#else
+#define STRIDEWISE_RUNTIME_ACCUMULATOR_INL_H_
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/stretch.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridewise::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Each of these must round, and treat NaN and -0, as the block kernel of the same name does.
+template <Operation kOperation, class D, class V>
+HWY_INLINE V compute([[maybe_unused]] D d, [[maybe_unused]] V a, [[maybe_unused]] V b) {
+  using enum Operation;
+  if constexpr (kOperation == kLoad) return b;
+  if constexpr (kOperation == kAdd) return hn::Add(a, b);
+  if constexpr (kOperation == kSubtract) return hn::Sub(a, b);
+  if constexpr (kOperation == kSubtractReversed) return hn::Sub(b, a);
+  if constexpr (kOperation == kMultiply) return hn::Mul(a, b);
+  if constexpr (kOperation == kDivide) return hn::Div(a, b);
+  if constexpr (kOperation == kDivideReversed) return hn::Div(b, a);
+  if constexpr (kOperation == kMinimum) return hn::IfThenElse(hn::Or(a < b, hn::IsNaN(a)), a, b);
+  if constexpr (kOperation == kMinimumReversed) return compute<kMinimum>(d, b, a);
+  if constexpr (kOperation == kMaximum) return hn::IfThenElse(hn::Or(a > b, hn::IsNaN(a)), a, b);
+  if constexpr (kOperation == kMaximumReversed) return compute<kMaximum>(d, b, a);
+  if constexpr (kOperation == kSquaredDifference) return compute<kSquare>(d, hn::Sub(a, b), b);
+  if constexpr (kOperation == kSquare) return hn::Mul(a, a);
+  if constexpr (kOperation == kCube) return hn::Mul(hn::Mul(a, a), a);
+  if constexpr (kOperation == kNegative) return hn::Neg(a);
+  if constexpr (kOperation == kAbs) return hn::Abs(a);
+  if constexpr (kOperation == kSqrt) return hn::Sqrt(a);
+  if constexpr (kOperation == kReciprocal) return hn::Div(hn::Set(d, 1), a);
+  if constexpr (kOperation == kRelu) return hn::IfThenZeroElse(hn::Le(a, hn::Zero(d)), a);
+}
+
+// An action, with the addresses of its code and of its value.
+struct BoundAction {
+  const void* code;
+  std::byte* data;
+  int64_t rowStride;
+};
+
+template <class T>
+struct Halves {
+  T* low;
+  T* high;
+};
+
+// The elements that the accumulator stands for: two halves of kHalf elements, in one row. The
+// second may overlap the first, so that any count from one half to two needs no masks or padding.
+// No element is in two windows, so an output may be one of the inputs.
+template <class T, int64_t kHalf>
+class Window {
+ public:
+  HWY_INLINE explicit Window(int64_t columns) : columns_(columns) { fit(); }
+
+  HWY_INLINE Halves<T> halvesOf(const BoundAction& action) const {
+    T* low = rowOf(action) + start_;
+    return {low, low + second_};
+  }
+  HWY_INLINE T elementOf(const BoundAction& action) const { return *rowOf(action); }
+  HWY_INLINE Halves<T> spillOf(const BoundAction& action) const {
+    T* low = reinterpret_cast<T*>(action.data);
+    return {low, low + kHalf};
+  }
+
+  // Returns false after the last window of the last row.
+  HWY_INLINE bool advance(int64_t rows) {
+    start_ += second_ + kHalf;
+    if (start_ == columns_) {
+      start_ = 0;
+      if (++row_ == rows) return false;
+    }
+    fit();
+    return true;
+  }
+
+ private:
+  HWY_INLINE T* rowOf(const BoundAction& action) const {
+    return reinterpret_cast<T*>(action.data + row_ * action.rowStride);
+  }
+
+  // Takes as much of the row as it can, but leaves either nothing or enough for one more window.
+  HWY_INLINE void fit() {
+    const int64_t left = columns_ - start_;
+    second_ = left > 2 * kHalf ? std::min(kHalf, left - 2 * kHalf) : left - kHalf;
+  }
+
+  int64_t columns_;
+  int64_t row_ = 0;
+  int64_t start_ = 0;
+  // How far the second half starts after the first.
+  int64_t second_ = 0;
+};
+
+template <class D, class Indices>
+class Accumulator;
+
+// The indices are those of one half's vectors. They are all constants, so that the compiler can
+// keep each vector in a register.
+template <class D, size_t... kIndex>
+class Accumulator<D, std::index_sequence<kIndex...>> {
+ public:
+  using T = hn::TFromD<D>;
+  static constexpr size_t kLanes = hn::MaxLanes(D());
+
+  HWY_INLINE Accumulator() { ((low_[kIndex] = high_[kIndex] = hn::Zero(D())), ...); }
+
+  template <Operation kOperation>
+  HWY_INLINE void apply() {
+    ((low_[kIndex] = compute<kOperation>(D(), low_[kIndex], low_[kIndex])), ...);
+    ((high_[kIndex] = compute<kOperation>(D(), high_[kIndex], high_[kIndex])), ...);
+  }
+
+  template <Operation kOperation>
+  HWY_INLINE void apply(T element) {
+    const auto b = hn::Set(D(), element);
+    ((low_[kIndex] = compute<kOperation>(D(), low_[kIndex], b)), ...);
+    ((high_[kIndex] = compute<kOperation>(D(), high_[kIndex], b)), ...);
+  }
+
+  template <Operation kOperation>
+  HWY_INLINE void apply(Halves<T> from) {
+    ((low_[kIndex] = compute<kOperation>(D(), low_[kIndex], load(from.low, kIndex))), ...);
+    ((high_[kIndex] = compute<kOperation>(D(), high_[kIndex], load(from.high, kIndex))), ...);
+  }
+
+  HWY_INLINE void store(Halves<T> to) const {
+    (hn::StoreU(low_[kIndex], D(), to.low + kIndex * kLanes), ...);
+    (hn::StoreU(high_[kIndex], D(), to.high + kIndex * kLanes), ...);
+  }
+
+ private:
+  static HWY_INLINE hn::Vec<D> load(const T* half, size_t index) {
+    return hn::LoadU(D(), half + index * kLanes);
+  }
+
+  hn::Vec<D> low_[sizeof...(kIndex)];
+  hn::Vec<D> high_[sizeof...(kIndex)];
+};
+
+}  // namespace stridewise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
