@@ -20,6 +20,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // Shorter rows are taken an element at a time.
 constexpr int64_t kLongRun = 9;
+// The totals of columns stay in registers for this many rows, and so are seldom stored and loaded.
+constexpr int64_t kRowsInBand = 4;
 
 template <class V>
 HWY_INLINE void transposeSquare(V (&lines)[4]) {
@@ -157,6 +159,33 @@ struct Running {
     for (int i = 0; i < kColumns; ++i) states[i] = totals[i];
   }
 
+  // Scans a band from `column` on, with vectors that are halved for the last few columns.
+  template <class D>
+  static HWY_INLINE void scanBand(D wide, State* states, const Stretch& stretch, int64_t first,
+                                  int64_t column) {
+    const hn::Rebind<T, D> d;
+    constexpr auto kLanes = static_cast<int64_t>(hn::MaxLanes(D()));
+    for (; column + kLanes <= stretch.columns; column += kLanes) {
+      // All are loaded first, since a load must wait for an earlier store 4 KiB away.
+      hn::Vec<decltype(d)> lines[kRowsInBand];
+      for (int i = 0; i < kRowsInBand; ++i) {
+        lines[i] = hn::LoadU(d, &at(stretch.from, first + i, column));
+      }
+      auto totals = hn::LoadU(wide, states + column);
+      for (int i = 0; i < kRowsInBand; ++i) {
+        if constexpr (std::is_same_v<T, State>) {
+          lines[i] = totals = hn::Add(totals, lines[i]);
+        } else {
+          totals = hn::Add(totals, hn::PromoteTo(wide, lines[i]));
+          lines[i] = hn::DemoteTo(d, totals);
+        }
+        hn::StoreU(lines[i], d, &at(stretch.to, first + i, column));
+      }
+      hn::StoreU(totals, wide, states + column);
+    }
+    if constexpr (kLanes > 1) scanBand(hn::Half<D>(), states, stretch, first, column);
+  }
+
   static void scanColumns(void* out, const Stretch& stretch) {
     auto* HWY_RESTRICT states = static_cast<State*>(out);
     const Stretch local = stretch;
@@ -171,6 +200,9 @@ struct Running {
       if (local.columns == 2) return scanNarrow<2>(states, local, row);
       if (local.columns == 3) return scanNarrow<3>(states, local, row);
       if (local.columns == 4) return scanNarrow<4>(states, local, row);
+      for (; row + kRowsInBand <= local.rows; row += kRowsInBand) {
+        scanBand(hn::ScalableTag<State>(), states, local, row, 0);
+      }
     }
     for (; row < local.rows; ++row) {
       for (int64_t i = 0; i < local.columns; ++i) {
@@ -182,9 +214,10 @@ struct Running {
   static constexpr Scanner kScanner{kDTypeOf<T>, sizeof(State), scanRows, scanColumns};
 };
 
-Scanner floatSums(DType element) {
-  return element == DType::kFloat32 ? Running<float, false, false>::kScanner
-                                    : Running<double, false, false>::kScanner;
+Scanner realSums(DType element) {
+  if (element == DType::kFloat32) return Running<float, false, false>::kScanner;
+  return element == DType::kFloat64 ? Running<double, false, false>::kScanner
+                                    : Running<uint64_t, false, false>::kScanner;
 }
 
 }  // namespace
@@ -195,13 +228,13 @@ HWY_AFTER_NAMESPACE();
 namespace stridewise {
 namespace {
 
-HWY_EXPORT(floatSums);
+HWY_EXPORT(realSums);
 
 // Only the common scans are compiled for each SIMD level.
 template <class T, bool kIsProduct, bool kSkipsNaN>
 Scanner scannerOf() {
-  if constexpr (std::is_floating_point_v<T> && !kIsProduct && !kSkipsNaN) {
-    return HWY_DYNAMIC_DISPATCH(floatSums)(kDTypeOf<T>);
+  if constexpr (!kIsComplex<T> && !kIsProduct && !kSkipsNaN) {
+    return HWY_DYNAMIC_DISPATCH(realSums)(kDTypeOf<T>);
   } else {
     return HWY_NAMESPACE::Running<T, kIsProduct, kSkipsNaN>::kScanner;
   }

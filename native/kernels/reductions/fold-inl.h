@@ -33,6 +33,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 // A row is read this many bytes of partial results at a time.
 inline constexpr int64_t kStepBytes = 128;
 inline constexpr int64_t kShortRowBytes = 1024;
+// Memory delivers several distant streams faster than one, so a long row is read in this many
+// parts.
+inline constexpr int64_t kStreams = 4;
 
 template <class T>
 using OneLane = hn::CappedTag<T, 1>;
@@ -123,43 +126,34 @@ struct Folding {
     // No lane adds more than 16 floats in a row.
     constexpr int64_t kRun = Fold::kRounds ? 16 * kStep : kLongestRow;
     const Patch local = inParts(patch);
-    // Memory delivers two distant streams faster than one, so a long row is read as two halves.
-    const int64_t half = local.columns < kMaxRowLength ? 0 : local.columns / (2 * kStep) * kStep;
+    const int64_t part =
+        local.columns < kMaxRowLength ? 0 : local.columns / (kStreams * kStep) * kStep;
     for (int64_t row = 0; row < local.rows; ++row) {
       const auto* elements = local.row<Element>(row);
       auto state = hn::Set(OneState(), Fold::kIdentity);
-      for (int64_t done = 0; done < half; done += kRun) {
-        const auto few = foldSteps<true>(elements + done, std::min(kRun, half - done), half);
+      for (int64_t done = 0; done < part; done += kRun) {
+        const auto few = foldSteps<true>(elements + done, std::min(kRun, part - done), part);
         state = addToState(state, halveTo<Fold, kParts>(Narrow(), few));
       }
-      for (int64_t done = 2 * half; done < local.columns; done += kRun) {
+      for (int64_t done = kStreams * part; done < local.columns; done += kRun) {
         state = addToState(state, foldToOne(elements + done, std::min(kRun, local.columns - done)));
       }
       hn::StoreU(state, OneState(), static_cast<State*>(states) + row * kParts);
     }
   }
 
+  // Each column is folded in the same order, whatever the width of the vectors.
   static void reduceColumns(void* out, const Patch& patch) {
-    const ColumnTag<Partial> d;
-    constexpr int64_t kLanes = kLanesOf<decltype(d)>;
+    using Widest = hn::ScalableTag<Partial>;
     auto* states = static_cast<State*>(out);
     const Patch local = inParts(patch);
-    const int64_t last = local.columns - kLanes;
-    if (last < 0 || local.rows == 0) return reduceNarrowColumns(states, local);
-
-    // The last vector overlaps the one before, so it is kept aside until the end.
-    State lastStates[kLanes] = {};
-    for (int64_t row = 0; row < local.rows; row += kBandRows) {
-      prefetchBand<Element>(local, row + 2 * kBandRows);
-      const int64_t rows = std::min(kBandRows, local.rows - row);
-      for (int64_t column = 0; column < last; column += kLanes) {
-        const auto band = rows == kBandRows ? foldBand<true>(d, local, row, rows, column)
-                                            : foldBand(d, local, row, rows, column);
-        addToStates(d, band, states + column, row == 0);
-      }
-      addToStates(d, foldBand(d, local, row, rows, last), lastStates, row == 0);
+    if (local.columns < kLanesOf<ColumnTag<Partial>> || local.rows == 0) {
+      return reduceNarrowColumns(states, local);
     }
-    std::copy_n(lastStates, kLanes, states + last);
+    if constexpr (kLanesOf<Widest> > kLanesOf<ColumnTag<Partial>>) {
+      if (local.columns >= kLanesOf<Widest>) return reduceWideColumns(Widest(), states, local);
+    }
+    reduceWideColumns(ColumnTag<Partial>(), states, local);
   }
 
   static void merge(void* out, const void* laterStates, int64_t count) {
@@ -222,14 +216,18 @@ struct Folding {
     return total;
   }
 
-  // `count` is a positive multiple of kStep. With kHasTwin, the run `gap` further on is folded too.
-  template <bool kHasTwin>
+  // `count` is a positive multiple of kStep. With kIsSplit, there are kStreams runs, `gap` apart.
+  template <bool kIsSplit>
   static HWY_INLINE hn::Vec<Narrow> foldSteps(const Element* run, int64_t count, int64_t gap) {
     using D = hn::ScalableTag<Partial>;
     constexpr int64_t kVectors = kStep / kLanesOf<D>;
     const auto read = [&](int64_t at) HWY_ATTR {
       const auto lanes = load(D(), run + at);
-      return kHasTwin ? Fold::combine(lanes, load(D(), run + gap + at)) : lanes;
+      if constexpr (!kIsSplit) return lanes;
+      static_assert(kStreams == 4);
+      const auto later = [&](int64_t stream)
+                             HWY_ATTR { return load(D(), run + stream * gap + at); };
+      return Fold::combine(Fold::combine(lanes, later(1)), Fold::combine(later(2), later(3)));
     };
     hn::Vec<D> totals[kVectors];
     for (int64_t v = 0; v < kVectors; ++v) totals[v] = read(v * kLanesOf<D>);
@@ -276,6 +274,26 @@ struct Folding {
       addToStates(wide, hn::PromoteLowerTo(wide, band), states, isFirst);
       addToStates(wide, hn::PromoteUpperTo(wide, band), states + hn::Lanes(wide), isFirst);
     }
+  }
+
+  template <class D>
+  static HWY_INLINE void reduceWideColumns(D d, State* states, const Patch& patch) {
+    constexpr int64_t kLanes = kLanesOf<D>;
+    // The last vector overlaps the one before, so it is kept aside until the end.
+    const int64_t last = patch.columns - kLanes;
+    State lastStates[kLanes] = {};
+    for (int64_t row = 0; row < patch.rows; row += kBandRows) {
+      prefetchBand<Element>(patch, row + 2 * kBandRows);
+      const int64_t rows = std::min(kBandRows, patch.rows - row);
+      const auto fold = [&](int64_t column, State* to) HWY_ATTR {
+        const auto band = rows == kBandRows ? foldBand<true>(d, patch, row, rows, column)
+                                            : foldBand(d, patch, row, rows, column);
+        addToStates(d, band, to, row == 0);
+      };
+      for (int64_t column = 0; column < last; column += kLanes) fold(column, states + column);
+      fold(last, lastStates);
+    }
+    std::copy_n(lastStates, kLanes, states + last);
   }
 
   static HWY_INLINE void reduceNarrowColumns(State* states, const Patch& patch) {

@@ -45,7 +45,9 @@ class Scan {
       lanesEach_ = std::min({lanes, std::max(budget / length, fewest), kMaxLanes});
       lanesEach_ = std::min(lanesEach_, std::max(ceilDiv(lanes, parts), budget / length + 1));
     } else {
-      const int64_t most = isBuffered_ ? budget / std::min<int64_t>(length, 16) : kMaxLanes;
+      // A buffer holds long rows, which the CPU can prefetch, unless it must transpose them.
+      const int64_t steps = std::abs(from.stepStride) < std::abs(from.laneStride) ? 16 : 4;
+      const int64_t most = isBuffered_ ? budget / std::min(length, steps) : kMaxLanes;
       lanesEach_ = std::min({lanes, roundUp(ceilDiv(lanes, parts), kMinColumns), most, kMaxLanes});
     }
     stepsEach_ = isBuffered_ ? std::clamp<int64_t>(budget / lanesEach_, 1, length) : length;
