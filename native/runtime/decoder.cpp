@@ -120,6 +120,12 @@ std::span<const double> runInstruction(std::span<const double> words,
   return words;
 }
 
+View decodeView(std::span<const double>& words, std::span<const Buffer> buffers) {
+  View view;
+  decodeOperand(words, buffers, view);
+  return view;
+}
+
 void runPacked(std::span<const double> words, std::span<const Buffer> buffers) {
   const auto head = take(words, 2);
   const BlockOp& op = opTable().at(head[0]).block;

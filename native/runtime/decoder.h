@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <span>
 
+#include "runtime/view.h"
+
 namespace stridewise {
 
 using Buffer = std::span<std::byte>;
@@ -15,6 +17,9 @@ using Buffer = std::span<std::byte>;
 // Strides are in elements. Nothing is trusted: throws a Fault instead of leaving `buffers`.
 std::span<const double> runInstruction(std::span<const double> words,
                                        std::span<const Buffer> buffers);
+
+// Checks the operand at the start of `words`, and moves `words` past it.
+View decodeView(std::span<const double>& words, std::span<const Buffer> buffers);
 
 // The short form of an elementwise instruction on small, packed operands of the kernel's own
 // dtypes, whose output is fresh memory.

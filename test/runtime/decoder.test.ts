@@ -108,6 +108,47 @@ describe('a fused reduction', () => {
   });
 });
 
+describe('a run of passes by rows', () => {
+  const list = (...words: number[]): number[] => [words.length, ...words];
+  const copy = (to: number, from: number): number[] => [
+    ...list(to),
+    ...list(from),
+    ...list(),
+    ...list(1, -1, FLOAT64, 1, 0),
+  ];
+  const VALID = { rows: 4, bytes: 16, temporary: operand(0, 0, 2), first: copy(2, 1) };
+
+  /** Copies the input to a temporary, and that to the output, two rows at a time. */
+  function byRows(changes: Partial<typeof VALID>) {
+    const { rows, bytes, temporary, first } = { ...VALID, ...changes };
+    const params = list(rows, 2, bytes, 1, ...temporary, ...first, ...copy(0, 2));
+    return [addon.findOp('byRows'), 1, 1, ...params, ...operand(0), ...operand(1)];
+  }
+
+  test('runs each pass', () => {
+    expect(attempt('run', byRows({}))).toEqual({ code: undefined, output: [1, 2, 3, 4] });
+  });
+
+  test.each<[string, Partial<typeof VALID>]>([
+    ['more rows than its operands', { rows: 5 }],
+    ['a temporary that does not fit', { bytes: 8 }],
+    ['a temporary with too few rows', { temporary: operand(0, 0, 1) }],
+    ['an unknown operand', { first: copy(3, 1) }],
+    ['a write to an input', { first: copy(1, 2) }],
+    ['a list past the end', { first: [1000] }],
+    ['a pass with no work', { first: [...list(2), ...list(1), ...list(), ...list()] }],
+    [
+      'a reduction that is not one',
+      { first: [...list(2), ...list(1), ...list(addon.findOp('byRows')), ...list()] },
+    ],
+  ])('is refused with %s', (_name, changes) => {
+    expect(attempt('run', byRows(changes))).toEqual({
+      code: expect.stringMatching(/^ERR_ND_/),
+      output: [0, 0, 0, 0],
+    });
+  });
+});
+
 test.each([
   ['float64', 8, undefined],
   ['complex64', 4, 'ERR_ND_ARGUMENT'],

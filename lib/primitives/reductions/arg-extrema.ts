@@ -10,5 +10,6 @@ export const ARGMIN = reduction(kernel('argmin'), { picksInCOrder });
 export const ARGMAX = reduction(kernel('argmax'), { picksInCOrder });
 
 // These fail midway if they meet only NaNs.
-export const NANARGMIN = reduction(kernel('nanargmin'), { picksInCOrder, writesTo: NO_OUT });
-export const NANARGMAX = reduction(kernel('nanargmax'), { picksInCOrder, writesTo: NO_OUT });
+const MAY_FAIL = { picksInCOrder, splitsByRows: false, writesTo: NO_OUT };
+export const NANARGMIN = reduction(kernel('nanargmin'), MAY_FAIL);
+export const NANARGMAX = reduction(kernel('nanargmax'), MAY_FAIL);

@@ -55,11 +55,11 @@ interface ReductionRules extends Partial<Omit<ReductionFusion, 'kind'>> {
 /** The kernel's parameters `P` are attributes too, under the same names. */
 export function reduction<P extends object | undefined>(
   fold: Kernel<P>,
-  { picksInCOrder = () => false, writesTo }: ReductionRules = {},
+  { picksInCOrder = () => false, splitsByRows = true, writesTo }: ReductionRules = {},
 ): Apply<P extends object ? ReductionAttributes & P : ReductionAttributes> {
   return primitive<ReductionAttributes>({
     name: fold.name,
-    fusion: { kind: 'reduction', picksInCOrder },
+    fusion: { kind: 'reduction', picksInCOrder, splitsByRows },
     writesTo,
     result: (inputs, attributes) => ({
       shape: reducedShape(inputs[0].shape, attributes),

@@ -3,5 +3,8 @@
 import { kernel } from '../../runtime/kernel.js';
 import { reduction } from './define.js';
 
-export const PROD = reduction(kernel('prod'));
-export const NANPROD = reduction(kernel('nanprod'));
+// A product that leaves float64's range is done again in another order, along with its neighbours.
+const RULES = { splitsByRows: false };
+
+export const PROD = reduction(kernel('prod'), RULES);
+export const NANPROD = reduction(kernel('nanprod'), RULES);

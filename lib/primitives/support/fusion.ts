@@ -20,6 +20,11 @@ export interface ReductionFusion {
    * result is then the same in any layout. Other reductions follow the order of memory.
    */
   picksInCOrder(input: DTypeInfo): boolean;
+  /**
+   * Whether it can run on a few rows at a time: it never fails, and no result depends on which
+   * others are computed with it.
+   */
+  readonly splitsByRows: boolean;
 }
 
 export type Fusion = CopyFusion | ElementwiseFusion | ReductionFusion;

@@ -40,3 +40,9 @@ export function fuseReduction(reduction: Instruction, chain: Group): Instruction
     parts: chain.parts,
   };
 }
+
+/** The chain in an instruction that `fuseReduction` made. */
+export function chainOf({ params }: Instruction): number[] {
+  const [, paramCount, ...paramsAndChain] = params;
+  return paramsAndChain.slice(paramCount);
+}

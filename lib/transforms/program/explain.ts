@@ -3,9 +3,15 @@ import type { Instruction, Operand } from '../graph/graph.js';
 import type { Program } from './program.js';
 
 function nameOf({ kernel, fusion, outputs, inputs, parts }: Instruction): string {
-  if (parts !== undefined) return `fused{${parts.map(nameOf).join(', ')}}`;
+  if (parts !== undefined) {
+    return `${kernel.name === 'byRows' ? kernel.name : 'fused'}{${parts.map(nameOf).join(', ')}}`;
+  }
   const isCast = fusion?.kind === 'copy' && outputs[0].view.dtype !== inputs[0].view.dtype;
   return isCast ? 'cast' : kernel.name;
+}
+
+function firstOfEachSlot(operands: readonly Operand[]): Operand[] {
+  return operands.filter(({ slot }, at) => operands.findIndex((it) => it.slot === slot) === at);
 }
 
 /** A line for each pass over memory, then the memory that a run needs for temporaries. */
@@ -22,7 +28,7 @@ export function explain(program: Program): string {
 
   const lines = program.instructions.map((instruction) => {
     const call = `${nameOf(instruction)}(${instruction.inputs.map(name).join(', ')})`;
-    const results = instruction.outputs.map(typed).join(', ');
+    const results = firstOfEachSlot(instruction.outputs).map(typed).join(', ');
     return results === '' ? call : `${results} = ${call}`;
   });
   const bytes = program.buffers.reduce((sum, { slot, end }) => sum + (slot ? 0 : end), 0);

@@ -3,6 +3,7 @@ import { type ErrorCode, errorIn } from '../../core/errors.js';
 import { checkByteLength } from '../../memory/block.js';
 import { encodeHeader, encodeOperand, HEADER_WORDS, operandWords } from '../../runtime/encoder.js';
 import { callUser, namingErrors } from '../../runtime/op.js';
+import { joinByRows } from '../fusion/by-rows.js';
 import type { Instruction, Slot } from '../graph/graph.js';
 import { type BufferPlan, planBuffers } from './buffers.js';
 import { planForSeparateInputs } from './passes.js';
@@ -28,7 +29,7 @@ export class Program {
     kept: ReadonlySet<Slot>,
     toPasses = planForSeparateInputs,
   ) {
-    this.instructions = toPasses(recorded, kept);
+    this.instructions = joinByRows(toPasses(recorded, kept), kept);
     this.instructions.forEach(checkSizes);
     const plans = planBuffers(this.instructions, kept);
     const indices = new Map([...new Set(plans.values())].map((plan, index) => [plan, index]));

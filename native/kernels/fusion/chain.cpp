@@ -50,11 +50,16 @@ Chain::Chain(std::span<const View> outputs, std::span<const View> inputs,
   }
 }
 
-DType Chain::dtypeOf(std::span<const double> words) {
-  require(words.size() > 1);
-  DType dtype{};
-  for (words = words.subspan(1); !words.empty();) dtype = takeStep(words).dtype;
-  return dtype;
+Chain::Summary Chain::summarize(std::span<const double> words, size_t outputCount) {
+  require(words.size() > outputCount);
+  Summary summary{};
+  for (words = words.subspan(outputCount); !words.empty();) {
+    const Step step = takeStep(words);
+    summary.dtype = step.dtype;
+    summary.cost += static_cast<double>(itemSize(step.dtype)) * kNanosPerByte;
+    if (step.code >= 0) summary.cost += opTable().at(step.code).block.cost;
+  }
+  return summary;
 }
 
 std::span<const View* const> Chain::list(std::span<const View> outputs,

@@ -20,8 +20,13 @@ class Chain {
 
   const Pipeline& pipeline() const { return pipeline_; }
 
-  // The dtype of a chain that has one output.
-  static DType dtypeOf(std::span<const double> words);
+  struct Summary {
+    DType dtype;
+    // The estimated nanoseconds for each element.
+    double cost;
+  };
+
+  static Summary summarize(std::span<const double> words, size_t outputCount);
 
  private:
   std::span<const View* const> list(std::span<const View> outputs, std::span<const View> inputs);

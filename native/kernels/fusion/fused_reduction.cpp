@@ -1,8 +1,4 @@
-// Reduces the result of a chain without storing it. The results have the bits that they would have
-// if it were stored in C order and then reduced.
-//
-// The inputs broadcast together to the chain's shape. The output has that rank, with size 1 on the
-// reduced axes. `op` is the reduction, and its own `paramCount` parameters come before the chain.
+#include "kernels/fusion/fused_reduction.h"
 
 #include <algorithm>
 
@@ -23,7 +19,7 @@ int64_t strideAlong(const View& view, int axis, int rank) {
 }
 
 // The shape that the inputs broadcast to, with the output's rank.
-View shapeOfChain(const View& output, std::span<const View> inputs) {
+View shapeOfChain(const View& output, std::span<const View> inputs, int64_t wholeRows) {
   View space = output;
   for (const View& input : inputs) require(input.rank <= space.rank);
   double elements = 1;
@@ -34,7 +30,7 @@ View shapeOfChain(const View& output, std::span<const View> inputs) {
       if (size == 1) size = own;
       require(own == 1 || own == size);
     }
-    elements *= static_cast<double>(std::max<int64_t>(size, 1));
+    elements *= static_cast<double>(std::max<int64_t>({size, 1, axis == 0 ? wholeRows : 0}));
   }
   require(elements <= static_cast<double>(kMaxSafeInteger));
   return space;
@@ -44,18 +40,24 @@ View shapeOfChain(const View& output, std::span<const View> inputs) {
 // few runs of the pipeline. The reduction's plan would merge those axes too, so no bit changes.
 class ChainResult final : public Producer {
  public:
-  ChainResult(const View& output, std::span<const View> inputs, std::span<const double> chain)
+  ChainResult(const View& output, std::span<const View> inputs, std::span<const double> chain,
+              int64_t wholeRows)
       : inputs_(inputs), chain_(chain), output_(output) {
     require(inputs.size() < kMaxOperands);
-    const View space = shapeOfChain(output, inputs);
+    const View space = shapeOfChain(output, inputs, wholeRows);
     output_.rank = result_.rank = 0;
-    // Nothing has checked the strides of an empty operand.
-    const bool mayMerge = space.size() > 0;
+    // Rows that are part of a whole keep their own axis. Nothing has checked an empty view's
+    // strides.
+    const int ownAxes = wholeRows > 0 ? 1 : 0;
+    const bool isEmpty = space.size() == 0;
     for (int axis = 0; axis < space.rank; ++axis) {
-      if (space.shape[axis] != 1) addAxis(output, axis, space.shape[axis], mayMerge);
+      if (space.shape[axis] == 1 && axis >= ownAxes) continue;
+      addAxis(output, axis, space.shape[axis], !isEmpty && result_.rank > ownAxes);
     }
-    result_ = result_.denseAt(nullptr, Chain::dtypeOf(chain));
-    cost_ = Chain({&result_, 1}, inputs, chain).pipeline().cost();
+    if (wholeRows > 0) output_.strides[0] = output.strides[0];
+    const Chain::Summary summary = Chain::summarize(chain, 1);
+    result_ = result_.denseAt(nullptr, summary.dtype);
+    cost_ = summary.cost;
   }
 
   const View& output() const { return output_; }
@@ -87,7 +89,7 @@ class ChainResult final : public Producer {
     const bool isKept = output.shape[axis] != 1;
     const int64_t outputStride = strideAlong(output, axis, output.rank);
     const auto continues = [&](int64_t outer, int64_t inner) { return outer == inner * size; };
-    bool merges = mayMerge && last >= 0 && isKept == (output_.shape[last] != 1) &&
+    bool merges = mayMerge && isKept == (output_.shape[last] != 1) &&
                   continues(output_.strides[last], outputStride);
     for (size_t index = 0; merges && index < inputs_.size(); ++index) {
       merges = continues(strides_[last][index], strideAlong(inputs_[index], axis, output.rank));
@@ -111,14 +113,12 @@ class ChainResult final : public Producer {
   double cost_;
 };
 
+// The `paramCount` parameters of `op` come before the chain.
 void fusedReduction(const Instruction& instruction) {
-  const Op& op = opTable().at(instruction.param("op"));
-  const ReductionKernel kernel = reductionKernelOf(op);
   const std::span<const double> words = instruction.listParam("paramsAndChain");
   const int64_t paramCount = instruction.integerParam("paramCount", 0, std::ssize(words));
-  const ChainResult chain(instruction.output(), instruction.inputs, words.subspan(paramCount));
-  kernel(Reduction(chain.output(), chain.result(), &chain),
-         {{}, {}, words.first(paramCount), op.parameters});
+  reduceChain(opTable().at(instruction.param("op")), words.first(paramCount),
+              words.subspan(paramCount), instruction.output(), instruction.inputs);
 }
 
 const OpFamily family([](OpTable& ops) {
@@ -127,4 +127,13 @@ const OpFamily family([](OpTable& ops) {
 });
 
 }  // namespace
+
+void reduceChain(const Op& op, std::span<const double> params, std::span<const double> chain,
+                 const View& output, std::span<const View> inputs, int64_t wholeRows) {
+  const ChainResult producer(output, inputs, chain, wholeRows);
+  Reduction reduction(producer.output(), producer.result(), &producer);
+  reduction.setWholeRows(wholeRows);
+  reductionKernelOf(op)(reduction, {{}, {}, params, op.parameters});
+}
+
 }  // namespace stridewise
