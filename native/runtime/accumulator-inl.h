@@ -10,6 +10,7 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
+#include <type_traits>
 #include <utility>
 
 #include "runtime/stretch.h"
@@ -65,11 +66,12 @@ class Window {
  public:
   HWY_INLINE explicit Window(int64_t columns) : columns_(columns) { fit(); }
 
-  HWY_INLINE Halves<T> halvesOf(const BoundAction& action) const {
-    T* low = rowOf(action) + start_;
+  template <class Element = T>
+  HWY_INLINE Halves<Element> halvesOf(const BoundAction& action) const {
+    Element* low = rowOf<Element>(action) + start_;
     return {low, low + second_};
   }
-  HWY_INLINE T elementOf(const BoundAction& action) const { return *rowOf(action); }
+  HWY_INLINE T elementOf(const BoundAction& action) const { return *rowOf<T>(action); }
   HWY_INLINE Halves<T> spillOf(const BoundAction& action) const {
     T* low = reinterpret_cast<T*>(action.data);
     return {low, low + kHalf};
@@ -87,8 +89,9 @@ class Window {
   }
 
  private:
-  HWY_INLINE T* rowOf(const BoundAction& action) const {
-    return reinterpret_cast<T*>(action.data + row_ * action.rowStride);
+  template <class Element>
+  HWY_INLINE Element* rowOf(const BoundAction& action) const {
+    return reinterpret_cast<Element*>(action.data + row_ * action.rowStride);
   }
 
   // Takes as much of the row as it can, but leaves either nothing or enough for one more window.
@@ -136,14 +139,30 @@ class Accumulator<D, std::index_sequence<kIndex...>> {
     ((high_[kIndex] = compute<kOperation>(D(), high_[kIndex], load(from.high, kIndex))), ...);
   }
 
+  template <class From>
+  HWY_INLINE void convert(Halves<From> from) {
+    ((low_[kIndex] = load(from.low, kIndex)), ...);
+    ((high_[kIndex] = load(from.high, kIndex)), ...);
+  }
+
   HWY_INLINE void store(Halves<T> to) const {
     (hn::StoreU(low_[kIndex], D(), to.low + kIndex * kLanes), ...);
     (hn::StoreU(high_[kIndex], D(), to.high + kIndex * kLanes), ...);
   }
 
  private:
-  static HWY_INLINE hn::Vec<D> load(const T* half, size_t index) {
-    return hn::LoadU(D(), half + index * kLanes);
+  template <class From>
+  static HWY_INLINE hn::Vec<D> load(const From* half, size_t index) {
+    const auto loaded = hn::LoadU(hn::Rebind<From, D>(), half + index * kLanes);
+    if constexpr (std::is_same_v<From, T>) {
+      return loaded;
+    } else if constexpr (std::is_same_v<From, float>) {
+      return hn::PromoteTo(D(), loaded);
+    } else if constexpr (std::is_same_v<T, float>) {
+      return hn::ConvertTo(D(), hn::PromoteTo(hn::Rebind<int32_t, D>(), loaded));
+    } else {
+      return hn::PromoteTo(D(), hn::PromoteTo(hn::Rebind<int32_t, D>(), loaded));
+    }
   }
 
   hn::Vec<D> low_[sizeof...(kIndex)];

@@ -125,6 +125,8 @@ void BlockPlan::placeSteps(const Pipeline& pipeline) {
     for (auto input = inputs.begin(); input != inputs.end(); ++input) {
       const Place& read = places_[*input];
       if (read.home != Home::kRunBuffer && read.home != Home::kSpill) continue;
+      // A stretch that stored wider elements here would overwrite some before it converted them.
+      if (isConversion(pipeline.stepOf(value).operation)) continue;
       const bool isRepeat = std::find(inputs.begin(), input, *input) != input;
       if (isRepeat || schedule_.useOf(*input).lastReader != value) continue;
       (read.home == Home::kSpill ? spills : buffers).add(read.where);

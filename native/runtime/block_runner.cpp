@@ -1,9 +1,8 @@
 #include "runtime/block_runner.h"
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 
+#include "runtime/prefetcher.h"
 #include "runtime/run_step.h"
 #include "runtime/splat.h"
 
@@ -105,19 +104,29 @@ void BlockRunner::computeSplats(int64_t rows, bool inputsChanged) {
 }
 
 void BlockRunner::runStages(int64_t rows, int64_t columns) {
-  const Schedule& schedule = plan_.schedule();
-  int64_t index = 0;
-  for (const Schedule::Stage& stage : schedule.stages()) {
-    if (plan_.prefetches()) prefetch(rows, columns, index++);
-    const bool joins = rows > 1 && isOneRow(stage, columns);
-    const int64_t stageRows = joins ? 1 : rows;
-    const int64_t stageColumns = joins ? rows * columns : columns;
-    if (stage.isStretch() && !prefersKernel(stage, stageColumns)) {
-      stretchRunner(widthOf(stage.result))(schedule.actionsOf(stage), locations_, stageRows,
-                                           stageColumns);
-    } else {
-      runStep(pipeline_, stage.result, locations_, stageRows, stageColumns);
-    }
+  const auto stages = plan_.schedule().stages();
+  if (!plan_.prefetches()) {
+    for (const Schedule::Stage& stage : stages) runStage(stage, rows, columns);
+    return;
+  }
+  Prefetcher prefetcher(pipeline_, plan_, locations_, rows, columns);
+  const int64_t share = ceilDiv(rows * columns, std::ssize(stages));
+  for (const Schedule::Stage& stage : stages) {
+    prefetcher.advance(share);
+    runStage(stage, rows, columns);
+  }
+}
+
+void BlockRunner::runStage(const Schedule::Stage& stage, int64_t rows, int64_t columns) {
+  if (rows > 1 && isOneRow(stage, columns)) {
+    columns *= rows;
+    rows = 1;
+  }
+  if (stage.isStretch() && !prefersKernel(stage, columns)) {
+    stretchRunner(widthOf(stage.result))(plan_.schedule().actionsOf(stage), locations_, rows,
+                                         columns);
+  } else {
+    runStep(pipeline_, stage.result, locations_, rows, columns);
   }
 }
 
@@ -126,7 +135,7 @@ void BlockRunner::runStages(int64_t rows, int64_t columns) {
 bool BlockRunner::prefersKernel(const Schedule::Stage& stage, int64_t columns) const {
   const auto actions = plan_.schedule().actionsOf(stage);
   const auto isOnArray = [](const Action& action) { return action.access == Access::kArray; };
-  return actions.size() <= kMaxActionsPerStep && columns * widthOf(stage.result) >= kLongRowBytes &&
+  return stage.stepCount == 1 && columns * widthOf(stage.result) >= kLongRowBytes &&
          std::ranges::all_of(actions, isOnArray);
 }
 
@@ -142,32 +151,6 @@ bool BlockRunner::isOneRow(const Schedule::Stage& stage, int64_t columns) const 
   }
   return continues(stage.result) &&
          std::ranges::all_of(pipeline_.stepOf(stage.result).inputValues(), continues);
-}
-
-// The CPU's own prefetcher cannot foresee the short rows of a transposed tile, and it goes idle
-// while the middle stages of a chain work within the cache. So each stage prefetches a share of the
-// next run.
-void BlockRunner::prefetch(int64_t rows, int64_t columns, int64_t stage) const {
-  const Tiling& tiling = plan_.tiling();
-  const bool isNextBelow = !plan_.joinsRows() && columns == tiling.columns() &&
-                           (tiling.isScattered() || tiling.spansInnerAxis());
-  const int64_t stages = std::ssize(plan_.schedule().stages());
-  const auto shareOf = [&](int64_t count) {
-    return std::pair(count * stage / stages, count * (stage + 1) / stages);
-  };
-  const auto [top, bottom] = rows >= stages ? shareOf(rows) : std::pair(int64_t{0}, rows);
-  const auto [left, right] = rows >= stages ? std::pair(int64_t{0}, columns) : shareOf(columns);
-  for (int operand = 0; operand < pipeline_.operandCount(); ++operand) {
-    const Location& at = locations_[operand];
-    if (plan_.placeOf(operand).home != Home::kInPlace || at.mask == kSplat) continue;
-    const int64_t width = widthOf(operand);
-    const std::byte* next = at.data + (isNextBelow ? rows * at.rowStride : columns * width);
-    for (int64_t row = top; row < bottom; ++row) {
-      for (int64_t offset = left * width; offset < right * width; offset += kCacheLine) {
-        hwy::Prefetch(next + row * at.rowStride + offset);
-      }
-    }
-  }
 }
 
 // An output still has to be copied if its value is a splat, an input or another output.

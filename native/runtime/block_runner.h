@@ -38,9 +38,9 @@ class BlockRunner {
   void moveTo(const Tile& tile, int64_t row, int64_t column);
   void computeSplats(int64_t rows, bool inputsChanged);
   void runStages(int64_t rows, int64_t columns);
+  void runStage(const Schedule::Stage& stage, int64_t rows, int64_t columns);
   bool prefersKernel(const Schedule::Stage& stage, int64_t columns) const;
   bool isOneRow(const Schedule::Stage& stage, int64_t columns) const;
-  void prefetch(int64_t rows, int64_t columns, int64_t stage) const;
   void copyToOutputs(int64_t rows, int64_t columns) const;
   void scatter(const Tile& tile) const;
 

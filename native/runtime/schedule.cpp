@@ -48,7 +48,7 @@ void Schedule::groupSteps(const Pipeline& pipeline) {
       stageSteps = 0;
     }
     const auto stage = static_cast<int16_t>(stageCount_ - 1);
-    stages_[stage] = {value, 0, 0};
+    stages_[stage] = {value, ++stageSteps, 0, 0};
     uses_[value] = {false, false, isKernel ? Lifetime::kRun : Lifetime::kNextStep, stage, kNone};
     for (const Value input : step.inputValues()) {
       Use& use = uses_[input];
@@ -60,7 +60,7 @@ void Schedule::groupSteps(const Pipeline& pipeline) {
         use.lifetime = Lifetime::kStage;
       }
     }
-    held = isKernel || ++stageSteps == kMaxStretchSteps ? kNone : value;
+    held = isKernel || stageSteps == kMaxStretchSteps ? kNone : value;
   }
 }
 
@@ -87,6 +87,7 @@ void Schedule::listActions(const Pipeline& pipeline) {
 void Schedule::addActions(const Pipeline::Step& step, Value held) {
   const Value first = step.inputs[0];
   const Value last = step.inputs[step.inputCount - 1];
+  if (isConversion(step.operation)) return add(step.operation, first);
   if (first != held && last == held) return add(reversed(step.operation), first);
   if (first != held) add(Operation::kLoad, first);
   add(isSquare(step) ? Operation::kSquare : step.operation, last);

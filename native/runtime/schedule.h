@@ -16,6 +16,7 @@ class Schedule {
   struct Stage {
     // The stage's last step.
     Value result;
+    int stepCount;
     // Both are equal for a block kernel.
     int firstAction;
     int endAction;

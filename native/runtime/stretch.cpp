@@ -77,6 +77,8 @@ void runWindows(std::span<const Action> actions, const Location* locations, int6
       nullptr, nullptr, nullptr,
       &&store, nullptr, &&spill,
       &&finish, nullptr, nullptr,
+      &&convertUint8, nullptr, nullptr,
+      &&convertFloat32, nullptr, nullptr,
       STRIDEWISE_BINARY_OPERATIONS(STRIDEWISE_BINARY_LABELS)
       STRIDEWISE_UNARY_OPERATIONS(STRIDEWISE_UNARY_LABELS)};
   // clang-format on
@@ -90,6 +92,8 @@ void runWindows(std::span<const Action> actions, const Location* locations, int6
     goto * action->code;
     STRIDEWISE_BINARY_OPERATIONS(STRIDEWISE_BINARY)
     STRIDEWISE_UNARY_OPERATIONS(STRIDEWISE_UNARY)
+    STRIDEWISE_CASE(convertUint8, convert(window.template halvesOf<uint8_t>(*action)))
+    STRIDEWISE_CASE(convertFloat32, convert(window.template halvesOf<float>(*action)))
     STRIDEWISE_CASE(store, store(window.halvesOf(*action)))
     STRIDEWISE_CASE(spill, store(window.spillOf(*action)))
   finish:
@@ -109,8 +113,9 @@ void runStretch(std::span<const Action> actions, const Location* locations, int6
                 int64_t columns) {
   using D = hn::ScalableTag<T>;
   constexpr auto kLanes = static_cast<int64_t>(hn::MaxLanes(D()));
-  if (columns < kLanes)
+  if (columns < kLanes) {
     return runWindows<hn::CappedTag<T, 1>, 2>(actions, locations, rows, columns);
+  }
   static constexpr StretchRunner kByPairs[] = {runWindows<D, 2>,  runWindows<D, 4>,
                                                runWindows<D, 6>,  runWindows<D, 8>,
                                                runWindows<D, 10>, runWindows<D, 12>};

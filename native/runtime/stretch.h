@@ -20,10 +20,10 @@ struct Location {
 
 // What can be done to the accumulator, with one other value or alone. In a reversed operation, the
 // accumulator is the second argument.
-#define STRIDEWISE_BINARY_OPERATIONS(X)                                                            \
-  X(kLoad)                                                                                         \
-  X(kAdd) X(kSubtract) X(kSubtractReversed) X(kMultiply) X(kDivide) X(kDivideReversed) X(kMinimum) \
-      X(kMinimumReversed) X(kMaximum) X(kMaximumReversed) X(kSquaredDifference)
+// clang-format off
+#define STRIDEWISE_BINARY_OPERATIONS(X)                                                         \
+  X(kLoad) X(kAdd) X(kSubtract) X(kSubtractReversed) X(kMultiply) X(kDivide) X(kDivideReversed) \
+  X(kMinimum) X(kMinimumReversed) X(kMaximum) X(kMaximumReversed) X(kSquaredDifference)
 #define STRIDEWISE_UNARY_OPERATIONS(X) \
   X(kSquare) X(kCube) X(kNegative) X(kAbs) X(kSqrt) X(kReciprocal) X(kRelu)
 
@@ -33,10 +33,18 @@ enum class Operation : uint8_t {
   kStore,
   // The store that ends a stretch.
   kFinish,
+  // These load an array of a narrower dtype.
+  kConvertUint8,
+  kConvertFloat32,
   STRIDEWISE_BINARY_OPERATIONS(STRIDEWISE_ENUMERATOR)
-      STRIDEWISE_UNARY_OPERATIONS(STRIDEWISE_ENUMERATOR)
+  STRIDEWISE_UNARY_OPERATIONS(STRIDEWISE_ENUMERATOR)
 };
 #undef STRIDEWISE_ENUMERATOR
+// clang-format on
+
+constexpr bool isConversion(Operation operation) {
+  return operation == Operation::kConvertUint8 || operation == Operation::kConvertFloat32;
+}
 
 // The operation that gives the same bits as `kernel`, whose result has `dtype`, or kNone.
 Operation operationOf(BlockKernel kernel, DType dtype);

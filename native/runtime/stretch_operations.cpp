@@ -3,6 +3,7 @@
 #include <array>
 #include <string_view>
 
+#include "runtime/cast.h"
 #include "runtime/op_table.h"
 #include "runtime/stretch.h"
 
@@ -53,6 +54,8 @@ Operation operationOf(BlockKernel kernel, DType dtype) {
   for (size_t index = 0; index < kernels.size(); ++index) {
     if (kernels[index] == kernel) return kEquivalents[index].operation;
   }
+  if (kernel == castKernel(DType::kUint8, dtype)) return Operation::kConvertUint8;
+  if (kernel == castKernel(DType::kFloat32, DType::kFloat64)) return Operation::kConvertFloat32;
   return Operation::kNone;
 }
 

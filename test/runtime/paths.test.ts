@@ -48,8 +48,8 @@ describe('the path that is chosen', () => {
     // or 320 for each kernel that reads or writes an operand.
     ['joinedRows', 'int64', [50, 39], 'int64', [50, 1]],
     ['rowByRow', 'int64', [50, 40], 'int64', [50, 1]],
-    ['joinedRows', 'float32', [50, 39], 'float64', [39]],
-    ['rowByRow', 'float32', [50, 40], 'float64', [40]],
+    ['joinedRows', 'int16', [50, 39], 'float64', [39]],
+    ['rowByRow', 'int16', [50, 40], 'float64', [40]],
     // A single row has nothing to be joined to.
     ['joinedRows', 'float32', [2, 3], 'float32', [1, 3]],
     ['rowByRow', 'float32', [1, 3], 'float32', [1, 1]],

@@ -127,6 +127,19 @@ describe.each(FLOATS)('in %s', (dtype) => {
     }
   });
 
+  test.each(['uint8', 'float32'] as const)('a cast from %s takes rows of every length', (from) => {
+    // The second cast reads a buffer between stages, and the stretch that it starts fills another.
+    const chain: Chain = (x, y) => [y.astype(dtype).add(nd.sign(x).astype(dtype)).tanh()];
+    const compiled = nd.compile(chain);
+    for (let columns = 1; columns <= 210; columns++) {
+      const inputs = [1, 2].map((seed) => sample(from, [3, columns], seed, 'padded'));
+      const [expected] = chain(...inputs.map((x) => x.copy()));
+      const { result, paths } = probe(() => compiled(...inputs), { path: 'rowByRow' });
+      expect(paths.registers).toBe(1);
+      expectArray(result[0], toDense(expected), { context: `${columns} columns` });
+    }
+  });
+
   test('dividing by a power of two matches the kernel, at the ends of the range too', () => {
     const x = sample(dtype, [300], 1);
     const exponents = [-1074, -1023, -1022, -149, -127, -126, -1, 0, 3, 126, 127, 1022, 1023];
@@ -226,7 +239,7 @@ describe('random chains', () => {
         const part = shape.map((size) => (dice.oneIn(2) ? 1 : size));
         const own = input === 0 ? shape : dice.pick([shape, part, []]);
         const dtype =
-          input > 0 && dice.oneIn(6) ? dice.pick([...FLOATS, 'float16'] as const) : usual;
+          input > 0 && dice.oneIn(6) ? dice.pick([...FLOATS, 'float16', 'uint8'] as const) : usual;
         return sample(dtype, own, seed + input, dice.oneIn(2) ? 'owned' : dice.pick(LAYOUTS));
       });
       const chain = drawChain(seed);
