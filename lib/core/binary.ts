@@ -74,20 +74,36 @@ function choiceOfNodeGypBuild(root: string): string | undefined {
   }
 }
 
+function isPresent(path: string): boolean {
+  try {
+    return existsSync(path);
+  } catch {
+    // Node's permission model forbids even asking.
+    return false;
+  }
+}
+
 /**
- * The files to try, in order. node-gyp-build's choice comes first, but can be wrong: it accepts a
- * binary of any name, trusts `npm_config_arch` over the running process, and assumes that Alpine
- * means musl. So it is checked, and followed by the paths that suit this process.
+ * The files to try, in order. The usual one comes first, which spares loading node-gyp-build. That
+ * package's choice can be wrong: it accepts a binary of any name, trusts `npm_config_arch` over the
+ * running process, and assumes that Alpine means musl. So it is checked, and followed by the paths
+ * that suit this process.
  */
 function* candidates(root: string, libc: string | undefined): Generator<string> {
+  const name = libc ? `stridewise.${libc}.node` : 'stridewise.node';
+  const prebuilt = join(root, 'prebuilds', `${process.platform}-${process.arch}`, name);
+  const built = join(root, 'build', 'Release', 'stridewise.node');
+  const mayBeBuilt = !process.env.PREBUILDS_ONLY;
+  const usual = mayBeBuilt && isPresent(join(root, 'build')) ? built : prebuilt;
+  if (isPresent(usual)) yield usual;
+
   const choice = choiceOfNodeGypBuild(root) ?? '';
   const [isOurs, tag] = /^stridewise\.(?:(glibc|musl)\.)?node$/.exec(basename(choice)) ?? [];
   // Loading a second C library into a process can crash it.
   if (isOurs && (!tag || !libc || tag === libc)) yield choice;
 
-  if (!process.env.PREBUILDS_ONLY) yield join(root, 'build', 'Release', 'stridewise.node');
-  const name = libc ? `stridewise.${libc}.node` : 'stridewise.node';
-  yield join(root, 'prebuilds', `${process.platform}-${process.arch}`, name);
+  if (mayBeBuilt) yield built;
+  yield prebuilt;
 }
 
 /** The exports of the first binary that loads. */
