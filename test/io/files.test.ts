@@ -112,7 +112,7 @@ test('bad arguments reject', async () => {
 
 test('the zip and CSV libraries are not loaded on import', () => {
   const { stdout } = runScript('console.log(Object.keys(require.cache).join())');
-  expect(stdout).toMatch(/node-gyp-build/);
+  expect(stdout).toMatch(/\.node\b/);
   expect(stdout).not.toMatch(/yauzl|minizlib|papaparse/);
 });
 

@@ -17,7 +17,9 @@ function outline(api: object, prefix = '', seen = new Map<unknown, string>()): s
       if (typeof value === 'object' && value !== null) return outline(value, `${path}.`, seen);
       if (typeof value !== 'function') return `${path} = ${value}`;
       if (!seen.has(value)) seen.set(value, path);
-      const kind = `${value}`.startsWith('class') ? 'class' : `function ${value.name}`;
+      // A stub is named after its export, and lacks a prefix such as `linalg.`.
+      const name = value.name.split('.').at(-1);
+      const kind = `${value}`.startsWith('class') ? 'class' : `function ${name}`;
       return `${path}: ${kind} with [${Object.keys(value)}], the same as ${seen.get(value)}`;
     });
 }

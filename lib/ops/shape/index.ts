@@ -18,7 +18,7 @@ export {
   matrixDiagPart,
   matrixSetDiag,
 } from './diagonal.js';
-export { deleteAt as delete, insert } from './insert-delete.js';
+export { delete, insert } from './insert-delete.js';
 export { append, columnStack, concat, concatenate, dstack, hstack, stack, vstack } from './join.js';
 export { pad } from './pad.js';
 export { flip, fliplr, flipud, moveaxis, rot90, swapaxes } from './reorder.js';

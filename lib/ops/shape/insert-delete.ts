@@ -136,7 +136,7 @@ function flagsToKeep(places: View, size: number): View {
  * integer, a list, a slice such as `'::2'`, or a mask.
  * @example nd.delete([1, 2, 3, 4], [0, -1]) // => [2, 3]
  */
-export const deleteAt = op(
+const deleteAt = op(
   'delete',
   <X extends ArrayLike>(
     x: X,
@@ -156,3 +156,5 @@ export const deleteAt = op(
     return wrap(takeSlices(source, kept, axis));
   },
 );
+
+export { deleteAt as delete };
