@@ -74,6 +74,8 @@ export interface Addon {
   findOp(name: string, ...dtypes: number[]): number;
   /** The dtype code of an elementwise op's result. */
   outputOf(op: number): number;
+  /** The rough nanoseconds that an elementwise op takes for each element, beyond moving it. */
+  costOf(op: number): number;
   /** In the order of the instruction's words. */
   parametersOf(op: number): Parameter[];
   /** Readies a fresh buffer for `used` bytes, and returns the aligned offset to put them at. */

@@ -68,6 +68,10 @@ Napi::Value outputOf(const Napi::CallbackInfo& info) {
   return Napi::Number::New(info.Env(), static_cast<int>(opOf(info[0]).block.declared.output));
 }
 
+Napi::Value costOf(const Napi::CallbackInfo& info) {
+  return Napi::Number::New(info.Env(), opOf(info[0]).block.cost);
+}
+
 Napi::Value prepare(const Napi::CallbackInfo& info) {
   const Buffer buffer = bufferOf(info.Env(), info[0]);
   const auto capacity = std::ssize(buffer);
@@ -144,6 +148,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["runPacked"] = toFunction(env, run<runPacked>);
   exports["findOp"] = Napi::Function::New<findOp>(env);
   exports["outputOf"] = Napi::Function::New<outputOf>(env);
+  exports["costOf"] = Napi::Function::New<costOf>(env);
   exports["parametersOf"] = Napi::Function::New<parametersOf>(env);
   exports["prepare"] = Napi::Function::New<prepare>(env);
   exports["setMemoryLimit"] = Napi::Function::New<limitMemory>(env);

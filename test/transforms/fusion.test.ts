@@ -53,6 +53,12 @@ describe('trailing reductions', () => {
     expect(checked((a, b) => a.subtract(b).square().mean(1)).temporaryBytes).toBe(4 * ROWS);
   });
 
+  test('a cheap step is computed again after the reduction, and a costly one is stored', () => {
+    const scaled = (t: nd.NDArray): nd.NDArray => t.divide(t.square().sum(0));
+    expect(checked((a, b) => scaled(a.subtract(b))).temporaryBytes).toBe(4 * COLUMNS);
+    expect(checked((a) => scaled(a.tanh())).temporaryBytes).toBe(4 * (x.size + COLUMNS));
+  });
+
   test('an index over every axis counts in C order, whatever the layout', () => {
     expect(checked((a) => a.get(':50', ':60').T.abs().argmax())).toEqual(ONE_PASS);
   });

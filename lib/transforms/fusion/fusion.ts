@@ -4,6 +4,7 @@
 import { coversStorage } from '../../core/extent.js';
 import { type Instruction, isElementwise, type Slot } from '../graph/graph.js';
 import { Group } from './group.js';
+import { recomputeAcrossReductions } from './recompute.js';
 import { fuseReduction, takesChain } from './trailing-reduction.js';
 
 interface Uses {
@@ -126,5 +127,6 @@ class Fuser {
 
 /** `kept` are the slots whose values the caller needs afterwards. */
 export function fuse(recorded: readonly Instruction[], kept: ReadonlySet<Slot>): Instruction[] {
-  return new Fuser(withoutUnused(recorded, kept), kept).passes();
+  const instructions = recomputeAcrossReductions(withoutUnused(recorded, kept), kept);
+  return new Fuser(instructions, kept).passes();
 }
