@@ -75,6 +75,42 @@ test.each(SHAPES.map((shape) => [shape]))('shape %j, over every choice of axes',
   }
 });
 
+// These terms are computed as they are added, where the layout allows.
+describe.each<[string, Body]>([
+  ['products', (a, b) => a.multiply(b)],
+  ['squares', (a) => a.square()],
+  ['squares of differences', (a, b) => a.subtract(b).square()],
+  ['squared differences', (a, b) => a.squaredDifference(b)],
+  ['differences times an input', (a, b) => a.subtract(b).multiply(b)],
+])('a sum of %s', (_name, terms) => {
+  const sumOver =
+    (axis: number[]): Body =>
+    (a, b) =>
+      terms(a, b).sum({ axis });
+
+  test.each(['float32', 'float64'] as const)('in %s', (dtype) => {
+    for (const shape of [[33], [20_011], [70, 47], [3, 16_500], [5, 301, 19], [3, 2, 5, 4100]]) {
+      for (const [index, repeated] of everyChoiceOfAxes(shape).entries()) {
+        const sizes = shape.map((size, at) => (repeated.includes(at) ? 1 : size));
+        const pair = [random(dtype, shape), nd.broadcastTo(random(dtype, sizes, 2), shape)];
+        for (const axis of everyChoiceOfAxes(shape)) {
+          const context = `[${shape}] and [${sizes}] over [${axis}]`;
+          expectFused(sumOver(axis), index % 2 ? pair.toReversed() : pair, context);
+        }
+      }
+    }
+  });
+
+  test('with gaps, reversed, or of mixed dtypes', () => {
+    const [x, wide] = [random('float32', [90, 200]), random('float64', [200], 2)];
+    const others = [x.get('::-1'), x.get(':', '::-1'), wide, random('int16', [200], 2)];
+    for (const [index, other] of others.entries()) {
+      expectFused(sumOver([1]), [x.get(':', '3:'), other.get('...', '3:')], `${index}`);
+    }
+    expectFused((a, b) => terms(a, b).sum(1, { dtype: 'float64' }), [x, others[0]], 'wider');
+  });
+});
+
 test.each(OPS)('%s of every dtype', (op) => {
   for (const dtype of DTYPES) {
     const inputs = [random('bool', [173]), random(dtype, [131, 173]), random(dtype, [131, 1], 2)];

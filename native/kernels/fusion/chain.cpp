@@ -62,6 +62,36 @@ Chain::Summary Chain::summarize(std::span<const double> words, size_t outputCoun
   return summary;
 }
 
+std::optional<Chain::Pair> Chain::asPair(std::span<const double> words,
+                                         std::span<const View> inputs) {
+  require(words.size() > 1);
+  std::span<const double> rest = words.subspan(1);
+  const Step first = takeStep(rest);
+  const auto is = [&](const Step& step, std::string_view name) {
+    if (step.code < 0 || step.dtype != first.dtype || step.arguments.size() != 2) return false;
+    const Op& op = opTable().at(step.code);
+    return op.name == name && op.block.declared.output == first.dtype;
+  };
+
+  auto last = static_cast<double>(inputs.size());
+  Pairing pairing = Pairing::kSquaredDifference;
+  if (is(first, "multiply")) {
+    pairing = Pairing::kProduct;
+  } else if (is(first, "subtract") && !rest.empty()) {
+    const Step square = takeStep(rest);
+    if (!is(square, "multiply") || std::ranges::count(square.arguments, last) != 2) return {};
+    ++last;
+  } else if (!is(first, "squaredDifference")) {
+    return {};
+  }
+  if (!rest.empty() || words[0] != last) return {};
+  const Pair pair{pairing, integerIn(first.arguments[0], 0, std::ssize(inputs) - 1),
+                  integerIn(first.arguments[1], 0, std::ssize(inputs) - 1)};
+  if (inputs[pair.first].dtype != first.dtype || inputs[pair.second].dtype != first.dtype)
+    return {};
+  return pair;
+}
+
 std::span<const View* const> Chain::list(std::span<const View> outputs,
                                          std::span<const View> inputs) {
   require(outputs.size() + inputs.size() <= kMaxOperands);

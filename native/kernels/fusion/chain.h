@@ -7,8 +7,10 @@
 
 #pragma once
 
+#include <optional>
 #include <span>
 
+#include "kernels/reductions/reducer.h"
 #include "runtime/pipeline.h"
 
 namespace stridewise {
@@ -27,6 +29,16 @@ class Chain {
   };
 
   static Summary summarize(std::span<const double> words, size_t outputCount);
+
+  // The inputs that a chain of one output pairs, by their numbers.
+  struct Pair {
+    Pairing pairing;
+    int64_t first;
+    int64_t second;
+  };
+
+  // Nothing unless the chain is just a product or a squared difference, with no cast.
+  static std::optional<Pair> asPair(std::span<const double> words, std::span<const View> inputs);
 
  private:
   std::span<const View* const> list(std::span<const View> outputs, std::span<const View> inputs);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/fusion/chain.h"
+#include "kernels/reductions/pairs.h"
 #include "kernels/reductions/reduction.h"
 #include "runtime/op_table.h"
 
@@ -58,6 +59,7 @@ class ChainResult final : public Producer {
     const Chain::Summary summary = Chain::summarize(chain, 1);
     result_ = result_.denseAt(nullptr, summary.dtype);
     cost_ = summary.cost;
+    if (const auto pair = Chain::asPair(chain, inputs)) setPairs(*pair);
   }
 
   const View& output() const { return output_; }
@@ -82,8 +84,24 @@ class ChainResult final : public Producer {
   }
 
   double cost() const override { return cost_; }
+  const Pairs* pairs() const override { return hasPairs_ ? &pairs_ : nullptr; }
 
  private:
+  void setPairs(Chain::Pair pair) {
+    // Either order gives the same terms, and only the second array may be constant along a row.
+    const int last = result_.rank - 1;
+    if (last >= 0 && strides_[last][pair.first] == 0) std::swap(pair.first, pair.second);
+    const auto describe = [&](View& view, int64_t input) {
+      view = result_;
+      view.data = inputs_[input].data;
+      for (int axis = 0; axis <= last; ++axis) view.strides[axis] = strides_[axis][input];
+    };
+    describe(pairs_.first, pair.first);
+    describe(pairs_.second, pair.second);
+    pairs_.pairing = pair.pairing;
+    hasPairs_ = true;
+  }
+
   void addAxis(const View& output, int axis, int64_t size, bool mayMerge) {
     const int last = result_.rank - 1;
     const bool isKept = output.shape[axis] != 1;
@@ -111,6 +129,8 @@ class ChainResult final : public Producer {
   // Of each input, along each merged axis.
   int64_t strides_[kMaxRank][kMaxOperands];
   double cost_;
+  bool hasPairs_ = false;
+  Pairs pairs_;
 };
 
 // The `paramCount` parameters of `op` come before the chain.

@@ -113,8 +113,8 @@ struct Folding {
   // A 32-bit partial holds the sum of this many 16-bit integers.
   static constexpr int64_t kLongestRow = std::min<int64_t>(16384, 65536 / sizeof(Element));
 
-  template <class D>
-  static HWY_INLINE hn::Vec<D> load(D d, const Element* source) {
+  template <class D, class Run>
+  static HWY_INLINE hn::Vec<D> load(D d, Run source) {
     return Fold::admit(d, loadWidened(d, source));
   }
 
@@ -123,23 +123,27 @@ struct Folding {
   }
 
   static void reduceRows(void* states, const Patch& patch) {
+    const Patch local = inParts(patch);
+    for (int64_t row = 0; row < local.rows; ++row) {
+      reduceRow(static_cast<State*>(states) + row * kParts, local.row<Element>(row), local.columns);
+    }
+  }
+
+  // A Run is a pointer to elements, or anything else that can be moved on and given to loadWidened.
+  template <class Run>
+  static HWY_INLINE void reduceRow(State* result, Run elements, int64_t count) {
     // No lane adds more than 16 floats in a row.
     constexpr int64_t kRun = Fold::kRounds ? 16 * kStep : kLongestRow;
-    const Patch local = inParts(patch);
-    const int64_t part =
-        local.columns < kMaxRowLength ? 0 : local.columns / (kStreams * kStep) * kStep;
-    for (int64_t row = 0; row < local.rows; ++row) {
-      const auto* elements = local.row<Element>(row);
-      auto state = hn::Set(OneState(), Fold::kIdentity);
-      for (int64_t done = 0; done < part; done += kRun) {
-        const auto few = foldSteps<true>(elements + done, std::min(kRun, part - done), part);
-        state = addToState(state, halveTo<Fold, kParts>(Narrow(), few));
-      }
-      for (int64_t done = kStreams * part; done < local.columns; done += kRun) {
-        state = addToState(state, foldToOne(elements + done, std::min(kRun, local.columns - done)));
-      }
-      hn::StoreU(state, OneState(), static_cast<State*>(states) + row * kParts);
+    const int64_t part = count < kMaxRowLength ? 0 : count / (kStreams * kStep) * kStep;
+    auto state = hn::Set(OneState(), Fold::kIdentity);
+    for (int64_t done = 0; done < part; done += kRun) {
+      const auto few = foldSteps<true>(elements + done, std::min(kRun, part - done), part);
+      state = addToState(state, halveTo<Fold, kParts>(Narrow(), few));
     }
+    for (int64_t done = kStreams * part; done < count; done += kRun) {
+      state = addToState(state, foldToOne(elements + done, std::min(kRun, count - done)));
+    }
+    hn::StoreU(state, OneState(), result);
   }
 
   // Each column is folded in the same order, whatever the width of the vectors.
@@ -201,7 +205,8 @@ struct Folding {
     }
   }
 
-  static HWY_INLINE hn::Vec<OnePartial> foldToOne(const Element* run, int64_t count) {
+  template <class Run>
+  static HWY_INLINE hn::Vec<OnePartial> foldToOne(Run run, int64_t count) {
     const Narrow narrow;
     int64_t done = count - count % kStep;
     auto few = done > 0 ? foldSteps<false>(run, done, 0) : hn::Set(narrow, Fold::kIdentity);
@@ -217,8 +222,8 @@ struct Folding {
   }
 
   // `count` is a positive multiple of kStep. With kIsSplit, there are kStreams runs, `gap` apart.
-  template <bool kIsSplit>
-  static HWY_INLINE hn::Vec<Narrow> foldSteps(const Element* run, int64_t count, int64_t gap) {
+  template <bool kIsSplit, class Run>
+  static HWY_INLINE hn::Vec<Narrow> foldSteps(Run run, int64_t count, int64_t gap) {
     using D = hn::ScalableTag<Partial>;
     constexpr int64_t kVectors = kStep / kLanesOf<D>;
     const auto read = [&](int64_t at) HWY_ATTR {

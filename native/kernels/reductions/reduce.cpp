@@ -7,6 +7,7 @@
 #include <cstring>
 #include <optional>
 
+#include "kernels/reductions/pairs.h"
 #include "kernels/reductions/plan.h"
 #include "kernels/reductions/reduction.h"
 #include "kernels/reductions/window.h"
@@ -28,8 +29,9 @@ struct Job {
   const Reducer& reducer;
   const ReductionPlan& plan;
   const View& input;
-  // Null if the input is stored.
+  // At most one is set, and neither if the input is stored.
   const Producer* producer;
+  const Pairs* pairs;
   DType output;
   Finishing finishing;
   int64_t leaves;
@@ -128,6 +130,10 @@ class Worker {
 
   void reduceLeaf(const Side::Box& kept, int64_t leaf, std::byte* states) {
     const Side::Box reduced = plan_.reduced.box(leaf);
+    if (job_.pairs != nullptr) {
+      const int64_t start = (kept.inputOffset + reduced.inputOffset) / itemSize(job_.input.dtype);
+      return job_.pairs->reduceRows(reducer_, states, start, kept.size(), reduced.size());
+    }
     std::byte* source = window_ ? window_->locate(firstPatch_ + leaf, endPatch_)
                                 : plan_.input + kept.inputOffset + reduced.inputOffset;
     const Side& keptSide = window_ ? window_->kept() : plan_.kept;
@@ -200,8 +206,9 @@ class Worker {
 
 double nanosPerLeaf(const Job& job) {
   const bool isRearranged = !job.plan.hasPackedRows || job.input.dtype != job.reducer.element;
-  const double each = kNanosPerByte * static_cast<double>(itemSize(job.input.dtype)) +
-                      job.reducer.cost + (isRearranged ? kNanosPerRearrangedElement : 0) +
+  const int64_t bytes = itemSize(job.input.dtype) * (job.pairs == nullptr ? 1 : 2);
+  const double each = kNanosPerByte * static_cast<double>(bytes) + job.reducer.cost +
+                      (isRearranged ? kNanosPerRearrangedElement : 0) +
                       (job.producer == nullptr ? 0 : job.producer->cost());
   const auto results = static_cast<double>(job.plan.kept.boxSize());
   const double perResult = job.plan.isByColumns ? 0.1 : 2;
@@ -290,11 +297,14 @@ void Reduction::run(const Reducer& reducer, const Finishing& finishing) const {
 
   ReductionPlan plan(reducer, output_, input_);
   if (wholeRows_ > 0) plan.follow(planWithRows(reducer, output_, input_, wholeRows_));
-  if (producer_ != nullptr && !reducer.dependsOnNeighbours) {
+  const Pairs* pairs = producer_ == nullptr ? nullptr : producer_->pairs();
+  if (pairs != nullptr && !pairs->suit(reducer, plan)) pairs = nullptr;
+  const Producer* producer = pairs == nullptr ? producer_ : nullptr;
+  if (producer != nullptr && !reducer.dependsOnNeighbours) {
     plan.narrowTo(Window::largestPatch(input_.dtype));
   }
-  const Job job{
-      reducer, plan, input_, producer_, output_.dtype, finishing, plan.reduced.boxCount()};
+  const Job job{reducer, plan,          input_,    producer,
+                pairs,   output_.dtype, finishing, plan.reduced.boxCount()};
   const int64_t boxes = plan.kept.boxCount();
   const int64_t threads = threadLimit();
   const double nanosPerBox = nanosPerLeaf(job) * static_cast<double>(job.leaves);

@@ -37,6 +37,18 @@ struct Patch {
   }
 };
 
+enum class Pairing : uint8_t { kProduct, kSquaredDifference };
+
+// A patch whose elements are each computed from one of `first` and one of another array.
+struct PairedPatch {
+  Patch first;
+  const std::byte* second;
+  int64_t secondRowStride;
+  // Whether the other array has one element for each row.
+  bool isSecondRepeated;
+  Pairing pairing;
+};
+
 // How a variance or a product turns its states into results. Other reductions need nothing.
 struct Finishing {
   double correction = 0;
@@ -57,6 +69,8 @@ struct Reducer {
   // Null if the states are the results.
   void (*finish)(void* results, const void* states, int64_t count,
                  const Finishing& finishing) = nullptr;
+  // Optional: gives the states that `reduceRows` would, were the computed elements stored.
+  void (*reducePairs)(void* states, const PairedPatch& patch) = nullptr;
   // Optional: whether no later element could change this state.
   bool (*isSettled)(const void* state) = nullptr;
   // Whether the elements must come in C order, rather than in the order of memory.

@@ -12,6 +12,8 @@
 
 namespace stridewise {
 
+struct Pairs;
+
 // Computes any part of an array that is never stored whole. Threads may call it at the same time.
 class Producer {
  public:
@@ -19,6 +21,8 @@ class Producer {
   virtual void compute(const View& target, const int64_t* starts) const = 0;
   // The estimated nanoseconds for each element.
   virtual double cost() const = 0;
+  // Null unless each element is computed from one such pair and nothing else.
+  virtual const Pairs* pairs() const = 0;
 
  protected:
   ~Producer() = default;

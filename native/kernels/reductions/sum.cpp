@@ -55,6 +55,50 @@ struct Sum {
 template <class E, class P, class S, Term kTerm = Term::kValue, int64_t kParts = 1>
 constexpr const Reducer& kSum = Folding<Sum<E, P, S, kTerm, kParts>, kParts>::kReducer;
 
+// The terms of one row of a paired patch, from some position on.
+template <class T, Pairing kPairing, bool kIsSecondRepeated>
+struct PairedRun {
+  const T* first;
+  const T* second;
+
+  PairedRun operator+(int64_t count) const {
+    return {first + count, kIsSecondRepeated ? second : second + count};
+  }
+};
+
+template <class D, class T, Pairing kPairing, bool kIsSecondRepeated>
+HWY_INLINE hn::Vec<D> loadWidened(D d, PairedRun<T, kPairing, kIsSecondRepeated> run) {
+  const auto a = hn::LoadU(d, run.first);
+  const auto b = kIsSecondRepeated ? hn::Set(d, *run.second) : hn::LoadU(d, run.second);
+  return kPairing == Pairing::kProduct ? hn::Mul(a, b) : hn::Mul(hn::Sub(a, b), hn::Sub(a, b));
+}
+
+template <class T, Pairing kPairing, bool kIsSecondRepeated>
+HWY_NOINLINE void sumPairedRows(void* states, const PairedPatch patch) {
+  for (int64_t row = 0; row < patch.first.rows; ++row) {
+    const PairedRun<T, kPairing, kIsSecondRepeated> run{
+        patch.first.row<T>(row),
+        reinterpret_cast<const T*>(patch.second + row * patch.secondRowStride)};
+    Folding<Sum<T, T, double, Term::kValue, 1>>::reduceRow(static_cast<double*>(states) + row, run,
+                                                           patch.first.columns);
+  }
+}
+
+template <class T>
+Reducer realSum() {
+  Reducer reducer = kSum<T, T, double>;
+  reducer.reducePairs = [](void* states, const PairedPatch& patch) {
+    const auto sumRows =
+        patch.pairing == Pairing::kProduct
+            ? (patch.isSecondRepeated ? sumPairedRows<T, Pairing::kProduct, true>
+                                      : sumPairedRows<T, Pairing::kProduct, false>)
+            : (patch.isSecondRepeated ? sumPairedRows<T, Pairing::kSquaredDifference, true>
+                                      : sumPairedRows<T, Pairing::kSquaredDifference, false>);
+    sumRows(states, patch);
+  };
+  return reducer;
+}
+
 Reducer readingAs(DType element, Reducer reducer) {
   reducer.element = element;
   return reducer;
@@ -84,9 +128,10 @@ Reducer integerSum(DType element) {
 
 // Adds with the precision of `precision`.
 template <Term kTerm>
-const Reducer& floatSum(DType precision, bool isComplexSum) {
+Reducer floatSum(DType precision, bool isComplexSum) {
   const bool isWide = precision == DType::kFloat64 || precision == DType::kComplex128;
   if (!isComplexSum) {
+    if constexpr (kTerm == Term::kValue) return isWide ? realSum<double>() : realSum<float>();
     return isWide ? kSum<double, double, double, kTerm> : kSum<float, float, double, kTerm>;
   }
   if constexpr (kTerm == Term::kValue) {

@@ -8,7 +8,7 @@ namespace stridewise {
 namespace {
 
 // Enough to spread the cost of a call of the producer, and little enough to stay in the cache.
-constexpr int64_t kWindowBytes = int64_t{64} << 10;
+constexpr int64_t kWindowBytes = int64_t{128} << 10;
 // A patch of columns is tall, so it needs more room if its rows are to be long enough to prefetch.
 constexpr int64_t kLargestPatchBytes = int64_t{512} << 10;
 
