@@ -20,12 +20,13 @@ const CALLS = 5;
 const DTYPES: DType[] = ['float32', 'float32', 'float64', 'int32', 'uint8', 'float16', 'complex64'];
 
 const SMALL = [[7], [4, 4], [6, 5], [2, 3, 4], [2, 67], [], [3, 0]];
-const LARGE = [[20_001], [150, 150], [3, 9000]];
+const LARGE = [[20_001], [300, 200], [3, 9000]];
 const KINDS = [
   { name: 'any ops', count: 300, shapes: SMALL, inputs: 4, steps: 14 },
   { name: 'updates', count: 300, shapes: SMALL, inputs: 4, steps: 12, isChain: true },
   { name: 'many updates', count: 10, shapes: SMALL, inputs: 40, steps: 200, isChain: true },
-  { name: 'large arrays', count: 20, shapes: LARGE, inputs: 3, steps: 12, isChain: true },
+  { name: 'large updates', count: 10, shapes: LARGE, inputs: 3, steps: 12, isChain: true },
+  { name: 'any ops on large arrays', count: 20, shapes: LARGE, inputs: 3, steps: 14 },
 ];
 type Kind = (typeof KINDS)[number];
 
