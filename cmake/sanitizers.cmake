@@ -21,8 +21,9 @@ set_target_properties(stridewise PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/build/Release")
 
 # test/native/fences.cpp takes over these two names.
-set_source_files_properties(native/runtime/decoder.cpp PROPERTIES COMPILE_DEFINITIONS
-  "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,stridewise>:runInstruction=runUnfencedInstruction;runPacked=runUnfencedPacked>")
+set_source_files_properties(native/runtime/decoder.cpp native/runtime/short_call.cpp
+  PROPERTIES COMPILE_DEFINITIONS
+  "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,stridewise>:runInstruction=runUnfencedInstruction;runShort=runUnfencedShort>")
 
 # The fuzzer, made of the addon's objects. It is linked as C, since AddressSanitizer's operator new
 # would abort where the standard one throws.

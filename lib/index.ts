@@ -27,6 +27,7 @@ export * from './ops/dtypes/index.js';
 export * from './ops/elementwise/index.js';
 export type { Flat } from './ops/indexing/flat.js';
 export * from './ops/indexing/index.js';
+export { evaluate } from './ops/memory/evaluate.js';
 export { keep, memory, scope, trim } from './ops/memory/lifetime.js';
 export { sharesMemory } from './ops/memory/shares-memory.js';
 export * from './ops/models/index.js';

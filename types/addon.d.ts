@@ -57,7 +57,7 @@ export interface Addon {
   /** Runs the instruction in `words`, whose format is in native/runtime/decoder.h. */
   run(words: ArrayBuffer, ...buffers: BufferHandle[]): Fault | undefined;
   /** Runs the short form of an elementwise instruction. */
-  runPacked(words: ArrayBuffer, ...buffers: BufferHandle[]): Fault | undefined;
+  runShort(words: ArrayBuffer, ...buffers: BufferHandle[]): Fault | undefined;
   /** `places` holds a count, then for each buffer an index into `handles` and a byte offset. */
   runProgram(words: ArrayBuffer, places: ArrayBuffer, handles: BufferHandle[]): Fault | undefined;
   /**
@@ -80,6 +80,12 @@ export interface Addon {
   parametersOf(op: number): Parameter[];
   /** Readies a fresh buffer for `used` bytes, and returns the aligned offset to put them at. */
   prepare(buffer: ArrayBuffer, used: number, isZeroed: boolean): number;
+  /** Adds a weak reference to the end of this thread's queue. */
+  watch(target: object): void;
+  /** Removes that many from the front of the queue, and gives the targets not yet collected. */
+  takeSurvivors(count: number): object[];
+  /** Whether garbage has been collected since this last answered true. */
+  hasCollected(): boolean;
   /** For the whole process; see native/runtime/memory_limit.h. */
   setMemoryLimit(byteLength: number): void;
   setLargestRequest(byteLength: number): void;
@@ -94,6 +100,7 @@ export interface Addon {
   readonly maxThreads: number;
   readonly maxRunningJobs: number;
   readonly maxOperands: number;
+  readonly maxShortBytes: number;
   readonly maxFusedSteps: number;
   /** Names, by code. */
   readonly dtypes: readonly string[];

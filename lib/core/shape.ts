@@ -36,6 +36,14 @@ export function denseStrides(shape: Shape, order: Order = 'C'): number[] {
   return strides;
 }
 
+const LIST_STRIDES: Shape = [1];
+
+/** `denseStrides`, for a view. Views share their strides, so the commonest need not be made. */
+export function packedStrides(shape: Shape, order?: Order): Shape {
+  if (shape.length === 0) return shape;
+  return shape.length === 1 ? LIST_STRIDES : denseStrides(shape, order);
+}
+
 /** Does what `shape.with(axis, value)` does, several times faster. */
 export function withEntry(shape: Shape, axis: number, value: number): Shape {
   const changed: number[] = new Array(shape.length);

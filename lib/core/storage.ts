@@ -33,6 +33,8 @@ export interface Storage {
   hasValues(): boolean;
   /** Throws if it has no values and never will. */
   check(): void;
+  /** Computes the values now, if they have been deferred. Whatever reads them does so too. */
+  evaluate(): void;
   /** False only if no write to one can change the other. */
   mayOverlap(other: Storage): boolean;
 

@@ -82,6 +82,12 @@ export class View {
     return new View(this.storage, this.dtype, shape, strides, offset, this.isWritable);
   }
 
+  /** The same place in another storage. */
+  over(storage: Storage): View {
+    const { dtype, shape, strides, offset, isWritable, size } = this;
+    return new View(storage, dtype, shape, strides, offset, isWritable, size);
+  }
+
   /** The real (0) or imaginary (1) parts of complex elements. */
   part(index: 0 | 1): View {
     const dtype = realOf(this.dtype);

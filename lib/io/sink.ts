@@ -2,7 +2,7 @@
 
 import { dirname, join } from 'node:path';
 import { addon } from '../core/addon.js';
-import { checkByteLength, newBuffer } from '../memory/block.js';
+import { checkByteLength, newBuffer } from '../memory/buffer.js';
 import { beginSave, endSave, renameInOrder, writeInOrder } from './save-order.js';
 import { findTarget, modeToKeep } from './save-target.js';
 import { fs, fsCall } from './source.js';

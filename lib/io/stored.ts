@@ -78,7 +78,7 @@ function swapBytes(piece: Uint8Array, dtype: DTypeInfo): void {
  * disposes its storage.
  */
 export function unscopedView(shape: Shape, dtype: DTypeInfo, order?: Order): View {
-  const storage = BufferStorage.take(byteLengthOf(shape, dtype));
+  const storage = BufferStorage.takeFixed(byteLengthOf(shape, dtype));
   return new View(storage, dtype, shape, denseStrides(shape, order), 0, true);
 }
 

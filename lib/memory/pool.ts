@@ -3,12 +3,20 @@
 
 import type { Fault } from '../../types/addon.js';
 import { addon } from '../core/addon.js';
-import { type Block, checkByteLength, cutFromSlab, MAX_SLAB_BLOCK, newBlock } from './block.js';
+import { type Block, newBlock } from './block.js';
+import { checkByteLength } from './buffer.js';
 import { collectGarbage, LOWEST_LIMIT } from './limit.js';
+import {
+  cutFromNursery,
+  cutFromSlab,
+  dropSlabs,
+  MAX_NURSERY_BLOCK,
+  MAX_SMALL_BLOCK,
+} from './slabs.js';
 
 const MAX_POOLED_BYTES = Math.min(2 ** 28, LOWEST_LIMIT / 8);
 const MAX_POOLED_SLAB_BLOCKS = 4096;
-const SLAB_STEP_BITS = 5;
+const SLAB_STEP_BITS = 4;
 const SLAB_STEP = 1 << SLAB_STEP_BITS;
 
 /** A stack of blocks of one capacity. */
@@ -19,7 +27,7 @@ interface Bin {
 
 const newBin = (): Bin => ({ top: undefined, lastUsed: 0 });
 
-const slabBins = Array.from({ length: MAX_SLAB_BLOCK / SLAB_STEP + 1 }, newBin);
+const slabBins = Array.from({ length: MAX_SMALL_BLOCK / SLAB_STEP + 1 }, newBin);
 const bins = new Map<number, Bin>();
 const pooled = { slabBlocks: 0, slabBytes: 0, bytes: 0, clock: 0 };
 
@@ -38,15 +46,16 @@ function pop(bin: Bin | undefined): Block | undefined {
 
 /** Rounds a size up to one of eight steps between powers of two, which wastes at most an eighth. */
 function capacityFor(byteLength: number): number {
+  if (byteLength <= SLAB_STEP) return SLAB_STEP;
   if (byteLength > MAX_POOLED_BYTES) return byteLength;
-  const step = 1 << (28 - Math.clz32(byteLength - 1));
+  const step = 1 << Math.max(28 - Math.clz32(byteLength - 1), SLAB_STEP_BITS);
   return (byteLength + step - 1) & -step;
 }
 
 function takeSlabBlock(byteLength: number): Block {
-  const steps = (byteLength + SLAB_STEP - 1) >> SLAB_STEP_BITS || 1;
-  const block = pop(slabBins[steps]);
-  if (block === undefined) return cutFromSlab(steps * SLAB_STEP);
+  const capacity = capacityFor(byteLength);
+  const block = pop(slabBins[capacity >> SLAB_STEP_BITS]);
+  if (block === undefined) return cutFromSlab(capacity);
   pooled.slabBlocks--;
   pooled.slabBytes -= block.capacity;
   return block;
@@ -63,13 +72,31 @@ function allocateBlock(capacity: number, zeroed: boolean): Block {
   }
 }
 
-/** The block holds stale bytes, so whoever takes it must write all that can be read. */
-export function takeBlock(byteLength: number): Block {
-  if (byteLength <= MAX_SLAB_BLOCK) return takeSlabBlock(byteLength);
-  const capacity = capacityFor(byteLength);
+function takePooled(capacity: number): Block | undefined {
   const block = pop(bins.get(capacity));
-  if (block === undefined) return allocateBlock(capacity, false);
-  pooled.bytes -= capacity;
+  if (block !== undefined) pooled.bytes -= capacity;
+  return block;
+}
+
+/**
+ * The block holds stale bytes, so whoever takes it must write all that can be read. It may move
+ * between ops.
+ */
+export function takeBlock(byteLength: number): Block {
+  if (byteLength <= MAX_SMALL_BLOCK) return takeSlabBlock(byteLength);
+  const capacity = capacityFor(byteLength);
+  return (
+    takePooled(capacity) ??
+    (capacity < MAX_NURSERY_BLOCK ? cutFromNursery(capacity) : allocateBlock(capacity, false))
+  );
+}
+
+/** As `takeBlock`, but it never moves, so a job or a file read can write it while other ops run. */
+export function takeFixedBlock(byteLength: number): Block {
+  if (byteLength <= MAX_SMALL_BLOCK) return takeSlabBlock(byteLength);
+  const capacity = capacityFor(byteLength);
+  const block = takePooled(capacity) ?? allocateBlock(capacity, false);
+  block.settleDown();
   return block;
 }
 
@@ -106,7 +133,7 @@ function returnLargeBlock(block: Block): void {
 export function returnBlock(block: Block): void {
   const { capacity } = block;
   if (block.users > 1) block.users--;
-  else if (capacity > MAX_SLAB_BLOCK) {
+  else if (capacity > MAX_SMALL_BLOCK) {
     if (capacity <= MAX_POOLED_BYTES) returnLargeBlock(block);
   } else if (pooled.slabBlocks < MAX_POOLED_SLAB_BLOCKS) {
     push(slabBins[capacity >> SLAB_STEP_BITS], block);
@@ -120,6 +147,7 @@ export function emptyCaches(): void {
   addon.emptyCaches();
   for (const bin of slabBins) bin.top = undefined;
   bins.clear();
+  dropSlabs();
   pooled.slabBlocks = pooled.slabBytes = pooled.bytes = 0;
 }
 
@@ -143,6 +171,6 @@ export interface MemoryInfo {
 export function poolInfo(): MemoryInfo {
   return {
     pooledBytes: pooled.bytes + pooled.slabBytes,
-    maxPooledBytes: MAX_POOLED_BYTES + MAX_POOLED_SLAB_BLOCKS * MAX_SLAB_BLOCK,
+    maxPooledBytes: MAX_POOLED_BYTES + MAX_POOLED_SLAB_BLOCKS * MAX_SMALL_BLOCK,
   };
 }

@@ -14,6 +14,7 @@ import {
 } from '../core/ndarray.js';
 import type { Storage } from '../core/storage.js';
 import type { View } from '../core/view.js';
+import { generation, tendSurvivors } from './survivors.js';
 
 const arrays: (NDArray | undefined)[] = [];
 const storages: (Storage | undefined)[] = [];
@@ -73,6 +74,8 @@ export function fieldsOf<T, K extends keyof T>(value: T, keys: readonly K[]): Pa
 
 /** The NDArray that the user gets for a view. It belongs to the innermost scope. */
 export function wrap<D extends DType>(view: View): NDArray<D> {
+  // Every loop that makes arrays comes through here, and never with a region in hand.
+  if (generation.isDue) tendSurvivors();
   const x = createHandle<D>(view);
   trackArray(x);
   return x;

@@ -5,8 +5,9 @@ import { fail } from '../core/errors.js';
 import { failDisposed } from '../core/ndarray.js';
 import { readElement, writeElement } from '../core/scalar.js';
 import type { Exposed, Region, Storage } from '../core/storage.js';
-import { type Block, MAX_SLAB_BLOCK, newBuffer } from './block.js';
-import { returnBlock, takeBlock } from './pool.js';
+import type { Block } from './block.js';
+import { newBuffer } from './buffer.js';
+import { returnBlock, takeBlock, takeFixedBlock } from './pool.js';
 
 function bytesOf(region: Region, byteLength: number, skip = 0): Uint8Array {
   return new Uint8Array(region.bytes.buffer, region.byteOffset + skip, byteLength);
@@ -36,26 +37,41 @@ function regionIn(buffer: ArrayBufferLike, byteOffset: number): Region {
 /** The size of the widest element. The library's blocks start at multiples of it. */
 export const WIDEST_ALIGNMENT = 16;
 
+/** A claim on a storage's present values; see lib/runtime/deferral/loan.ts. */
+export interface Lien {
+  /** Whether `settle` keeps the whole block, so that the storage must move to be written. */
+  readonly isOnWhole: boolean;
+  /** Ends the claim, by keeping the values elsewhere. */
+  settle(): void;
+}
+
 /** Memory that holds values now: a block of the library's, or a buffer that the user can reach. */
 export class BufferStorage implements Storage {
   // This has no `declare`, for the reason given at `offset` in lib/core/view.ts.
   readonly byteLength: number;
   declare isPrivate: boolean;
   /** A Block while the storage is private, and undefined once that has gone back to the pool. */
-  declare private region: Region | undefined;
-  declare private references: number;
+  declare protected region: Region | undefined;
+  declare protected references: number;
+  declare lien: Lien | undefined;
 
   /** The caller holds the first reference. */
-  constructor(region: Region, byteLength: number, isPrivate: boolean) {
+  constructor(region: Region | undefined, byteLength: number, isPrivate: boolean) {
     this.byteLength = byteLength;
     this.isPrivate = isPrivate;
     this.region = region;
     this.references = 1;
+    this.lien = undefined;
   }
 
   /** Private memory that holds stale bytes. */
   static take(byteLength: number): BufferStorage {
     return new BufferStorage(takeBlock(byteLength), byteLength, true);
+  }
+
+  /** The same, for memory that is about to be exposed, or written through `writableBytes`. */
+  static takeFixed(byteLength: number): BufferStorage {
+    return new BufferStorage(takeFixedBlock(byteLength), byteLength, true);
   }
 
   static adopt(buffer: ArrayBufferLike, byteOffset: number, byteLength: number): BufferStorage {
@@ -96,6 +112,10 @@ export class BufferStorage implements Storage {
     if (!this.hasValues()) failDetached();
   }
 
+  evaluate(): void {
+    this.forReading();
+  }
+
   read(at: number, dtype: DTypeInfo): Scalar {
     const { bytes, byteOffset } = this.forReading();
     return readElement(bytes, byteOffset + at, dtype);
@@ -107,13 +127,13 @@ export class BufferStorage implements Storage {
   }
 
   fill(byte: number): void {
-    this.writableBytes(0, this.byteLength).fill(byte);
+    bytesOf(this.forWriting(), this.byteLength).fill(byte);
   }
 
   copyFrom(source: Storage, at: number): void {
     const { byteLength } = this;
     if (byteLength > WIDEST_ALIGNMENT) {
-      this.writableBytes(0, byteLength).set(source.readableBytes(at, byteLength));
+      bytesOf(this.forWriting(), byteLength).set(source.readableBytes(at, byteLength));
       return;
     }
     // Making two typed arrays would cost several times as much as moving one element.
@@ -132,7 +152,10 @@ export class BufferStorage implements Storage {
   }
 
   writableBytes(at: number, byteLength: number): Uint8Array {
-    return bytesOf(this.forWriting(), byteLength, at);
+    const region = this.forWriting();
+    // The caller may hold the bytes while other ops run, so they must not move.
+    if (this.isPrivate) (region as Block).settleDown();
+    return bytesOf(region, byteLength, at);
   }
 
   borrow(): Storage | undefined {
@@ -145,7 +168,7 @@ export class BufferStorage implements Storage {
   hasBufferToItself(): boolean {
     if (!this.isPrivate) return false;
     const block = this.forReading() as Block;
-    return block.users === 1 && block.capacity > MAX_SLAB_BLOCK;
+    return block.users === 1 && block.home === 'own';
   }
 
   forReading(): Region {
@@ -158,12 +181,20 @@ export class BufferStorage implements Storage {
    */
   forWriting(): Region {
     const region = this.forReading();
+    this.lien?.settle();
     if (!this.isPrivate || (region as Block).users === 1) return region;
     const copy = takeBlock(this.byteLength);
     bytesOf(copy, this.byteLength).set(bytesOf(region, this.byteLength));
     returnBlock(region as Block);
     this.region = copy;
     return copy;
+  }
+
+  /** Of two private storages of one size. */
+  swapBlocks(other: BufferStorage): void {
+    const { region } = this;
+    this.region = other.region;
+    other.region = region;
   }
 
   expose(): Exposed {
@@ -178,7 +209,8 @@ export class BufferStorage implements Storage {
    * zeroed.
    */
   private leavePool(block: Block): void {
-    if (block.capacity <= MAX_SLAB_BLOCK) {
+    block.settleDown();
+    if (block.home === 'slab') {
       const own = regionIn(newBuffer(this.byteLength, true), 0);
       bytesOf(own, this.byteLength).set(bytesOf(block, this.byteLength));
       returnBlock(block);
@@ -198,7 +230,7 @@ export class BufferStorage implements Storage {
 
   dispose(): void {
     if (--this.references > 0 || !this.isPrivate) return;
-    returnBlock(this.region as Block);
+    if (this.region !== undefined) returnBlock(this.region as Block);
     this.region = undefined;
   }
 }

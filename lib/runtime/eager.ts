@@ -14,6 +14,7 @@ const MAX_WORDS = addon.maxOperands * (4 + 4 * MAX_RANK) + 1024;
 const buffer = new ArrayBuffer(MAX_WORDS * Float64Array.BYTES_PER_ELEMENT);
 const words = new Float64Array(buffer);
 const { run } = addon;
+const started = { count: 0 };
 
 /** Runs one instruction now. */
 export function runEagerly<P>(
@@ -22,6 +23,7 @@ export function runEagerly<P>(
   inputs: readonly View[],
   parameters?: P,
 ): void {
+  const turn = ++started.count;
   let at = HEADER_WORDS;
   if (parameters !== undefined) at = kernel.encodeInto(words, at, parameters);
   encodeHeader(words, 0, kernel.code, outputs.length, inputs.length, at - HEADER_WORDS);
@@ -42,6 +44,11 @@ export function runEagerly<P>(
       place = 1 + others.length;
     }
     at = encodeOperand(words, at, view, place, byteOffset);
+  }
+  // Reaching an operand may have computed a deferred result, in these same words.
+  if (started.count !== turn) {
+    runEagerly(kernel, outputs, inputs, parameters);
+    return;
   }
   const fault = runWith(first as BufferHandle, second, others);
   if (fault === undefined) return;

@@ -3,11 +3,12 @@
 
 import type { TypedArray } from '../../types/dtype.js';
 import type { DTypeInfo } from '../core/dtype.js';
-import { denseStrides, type Order, type Shape, sizeOf } from '../core/shape.js';
+import { type Order, packedStrides, type Shape, sizeOf } from '../core/shape.js';
 import type { Storage } from '../core/storage.js';
 import { View } from '../core/view.js';
 import { track } from '../memory/scope.js';
 import { BufferStorage } from '../memory/storage.js';
+import { deferral, runOrDefer, storageForResult } from './deferral/index.js';
 import { runEagerly } from './eager.js';
 import type { Kernel } from './kernel.js';
 
@@ -45,7 +46,12 @@ export function emit<P>(
   else seam.recorder.record(kernel, outputs, inputs, kernel.encode(parameters as P));
 }
 
-const LIST_STRIDES: Shape = [1];
+/** Emits a copy or an elementwise instruction, which outside a recording may be deferred. */
+export function emitElementwise(kernel: Kernel, output: View, inputs: readonly View[]): void {
+  if (output.size < deferral.leastSize || seam.recorder !== undefined) {
+    emit(kernel, [output], inputs);
+  } else runOrDefer(kernel, output, inputs);
+}
 
 function packedView(
   storage: Storage,
@@ -54,10 +60,7 @@ function packedView(
   dtype: DTypeInfo,
   order?: Order,
 ): View {
-  // Views share their shape and strides, so the commonest need not be made.
-  let strides = shape;
-  if (shape.length > 0) strides = shape.length === 1 ? LIST_STRIDES : denseStrides(shape, order);
-  return new View(track(storage), dtype, shape, strides, 0, true, size);
+  return new View(track(storage), dtype, shape, packedStrides(shape, order), 0, true, size);
 }
 
 /** A packed view of a whole new storage, which is released with the op unless it is wrapped. */
@@ -69,7 +72,7 @@ export function denseView(storage: Storage, shape: Shape, dtype: DTypeInfo, orde
 export function allocate(shape: Shape, dtype: DTypeInfo, order?: Order): View {
   const size = sizeOf(shape);
   const byteLength = size * dtype.itemSize;
-  const storage = seam.recorder?.allocate(byteLength) ?? BufferStorage.take(byteLength);
+  const storage = seam.recorder?.allocate(byteLength) ?? storageForResult(size, byteLength);
   return packedView(storage, shape, size, dtype, order);
 }
 

@@ -66,13 +66,19 @@ export function kernel<P extends KernelParameters<P> | undefined = undefined>(
   return new Kernel(name, code);
 }
 
+/** Broadcasts and casts its input, which may overlap its output. */
+export const COPY_KERNEL = kernel('copy');
+
 export class ElementwiseKernel extends Kernel {
   /** The result's dtype. */
   readonly output: DTypeInfo;
+  /** Rough nanoseconds for each element, beyond moving it. */
+  readonly cost: number;
 
   constructor(name: string, code: number) {
     super(name, code);
     this.output = toDType(addon.dtypes[addon.outputOf(code)]);
+    this.cost = addon.costOf(code);
   }
 }
 

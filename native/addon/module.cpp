@@ -6,6 +6,7 @@
 
 #include "addon/buffers.h"
 #include "addon/programs.h"
+#include "addon/survivors.h"
 #include "addon/testing.h"
 #include "blas/blas_runtime.h"
 #include "kernels/fft/plan_cache.h"
@@ -145,7 +146,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
     throw Napi::Error::New(env, error.what());
   }
   exports["run"] = toFunction(env, run<runInstruction>);
-  exports["runPacked"] = toFunction(env, run<runPacked>);
+  exports["runShort"] = toFunction(env, run<runShort>);
   exports["findOp"] = Napi::Function::New<findOp>(env);
   exports["outputOf"] = Napi::Function::New<outputOf>(env);
   exports["costOf"] = Napi::Function::New<costOf>(env);
@@ -161,8 +162,10 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["maxThreads"] = kMaxThreads;
   exports["maxRunningJobs"] = kMaxRunners;
   exports["maxOperands"] = kMaxOperands;
+  exports["maxShortBytes"] = kMaxShortBytes;
   exports["maxFusedSteps"] = Pipeline::kMaxSteps;
   exportPrograms(env, exports);
+  exportSurvivors(env, exports);
   exportTesting(env, exports);
   exports["dtypes"] = toStrings(env, kDTypeNames);
   exports["blas"] = toString(env, blasName());

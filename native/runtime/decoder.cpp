@@ -4,13 +4,10 @@
 #include <cmath>
 #include <vector>
 
-#include "runtime/cast.h"
 #include "runtime/copy.h"
 #include "runtime/instruction.h"
 #include "runtime/op_table.h"
-#include "runtime/probe.h"
 #include "runtime/scratch.h"
-#include "runtime/splat.h"
 
 namespace stridewise {
 namespace {
@@ -124,37 +121,6 @@ View decodeView(std::span<const double>& words, std::span<const Buffer> buffers)
   View view;
   decodeOperand(words, buffers, view);
   return view;
-}
-
-void runPacked(std::span<const double> words, std::span<const Buffer> buffers) {
-  const auto head = take(words, 2);
-  const BlockOp& op = opTable().at(head[0]).block;
-  require(op.kernel != nullptr);
-  const int64_t count = integerIn(head[1], 1, kMaxSafeInteger);
-  const auto locate = [&](std::span<const double> operand, DType dtype) {
-    const Buffer buffer = buffers[integerIn(operand[0], 0, std::ssize(buffers) - 1)];
-    const int64_t offset = integerIn(operand[1], 0, std::ssize(buffer) - count * itemSize(dtype));
-    requireAligned(buffer.data() + offset, dtype);
-    return buffer.data() + offset;
-  };
-
-  std::byte* output = locate(take(words, 2), op.computed.output);
-  alignas(kMaxVectorBytes) std::byte splats[kMaxBlockInputs][kSplatBytes];
-  BlockInput inputs[kMaxBlockInputs];
-  for (int index = 0; index < op.computed.inputCount; ++index) {
-    const DType dtype = op.computed.inputs[index];
-    const auto operand = take(words, 2);
-    if (operand[0] >= 0 || index == 0) {
-      inputs[index] = {locate(operand, dtype), kPacked};
-    } else {
-      castBlock(DType::kFloat64, dtype, &operand[1], splats[index], 1);
-      fillSplat(splats[index], splats[index], itemSize(dtype));
-      inputs[index] = {splats[index], kSplat};
-    }
-  }
-  // When a test forces another path, this refusal sends TypeScript to the general instruction.
-  require(probe::takes(Path::kShortCall, true, true));
-  op.kernel(output, inputs, count);
 }
 
 }  // namespace stridewise

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "runtime/view.h"
@@ -21,12 +22,16 @@ std::span<const double> runInstruction(std::span<const double> words,
 // Checks the operand at the start of `words`, and moves `words` past it.
 View decodeView(std::span<const double>& words, std::span<const Buffer> buffers);
 
-// The short form of an elementwise instruction on small, packed operands of the kernel's own
-// dtypes, whose output is fresh memory.
+// The most bytes that the elements of one input of a short instruction may take up.
+inline constexpr int64_t kMaxShortBytes = int64_t{32} << 10;
+
+// The short form of an elementwise instruction, for a small matrix of the kernel's own dtypes, with
+// one or two inputs. The output is packed, fresh memory.
 //
-//   op code, element count, then for the output and each input: buffer index, byte offset
+//   instruction: op code, rows, columns, the output's buffer index and byte offset, inputs
+//   input:       buffer index, byte offset, row stride, column stride
 //
-// A buffer index of -1 makes the next word a scalar's value.
-void runPacked(std::span<const double> words, std::span<const Buffer> buffers);
+// An input's buffer index of -1 makes the next word a scalar's value.
+void runShort(std::span<const double> words, std::span<const Buffer> buffers);
 
 }  // namespace stridewise

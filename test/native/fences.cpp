@@ -17,7 +17,7 @@ namespace stridewise {
 
 // The decoder's own functions, which cmake/sanitizers.cmake renames.
 decltype(runInstruction) runUnfencedInstruction;
-decltype(runPacked) runUnfencedPacked;
+decltype(runShort) runUnfencedShort;
 
 namespace testing {
 namespace {
@@ -74,7 +74,7 @@ auto runFenced(auto run, std::span<const double> words, std::span<const Buffer> 
   const std::unique_lock alone(running, std::try_to_lock);
   const std::optional<Parsed> instruction = parse(kForm, words, buffers.size());
   if (!alone || !instruction) return run(words, buffers);
-  if constexpr (kForm == Form::kPacked) {
+  if constexpr (kForm == Form::kShort) {
     const Fences fences(*instruction, buffers);
     run(words, buffers);
   } else {
@@ -94,8 +94,8 @@ std::span<const double> runInstruction(std::span<const double> words,
   return testing::runFenced<testing::Form::kFull>(runUnfencedInstruction, words, buffers);
 }
 
-void runPacked(std::span<const double> words, std::span<const Buffer> buffers) {
-  testing::runFenced<testing::Form::kPacked>(runUnfencedPacked, words, buffers);
+void runShort(std::span<const double> words, std::span<const Buffer> buffers) {
+  testing::runFenced<testing::Form::kShort>(runUnfencedShort, words, buffers);
 }
 
 }  // namespace stridewise

@@ -82,8 +82,8 @@ bool isAccepted(const FuzzCase& input, void (*onTick)(int)) {
   callEveryTick(onTick);
   bool hasRun = true;
   try {
-    if (input.form == Form::kPacked) {
-      runPacked(input.words, buffers.all());
+    if (input.form == Form::kShort) {
+      runShort(input.words, buffers.all());
     } else {
       runInstruction(input.words, buffers.all());
     }

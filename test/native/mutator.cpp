@@ -41,8 +41,8 @@ class Mutator {
     while (oneIn(3));
     fitBuffers();
     const bool isElementwise = instruction_.params.empty() && instruction_.outputCount == 1;
-    input_.form = oneIn(isElementwise ? 16 : 256) ? Form::kPacked : Form::kFull;
-    input_.words = input_.form == Form::kPacked ? instruction_.packedWords() : instruction_.words();
+    input_.form = oneIn(isElementwise ? 16 : 256) ? Form::kShort : Form::kFull;
+    input_.words = input_.form == Form::kShort ? instruction_.shortWords() : instruction_.words();
     if (oneIn(32)) breakEncoding();
   }
 

@@ -52,20 +52,26 @@ Parsed parseFull(WordReader reader, int64_t bufferCount) {
   return parsed;
 }
 
-Parsed parsePacked(WordReader reader, int64_t bufferCount) {
+Parsed parseShort(WordReader reader, int64_t bufferCount) {
   Parsed parsed{reader.next(), 1, {}, {}};
   const Signature& signature = opTable().at(parsed.op).block.computed;
-  const Axis axis{reader.whole(0), 1};
+  const double rows = reader.whole(0);
+  const double columns = reader.whole(0);
   for (int input = -1; input < signature.inputCount; ++input) {
     const double buffer = reader.next();
-    if (buffer < 0 && input > 0) {
-      reader.next();
+    if (buffer < 0 && input >= 0) {
+      for (int skipped = 0; skipped < 3; ++skipped) reader.next();
       continue;
     }
-    parsed.operands.push_back({static_cast<size_t>(integerIn(buffer, 0, bufferCount - 1)),
-                               input < 0 ? signature.output : signature.inputs[input],
-                               reader.whole(0),
-                               {axis}});
+    Operand operand{static_cast<size_t>(integerIn(buffer, 0, bufferCount - 1)),
+                    input < 0 ? signature.output : signature.inputs[input],
+                    reader.whole(0),
+                    {{rows, columns}, {columns, 1}}};
+    if (input >= 0) {
+      for (Axis& axis : operand.axes) axis.stride = reader.whole(-kLargest);
+    }
+    operand.begin -= backwardReach(operand);
+    parsed.operands.push_back(operand);
   }
   return parsed;
 }
@@ -107,18 +113,24 @@ std::vector<double> Parsed::words() const {
   return words;
 }
 
-std::vector<double> Parsed::packedWords() const {
-  std::vector<double> words{op, operands.empty() ? 0 : operands[0].size()};
+std::vector<double> Parsed::shortWords() const {
+  std::vector<double> words{op};
   for (const Operand& operand : operands) {
-    words.push_back(operand.axes.empty() ? -1 : static_cast<double>(operand.buffer));
-    words.push_back(operand.begin);
+    const size_t rank = operand.axes.size();
+    const Axis rows = rank > 1 ? operand.axes[rank - 2] : Axis{1, 0};
+    const Axis columns = rank > 0 ? operand.axes[rank - 1] : Axis{1, 0};
+    const bool isOutput = &operand == operands.data();
+    if (isOutput) words.insert(words.end(), {rows.length, columns.length});
+    words.push_back(rank == 0 && !isOutput ? -1 : static_cast<double>(operand.buffer));
+    words.push_back(operand.begin + backwardReach(operand));
+    if (!isOutput) words.insert(words.end(), {rows.stride, columns.stride});
   }
   return words;
 }
 
 std::optional<Parsed> parse(Form form, std::span<const double> words, size_t bufferCount) {
   try {
-    const auto read = form == Form::kFull ? parseFull : parsePacked;
+    const auto read = form == Form::kFull ? parseFull : parseShort;
     return read(WordReader(words), static_cast<int64_t>(bufferCount));
   } catch (const Fault&) {
     return std::nullopt;

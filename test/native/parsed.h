@@ -37,11 +37,11 @@ struct Parsed {
   std::vector<Operand> operands;
 
   std::vector<double> words() const;
-  // For runPacked. An input of rank 0 becomes a scalar.
-  std::vector<double> packedWords() const;
+  // For runShort. Only the last two axes count, and an input of rank 0 becomes a scalar.
+  std::vector<double> shortWords() const;
 };
 
-enum class Form : uint8_t { kFull, kPacked };
+enum class Form : uint8_t { kFull, kShort };
 
 // Nothing if the words are not an instruction on `bufferCount` buffers.
 std::optional<Parsed> parse(Form form, std::span<const double> words, size_t bufferCount);

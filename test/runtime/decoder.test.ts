@@ -15,7 +15,7 @@ const operand = (buffer: number, offset = 0, size = 4, stride = 1) => [
   stride,
 ];
 
-function attempt(call: 'run' | 'runPacked', words: number[]) {
+function attempt(call: 'run' | 'runShort', words: number[]) {
   const output = new Float64Array(4);
   const input = Float64Array.of(1, 2, 3, 4);
   const fault = addon[call](Float64Array.from(words).buffer, output.buffer, input.buffer);
@@ -32,9 +32,14 @@ const add = (output = operand(0), input = operand(1)) => [
   ...operand(1),
 ];
 
+const MATRIX = [1, 0, 2, 1];
+const TEN = [-1, 10, 0, 0];
+const short = (first = MATRIX, second = MATRIX) => [ADD, 2, 2, 0, 0, ...first, ...second];
+
 test('a sound instruction runs, in both forms', () => {
   expect(attempt('run', add())).toEqual({ code: undefined, output: [2, 4, 6, 8] });
-  expect(attempt('runPacked', [ADD, 4, 0, 0, 1, 0, -1, 10]).output).toEqual([11, 12, 13, 14]);
+  expect(attempt('runShort', short(MATRIX, TEN)).output).toEqual([11, 12, 13, 14]);
+  expect(attempt('runShort', short(TEN, [1, 24, -1, -2])).output).toEqual([14, 12, 13, 11]);
 });
 
 test.each([
@@ -66,13 +71,18 @@ test.each([
 });
 
 test.each([
-  ['too many elements', [ADD, 5, 0, 0, 1, 0, 1, 0]],
-  ['an offset past the end', [ADD, 4, 0, 0, 1, 8, 1, 0]],
-  ['only scalars', [ADD, 4, 0, 0, -1, 1, -1, 1]],
-  ['a missing input', [ADD, 4, 0, 0, 1, 0]],
-  ['an op that is not elementwise', [addon.findOp('roll'), 4, 0, 0, 1, 0]],
+  ['too many elements', short().with(1, 3)],
+  ['no elements', short().with(1, 0)],
+  ['more elements than it can gather', short([1, 0, 0, 0], TEN).with(1, 2 ** 14)],
+  ['an offset past the end', short([1, 8, 2, 1])],
+  ['an input before the start', short([1, 16, -2, -1])],
+  ['a stride that overflows', short([1, 0, 2 ** 53 - 1, 1])],
+  ['a misaligned offset', short([1, 4, 0, 0])],
+  ['only scalars', short(TEN, TEN)],
+  ['a missing input', short(MATRIX, [])],
+  ['an op that is not elementwise', short().with(0, addon.findOp('roll'))],
 ])('a short instruction with %s is refused', (_, words) => {
-  expect(attempt('runPacked', words)).toEqual({ code: 'ERR_ND_ARGUMENT', output: [0, 0, 0, 0] });
+  expect(attempt('runShort', words)).toEqual({ code: 'ERR_ND_ARGUMENT', output: [0, 0, 0, 0] });
 });
 
 describe('a fused reduction', () => {

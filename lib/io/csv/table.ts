@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers';
 import type { View } from '../../core/view.js';
-import { checkByteLength, newBuffer } from '../../memory/block.js';
+import { checkByteLength, newBuffer } from '../../memory/buffer.js';
 import { unscopedView } from '../stored.js';
 import { step, type Task } from '../task.js';
 import { type CellParser, failAt, isEmpty } from './cells.js';

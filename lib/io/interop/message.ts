@@ -7,7 +7,7 @@ import { toDType } from '../../core/dtype.js';
 import { fail, show } from '../../core/errors.js';
 import { type ArrayLike, isNDArray, type NDArray } from '../../core/ndarray.js';
 import { View } from '../../core/view.js';
-import { newSharedBuffer } from '../../memory/block.js';
+import { newSharedBuffer } from '../../memory/buffer.js';
 import { fieldsOf, wrap } from '../../memory/scope.js';
 import { BufferStorage } from '../../memory/storage.js';
 import {

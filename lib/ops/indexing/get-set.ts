@@ -16,17 +16,19 @@ import { writableViewOf } from '../support/output.js';
 import { type AnyIndex, readIndexed, writeIndexed } from './array-index.js';
 import { parseIndex } from './parse-index.js';
 import { requireIndicesOrMask } from './positions.js';
+import { boundsOf, type Slice, SliceIndex } from './slice.js';
 
 /**
- * An integer, a string of slices such as `'1:, ::2'`, `'...'`, `null` for a new axis, an array of
+ * An integer, a string of slices such as `'1:, ::2'`, what `slice` returns, `'...'`, `null` for a new axis, an array of
  * indices, or a mask of bools.
  */
 export type Index =
-  number | bigint | string | null | boolean | NDArray | TypedArray | readonly ArrayLike[];
+  number | bigint | string | Slice | null | boolean | NDArray | TypedArray | readonly ArrayLike[];
 
 function toIndex(arg: unknown): AnyIndex {
   if (typeof arg === 'number') return toInteger(arg, 'an index');
   if (arg === null) return null;
+  if (arg instanceof SliceIndex) return boundsOf(arg);
   if (isHandle(arg)) return requireIndicesOrMask(viewOf(arg));
   const isArray = typeof arg === 'boolean' || Array.isArray(arg) || types.isTypedArray(arg);
   return isArray ? requireIndicesOrMask(toView(arg)) : toInteger(arg, 'an index');

@@ -4,4 +4,5 @@ export { argwhere, compress, extract, flatnonzero, nonzero } from './nonzero.js'
 export { oneHot } from './one-hot.js';
 export { scatter } from './scatter.js';
 export { segmentMax, segmentMean, segmentMin, segmentProd, segmentSum } from './segments.js';
+export { type Slice, type SliceBound, slice } from './slice.js';
 export { putAlongAxis, take, takeAlongAxis } from './take.js';

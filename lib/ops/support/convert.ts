@@ -9,7 +9,7 @@ import { promoteAll } from '../../core/promotion.js';
 import { dtypeOfScalar, isScalar } from '../../core/scalar.js';
 import { checkRank, type Shape, sameShape, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { checkByteLength, newBuffer } from '../../memory/block.js';
+import { checkByteLength, newBuffer } from '../../memory/buffer.js';
 import { readingUserValues } from '../../memory/scope.js';
 import { copyInto } from '../../primitives/support/assign.js';
 import { blankConstant, overBuffer, scalarView } from '../../primitives/support/constants.js';

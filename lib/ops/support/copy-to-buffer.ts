@@ -1,7 +1,7 @@
 // Copies for the user to keep.
 
 import type { View } from '../../core/view.js';
-import { checkByteLength, newBuffer } from '../../memory/block.js';
+import { checkByteLength, newBuffer } from '../../memory/buffer.js';
 import { copyInto } from '../../primitives/support/assign.js';
 import { overBuffer } from '../../primitives/support/constants.js';
 

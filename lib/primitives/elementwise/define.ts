@@ -3,7 +3,7 @@
 import type { DTypeInfo } from '../../core/dtype.js';
 import { broadcastPair } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { emit } from '../../runtime/emit.js';
+import { emitElementwise } from '../../runtime/emit.js';
 import { type ElementwiseKernel, KernelFamily } from '../../runtime/kernel.js';
 import { primitive } from '../support/define.js';
 import type { Apply } from '../support/primitive.js';
@@ -40,7 +40,8 @@ function define(name: string): Elementwise {
       for (let at = 1; at < inputs.length; at++) shape = broadcastPair(shape, inputs[at].shape);
       return { shape, dtype: attributes.as ?? output, order: undefined };
     },
-    lower: (target, inputs, attributes) => emit(kernelFor(inputs, attributes), [target], inputs),
+    lower: (target, inputs, attributes) =>
+      emitElementwise(kernelFor(inputs, attributes), target, inputs),
   });
   return Object.assign(apply, { kernels });
 }

@@ -3,8 +3,8 @@
 import type { DTypeInfo } from '../../core/dtype.js';
 import type { Order } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { emit } from '../../runtime/emit.js';
-import { COPY_KERNEL } from './assign.js';
+import { emitElementwise } from '../../runtime/emit.js';
+import { COPY_KERNEL } from '../../runtime/kernel.js';
 import { type OutRule, primitive } from './define.js';
 import { AS_COPY } from './fusion.js';
 import type { ArrayType } from './primitive.js';
@@ -19,7 +19,7 @@ export const CAST = primitive<{ dtype: DTypeInfo; order?: Order | undefined }>({
   fusion: AS_COPY,
   writesTo: CASTS_ONCE,
   result: (inputs, { dtype, order }) => ({ shape: inputs[0].shape, dtype, order }),
-  lower: (target, inputs) => emit(COPY_KERNEL, [target], inputs),
+  lower: (target, inputs) => emitElementwise(COPY_KERNEL, target, inputs),
 });
 
 /** The input, which must broadcast to `shape`, repeated and cast to fill an array. */
@@ -28,7 +28,7 @@ export const FILL = primitive<ArrayType>({
   fusion: AS_COPY,
   writesTo: CASTS_ONCE,
   result: (_, type) => type,
-  lower: (target, inputs) => emit(COPY_KERNEL, [target], inputs),
+  lower: (target, inputs) => emitElementwise(COPY_KERNEL, target, inputs),
 });
 
 export function copyOf(source: View, dtype: DTypeInfo = source.dtype, order?: Order): View {

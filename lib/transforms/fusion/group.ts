@@ -1,9 +1,8 @@
 import { addon } from '../../core/addon.js';
-import { coversStorage } from '../../core/extent.js';
+import { coversStorage, isSameView, sameLayout } from '../../core/extent.js';
 import { viewsBehind } from '../../core/index-map.js';
-import { sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { kernel } from '../../runtime/kernel.js';
+import { Chain, FUSED_KERNEL, type Value } from '../../runtime/chain.js';
 import {
   type Instruction,
   isElementwise,
@@ -11,11 +10,6 @@ import {
   type Slot,
   type Term,
 } from '../graph/graph.js';
-
-const FUSED = kernel<{ chain: number[] }>('fused');
-
-/** In place of an op code: the step only casts. */
-const CAST = -1;
 
 /** More streams of writes than this cost more than the reads that they save. */
 const MAX_RESULTS = 6;
@@ -26,16 +20,8 @@ interface Step {
   readonly inputs: readonly Term[];
 }
 
-function sameLayout(a: View, b: View): boolean {
-  return (
-    sameShape(a.shape, b.shape) &&
-    a.strides.every((stride, axis) => a.shape[axis] === 1 || stride === b.strides[axis])
-  );
-}
-
 function sameOperand({ slot, view }: Operand, other: Operand): boolean {
-  if (slot !== other.slot || view.dtype !== other.view.dtype) return false;
-  return view.offset === other.view.offset && sameLayout(view, other.view);
+  return slot === other.slot && isSameView(view, other.view);
 }
 
 /** The most native steps that an instruction can take, with the casts around its kernel. */
@@ -109,26 +95,33 @@ export class Group {
     return true;
   }
 
-  /** In the format that native/kernels/fusion/fused.cpp describes. */
   encodeChain(): number[] {
-    const steps = this.#steps;
-    const terms = [...this.#leaves, ...steps.map((step) => step.term)];
-    const numberOf = (term: Term): number => terms.indexOf(term);
-    const words = this.#results.map(numberOf);
-    for (const { term, instruction, inputs } of steps) {
-      const { kernel, fusion } = instruction;
-      const code = fusion?.kind === 'copy' ? CAST : kernel.code;
-      words.push(code, term.operand.view.dtype.code, inputs.length, ...inputs.map(numberOf));
+    const chain = new Chain();
+    const values = new Map(this.#leaves.map((leaf) => [leaf, chain.input()]));
+    const numberOf = (term: Term): Value => values.get(term) as Value;
+    for (const { term, instruction, inputs } of this.#steps) {
+      values.set(
+        term,
+        chain.step(instruction.kernel, term.operand.view.dtype, inputs.map(numberOf)),
+      );
     }
-    return words;
+    return chain.encode(this.#results.map(numberOf));
   }
 
   /** For an elementwise root. */
   toInstruction(): Instruction {
     const { inputs, parts } = this;
     const outputs = this.#results.map((term) => term.operand);
-    const params = FUSED.encode({ chain: this.encodeChain() });
-    return { op: this.#root.op, kernel: FUSED, fusion: undefined, outputs, inputs, params, parts };
+    const params = FUSED_KERNEL.encode({ chain: this.encodeChain() });
+    return {
+      op: this.#root.op,
+      kernel: FUSED_KERNEL,
+      fusion: undefined,
+      outputs,
+      inputs,
+      params,
+      parts,
+    };
   }
 
   #takesResults(): boolean {

@@ -1,7 +1,7 @@
 import type { BufferHandle } from '../../../types/addon.js';
 import type { Region, Storage } from '../../core/storage.js';
 import type { Block } from '../../memory/block.js';
-import { returnBlock, takeBlock } from '../../memory/pool.js';
+import { returnBlock, takeBlock, takeFixedBlock } from '../../memory/pool.js';
 import { BufferStorage } from '../../memory/storage.js';
 import type { Slot } from '../graph/graph.js';
 import type { BufferPlan } from './buffers.js';
@@ -67,7 +67,7 @@ export class Binding {
         if (input !== undefined) this.#bindInput(index, plan, input, timing !== 'now');
         else if (timing === 'queuedJob' && !plan.slot)
           places.set([AT_START, plan.end], 2 * index + 1);
-        else this.#place(index, this.#take(index, plan.end), 0);
+        else this.#place(index, this.#take(index, plan.end, timing), 0);
       }
     } catch (error) {
       this.release();
@@ -101,8 +101,8 @@ export class Binding {
     }
   }
 
-  #take(index: number, byteLength: number): Block {
-    const block = takeBlock(byteLength);
+  #take(index: number, byteLength: number, timing: Timing): Block {
+    const block = timing === 'now' ? takeBlock(byteLength) : takeFixedBlock(byteLength);
     this.#held[index] = block;
     return block;
   }

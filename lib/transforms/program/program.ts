@@ -1,6 +1,6 @@
 import type { Fault } from '../../../types/addon.js';
 import { type ErrorCode, errorIn } from '../../core/errors.js';
-import { checkByteLength } from '../../memory/block.js';
+import { checkByteLength } from '../../memory/buffer.js';
 import { encodeHeader, encodeOperand, HEADER_WORDS, operandWords } from '../../runtime/encoder.js';
 import { callUser, namingErrors } from '../../runtime/op.js';
 import { joinByRows } from '../fusion/by-rows.js';

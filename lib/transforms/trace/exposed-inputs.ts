@@ -6,8 +6,8 @@ import { denseStrides, range } from '../../core/shape.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
 import { BufferStorage, WIDEST_ALIGNMENT } from '../../memory/storage.js';
-import { COPY_KERNEL } from '../../primitives/support/assign.js';
 import { runEagerly } from '../../runtime/eager.js';
+import { COPY_KERNEL } from '../../runtime/kernel.js';
 
 /** Where gaps make up all but this fraction of a view's extent, gathering beats reading them. */
 const SPARSE = 1 / 16;

@@ -6,12 +6,12 @@ import { type NDArray, reads } from '../../core/ndarray.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
 import { arraysSince, closeScope, openScope } from '../../memory/scope.js';
-import { COPY_KERNEL } from '../../primitives/support/assign.js';
 import { AS_COPY, type Fusion } from '../../primitives/support/fusion.js';
 import type { Call } from '../../primitives/support/primitive.js';
 import { type Transform, within } from '../../primitives/support/stack.js';
 import { type Recorder, seam } from '../../runtime/emit.js';
 import type { Kernel } from '../../runtime/kernel.js';
+import { COPY_KERNEL } from '../../runtime/kernel.js';
 import { callUser, silenceIfPromise } from '../../runtime/op.js';
 import {
   type Instruction,

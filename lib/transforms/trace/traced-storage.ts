@@ -76,6 +76,10 @@ export class TracedStorage implements Storage {
     if (!this.trace.isOpen) this.#values().check();
   }
 
+  evaluate(): void {
+    this.#backing?.evaluate();
+  }
+
   read(at: number, dtype: DTypeInfo): Scalar {
     return this.#values().read(at, dtype);
   }

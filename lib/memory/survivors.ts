@@ -1,0 +1,52 @@
+// Some things hold more memory than their own: a block cut from the nursery holds the whole buffer,
+// and a deferred result holds its operands. Nearly all are dropped at once, and the garbage
+// collector tells us which were not. Those survivors are then asked to let the rest go.
+
+import { addon } from '../core/addon.js';
+
+export interface Survivor {
+  /** Lets go of the memory that is not its own. If it cannot yet, it calls `watch` again. */
+  settleDown(): void;
+}
+
+/** A generation ends once this much has been allocated, or this many things are watched. */
+const GENERATION_BYTES = 2 ** 26;
+const GENERATION_COUNT = 2 ** 14;
+/** One buffer counts for at most this, so that an expression on huge arrays has time to finish. */
+const MOST_COUNTED_BYTES = GENERATION_BYTES / 4;
+
+/** `isDue` says that `tendSurvivors` should be called. */
+export const generation = { isDue: false, bytes: 0, count: 0, olderCount: 0 };
+
+const { watch: addWeakly } = addon;
+
+export function watch(survivor: Survivor): void {
+  addWeakly(survivor);
+  if (++generation.count % GENERATION_COUNT === 0) generation.isDue = true;
+}
+
+export function noteAllocation(byteLength: number): void {
+  generation.bytes += Math.min(byteLength, MOST_COUNTED_BYTES);
+  if (generation.bytes >= GENERATION_BYTES) generation.isDue = true;
+}
+
+/**
+ * Ends a generation, and settles what is left of the one before. That moves memory, so no op may be
+ * holding a region that it is about to write.
+ */
+export function tendSurvivors(): void {
+  generation.isDue = false;
+  // Until garbage has been collected, the dead cannot be told from the living.
+  if (!addon.hasCollected()) return;
+  const survivors = addon.takeSurvivors(generation.olderCount) as Survivor[];
+  generation.olderCount = generation.count;
+  generation.count = generation.bytes = 0;
+  for (const survivor of survivors) {
+    try {
+      survivor.settleDown();
+    } catch (error) {
+      // It is as usable as before, and the op that brought us here has done nothing wrong.
+      if ((error as { code?: unknown }).code !== 'ERR_ND_MEMORY') throw error;
+    }
+  }
+}

@@ -1,0 +1,72 @@
+// JavaScript cannot tell when a temporary is dropped, so each would cost fresh memory and a pass
+// over it. A large elementwise result is therefore put off until something needs it, and a chain of
+// them then runs as one pass. docs/architecture.md has the rules.
+
+import { coversStorage, gapsAround } from '../../core/extent.js';
+import type { Storage } from '../../core/storage.js';
+import type { View } from '../../core/view.js';
+import { BufferStorage } from '../../memory/storage.js';
+import { runEagerly } from '../eager.js';
+import { COPY_KERNEL, type Kernel } from '../kernel.js';
+import { DeferredStorage } from './deferred-storage.js';
+import { canLend, withoutRepeats } from './loan.js';
+import { runPass } from './pass.js';
+import { consume, Recipe } from './recipe.js';
+
+/** Below this many elements, keeping a recipe costs more than the memory that it saves. */
+export const deferral = { leastSize: process.env.STRIDEWISE_DEFER === '0' ? Infinity : 2048 };
+
+/** Uninitialised memory for a result of `size` elements. */
+export function storageForResult(size: number, byteLength: number): Storage {
+  return size < deferral.leastSize
+    ? BufferStorage.take(byteLength)
+    : new DeferredStorage(byteLength);
+}
+
+/** An input that cannot be lent must be copied, which pays only if it is smaller than the result. */
+function canWait(input: View, { storage }: View): boolean {
+  if (canLend(input)) return true;
+  return 2 * withoutRepeats(input).size * input.dtype.itemSize <= storage.byteLength;
+}
+
+/**
+ * Writes to an array whose whole block a loan is about to keep. The array moves to a new block
+ * either way, but only the bytes that the instruction leaves alone need be copied there.
+ */
+function writeToNewBlock(
+  kernel: Kernel,
+  output: View,
+  inputs: readonly View[],
+  gaps: readonly View[],
+): void {
+  const target = output.storage as BufferStorage;
+  const fresh = BufferStorage.take(target.byteLength);
+  try {
+    runPass(kernel, output.over(fresh), inputs);
+    for (const gap of gaps) runEagerly(COPY_KERNEL, [gap.over(fresh)], [gap]);
+    target.lien?.settle();
+    target.swapBlocks(fresh);
+  } finally {
+    fresh.dispose();
+  }
+}
+
+/** Puts off a large elementwise instruction, or else runs it with the deferred results it reads. */
+export function runOrDefer(kernel: Kernel, output: View, inputs: readonly View[]): void {
+  const { storage } = output;
+  if (storage instanceof DeferredStorage && storage.isBlank && coversStorage(output)) {
+    if (inputs.every((input) => canWait(input, output))) {
+      storage.recipe = new Recipe(kernel, output, inputs);
+      return;
+    }
+  }
+  consume(inputs);
+  storage.evaluate();
+  const gaps = storage instanceof BufferStorage && storage.lien?.isOnWhole && gapsAround(output);
+  if (gaps) {
+    writeToNewBlock(kernel, output, inputs, gaps);
+  } else {
+    storage.forWriting();
+    runPass(kernel, output, inputs);
+  }
+}

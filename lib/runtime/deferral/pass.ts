@@ -1,0 +1,115 @@
+// Runs an instruction in one pass with the deferred results that it reads. A result that something
+// outside the pass needs too is stored first, so that shared work is not done again and again.
+
+import type { DTypeInfo } from '../../core/dtype.js';
+import { isSameView } from '../../core/extent.js';
+import { viewsBehind } from '../../core/index-map.js';
+import type { View } from '../../core/view.js';
+import { Chain, FUSED_KERNEL, type Value } from '../chain.js';
+import { runEagerly } from '../eager.js';
+import type { Kernel } from '../kernel.js';
+import { withoutRepeats } from './loan.js';
+import { type Recipe, recipeOf } from './recipe.js';
+
+/** Even a result that is free to compute again is stored once it has more consumers than this. */
+const MAX_FREE_CONSUMERS = 4;
+
+let lastPass = 0;
+
+class Pass {
+  readonly chain = new Chain();
+  /** The stored arrays that the chain reads. */
+  readonly leaves: View[] = [];
+  /** The deferred results that it cannot absorb. If there are any, the chain is of no use. */
+  readonly obstacles: View[] = [];
+  readonly #id = ++lastPass;
+  readonly #size: number;
+  readonly #known: View[] = [];
+  readonly #values: Value[] = [];
+
+  /** The pass computes `size` elements, from `inputs`. */
+  constructor(size: number, inputs: readonly View[]) {
+    this.#size = size;
+    this.#claim(inputs);
+  }
+
+  /** Finds the deferred results all of whose consumers are in this pass. */
+  #claim(inputs: readonly View[]): void {
+    for (const input of inputs) {
+      const recipe = recipeOf(input);
+      if (recipe === undefined) continue;
+      if (recipe.pass !== this.#id) recipe.consumersInPass = 0;
+      recipe.pass = this.#id;
+      if (++recipe.consumersInPass === recipe.consumers) this.#claim(recipe.inputs);
+    }
+  }
+
+  step(kernel: Kernel, dtype: DTypeInfo, inputs: readonly View[]): Value {
+    return this.chain.step(
+      kernel,
+      dtype,
+      inputs.map((input) => this.#valueOf(input)),
+    );
+  }
+
+  #valueOf(read: View): Value {
+    const known = this.#known;
+    for (let at = 0; at < known.length; at++) {
+      if (known[at].storage === read.storage && isSameView(known[at], read)) {
+        return this.#values[at];
+      }
+    }
+    const recipe = recipeOf(read);
+    const inputs = recipe && this.#inputsBehind(read, recipe);
+    if (!inputs) (recipe ? this.obstacles : this.leaves).push(read);
+    const value = inputs ? this.step(recipe.kernel, read.dtype, inputs) : this.chain.input();
+    known.push(read);
+    this.#values.push(value);
+    return value;
+  }
+
+  /** The views that give the elements of `read`, if it can be absorbed without adding work. */
+  #inputsBehind(read: View, recipe: Recipe): View[] | undefined {
+    const { output, consumers } = recipe;
+    if (read.size < this.#size || read.size > output.size) return undefined;
+    const isWhole = read === output || isSameView(read, output);
+    // Two views of one result, as in `d[1:] - d[:-1]`, would each compute it.
+    const isOurs =
+      recipe.pass === this.#id &&
+      recipe.consumersInPass === consumers &&
+      (isWhole || consumers === 1);
+    if (!isOurs && !(consumers <= MAX_FREE_CONSUMERS && recipe.isFree)) return undefined;
+    if (isWhole) return recipe.inputs;
+    return withoutRepeats(read).size < read.size
+      ? undefined
+      : viewsBehind(read, output, recipe.inputs);
+  }
+}
+
+/**
+ * The chain for an elementwise instruction and the deferred results behind it, and the arrays that
+ * the chain reads. Nothing if there are no such results that it can absorb.
+ */
+export function fuseInputs(
+  kernel: Kernel,
+  { size, dtype }: Pick<View, 'size' | 'dtype'>,
+  inputs: readonly View[],
+): { chain: number[]; leaves: View[] } | undefined {
+  while (inputs.some(recipeOf)) {
+    const pass = new Pass(size, inputs);
+    const result = pass.step(kernel, dtype, inputs);
+    if (pass.obstacles.length === 0) {
+      return { chain: pass.chain.encode([result]), leaves: pass.leaves };
+    }
+    // That may release arrays which the chain reads, so it is then built again.
+    for (const view of pass.obstacles) if (recipeOf(view)) view.storage.evaluate();
+  }
+  return undefined;
+}
+
+/** Runs an elementwise instruction now. Its output must not be under a loan. */
+export function runPass(kernel: Kernel, output: View, inputs: readonly View[]): void {
+  const fused = fuseInputs(kernel, output, inputs);
+  if (fused === undefined) runEagerly(kernel, [output], inputs);
+  else runEagerly(FUSED_KERNEL, [output], fused.leaves, fused);
+}

@@ -1,0 +1,88 @@
+import { addon } from '../../core/addon.js';
+import type { View } from '../../core/view.js';
+import { ElementwiseKernel, type Kernel } from '../kernel.js';
+import { Operand } from './loan.js';
+
+/** The most arrays and scalars that one pass reads. One operand is left for its output. */
+const MAX_LEAVES = addon.maxOperands - 1;
+/** With their casts, this many fit the addon's longest pipeline. */
+const MAX_STEPS = 64;
+
+/** The recipe of the storage behind a view, if it is a result that is yet to be computed. */
+export function recipeOf({ storage }: View): Recipe | undefined {
+  return (storage as { recipe?: Recipe }).recipe;
+}
+
+/** What a pass would take on by absorbing every deferred result behind some views. */
+interface Load {
+  leaves: number;
+  steps: number;
+}
+
+/**
+ * Counts one more consumer of each deferred result among `inputs`. First computes the longest of
+ * them, for as long as they would not fit in one pass together.
+ */
+export function consume(inputs: readonly View[]): Load {
+  const load = { leaves: 0, steps: 1 };
+  let longest: Recipe | undefined;
+  for (let at = 0; at < inputs.length; at++) {
+    // A pass works out `x` only once in `x * x`.
+    if (at > 0 && inputs[at] === inputs[at - 1]) continue;
+    const recipe = recipeOf(inputs[at]);
+    load.leaves += recipe?.load.leaves ?? 1;
+    load.steps += recipe?.load.steps ?? 0;
+    if (recipe && recipe.load.steps > (longest?.load.steps ?? 0)) longest = recipe;
+  }
+  if (longest !== undefined && (load.leaves > MAX_LEAVES || load.steps > MAX_STEPS)) {
+    longest.output.storage.evaluate();
+    return consume(inputs);
+  }
+  for (const input of inputs) {
+    const recipe = recipeOf(input);
+    if (recipe !== undefined) recipe.consumers++;
+  }
+  return load;
+}
+
+/** An elementwise instruction that has been put off. */
+export class Recipe {
+  readonly kernel: Kernel;
+  /** It covers its storage. */
+  readonly output: View;
+  readonly load: Load;
+  /** How many instructions, put off or not, have taken the result as an input. */
+  consumers = 0;
+  /** The last pass that looked at it, and how many of the consumers are in that pass. */
+  pass = 0;
+  consumersInPass = 0;
+  readonly #operands: Operand[];
+
+  constructor(kernel: Kernel, output: View, inputs: readonly View[]) {
+    this.kernel = kernel;
+    this.output = output;
+    this.load = consume(inputs);
+    this.#operands = inputs.map((input) => new Operand(input));
+  }
+
+  get inputs(): View[] {
+    return this.#operands.map((operand) => operand.view);
+  }
+
+  /** Whether computing it again takes no longer than reading it back would. */
+  get isFree(): boolean {
+    const { kernel, output } = this;
+    if (kernel instanceof ElementwiseKernel && kernel.cost > 0) return false;
+    let bytesPerElement = 0;
+    for (const { view } of this.#operands) {
+      if (recipeOf(view) !== undefined) return false;
+      if (view.size === output.size) bytesPerElement += view.dtype.itemSize;
+    }
+    return bytesPerElement <= output.dtype.itemSize;
+  }
+
+  /** Gives up its operands. */
+  release(): void {
+    for (const operand of this.#operands) operand.release();
+  }
+}
