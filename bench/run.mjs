@@ -2,16 +2,13 @@
 
 import './harness/environment.mjs';
 import { parseArgs } from 'node:util';
-import { startCopier } from './harness/copy.mjs';
 import { EXTRAS } from './harness/extras.mjs';
 import { describeInputs } from './harness/figures.mjs';
 import { loadGroups } from './harness/groups.mjs';
-import { startJsPeers } from './harness/js-peers.mjs';
 import { FULL, measure, QUICK } from './harness/measure.mjs';
-import { startPeer } from './harness/peer.mjs';
-import { findPython } from './harness/python.mjs';
 import { describeMachine, startTable } from './harness/report.mjs';
 import { keepExtra, keepRow } from './harness/results.mjs';
+import { startSides } from './harness/sides.mjs';
 import { publish } from './publish/index.mjs';
 
 const USAGE = `Usage: npm run bench -- [options]
@@ -27,7 +24,7 @@ const USAGE = `Usage: npm run bench -- [options]
 
 The latest result of each workload is kept in bench/.results.json, except under --odd or --no-js.
 
-STRIDEWISE_PYTHON names a Python that has NumPy, SciPy and PyTorch. Without it, the first run
+STRIDEWISE_PYTHON names a Python that has NumPy, SciPy, PyTorch and JAX. Without it, the first run
 creates one from conda-forge with micromamba, mamba or conda. The JavaScript peers are installed
 into bench/js-peers, with the newer Node that they run on.`;
 
@@ -92,28 +89,22 @@ async function main() {
  * @returns {Promise<void>}
  */
 async function runGroups(groups, schedule, { withJs, keep }) {
-  const python = findPython();
-  const [numpy, torch, js] = await Promise.all([
-    startPeer(python, 'numpy'),
-    startPeer(python, 'torch'),
-    withJs ? startJsPeers() : undefined,
-  ]);
-  const sides = { numpy, torch, copier: startCopier(), js: js?.peers ?? [] };
-  const machine = describeMachine(numpy.version, torch.version, ...(js ? [js.versions] : []));
-  console.log(machine);
+  const sides = await startSides(groups, withJs);
+  const setUp = { machine: describeMachine(), ...sides.versions };
+  console.log(`${Object.values(setUp).join('; ')}.`);
   try {
     for (const group of groups) {
-      const table = startTable(group);
+      const table = startTable(group, withJs);
       for (const workload of group.workloads) {
         const timings = await measure(group, workload, schedule, sides);
         table.add(workload, timings);
-        const row = { inputs: describeInputs(workload), machine, rounds: schedule.rounds, timings };
+        const row = { inputs: describeInputs(workload), setUp, rounds: schedule.rounds, timings };
         if (keep) keepRow(group.name, workload.name, row);
       }
       table.end();
     }
   } finally {
-    for (const side of Object.values(sides).flat()) side.stop();
+    sides.stop();
   }
 }
 

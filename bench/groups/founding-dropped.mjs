@@ -5,8 +5,8 @@ import founding from './founding.mjs';
 /** @type {import('../harness/groups.mjs').Group} */
 export default {
   title: 'The same, with results left to the collector',
-  order: 2,
-  goal: { mean: 0.5, worst: 0.05 },
+  order: 6,
+  goal: { mean: 1, worst: 0.3 },
   dropResults: true,
   workloads: founding.workloads,
 };

@@ -6,8 +6,8 @@ import { tfjsRoll } from '../js-peers/expressions.mjs';
 /** @type {import('../harness/groups.mjs').Group} */
 export default {
   title: 'Broadcasting, roll, tile, reshape and diagonals',
-  order: 1,
-  goal: { mean: 2, worst: 0.9 },
+  order: 5,
+  goal: { mean: 2.8, worst: 1 },
   workloads(pick) {
     const [rows, columns] = pick([2048, 1536], [1999, 1621]);
     const [height, width] = pick([1080, 1920], [1013, 1777]);

@@ -7,8 +7,8 @@ const GELU_SCALE = Math.sqrt(2 / Math.PI);
 /** @type {import('../harness/groups.mjs').Group} */
 export default {
   title: 'Expressions under compile',
-  order: 5,
-  goal: { mean: 5, worst: 3 },
+  order: 4,
+  goal: { mean: 1.8, worst: 0.95 },
   workloads(pick) {
     const matrix = pick([2048, 1536], [1999, 1621]);
     const [rows, width] = pick([20_000, 384], [21_001, 371]);

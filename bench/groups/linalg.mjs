@@ -5,8 +5,8 @@ import * as nd from 'stridewise';
 /** @type {import('../harness/groups.mjs').Group} */
 export default {
   title: 'Linear algebra and FFT',
-  order: 6,
-  goal: { mean: 1.4, worst: 0.85 },
+  order: 9,
+  goal: { mean: 1.8, worst: 0.9 },
   workloads(pick) {
     const [rows, depth, columns] = pick([1024, 1024, 1024], [1001, 1067, 953]);
     const batch = [pick(100_000, 123_457), 4, 4];

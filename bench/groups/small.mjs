@@ -6,8 +6,8 @@ import { tfjsRoll } from '../js-peers/expressions.mjs';
 /** @type {import('../harness/groups.mjs').Group} */
 export default {
   title: 'Ops on about 32 elements',
-  order: 3,
-  goal: { mean: 3, worst: 1.5 },
+  order: 7,
+  goal: { mean: 3.2, worst: 1.2 },
   workloads(pick) {
     const shape = pick([4, 8], [5, 7]);
     return [

@@ -5,8 +5,8 @@ import * as nd from 'stridewise';
 /** @type {import('../harness/groups.mjs').Group} */
 export default {
   title: 'Math, reductions, sorting and masks',
-  order: 4,
-  goal: { mean: 1.6, worst: 0.85 },
+  order: 8,
+  goal: { mean: 3, worst: 0.95 },
   workloads(pick) {
     const matrix = pick([2048, 1536], [1999, 1621]);
     const long = pick([1_000_000], [1_234_577]);

@@ -58,6 +58,9 @@ export async function openChannel(program, script, library) {
         return { name, dtype, shape };
       }),
     read: (files) => files.map((x) => ({ ...x, bytes: readFileSync(join(directory, x.name)) })),
-    stop: () => void child.kill(),
+    stop() {
+      child.kill();
+      rmSync(directory, { recursive: true, force: true });
+    },
   };
 }

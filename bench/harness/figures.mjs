@@ -5,17 +5,19 @@ import { JS_LIBRARIES } from './libraries.mjs';
 /** @typedef {import('./measure.mjs').Timings} Timings */
 /** @typedef {import('./js-peers.mjs').Outcome} Outcome */
 
-export const COLUMNS = [
-  'stridewise',
-  'NumPy',
-  'PyTorch',
-  'Copy',
-  'Speed',
-  ...JS_LIBRARIES.map(({ title }) => title),
-];
+/**
+ * Speed against the fastest of the Python peers that were timed.
+ *
+ * @param {Timings} timings
+ * @returns {number}
+ */
+export function speedOf({ ours, numpy = Infinity, torch = Infinity, jaxJit = Infinity }) {
+  return Math.min(numpy, torch, jaxJit) / ours;
+}
 
-/** @type {(timings: Timings) => number} */
-export const speedOf = ({ ours, numpy, torch }) => Math.min(numpy, torch) / ours;
+/** @type {(timings: Timings[]) => number[]} */
+export const firstCallSpeeds = (timings) =>
+  timings.flatMap(({ first }) => (first ? [speedOf(first)] : []));
 
 /**
  * Speed against the fastest JavaScript peer that gave the right result, if any did.
@@ -65,18 +67,6 @@ export function formatOutcome(outcome) {
 }
 
 /**
- * @param {Timings} timings
- * @returns {string[]} One for each of `COLUMNS`.
- */
-export function cellsOf(timings) {
-  return [
-    ...[timings.ours, timings.numpy, timings.torch, timings.copy].map(formatTime),
-    formatSpeed(speedOf(timings)),
-    ...JS_LIBRARIES.map(({ key }) => formatOutcome(timings.js?.[key])),
-  ];
-}
-
-/**
  * @param {string} name
  * @param {Timings} timings
  * @returns {string[]} A line for each peer that failed or was wrong.
@@ -93,22 +83,27 @@ export function faultsOf(name, { js }) {
  * @param {import('./groups.mjs').Workload} workload
  * @returns {string}
  */
-export function describeInputs({ inputs }) {
-  return Object.values(inputs)
-    .map((spec = []) => (Array.isArray(spec) ? `[${spec}]` : `${spec.dtype ?? ''}[${spec.shape}]`))
-    .join(' ');
+export function describeInputs({ inputs, constants }) {
+  const arrays = Object.values(inputs).map((spec = []) =>
+    Array.isArray(spec) ? `[${spec}]` : `${spec.dtype ?? ''}[${spec.shape}]`,
+  );
+  return [...arrays, ...(constants?.iterations ? [`×${constants.iterations}`] : [])].join(' ');
 }
 
 /** @type {(isMet: boolean) => string} */
 export const verdict = (isMet) => (isMet ? 'met' : 'missed');
 
 /**
- * @param {number[]} speeds
+ * @param {Timings[]} timings
  * @param {import('./groups.mjs').Group['goal']} goal
  * @returns {string}
  */
-export function describeGoal(speeds, { mean, worst }) {
+export function summarise(timings, { mean, worst }) {
   /** @type {(speed: number, goal: number) => string} */
   const judge = (speed, goal) => `${formatSpeed(speed)} (goal ${goal}×: ${verdict(speed >= goal)})`;
-  return `Geometric mean ${judge(geometricMean(speeds), mean)}, worst ${judge(Math.min(...speeds), worst)}.`;
+  const speeds = timings.map(speedOf);
+  const summary = `Geometric mean ${judge(geometricMean(speeds), mean)}, worst ${judge(Math.min(...speeds), worst)}.`;
+  const first = firstCallSpeeds(timings);
+  if (first.length === 0) return summary;
+  return `${summary} First calls: ${formatSpeed(geometricMean(first))}, worst ${formatSpeed(Math.min(...first))}.`;
 }

@@ -2,20 +2,28 @@
 
 import { readdirSync } from 'node:fs';
 
+/** @typedef {import('./libraries.mjs').PythonLibrary} PythonLibrary */
+
 /**
- * One computation, written for each library. Each must make a new, C-ordered result, or several.
+ * One computation, written for each library. Each must make a new, C-ordered result, or several,
+ * unless it sets `isView` or `writes`.
  *
  * @typedef {object} Workload
  * @property {string} name
  * @property {Partial<Record<string, import('./inputs.mjs').InputSpec>>} inputs
+ * @property {Record<string, number>} [constants] Plain numbers, passed along with the inputs.
  * @property {(inputs: Record<string, any>) => unknown} [setup] Runs once, untimed.
  * @property {(inputs: Record<string, any>, fromSetup: any) => unknown} ours
  * @property {string} numpy A Python expression over the inputs, `np` and `scipy`.
- * @property {string} torch A Python expression over the inputs and `torch`.
+ * @property {string} [torch] Over the inputs and `torch`.
+ * @property {string} [jaxJit] Over the inputs and `jnp`, to be compiled by `jax.jit`.
+ * @property {string} [pythonFile] A file whose functions the Python expressions may call.
  * @property {string} [numpyTs] The body of an arrow function, over the inputs, `np` and `tmp`.
  * @property {string} [tfjs] Over the inputs and `tf`.
  * @property {string} [jax] Over the inputs, `np`, `nn` and `lax`. Each of these three is left out
- *   where the library lacks the op or the dtype.
+ *   where the library lacks the op or the dtype. With none of them, no JavaScript peer is timed.
+ * @property {boolean} [isView] The result is a view of an input.
+ * @property {string} [writes] The input that is changed and is the result. Python has a statement.
  * @property {number} [tolerance] Error allowed, relative to the largest value. Default: none.
  * @property {number[]} [compare] Which of several results must agree. Default: all.
  */
@@ -27,11 +35,16 @@ import { readdirSync } from 'node:fs';
  * @property {string} title
  * @property {number} order Its place among the groups.
  * @property {{ mean: number, worst: number }} goal Speeds: geometric mean, and lowest.
+ * @property {PythonLibrary[]} [peers] Speed is against the fastest. Default: NumPy and PyTorch.
  * @property {boolean} [dropResults] Leave our results to the collector, not to `scope`.
+ * @property {boolean} [wholePrograms] Time first calls too, and no copy.
  * @property {(pick: Pick) => Workload[]} workloads
  */
 
-/** @typedef {Omit<Group, 'workloads'> & { name: string, workloads: Workload[] }} LoadedGroup */
+/**
+ * @typedef {Omit<Group, 'workloads'>
+ *   & { name: string, odd: boolean, peers: PythonLibrary[], workloads: Workload[] }} LoadedGroup
+ */
 
 const DIRECTORY = new URL('../groups/', import.meta.url);
 
@@ -43,16 +56,18 @@ export async function loadGroups(odd) {
   const names = readdirSync(DIRECTORY)
     .filter((file) => file.endsWith('.mjs'))
     .map((file) => file.slice(0, -'.mjs'.length));
-  const groups = await Promise.all(
-    names.map(async (name) => {
-      /** @type {Group} */
-      const group = (await import(new URL(`${name}.mjs`, DIRECTORY).href)).default;
-      return {
-        ...group,
-        name,
-        workloads: group.workloads((usual, other) => (odd ? other : usual)),
-      };
-    }),
-  );
+  const groups = await Promise.all(names.map((name) => loadGroup(name, odd)));
   return groups.sort((a, b) => a.order - b.order);
+}
+
+/**
+ * @param {string} name
+ * @param {boolean} odd
+ * @returns {Promise<LoadedGroup>}
+ */
+export async function loadGroup(name, odd) {
+  /** @type {Group} */
+  const group = (await import(new URL(`${name}.mjs`, DIRECTORY).href)).default;
+  const workloads = group.workloads((usual, other) => (odd ? other : usual));
+  return { peers: ['numpy', 'torch'], ...group, name, odd, workloads };
 }

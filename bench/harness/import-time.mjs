@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { median } from './figures.mjs';
 
 const PROCESSES = 21;
-const GOAL_SECONDS = 0.04;
+const GOAL_SECONDS = 0.03;
 
 /** @typedef {{ required: number, imported: number, processes: number, goal: number }} ImportTimes In seconds. */
 

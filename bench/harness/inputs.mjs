@@ -5,14 +5,16 @@ const DTYPES = /** @type {const} */ ({
   bool: { Storage: Uint8Array, range: [0, 2] },
   uint8: { Storage: Uint8Array, range: [0, 256] },
   int32: { Storage: Int32Array, range: [-1000, 1000] },
+  int64: { Storage: BigInt64Array, range: [-1000, 1000] },
   float32: { Storage: Float32Array, range: [-1, 1] },
   float64: { Storage: Float64Array, range: [-1, 1] },
 });
 
 /**
  * A shape, for float32; or a shape with a dtype and a half-open range of uniform values.
+ * `diagonal` is added along the diagonal of a square matrix, to make it well conditioned.
  *
- * @typedef {number[] | { shape: number[], dtype?: keyof DTYPES, range?: [number, number] }} InputSpec
+ * @typedef {number[] | { shape: number[], dtype?: keyof DTYPES, range?: [number, number], diagonal?: number }} InputSpec
  */
 
 /** @typedef {{ shape: readonly number[], dtype: import('stridewise').DType, bytes: Uint8Array }} RawArray */
@@ -25,10 +27,19 @@ export function makeInputs(specs) {
   const random = xorshift32();
   return Object.fromEntries(
     Object.entries(specs).map(([name, spec = []]) => {
-      const { shape, dtype = 'float32', range } = Array.isArray(spec) ? { shape: spec } : spec;
+      const {
+        shape,
+        dtype = 'float32',
+        range,
+        diagonal = 0,
+      } = Array.isArray(spec) ? { shape: spec } : spec;
       const [low, high] = range ?? DTYPES[dtype].range;
       const values = new DTYPES[dtype].Storage(shape.reduce((a, b) => a * b, 1));
-      for (let i = 0; i < values.length; i++) values[i] = low + random() * (high - low);
+      for (let i = 0; i < values.length; i++) {
+        let value = low + random() * (high - low);
+        if (diagonal !== 0 && i % (shape[0] + 1) === 0) value += diagonal;
+        values[i] = dtype === 'int64' ? BigInt(Math.floor(value)) : value;
+      }
       return [name, { shape, dtype, bytes: new Uint8Array(values.buffer) }];
     }),
   );

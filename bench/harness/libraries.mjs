@@ -1,3 +1,14 @@
+/** The libraries that stridewise is compared with. */
+
+/** The Python peers: the field of a workload, and the name. */
+export const PYTHON_LIBRARIES = /** @type {const} */ ({
+  numpy: 'NumPy',
+  torch: 'PyTorch',
+  jaxJit: 'jax.jit',
+});
+
+/** @typedef {keyof typeof PYTHON_LIBRARIES} PythonLibrary */
+
 /** The JavaScript peers: the field of a workload, the file in bench/js-peers, and the name. */
 
 export const JS_LIBRARIES = /** @type {const} */ ([
@@ -7,3 +18,6 @@ export const JS_LIBRARIES = /** @type {const} */ ([
 ]);
 
 /** @typedef {typeof JS_LIBRARIES[number]} JsLibrary */
+
+/** @type {(workload: import('./groups.mjs').Workload) => boolean} */
+export const hasJsPeers = (workload) => JS_LIBRARIES.some(({ key }) => key in workload);

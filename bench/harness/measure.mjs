@@ -2,19 +2,22 @@
 
 import { checkAgreement } from './agree.mjs';
 import { median } from './figures.mjs';
+import { measureFirstCalls } from './first-call.mjs';
 import { makeInputs } from './inputs.mjs';
+import { hasJsPeers } from './libraries.mjs';
 import { loadOurs } from './ours.mjs';
 
 /**
  * @typedef {object} Schedule
  * @property {number} rounds Turns that each side gets.
  * @property {number} turnSeconds How long a turn goes on taking samples.
+ * @property {number} firstCalls New processes that each side starts, to time a first call.
  */
 
 /** @type {Schedule} */
-export const FULL = { rounds: 11, turnSeconds: 0.04 };
+export const FULL = { rounds: 11, turnSeconds: 0.04, firstCalls: 5 };
 /** @type {Schedule} */
-export const QUICK = { rounds: 3, turnSeconds: 0.03 };
+export const QUICK = { rounds: 3, turnSeconds: 0.03, firstCalls: 1 };
 
 /** A sample is a batch of calls that lasts this long, so that the timer's own cost vanishes. */
 const BATCH_SECONDS = 0.002;
@@ -34,25 +37,19 @@ const SMALLEST_COPY_BYTES = 65_536;
  *
  * @typedef {object} Timings
  * @property {number} ours
- * @property {number} numpy
- * @property {number} torch
+ * @property {number} [numpy]
+ * @property {number} [torch]
+ * @property {number} [jaxJit]
  * @property {number} [copy]
+ * @property {{ ours: number, numpy: number }} [first] The first call in a new process.
  * @property {Record<string, import('./js-peers.mjs').Outcome>} [js] By each library's key.
- */
-
-/**
- * @typedef {object} Sides
- * @property {import('./peer.mjs').Peer} numpy
- * @property {import('./peer.mjs').Peer} torch
- * @property {import('./copy.mjs').Copier} copier
- * @property {import('./js-peers.mjs').JsPeer[]} [js]
  */
 
 /**
  * @param {import('./groups.mjs').LoadedGroup} group
  * @param {import('./groups.mjs').Workload} workload
  * @param {Schedule} schedule
- * @param {Sides} sides
+ * @param {import('./sides.mjs').Sides} sides
  * @returns {Promise<Timings>}
  */
 export async function measure(group, workload, schedule, sides) {
@@ -60,13 +57,16 @@ export async function measure(group, workload, schedule, sides) {
   const ours = loadOurs(workload, inputs, group.dropResults ?? false);
   /** @type {[keyof Timings, TakeTurn][]} */
   const turns = [['ours', ours.takeTurn]];
-  for (const name of /** @type {const} */ (['numpy', 'torch'])) {
-    checkAgreement(workload, ours.results, await sides[name].load(workload[name], inputs), name);
-    turns.push([name, sides[name].takeTurn]);
+  for (const name of group.peers) {
+    const peer = sides.python[name];
+    checkAgreement(workload, ours.results, await peer.load(workload, inputs), name);
+    turns.push([name, peer.takeTurn]);
   }
   // A copy reads and writes each byte, so half the total moves as much as the workload does.
   const copyBytes = (totalBytes(Object.values(inputs)) + totalBytes(ours.results)) / 2;
-  if (copyBytes >= SMALLEST_COPY_BYTES) turns.push(['copy', sides.copier.load(copyBytes)]);
+  if (sides.copier && !group.wholePrograms && copyBytes >= SMALLEST_COPY_BYTES) {
+    turns.push(['copy', sides.copier.load(copyBytes)]);
+  }
 
   const samples = turns.map(() => /** @type {number[]} */ ([]));
   // The first round is not counted: V8 takes one of the cores to optimise the new calls.
@@ -81,8 +81,11 @@ export async function measure(group, workload, schedule, sides) {
 
   const medians = Object.fromEntries(turns.map(([name], i) => [name, median(samples[i])]));
   const timings = /** @type {Timings} */ (/** @type {unknown} */ (medians));
+  if (group.wholePrograms) {
+    timings.first = await measureFirstCalls(group, workload, inputs, schedule.firstCalls);
+  }
   // One long turn each: a call can outlast a short turn, and many of those would slow the run.
-  for (const peer of sides.js ?? []) {
+  for (const peer of hasJsPeers(workload) ? sides.js : []) {
     const { outcome, takeTurn } = await peer.load(workload, inputs, ours.results);
     const turnSeconds = (schedule.turnSeconds * schedule.rounds) / 2;
     if (takeTurn) outcome.seconds = median(await takeTurn(turnSeconds, BATCH_SECONDS));

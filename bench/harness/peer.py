@@ -1,4 +1,4 @@
-"""Times expressions in NumPy or PyTorch at the request of peer.mjs."""
+"""Times expressions in NumPy, PyTorch or JAX at the request of peer.mjs."""
 
 import json
 import sys
@@ -12,20 +12,32 @@ import numpy as np
 # Longer than a scheduler tick, which is how often another thread's CPU time is counted.
 REST_SECONDS = 0.012
 MAX_RESTS = 100
+# Just under the most that glibc will raise its mmap threshold to.
+LARGE_BLOCK_BYTES = 30_000_000
 
 
-class NumPy:
+class Library:
+    version: str
+    modules: dict[str, Any]
+
+    def own(self, array: np.ndarray) -> Any:
+        """Gives the array as this library's own type, in memory that it allocated and aligned."""
+        return array
+
+    def prepare(self, source: str, inputs: list[str], names: dict[str, Any]) -> str:
+        """Gives the code to time, and adds to `names` whatever that code needs."""
+        return source
+
+
+class NumPy(Library):
     def __init__(self) -> None:
         import scipy
 
         self.version = f"NumPy {np.__version__}"
-        self.modules: dict[str, Any] = {"np": np, "scipy": scipy}
-
-    def own(self, array: np.ndarray) -> Any:
-        return array
+        self.modules = {"np": np, "scipy": scipy}
 
 
-class PyTorch:
+class PyTorch(Library):
     def __init__(self) -> None:
         import torch
 
@@ -33,26 +45,64 @@ class PyTorch:
         self.mode = torch.inference_mode()
         self.mode.__enter__()
         self.version = f"PyTorch {torch.__version__} ({torch.get_num_threads()} threads)"
-        self.modules: dict[str, Any] = {"torch": torch}
+        self.modules = {"torch": torch}
 
     def own(self, array: np.ndarray) -> Any:
-        """Copies the array into memory that PyTorch allocated and aligned."""
         return self.modules["torch"].from_numpy(array).clone()
+
+
+class Jax(Library):
+    def __init__(self) -> None:
+        import jax
+
+        self.version = f"JAX {jax.__version__}"
+        self.modules = {"jax": jax, "jnp": jax.numpy}
+
+    def own(self, array: np.ndarray) -> Any:
+        return self.modules["jnp"].array(array, copy=True).block_until_ready()
+
+    def prepare(self, source: str, inputs: list[str], names: dict[str, Any]) -> str:
+        arguments = ", ".join(inputs)
+        names["compiled"] = eval(f"jax.jit(lambda {arguments}: {source})", names)
+        return f"compiled({arguments}).block_until_ready()"
+
+
+LIBRARIES = {"numpy": NumPy, "torch": PyTorch, "jaxJit": Jax}
 
 
 def read_input(spec: dict[str, Any], directory: Path) -> np.ndarray:
     return np.fromfile(directory / spec["name"], spec["dtype"]).reshape(spec["shape"])
 
 
-def save_results(result: Any, inputs: dict[str, Any], directory: Path) -> list[dict[str, Any]]:
+def load(library: Library, request: dict[str, Any], directory: Path) -> tuple[str, dict[str, Any]]:
+    """Gives the code to time, and the names that it runs with."""
+    inputs = {x["name"]: library.own(read_input(x, directory)) for x in request["inputs"]}
+    names = library.modules | inputs | request.get("constants", {})
+    if path := request.get("pythonFile"):
+        exec(compile(Path(path).read_text("utf-8"), path, "exec"), names)
+    return library.prepare(request["source"], list(inputs), names), names
+
+
+def compute_results(code: str, names: dict[str, Any], request: dict[str, Any]) -> list[np.ndarray]:
     """Refuses a view or another layout, which would be less work than we did."""
-    saved = []
-    for i, value in enumerate(result if isinstance(result, tuple) else [result]):
-        array = np.asarray(value)
+    if "writes" in request:
+        exec(code, names)
+        return [np.asarray(names[request["writes"]])]
+    result = eval(code, names)
+    arrays = [np.asarray(x) for x in (result if isinstance(result, tuple) else [result])]
+    if request.get("isView"):
+        return arrays
+    for array in arrays:
         if not array.flags.c_contiguous:
             raise ValueError("the result is not C-ordered")
-        if any(np.may_share_memory(array, np.asarray(x)) for x in inputs.values()):
+        if any(np.may_share_memory(array, np.asarray(names[x["name"]])) for x in request["inputs"]):
             raise ValueError("the result is a view of an input")
+    return arrays
+
+
+def save_results(arrays: list[np.ndarray], directory: Path) -> list[dict[str, Any]]:
+    saved = []
+    for i, array in enumerate(arrays):
         array.tofile(directory / f"result-{i}")
         saved.append({"name": f"result-{i}", "dtype": array.dtype.name, "shape": array.shape})
     return saved
@@ -90,20 +140,31 @@ def reply(value: Any) -> None:
     print(json.dumps(value), flush=True)
 
 
-def serve(library: NumPy | PyTorch, directory: Path) -> None:
+def warm_allocator() -> None:
+    """Once glibc has freed a large block, it keeps the memory of smaller ones for reuse.
+
+    Without this, a peer's time would depend on which workloads came before.
+    """
+    np.empty(LARGE_BLOCK_BYTES, np.uint8)
+
+
+def serve(library: Library, directory: Path) -> None:
     reply(library.version)
     timer = timeit.Timer()
     for line in sys.stdin:
         request = json.loads(line)
-        if "expression" not in request:
+        if request["verb"] == "turn":
             reply(take_samples(timer, request["turnSeconds"], request["batchSeconds"]))
             continue
-        inputs = {x["name"]: library.own(read_input(x, directory)) for x in request["inputs"]}
-        names = library.modules | inputs
-        # timeit puts the expression straight into its loop, with no call around it.
-        timer = timeit.Timer(request["expression"], globals=names)
-        reply(save_results(eval(request["expression"], names), inputs, directory))
+        code, names = load(library, request, directory)
+        # timeit puts the code straight into its loop, with no call around it.
+        timer = timeit.Timer(code, globals=names)
+        if request["verb"] == "first":
+            reply(timer.timeit(1))
+        else:
+            warm_allocator()
+            reply(save_results(compute_results(code, names, request), directory))
 
 
 if __name__ == "__main__":
-    serve(NumPy() if sys.argv[1] == "numpy" else PyTorch(), Path(sys.argv[2]))
+    serve(LIBRARIES[sys.argv[1]](), Path(sys.argv[2]))

@@ -23,7 +23,7 @@ function dropResults() {
   // Sampled, because on Linux `maxRSS` starts from the peak of the parent process.
   let peak = 0;
   for (let i = 0; i < RESULTS; i++) {
-    nd.add(x, x);
+    nd.evaluate(nd.add(x, x));
     peak = Math.max(peak, process.memoryUsage.rss());
   }
   return peak / 1e6;

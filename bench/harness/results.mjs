@@ -7,7 +7,7 @@ const FILE = new URL('../.results.json', import.meta.url);
 /**
  * @typedef {object} Row
  * @property {string} inputs
- * @property {string} machine
+ * @property {Record<string, string>} setUp The machine, and the version of each peer that was running.
  * @property {number} rounds
  * @property {string} date
  * @property {import('./measure.mjs').Timings} timings

@@ -16,6 +16,11 @@ const X = { margin: 16, plot: 200, plotEnd: 630, speed: 690, jsSpeed: 745, absen
 const MARKS = {
   numpy: { title: 'NumPy', colour: '#2f81f7', path: 'M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0' },
   torch: { title: 'PyTorch', colour: '#e8710a', path: 'M-4-4h8v8h-8z' },
+  jaxJit: {
+    title: 'jax.jit',
+    colour: '#d6409f',
+    path: 'M-1.7-5h3.4v3.3h3.3v3.4h-3.3v3.3h-3.4v-3.3h-3.3v-3.4h3.3z',
+  },
   numpyTs: { title: 'numpy-ts', colour: '#12a37f', path: 'M0-5.5 5.5 0 0 5.5-5.5 0z' },
   tfjs: { title: 'TF.js', colour: '#b8960c', path: 'M0-5 5.2 4h-10.4z' },
   jax: { title: 'jax-js', colour: '#b862d9', path: 'M0 5 5.2-4h-10.4z' },
@@ -50,12 +55,12 @@ const mark = (key, x, y) => `<use href="#${key}" x="${x}" y="${y}"/>`;
  * @param {Timings} timings
  * @returns {[string, number][]} Each peer that gave the right result, with its time over ours.
  */
-function ratiosOf({ ours, numpy, torch, js = {} }) {
+function ratiosOf({ ours, numpy, torch, jaxJit, js = {} }) {
   /** @type {[string, number][]} */
-  const times = [
-    ['numpy', numpy],
-    ['torch', torch],
-  ];
+  const times = [];
+  for (const [key, seconds] of Object.entries({ numpy, torch, jaxJit })) {
+    if (seconds) times.push([key, seconds]);
+  }
   for (const [key, { seconds, wrong }] of Object.entries(js)) {
     if (seconds && !wrong) times.unshift([key, seconds]);
   }
@@ -74,7 +79,8 @@ function drawRow(name, timings, y, scale) {
   const figure = (x, speed) =>
     speed === undefined ? '' : text(x, y, formatSpeed(speed), speed < 1 ? 'end loss' : 'end');
   const absent = JS_LIBRARIES.flatMap(({ key }) => {
-    const outcome = timings.js?.[key] ?? {};
+    const outcome = timings.js?.[key];
+    if (outcome === undefined) return [];
     if (outcome.wrong) return [[key, 'wrong']];
     return outcome.seconds ? [] : [[key, formatOutcome(outcome)]];
   });

@@ -24,7 +24,7 @@ export async function publish() {
     ...group,
     rows: workloads.map((workload) => {
       const row = kept[group.name]?.[workload.name];
-      if (row?.inputs !== describeInputs(workload)) {
+      if (!row?.setUp || row.inputs !== describeInputs(workload)) {
         throw new Error(`no result is kept for "${workload.name}": run the group ${group.name}`);
       }
       return { ...row, name: workload.name };
@@ -33,19 +33,35 @@ export async function publish() {
   const absent = EXTRAS.find(({ name }) => extras[name] === undefined);
   if (absent) throw new Error(`no result is kept for the group ${absent.name}: run it`);
   const rows = groups.flatMap((group) => group.rows);
-  const machines = [...new Set(rows.map(({ machine }) => machine))];
-  if (machines.length > 1) {
-    throw new Error(`the kept results come from different set-ups:\n${machines.join('\n')}`);
-  }
+  const setUp = describeSetUp(rows);
 
   const rounds = Math.min(...rows.map((row) => row.rounds));
   replaceFigures('README.md', headlineTable(groups));
-  replaceFigures('docs/performance.md', fullResults(groups, extras, machines[0], rounds));
+  replaceFigures('docs/performance.md', fullResults(groups, extras, setUp, rounds));
   writeFileSync(new URL('docs/performance.svg', ROOT), drawChart(groups));
   const oldest = rows.map(({ date }) => date).sort()[0];
   console.log(
     `Published ${rows.length} results of ${rounds} rounds. The oldest is from ${oldest}.`,
   );
+}
+
+/**
+ * A run starts only the peers that it needs, so each row knows a part of the set-up.
+ *
+ * @param {import('../harness/results.mjs').Row[]} rows
+ * @returns {string}
+ */
+function describeSetUp(rows) {
+  /** @type {Record<string, string>} */
+  const whole = {};
+  for (const [key, part] of rows.flatMap(({ setUp }) => Object.entries(setUp))) {
+    whole[key] ??= part;
+    if (whole[key] !== part) {
+      throw new Error(`the kept results come from different set-ups:\n${whole[key]}\n${part}`);
+    }
+  }
+  const { js, ...rest } = whole;
+  return `${[...Object.values(rest), ...(js ? [js] : [])].join('; ')}.`;
 }
 
 /**

@@ -1,16 +1,17 @@
 /** The results as Markdown. */
 
+import { columnsOf } from '../harness/columns.mjs';
 import { EXTRAS } from '../harness/extras.mjs';
 import {
-  COLUMNS,
-  cellsOf,
-  describeGoal,
   faultsOf,
+  firstCallSpeeds,
   formatSpeed,
   geometricMean,
   jsSpeedOf,
   speedOf,
+  summarise,
 } from '../harness/figures.mjs';
+import { PYTHON_LIBRARIES } from '../harness/libraries.mjs';
 
 /** @typedef {import('./index.mjs').MeasuredGroup} MeasuredGroup */
 
@@ -38,8 +39,22 @@ const withoutGoals = (sentence) => sentence.replace(/ \(goal [^)]*\)/g, '');
  * @returns {string[]}
  */
 function meanAndWorst(speeds) {
-  if (speeds.length === 0) return ['n/a', 'n/a'];
+  if (speeds.length === 0) return ['', ''];
   return [geometricMean(speeds), Math.min(...speeds)].map(formatSpeed);
+}
+
+/**
+ * @param {MeasuredGroup} group
+ * @returns {string[][]} The group's row, and one for its first calls if they were timed.
+ */
+function headlineRows({ title, peers, rows }) {
+  const timings = rows.map((row) => row.timings);
+  const against = peers.map((key) => PYTHON_LIBRARIES[key]).join(', ');
+  const jsSpeeds = timings.flatMap((each) => jsSpeedOf(each) ?? []);
+  const warm = [title, against, ...meanAndWorst(timings.map(speedOf)), ...meanAndWorst(jsSpeeds)];
+  const first = firstCallSpeeds(timings);
+  if (first.length === 0) return [warm];
+  return [warm, ['… on the first call in a new process', against, ...meanAndWorst(first), '', '']];
 }
 
 /**
@@ -48,13 +63,9 @@ function meanAndWorst(speeds) {
  */
 export function headlineTable(groups) {
   return table(
-    ['Work'],
-    ['Against NumPy and PyTorch', 'Worst', 'Against JavaScript', 'Worst'],
-    groups.map(({ title, rows }) => [
-      title,
-      ...meanAndWorst(rows.map(({ timings }) => speedOf(timings))),
-      ...meanAndWorst(rows.flatMap(({ timings }) => jsSpeedOf(timings) ?? [])),
-    ]),
+    ['Work', 'Against'],
+    ['Speed', 'Worst', 'Against JavaScript', 'Worst'],
+    groups.flatMap(headlineRows),
   );
 }
 
@@ -62,14 +73,22 @@ export function headlineTable(groups) {
  * @param {MeasuredGroup} group
  * @returns {string[]} Paragraphs.
  */
-function section({ name, title, goal, rows }) {
-  const speeds = rows.map(({ timings }) => speedOf(timings));
-  const cells = rows.map((row) => [row.name, `\`${row.inputs}\``, ...cellsOf(row.timings)]);
+function section(group) {
+  const { name, title, goal, rows } = group;
+  const timings = rows.map((row) => row.timings);
+  const withJs = timings.some(({ js }) => js);
+  const columns = columnsOf(group, withJs);
+  const headings = columns.map((column) => column.title);
+  const cells = rows.map((row) => [
+    row.name,
+    `\`${row.inputs}\``,
+    ...columns.map(({ cell }) => cell(row.timings)),
+  ]);
   const faults = rows.flatMap((row) => faultsOf(row.name, row.timings));
   return [
     `### ${title} (\`${name}\`)`,
-    table(['Workload', 'Inputs'], COLUMNS, cells),
-    withoutGoals(describeGoal(speeds, goal)),
+    table(['Workload', 'Inputs'], headings, cells),
+    withoutGoals(summarise(timings, goal)),
     ...(faults.length > 0 ? [faults.map((fault) => `- ${fault}`).join('\n')] : []),
   ];
 }
@@ -77,13 +96,13 @@ function section({ name, title, goal, rows }) {
 /**
  * @param {MeasuredGroup[]} groups
  * @param {Record<string, string>} extras
- * @param {string} machine
+ * @param {string} setUp
  * @param {number} rounds
  * @returns {string}
  */
-export function fullResults(groups, extras, machine, rounds) {
+export function fullResults(groups, extras, setUp, rounds) {
   return [
-    `${machine} ${rounds} rounds.`,
+    `${setUp} ${rounds} rounds.`,
     ...groups.flatMap(section),
     ...EXTRAS.flatMap(({ name, title }) => [
       `### ${title} (\`${name}\`)`,

@@ -1,6 +1,7 @@
 /** The stridewise side of a cell whose call returns a promise. */
 
 import * as nd from 'stridewise';
+import { evaluateResult } from '../harness/evaluate.mjs';
 import { digest } from './digest.mjs';
 
 const LEAST_CALLS = 2;
@@ -18,6 +19,7 @@ export async function timeAwaited({ ours, setup }, inputs, budget) {
   for (let calls = 0, spent = 0; calls < LEAST_CALLS || spent < budget; calls++) {
     const start = performance.now();
     const result = await ours(inputs, fromSetup);
+    evaluateResult(result);
     const taken = (performance.now() - start) / 1000;
     if (nd.isNDArray(result)) result.dispose();
     seconds = Math.min(seconds, taken);

@@ -3,6 +3,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import * as nd from 'stridewise';
+import { evaluateResult } from '../harness/evaluate.mjs';
 
 /** The most that the default thread count may take, over one thread's time. */
 const GOAL = 1.3;
@@ -51,7 +52,7 @@ export async function reportBusy(ops) {
     );
     for (const [op, shape, compute] of WORKLOADS.filter(([op]) => ops.test(op))) {
       const x = nd.random.defaultRng(0).random(shape, { dtype: 'float32' });
-      const call = () => void compute(x);
+      const call = () => evaluateResult(compute(x));
       nd.scope(call);
       let [together, alone] = [0, 0];
       for (let round = 0; round < ROUNDS; round++) {

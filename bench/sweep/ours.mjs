@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import * as nd from 'stridewise';
+import { evaluateResult } from '../harness/evaluate.mjs';
 import { digest } from './digest.mjs';
 
 /** A call this long is timed only once. */
@@ -26,12 +27,15 @@ const collectGarbage = runInNewContext('gc');
  */
 export function timeOurs({ ours, setup }, inputs, budget, goal, withPeak) {
   const fromSetup = setup?.(inputs);
+  evaluateResult(inputs);
+  evaluateResult(fromSetup);
   const before = withPeak ? resetPeak() : undefined;
   const { results, peak } = nd.scope(() => {
     const result = ours(inputs, fromSetup);
+    evaluateResult(result);
     return { peak: before && readStatus('VmHWM') - before, results: digest(result) };
   });
-  const call = () => void ours(inputs, fromSetup);
+  const call = () => evaluateResult(ours(inputs, fromSetup));
   const time = () => bestTime(() => nd.scope(call), budget);
   let seconds = time();
   for (let i = 0; i < WARM_UP_BUDGETS && seconds > goal && seconds < SHORT_CALL_SECONDS; i++) {
