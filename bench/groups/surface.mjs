@@ -109,6 +109,17 @@ export default {
         tolerance: 1e-4,
       },
       {
+        name: 'cumsum of columns',
+        inputs: { a: matrix },
+        ours: ({ a }) => nd.cumsum(a, 0),
+        numpy: 'a.cumsum(0)',
+        torch: 'a.cumsum(0)',
+        numpyTs: 'a.cumsum(0)',
+        tfjs: 'tf.cumsum(a, 0)',
+        jax: 'np.cumsum(a, 0)',
+        tolerance: 1e-4,
+      },
+      {
         name: 'softmax of rows',
         inputs: { a: { shape: matrix, range: [-5, 5] } },
         ours: ({ a }) => nd.softmax(a),
