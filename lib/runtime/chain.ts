@@ -1,4 +1,4 @@
-// Several elementwise instructions as one, in the format that native/kernels/fusion/fused.cpp
+// Several elementwise instructions as one, in the format that native/kernels/fusion/chain.h
 // describes. `compile` and deferred results both fuse through this.
 
 import type { DTypeInfo } from '../core/dtype.js';

@@ -8,7 +8,7 @@ import type { Storage } from '../core/storage.js';
 import { View } from '../core/view.js';
 import { track } from '../memory/scope.js';
 import { BufferStorage } from '../memory/storage.js';
-import { deferral, runOrDefer, storageForResult } from './deferral/index.js';
+import { deferral, reduceDeferred, runOrDefer, storageForResult } from './deferral/index.js';
 import { runEagerly } from './eager.js';
 import type { Kernel } from './kernel.js';
 
@@ -51,6 +51,18 @@ export function emitElementwise(kernel: Kernel, output: View, inputs: readonly V
   if (output.size < deferral.leastSize || seam.recorder !== undefined) {
     emit(kernel, [output], inputs);
   } else runOrDefer(kernel, output, inputs);
+}
+
+/** Emits a reduction, which outside a recording may compute a deferred input as it goes. */
+export function emitReduction<P>(
+  kernel: Kernel<P>,
+  output: View,
+  inputs: readonly View[],
+  parameters: P,
+): void {
+  const mayFuse = inputs[0].size >= deferral.leastSize && seam.recorder === undefined;
+  if (mayFuse && inputs.length === 1) reduceDeferred(kernel, output, inputs[0], parameters);
+  else emit(kernel, [output], inputs, parameters);
 }
 
 function packedView(

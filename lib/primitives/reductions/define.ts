@@ -4,7 +4,7 @@
 import type { DTypeInfo } from '../../core/dtype.js';
 import type { Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { emit } from '../../runtime/emit.js';
+import { emitReduction } from '../../runtime/emit.js';
 import type { Kernel } from '../../runtime/kernel.js';
 import { type OutRule, primitive } from '../support/define.js';
 import type { ReductionFusion } from '../support/fusion.js';
@@ -66,6 +66,6 @@ export function reduction<P extends object | undefined>(
       dtype: attributes.dtype,
     }),
     lower: (target, inputs, attributes) =>
-      emit(fold, [withKeptAxes(target, attributes)], inputs, attributes as P),
+      emitReduction(fold, withKeptAxes(target, attributes), inputs, attributes as P),
   });
 }

@@ -7,10 +7,11 @@ import type { Storage } from '../../core/storage.js';
 import type { View } from '../../core/view.js';
 import { BufferStorage } from '../../memory/storage.js';
 import { runEagerly } from '../eager.js';
+import { FUSED_REDUCTION } from '../fused-reduction.js';
 import { COPY_KERNEL, type Kernel } from '../kernel.js';
 import { DeferredStorage } from './deferred-storage.js';
 import { canLend, withoutRepeats } from './loan.js';
-import { runPass } from './pass.js';
+import { fuseInputs, runPass } from './pass.js';
 import { consume, Recipe } from './recipe.js';
 
 /** Below this many elements, keeping a recipe costs more than the memory that it saves. */
@@ -69,4 +70,34 @@ export function runOrDefer(kernel: Kernel, output: View, inputs: readonly View[]
     storage.forWriting();
     runPass(kernel, output, inputs);
   }
+}
+
+/** Runs a reduction now, and does not store a deferred input that nothing else has needed. */
+export function reduceDeferred<P>(
+  kernel: Kernel<P>,
+  output: View,
+  input: View,
+  parameters: P,
+): void {
+  const inputs = [input];
+  output.storage.forWriting();
+  consume(inputs);
+  // The order of a sum depends on the strides, and the fused one adds as if they were packed.
+  const fused = input.isDense() ? fuseInputs(COPY_KERNEL, input, inputs) : undefined;
+  if (fused === undefined) {
+    runEagerly(kernel, [output], inputs, parameters);
+    return;
+  }
+  const { chain, leaves } = fused;
+  // The kernel takes the chain's shape from its inputs, which in a fill are all smaller.
+  if (leaves[0].size < input.size || leaves[0].rank < input.rank) {
+    leaves[0] = leaves[0].broadcastTo(input.shape);
+  }
+  const own = kernel.encode(parameters);
+  const fusedParameters = {
+    op: kernel.code,
+    paramCount: own.length,
+    paramsAndChain: own.concat(chain),
+  };
+  runEagerly(FUSED_REDUCTION, [output], leaves, fusedParameters);
 }
