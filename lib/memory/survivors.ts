@@ -12,8 +12,6 @@ export interface Survivor {
 /** A generation ends once this much has been allocated, or this many things are watched. */
 const GENERATION_BYTES = 2 ** 26;
 const GENERATION_COUNT = 2 ** 14;
-/** One buffer counts for at most this, so that an expression on huge arrays has time to finish. */
-const MOST_COUNTED_BYTES = GENERATION_BYTES / 4;
 
 /** `isDue` says that `tendSurvivors` should be called. */
 export const generation = { isDue: false, bytes: 0, count: 0, olderCount: 0 };
@@ -26,7 +24,7 @@ export function watch(survivor: Survivor): void {
 }
 
 export function noteAllocation(byteLength: number): void {
-  generation.bytes += Math.min(byteLength, MOST_COUNTED_BYTES);
+  generation.bytes += byteLength;
   if (generation.bytes >= GENERATION_BYTES) generation.isDue = true;
 }
 
