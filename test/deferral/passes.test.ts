@@ -120,7 +120,14 @@ test('an error comes from the call that caused it', () => {
   expectCode(() => a.add(1).bitwiseAnd(1), 'ERR_ND_DTYPE');
   expectCode(() => pending().add(2 ** 40), 'ERR_ND_VALUE');
   expectCode(() => pending().power(pending().negative()), 'ERR_ND_VALUE');
-  expectCode(() => nd.ones(1).broadcastTo([2 ** 26, 2 ** 26]).add(1), 'ERR_ND_TOO_LARGE');
+  expectCode(
+    () =>
+      nd
+        .ones(1)
+        .broadcastTo([2 ** 26, 2 ** 26])
+        .add(1),
+    'ERR_ND_TOO_LARGE',
+  );
 });
 
 test('a job sees a deferred input as it was at the call', async () => {

@@ -2,6 +2,7 @@ import { types } from 'node:util';
 import type { DType, TypedArray } from '../../../types/dtype.js';
 import { fail } from '../../core/errors.js';
 import { type ArrayLike, isHandle, type NDArray, viewOf } from '../../core/ndarray.js';
+import { type Slice, SliceIndex } from '../../core/slice.js';
 import { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { type BasicIndex, selectBasic } from '../../primitives/indexing/basic-index.js';
@@ -16,7 +17,7 @@ import { writableViewOf } from '../support/output.js';
 import { type AnyIndex, readIndexed, writeIndexed } from './array-index.js';
 import { parseIndex } from './parse-index.js';
 import { requireIndicesOrMask } from './positions.js';
-import { boundsOf, type Slice, SliceIndex } from './slice.js';
+import { boundsOf } from './slice.js';
 
 /**
  * An integer, a string of slices such as `'1:, ::2'`, what `slice` returns, `'...'`, `null` for a new axis, an array of

@@ -1,5 +1,6 @@
 import { errorIn, fail, show } from '../../core/errors.js';
 import { isNDArray, type NDArray, viewOf } from '../../core/ndarray.js';
+import { type Slice, SliceIndex } from '../../core/slice.js';
 import type { Slice as Bounds } from '../../primitives/indexing/basic-index.js';
 import { namingErrors } from '../../runtime/op.js';
 import { toInteger } from '../support/arguments.js';
@@ -7,27 +8,6 @@ import { readValues } from '../support/read.js';
 
 /** A number, a bigint or an array of one element. `null` leaves it open. */
 export type SliceBound = number | bigint | NDArray | null | undefined;
-
-/** What `slice` returns. It is an index of `get` and `set`, and can be used any number of times. */
-export interface Slice {
-  readonly start: number | null;
-  readonly stop: number | null;
-  readonly step: number | null;
-}
-
-/** @internal */
-export class SliceIndex implements Slice {
-  // These have no `declare`, for the reason given at `offset` in lib/core/view.ts.
-  readonly start: number | null;
-  readonly stop: number | null;
-  readonly step: number | null;
-
-  constructor(start: number | null, stop: number | null, step: number | null) {
-    this.start = start;
-    this.stop = stop;
-    this.step = step;
-  }
-}
 
 function readBound(value: unknown, what: string): number {
   const isElement = isNDArray(value) && value.size === 1;

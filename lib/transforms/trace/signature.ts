@@ -1,10 +1,12 @@
 import { errorIn, show } from '../../core/errors.js';
 import { peekView } from '../../core/ndarray.js';
+import { SliceIndex } from '../../core/slice.js';
 import type { View } from '../../core/view.js';
 import { isPlainObject } from '../../memory/scope.js';
 import { checkDepth, checkLength } from './tree.js';
 
 const [ARRAY, LIST, OBJECT] = [Symbol('array'), Symbol('list'), Symbol('object')];
+const SLICE = Symbol('slice');
 
 /** All that a trace may depend on in a compiled function's arguments, and the arrays among them. */
 export class Signature {
@@ -31,8 +33,10 @@ export class Signature {
   rebuild(replace: (view: View, index: number) => unknown): unknown[] {
     let at = 0;
     let arrays = 0;
+    const bound = (): number | null => this.parts[at++] as number | null;
     const next = (): unknown => {
       const part = this.parts[at++];
+      if (part === SLICE) return new SliceIndex(bound(), bound(), bound());
       if (part !== ARRAY && part !== LIST && part !== OBJECT) return part;
       const length = this.parts[at++] as number;
       if (part === LIST) return Array.from({ length }, next);
@@ -60,6 +64,8 @@ export class Signature {
       parts.push(ARRAY, 2 + 2 * view.rank, view.dtype, view.isWritable);
       for (let axis = 0; axis < view.rank; axis++)
         parts.push(view.shape[axis], view.strides[axis] + 0);
+    } else if (value instanceof SliceIndex) {
+      parts.push(SLICE, value.start, value.stop, value.step);
     } else if (Array.isArray(value)) {
       const { length } = value;
       checkLength(parts.push(LIST, length) + length);

@@ -23,11 +23,19 @@ const LOOPS = {
     },
   ],
   // Each is deferred, and reads a sliver of an array of 8 MB.
-  slivers: [200, (turn) => ones(2 ** 20).get(':4096').multiply(turn)],
+  slivers: [
+    200,
+    (turn) =>
+      ones(2 ** 20)
+        .get(':4096')
+        .multiply(turn),
+  ],
   consumed: [
     200,
     (turn) => {
-      const sliver = ones(2 ** 20).get(':4096').multiply(turn);
+      const sliver = ones(2 ** 20)
+        .get(':4096')
+        .multiply(turn);
       sliver.sum();
       return sliver;
     },
@@ -39,6 +47,7 @@ const kept = [];
 let peak = 0;
 for (let turn = 0; turn < turns; turn++) {
   kept.push(body(turn));
-  if (turn % Math.ceil(turns / 200) === 0) peak = Math.max(peak, process.memoryUsage().arrayBuffers);
+  if (turn % Math.ceil(turns / 200) === 0)
+    peak = Math.max(peak, process.memoryUsage().arrayBuffers);
 }
 console.log(JSON.stringify({ peak, isRight: kept.every((x, turn) => x.equal(turn).all().item()) }));

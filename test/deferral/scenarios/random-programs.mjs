@@ -106,7 +106,9 @@ const ACTIONS = [
   (p) => p.see(p.pick()),
   (p) => p.see(p.stencil()[1]),
   (p) => void p.hash.update(`${JSON.stringify(p.pick().get(1, 2))}`),
-  ...Array(2).fill((p, dice) => p.see(nd[dice.pick(REDUCTIONS)](p.pick(), dice.pick([0, 1, null])))),
+  ...Array(2).fill((p, dice) =>
+    p.see(nd[dice.pick(REDUCTIONS)](p.pick(), dice.pick([0, 1, null]))),
+  ),
   ...Array(2).fill((p) => p.pick().set(...p.stencil())),
   (p) => p.pick().set('...', p.pick()),
   (p) => p.pick().set(1, 2, 1),
