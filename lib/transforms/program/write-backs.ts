@@ -5,7 +5,7 @@
 import { axesByStride } from '../../core/extent.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
-import { COPY_KERNEL } from '../../primitives/support/assign.js';
+import { COPY_KERNEL } from '../../runtime/kernel.js';
 import { type Instruction, isElementwise, isInput, type Operand } from '../graph/graph.js';
 import { coincide, meet } from '../graph/operands.js';
 

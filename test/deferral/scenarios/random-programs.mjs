@@ -2,7 +2,7 @@
 // one saw. Arguments: the first seed, and how many. Deferral must not change what is printed.
 
 import { createHash } from 'node:crypto';
-import * as nd from 'stridewise';
+import nd from 'stridewise';
 import { Dice } from '../../support/dice.mjs';
 
 const STEPS = 60;
