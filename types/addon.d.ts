@@ -90,6 +90,8 @@ export interface Addon {
   setMemoryLimit(byteLength: number): void;
   setLargestRequest(byteLength: number): void;
   hasRoomFor(byteLength: number): boolean;
+  /** Whether there is room, and the system grants that much now. Nothing is kept or touched. */
+  couldAllocate(byteLength: number): boolean;
   /** Frees the FFT plans, and returns the allocator's free pages to the system. */
   emptyCaches(): void;
   /** 0 until the first `setThreads` in the process. */

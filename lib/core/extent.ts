@@ -1,7 +1,7 @@
 // Which bytes of its storage a view touches.
 
 import { dtypes } from './dtype.js';
-import { sameShape } from './shape.js';
+import { sameShape, withEntry } from './shape.js';
 import { View } from './view.js';
 
 /** The axes longer than 1, largest stride first. */
@@ -49,7 +49,7 @@ export function sameLayout(a: View, b: View): boolean {
 
 /** Whether they would show the same elements of one storage. */
 export function isSameView(a: View, b: View): boolean {
-  return a.dtype === b.dtype && a.offset === b.offset && sameLayout(a, b);
+  return a === b || (a.dtype === b.dtype && a.offset === b.offset && sameLayout(a, b));
 }
 
 /**
@@ -81,4 +81,15 @@ export function gapsAround(view: View): View[] | undefined {
   add([view.offset], [1], 0);
   add([storage.byteLength - view.offset - span], [1], view.offset + span);
   return gaps;
+}
+
+/** Cuts each broadcast axis to size 1, so that no element is there twice. */
+export function withoutRepeats(view: View): View {
+  const { shape, strides } = view;
+  for (let axis = 0; axis < shape.length; axis++) {
+    if (strides[axis] === 0 && shape[axis] > 1) {
+      return withoutRepeats(view.restride(withEntry(shape, axis, 1), strides));
+    }
+  }
+  return view;
 }

@@ -2,6 +2,7 @@
 
 #include <napi.h>
 
+#include <cstdlib>
 #include <vector>
 
 #include "addon/buffers.h"
@@ -94,6 +95,15 @@ Napi::Value hasRoom(const Napi::CallbackInfo& info) {
   return Napi::Boolean::New(info.Env(), hasRoomFor(info[0].As<Napi::Number>().Int64Value()));
 }
 
+Napi::Value couldAllocate(const Napi::CallbackInfo& info) {
+  const int64_t bytes = info[0].As<Napi::Number>().Int64Value();
+  // Volatile, or the compiler would assume success and leave both calls out.
+  void* volatile memory = hasRoomFor(bytes) ? std::malloc(bytes) : nullptr;
+  const bool isGranted = memory != nullptr;
+  std::free(memory);
+  return Napi::Boolean::New(info.Env(), isGranted);
+}
+
 void emptyCaches(const Napi::CallbackInfo&) {
   fft::emptyPlanCache();
   releaseFreePages();
@@ -155,6 +165,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["setMemoryLimit"] = Napi::Function::New<limitMemory>(env);
   exports["setLargestRequest"] = Napi::Function::New<limitRequests>(env);
   exports["hasRoomFor"] = Napi::Function::New<hasRoom>(env);
+  exports["couldAllocate"] = Napi::Function::New<couldAllocate>(env);
   exports["emptyCaches"] = Napi::Function::New<emptyCaches>(env);
   exports["getThreads"] = Napi::Function::New<getThreads>(env);
   exports["setThreads"] = Napi::Function::New<setThreads>(env);

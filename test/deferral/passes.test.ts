@@ -13,7 +13,7 @@ function stored(seed: number, shape = [SIDE, SIDE]): nd.NDArray {
 
 /** How many elementwise passes `run` makes. Plain copies are not counted. */
 function passesOf(run: () => unknown): number {
-  const { paths } = probe(run, { path: 'rowByRow' });
+  const { paths } = probe(() => void run(), { path: 'rowByRow' });
   return paths.rowByRow ?? 0;
 }
 

@@ -197,11 +197,12 @@ describe('messages', () => {
   });
 
   test('a move invalidates no other array, and shows no stale bytes', () => {
-    nd.full(1020, 7).dispose();
-    const alone = nd.ones(1000);
+    // Large enough for a buffer of its own, which is sent with the room around the array.
+    nd.scope(() => nd.evaluate(nd.full(310_000, 7)));
+    const alone = nd.ones(300_000);
     const { message } = nd.toMessage(alone, { move: true });
-    expect(message.buffer.byteLength).toBeGreaterThan(8000);
-    expect(nd.frombuffer(message.buffer).sum().item()).toBe(1000);
+    expect(message.buffer.byteLength).toBeGreaterThan(alone.nbytes);
+    expect(nd.frombuffer(message.buffer).sum().item()).toBe(300_000);
     expectCode(() => alone.sum(), 'ERR_ND_DISPOSED');
 
     for (const size of [2, 1000]) {

@@ -69,7 +69,7 @@ testOfMemoryOnLinux('in Electron, garbage is collected before an array is refuse
 test('under --zero-fill-buffers, nothing is asked of the allocator whose failure is fatal', () => {
   const requestsWith = (NODE_OPTIONS: string) =>
     runScenario(scenario('zero-fill'), { env: { NODE_OPTIONS } });
-  expect(requestsWith('')).toEqual([1]);
+  expect(requestsWith('')).toEqual([4]);
   expect(requestsWith('--zero-fill-buffers')).toEqual([]);
 });
 

@@ -18,7 +18,7 @@ test('dispose feeds the pool, and the next result of that size draws on it', () 
 
 test('a loop of scopes goes on using the same memory', () => {
   const x = filled(MB, 1);
-  const step = () => nd.scope(() => void x.add(1).multiply(2).roll(3));
+  const step = () => nd.scope(() => void x.add(1).roll(2).roll(3));
   step();
   const afterOne = pooled();
   for (let i = 0; i < 20; i++) step();
@@ -45,7 +45,7 @@ test('exposed memory never enters the pool', () => {
 
 test("an op's own temporaries return to the pool", () => {
   const list = new Array<number>(MB / 8).fill(1);
-  nd.add(list, 1);
+  nd.evaluate(nd.add(list, 1));
   expect(pooled()).toBeGreaterThanOrEqual(MB);
 });
 
@@ -59,7 +59,7 @@ test('trim empties the pool and leaves live arrays alone', () => {
 
 test('the pool is bounded, whatever is released at once', () => {
   nd.scope(() => {
-    for (let i = 0; i < 24; i++) nd.empty([(24 + i) * MB], { dtype: 'uint8' });
+    for (let i = 0; i < 24; i++) nd.evaluate(nd.empty([(24 + i) * MB], { dtype: 'uint8' }));
   });
   expect(pooled()).toBeGreaterThan(0);
   expect(nd.memory().maxPooledBytes).toBeLessThan(512 * MB);

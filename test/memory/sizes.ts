@@ -2,12 +2,14 @@
 
 import * as nd from 'stridewise';
 
-/** Lengths in bytes: cut from a slab, pooled, and large enough for huge pages. */
+/** Lengths in bytes: cut from a slab, cut from the nursery, and large enough for huge pages. */
 export const SIZES = [24, 100_003, 5_000_011];
 
 /** A private uint8 array of one value, made by an op. */
 export function filled(length: number, value: number): nd.NDArray<'uint8'> {
-  return nd.tile(nd.array([value], { dtype: 'uint8' }), [length]);
+  const x = nd.tile(nd.array([value], { dtype: 'uint8' }), [length]);
+  nd.evaluate(x);
+  return x;
 }
 
 /** Makes results of this length, which overwrite any memory that is free for reuse. */

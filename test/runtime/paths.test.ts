@@ -13,10 +13,10 @@ import {
   toDense,
   toNd,
 } from '../support';
-import { addon, probe } from '../support/probe';
+import { addon, evaluated, probe } from '../support/probe';
 
 const sample = (dtype: DType, shape: number[], layout: Layout = 'C', seed = 0) =>
-  place(randomDense(dtype, shape, seed), layout).array;
+  evaluated(place(randomDense(dtype, shape, seed), layout).array);
 
 /** A chain of `count` steps, none of which the compiler merges with another. */
 const chainOf = (count: number) => (x: nd.NDArray) => {
@@ -32,8 +32,12 @@ function pathsOf(run: () => unknown, path?: Path) {
 
 describe('the path that is chosen', () => {
   test.each<[Path, DType, number[], DType, number[]]>([
-    ['shortCall', 'float32', [1024], 'float32', [1024]],
-    ['direct', 'float32', [1025], 'float32', [1025]],
+    ['shortCall', 'float32', [2047], 'float32', [2047]],
+    ['shortCall', 'float32', [40, 1], 'float32', [50]],
+    ['direct', 'float32', [2048], 'float32', [2048]],
+    // A short call has only two strides for each input.
+    ['shortCall', 'float32', [2, 3, 4], 'float32', [2, 3, 4]],
+    ['joinedRows', 'float32', [2, 3, 4], 'float32', [4]],
     // One kernel needs no tiles at any size, but one with a cast does.
     ['direct', 'float32', [100_000], 'float32', [100_000]],
     ['direct', 'float32', [100_000], 'float32', []],
@@ -43,16 +47,16 @@ describe('the path that is chosen', () => {
     ['joinedRows', 'uint8', [50, 127], 'uint8', [127]],
     ['rowByRow', 'uint8', [50, 128], 'uint8', [128]],
     // and fewer than 64 bytes of the widest dtype if its steps run in registers,
-    ['joinedRows', 'float32', [50, 15], 'float32', [15]],
-    ['rowByRow', 'float32', [50, 16], 'float32', [16]],
+    ['joinedRows', 'float32', [150, 15], 'float32', [15]],
+    ['rowByRow', 'float32', [150, 16], 'float32', [16]],
     // or 320 for each kernel that reads or writes an operand.
-    ['joinedRows', 'int64', [50, 39], 'int64', [50, 1]],
-    ['rowByRow', 'int64', [50, 40], 'int64', [50, 1]],
+    ['joinedRows', 'int64', [60, 39], 'int64', [60, 1]],
+    ['rowByRow', 'int64', [60, 40], 'int64', [60, 1]],
     ['joinedRows', 'int16', [50, 39], 'float64', [39]],
     ['rowByRow', 'int16', [50, 40], 'float64', [40]],
     // A single row has nothing to be joined to.
-    ['joinedRows', 'float32', [2, 3], 'float32', [1, 3]],
-    ['rowByRow', 'float32', [1, 3], 'float32', [1, 1]],
+    ['joinedRows', 'float32', [1, 2, 3], 'float32', [1, 3]],
+    ['rowByRow', 'float32', [1, 3], 'float64', [1, 1]],
   ])('is %s for %s %j plus %s %j', (path, left, shape, right, other) => {
     const [a, b] = [sample(left, shape), sample(right, other)];
     expect(pathsOf(() => nd.add(a, b))).toEqual({ [path]: 1 });
@@ -88,7 +92,7 @@ describe('the path that is chosen', () => {
 });
 
 describe('a forced path', () => {
-  const [x, row] = [sample('float32', [4, 5]), sample('float32', [5])];
+  const [x, row] = [sample('float32', [3, 4, 5]), sample('float32', [5])];
 
   test.each<[Path, Path, Path]>([
     ['shortCall', 'shortCall', 'joinedRows'],
@@ -104,7 +108,7 @@ describe('a forced path', () => {
     expect(() => probe(() => 0, { path: 'scenic' as Path })).toThrow('no path is named scenic');
   });
 
-  test('ends with the probe, as the counting does', () => {
+  test('is not counted once the probe has stopped', () => {
     probe(() => 0, { path: 'rowByRow' });
     nd.add(x, x);
     expect(addon.testing.stopProbe()).toEqual({ paths: {}, teams: {}, leases: 0 });

@@ -77,6 +77,7 @@ describe('the threads', () => {
 describe('a team', () => {
   const teamsFor = (size: number) => {
     const x = nd.zeros([size], { dtype: 'float32' });
+    nd.evaluate(x);
     return probe(() => nd.add(x, x), { teams: true }).teams;
   };
 

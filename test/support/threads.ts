@@ -1,11 +1,11 @@
 import * as nd from 'stridewise';
-import { probe } from './probe';
+import { evaluated, probe } from './probe';
 
 export function withThreads<T>(count: number, run: () => T): T {
   const before = nd.getNumThreads();
   nd.setNumThreads(count);
   try {
-    return run();
+    return evaluated(run());
   } finally {
     nd.setNumThreads(before);
   }

@@ -74,7 +74,7 @@ test('a job that fails, is refused or is aborted releases what it held', async (
 test('a queued job takes no temporaries until it starts', async () => {
   const x = nd.arange(LENGTH);
   const expected = body(x).toArray();
-  nd.scope(() => void [x.copy(), x.copy(), x.copy()]);
+  nd.scope(() => nd.evaluate(x.copy(), x.copy(), x.copy()));
   const result = await whileQueued(() => {
     const job = nd.offload(() => body(x));
     // Only its result has left the pool.

@@ -2,6 +2,7 @@
 // its indices and the updates, which are cast and broadcast to those elements as `fitValue` allows.
 
 import { type DTypeInfo, dtypes } from '../../core/dtype.js';
+import { withoutRepeats } from '../../core/extent.js';
 import { widenHalf } from '../../core/promotion.js';
 import { sameShape, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
@@ -13,13 +14,7 @@ import type { Apply } from '../support/primitive.js';
 import { fitValue } from './fit-value.js';
 import { updatePrimitive } from './in-place.js';
 import { type InLanes, type OnAxes, onAxis, type SliceOptions } from './picks.js';
-import {
-  type Select,
-  type Selection,
-  selectInLanes,
-  selectOnAxes,
-  withoutRepeats,
-} from './selection.js';
+import { type Select, type Selection, selectInLanes, selectOnAxes } from './selection.js';
 
 /** How an update meets the element that is there. Repeated indices apply in C order. */
 export type Combine = 'update' | 'add' | 'multiply' | 'min' | 'max';

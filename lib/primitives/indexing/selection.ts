@@ -1,6 +1,7 @@
 // Lowers the picks of a gather or a scatter to the strided operands that their kernels share.
 
 import { dtypes, isInteger } from '../../core/dtype.js';
+import { withoutRepeats } from '../../core/extent.js';
 import { broadcastAll, type Shape, sizeOf, withEntry } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { allocate, emit } from '../../runtime/emit.js';
@@ -27,13 +28,6 @@ export interface Selection {
 
 /** `inputs` are those of the primitive, so the index arrays start at `inputs[1]`. */
 export type Select<A> = (x: View, inputs: readonly View[], picks: A) => Selection;
-
-/** Cuts each broadcast axis to size 1, so that no element is resolved or cast twice. */
-export function withoutRepeats(view: View): View {
-  if ((view.size > 0 && view.isDense()) || !view.strides.includes(0)) return view;
-  const shape = view.shape.map((size, axis) => (view.strides[axis] === 0 && size > 1 ? 1 : size));
-  return view.restride(shape, view.strides);
-}
 
 function positionsAlong(indices: View, size: number, mode: IndexMode, label: number): View {
   if (mode === 'raise' && indices.dtype === dtypes.int64 && indices.size > 0 && indices.isDense())

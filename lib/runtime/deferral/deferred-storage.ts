@@ -1,5 +1,4 @@
 import type { Exposed, Region } from '../../core/storage.js';
-import { checkByteLength } from '../../memory/buffer.js';
 import { BufferStorage } from '../../memory/storage.js';
 import { type Survivor, watch } from '../../memory/survivors.js';
 import { runPass } from './pass.js';
@@ -15,7 +14,6 @@ export class DeferredStorage extends BufferStorage implements Survivor {
   #wasSpared = false;
 
   constructor(byteLength: number) {
-    checkByteLength(byteLength);
     super(undefined, byteLength, true);
   }
 

@@ -2,26 +2,32 @@
 // over it. A large elementwise result is therefore put off until something needs it, and a chain of
 // them then runs as one pass. docs/architecture.md has the rules.
 
-import { coversStorage, gapsAround } from '../../core/extent.js';
+import { addon } from '../../core/addon.js';
+import { coversStorage, gapsAround, withoutRepeats } from '../../core/extent.js';
 import type { Storage } from '../../core/storage.js';
 import type { View } from '../../core/view.js';
+import { checkByteLength } from '../../memory/buffer.js';
 import { BufferStorage } from '../../memory/storage.js';
 import { runEagerly } from '../eager.js';
 import { FUSED_REDUCTION } from '../fused-reduction.js';
 import { COPY_KERNEL, type Kernel } from '../kernel.js';
 import { DeferredStorage } from './deferred-storage.js';
-import { canLend, withoutRepeats } from './loan.js';
+import { canLend } from './loan.js';
 import { fuseInputs, runPass } from './pass.js';
 import { consume, Recipe } from './recipe.js';
 
 /** Below this many elements, keeping a recipe costs more than the memory that it saves. */
 export const deferral = { leastSize: process.env.STRIDEWISE_DEFER === '0' ? Infinity : 2048 };
 
+const LEAST_CHECKED_BYTES = 2 ** 24;
+
 /** Uninitialised memory for a result of `size` elements. */
 export function storageForResult(size: number, byteLength: number): Storage {
-  return size < deferral.leastSize
-    ? BufferStorage.take(byteLength)
-    : new DeferredStorage(byteLength);
+  if (size < deferral.leastSize) return BufferStorage.take(byteLength);
+  checkByteLength(byteLength);
+  // A result that could never be stored should fail at its own call, as it does in eager code.
+  const mayFit = byteLength < LEAST_CHECKED_BYTES || addon.couldAllocate(byteLength);
+  return mayFit ? new DeferredStorage(byteLength) : BufferStorage.take(byteLength);
 }
 
 /** An input that cannot be lent must be copied, which pays only if it is smaller than the result. */

@@ -4,6 +4,7 @@
 // A storage knows its loan but not the results behind it. Most of those are dropped with no word to
 // us, and a long-lived array must not keep them, or their other operands, from the collector.
 
+import { withoutRepeats } from '../../core/extent.js';
 import { denseStrides } from '../../core/shape.js';
 import { View } from '../../core/view.js';
 import { BufferStorage, type Lien } from '../../memory/storage.js';
@@ -12,16 +13,6 @@ import { COPY_KERNEL } from '../kernel.js';
 
 /** Starting a copy takes about as long as copying this many bytes. */
 const BYTES_PER_COPY = 4096;
-
-/** The same view without the repeats of its broadcast axes. */
-export function withoutRepeats(view: View): View {
-  const { shape, strides } = view;
-  if (!strides.includes(0)) return view;
-  return view.restride(
-    shape.map((size, axis) => (strides[axis] === 0 ? Math.min(size, 1) : size)),
-    strides,
-  );
-}
 
 /** The same elements in private memory, whose one reference the caller holds. */
 function snapshotOf(view: View): View {

@@ -2,14 +2,13 @@
 // outside the pass needs too is stored first, so that shared work is not done again and again.
 
 import type { DTypeInfo } from '../../core/dtype.js';
-import { isSameView } from '../../core/extent.js';
+import { isSameView, withoutRepeats } from '../../core/extent.js';
 import { viewsBehind } from '../../core/index-map.js';
 import type { View } from '../../core/view.js';
 import { Chain, FUSED_KERNEL, type Value } from '../chain.js';
 import { runEagerly } from '../eager.js';
 import type { Kernel } from '../kernel.js';
-import { withoutRepeats } from './loan.js';
-import { type Recipe, recipeOf } from './recipe.js';
+import { isRepeat, type Recipe, recipeOf } from './recipe.js';
 
 /** Even a result that is free to compute again is stored once it has more consumers than this. */
 const MAX_FREE_CONSUMERS = 4;
@@ -35,24 +34,22 @@ class Pass {
 
   /** Finds the deferred results all of whose consumers are in this pass. */
   #claim(inputs: readonly View[]): void {
-    for (const input of inputs) {
-      const recipe = recipeOf(input);
-      if (recipe === undefined) continue;
+    for (let at = 0; at < inputs.length; at++) {
+      const recipe = recipeOf(inputs[at]);
+      if (recipe === undefined || isRepeat(inputs, at)) continue;
       if (recipe.pass !== this.#id) recipe.consumersInPass = 0;
       recipe.pass = this.#id;
       if (++recipe.consumersInPass === recipe.consumers) this.#claim(recipe.inputs);
     }
   }
 
-  step(kernel: Kernel, dtype: DTypeInfo, inputs: readonly View[]): Value {
-    return this.chain.step(
-      kernel,
-      dtype,
-      inputs.map((input) => this.#valueOf(input)),
-    );
+  /** `reads` are the parts of the inputs that the pass needs, in the pass's own shape. */
+  step(kernel: Kernel, dtype: DTypeInfo, inputs: readonly View[], reads = inputs): Value {
+    const values = reads.map((read, at) => this.#valueOf(inputs[at], read));
+    return this.chain.step(kernel, dtype, values);
   }
 
-  #valueOf(read: View): Value {
+  #valueOf(input: View, read: View): Value {
     const known = this.#known;
     for (let at = 0; at < known.length; at++) {
       if (known[at].storage === read.storage && isSameView(known[at], read)) {
@@ -60,29 +57,31 @@ class Pass {
       }
     }
     const recipe = recipeOf(read);
-    const inputs = recipe && this.#inputsBehind(read, recipe);
-    if (!inputs) (recipe ? this.obstacles : this.leaves).push(read);
-    const value = inputs ? this.step(recipe.kernel, read.dtype, inputs) : this.chain.input();
+    const reads = recipe && this.#mayAbsorb(input, recipe) && this.#readsBehind(read, recipe);
+    if (!reads) (recipe ? this.obstacles : this.leaves).push(read);
+    const value = reads
+      ? this.step(recipe.kernel, read.dtype, recipe.inputs, reads)
+      : this.chain.input();
     known.push(read);
     this.#values.push(value);
     return value;
   }
 
-  /** The views that give the elements of `read`, if it can be absorbed without adding work. */
-  #inputsBehind(read: View, recipe: Recipe): View[] | undefined {
-    const { output, consumers } = recipe;
-    if (read.size < this.#size || read.size > output.size) return undefined;
-    const isWhole = read === output || isSameView(read, output);
+  #mayAbsorb(input: View, recipe: Recipe): boolean {
+    const { consumers } = recipe;
     // Two views of one result, as in `d[1:] - d[:-1]`, would each compute it.
     const isOurs =
       recipe.pass === this.#id &&
       recipe.consumersInPass === consumers &&
-      (isWhole || consumers === 1);
-    if (!isOurs && !(consumers <= MAX_FREE_CONSUMERS && recipe.isFree)) return undefined;
-    if (isWhole) return recipe.inputs;
-    return withoutRepeats(read).size < read.size
-      ? undefined
-      : viewsBehind(read, output, recipe.inputs);
+      (consumers === 1 || isSameView(input, recipe.output));
+    return isOurs || (consumers <= MAX_FREE_CONSUMERS && recipe.isFree);
+  }
+
+  /** The views that give the elements of `read`, unless some would be computed several times. */
+  #readsBehind(read: View, { output, inputs }: Recipe): readonly View[] | undefined {
+    if (read.size < this.#size || read.size > output.size) return undefined;
+    if (isSameView(read, output)) return inputs;
+    return withoutRepeats(read) === read ? viewsBehind(read, output, inputs) : undefined;
   }
 }
 

@@ -13,6 +13,11 @@ export function recipeOf({ storage }: View): Recipe | undefined {
   return (storage as { recipe?: Recipe }).recipe;
 }
 
+/** The second `x` in `x * x` costs a pass nothing. */
+export function isRepeat(inputs: readonly View[], at: number): boolean {
+  return at > 0 && inputs[at] === inputs[at - 1];
+}
+
 /** What a pass would take on by absorbing every deferred result behind some views. */
 interface Load {
   leaves: number;
@@ -27,8 +32,7 @@ export function consume(inputs: readonly View[]): Load {
   const load = { leaves: 0, steps: 1 };
   let longest: Recipe | undefined;
   for (let at = 0; at < inputs.length; at++) {
-    // A pass works out `x` only once in `x * x`.
-    if (at > 0 && inputs[at] === inputs[at - 1]) continue;
+    if (isRepeat(inputs, at)) continue;
     const recipe = recipeOf(inputs[at]);
     load.leaves += recipe?.load.leaves ?? 1;
     load.steps += recipe?.load.steps ?? 0;
@@ -38,9 +42,9 @@ export function consume(inputs: readonly View[]): Load {
     longest.output.storage.evaluate();
     return consume(inputs);
   }
-  for (const input of inputs) {
-    const recipe = recipeOf(input);
-    if (recipe !== undefined) recipe.consumers++;
+  for (let at = 0; at < inputs.length; at++) {
+    const recipe = recipeOf(inputs[at]);
+    if (recipe !== undefined && !isRepeat(inputs, at)) recipe.consumers++;
   }
   return load;
 }

@@ -24,6 +24,7 @@ function leaveRoom(bytes) {
   const dtype = 'uint8';
   if (kind === 'container') {
     ballast.push(nd.ones(cap - cap / 16 - statusBytes('RssAnon') - bytes, { dtype }));
+    nd.evaluate(...ballast);
   } else {
     ballast.push(nd.zeros(cap - statusBytes('VmSize') - bytes, { dtype }));
   }

@@ -4,7 +4,7 @@ import * as nd from 'stridewise';
 const [mode, bytes, count] = [process.argv[2], Number(process.argv[3]), Number(process.argv[4])];
 const x = nd.ones([bytes], { dtype: 'uint8' });
 /** @type {() => void} */
-const step = () => void nd.add(x, x);
+const step = () => nd.evaluate(nd.add(x, x));
 
 // Sampled, because on Linux `maxRSS` starts from the peak of the parent process.
 const interval = Math.ceil(4e6 / bytes);

@@ -7,5 +7,5 @@ Buffer.allocUnsafeSlow = (size) => {
   if (size >= 2 ** 20) mebibytes.push(size >> 20);
   return allocUnsafeSlow(size);
 };
-for (const length of [2 ** 20, 2 ** 28]) nd.ones(length, { dtype: 'uint8' });
+for (const length of [2 ** 21, 2 ** 28]) nd.evaluate(nd.ones(length, { dtype: 'uint8' }));
 console.log(JSON.stringify(mebibytes));
