@@ -95,6 +95,7 @@ describe('a team', () => {
     const x = nd.ones([2 ** 20]);
     const total = nd.compile((a: nd.NDArray) => a.exp().sum());
     nd.setNumThreads(3);
+    nd.evaluate(x);
     expect(probe(() => total(x), { teams: true }).teams).toEqual({ 3: 1 });
   });
 
