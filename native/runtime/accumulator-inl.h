@@ -107,52 +107,60 @@ class Window {
   int64_t second_ = 0;
 };
 
-template <class D, class Indices>
+// The accumulator is in registers only if all its methods are inlined. With the sanitizers' checks,
+// the one function that results would take minutes to compile.
+#ifdef STRIDEWISE_SANITIZE
+#define STRIDEWISE_IN_REGISTERS HWY_NOINLINE
+#else
+#define STRIDEWISE_IN_REGISTERS HWY_INLINE
+#endif
+
+template <class D, size_t kLanes, class Indices>
 class Accumulator;
 
 // The indices are those of one half's vectors. They are all constants, so that the compiler can
-// keep each vector in a register.
-template <class D, size_t... kIndex>
-class Accumulator<D, std::index_sequence<kIndex...>> {
+// keep each vector in a register. A vector stands for kLanes elements: all that it holds, or one.
+template <class D, size_t kLanes, size_t... kIndex>
+class Accumulator<D, kLanes, std::index_sequence<kIndex...>> {
  public:
   using T = hn::TFromD<D>;
-  static constexpr size_t kLanes = hn::MaxLanes(D());
 
   HWY_INLINE Accumulator() { ((low_[kIndex] = high_[kIndex] = hn::Zero(D())), ...); }
 
   template <Operation kOperation>
-  HWY_INLINE void apply() {
+  STRIDEWISE_IN_REGISTERS void apply() {
     ((low_[kIndex] = compute<kOperation>(D(), low_[kIndex], low_[kIndex])), ...);
     ((high_[kIndex] = compute<kOperation>(D(), high_[kIndex], high_[kIndex])), ...);
   }
 
   template <Operation kOperation>
-  HWY_INLINE void apply(T element) {
+  STRIDEWISE_IN_REGISTERS void apply(T element) {
     const auto b = hn::Set(D(), element);
     ((low_[kIndex] = compute<kOperation>(D(), low_[kIndex], b)), ...);
     ((high_[kIndex] = compute<kOperation>(D(), high_[kIndex], b)), ...);
   }
 
   template <Operation kOperation>
-  HWY_INLINE void apply(Halves<T> from) {
+  STRIDEWISE_IN_REGISTERS void apply(Halves<T> from) {
     ((low_[kIndex] = compute<kOperation>(D(), low_[kIndex], load(from.low, kIndex))), ...);
     ((high_[kIndex] = compute<kOperation>(D(), high_[kIndex], load(from.high, kIndex))), ...);
   }
 
   template <class From>
-  HWY_INLINE void convert(Halves<From> from) {
+  STRIDEWISE_IN_REGISTERS void convert(Halves<From> from) {
     ((low_[kIndex] = load(from.low, kIndex)), ...);
     ((high_[kIndex] = load(from.high, kIndex)), ...);
   }
 
-  HWY_INLINE void store(Halves<T> to) const {
-    (hn::StoreU(low_[kIndex], D(), to.low + kIndex * kLanes), ...);
-    (hn::StoreU(high_[kIndex], D(), to.high + kIndex * kLanes), ...);
+  STRIDEWISE_IN_REGISTERS void store(Halves<T> to) const {
+    (save(low_[kIndex], to.low, kIndex), ...);
+    (save(high_[kIndex], to.high, kIndex), ...);
   }
 
  private:
   template <class From>
   static HWY_INLINE hn::Vec<D> load(const From* half, size_t index) {
+    if constexpr (kLanes == 1) return hn::Set(D(), static_cast<T>(half[index]));
     const auto loaded = hn::LoadU(hn::Rebind<From, D>(), half + index * kLanes);
     if constexpr (std::is_same_v<From, T>) {
       return loaded;
@@ -165,9 +173,19 @@ class Accumulator<D, std::index_sequence<kIndex...>> {
     }
   }
 
+  static HWY_INLINE void save(hn::Vec<D> vector, T* half, size_t index) {
+    if constexpr (kLanes == 1) {
+      half[index] = hn::GetLane(vector);
+    } else {
+      hn::StoreU(vector, D(), half + index * kLanes);
+    }
+  }
+
   hn::Vec<D> low_[sizeof...(kIndex)];
   hn::Vec<D> high_[sizeof...(kIndex)];
 };
+
+#undef STRIDEWISE_IN_REGISTERS
 
 }  // namespace stridewise::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

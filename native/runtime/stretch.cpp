@@ -68,7 +68,7 @@ class BoundActions {
 // NOLINTEND(bugprone-macro-parentheses)
 
 // A row must fill at least half of the accumulator.
-template <class D, size_t kVectors>
+template <class D, size_t kVectors, size_t kLanes = hn::MaxLanes(D())>
 void runWindows(std::span<const Action> actions, const Location* locations, int64_t rows,
                 int64_t columns) {
   // For each Operation in turn, one label for each Access.
@@ -84,8 +84,8 @@ void runWindows(std::span<const Action> actions, const Location* locations, int6
   // clang-format on
   const BoundActions<hn::TFromD<D>> bound(actions, kLabels, locations);
 
-  Accumulator<D, std::make_index_sequence<kVectors / 2>> accumulator;
-  Window<hn::TFromD<D>, kVectors / 2 * hn::MaxLanes(D())> window(columns);
+  Accumulator<D, kLanes, std::make_index_sequence<kVectors / 2>> accumulator;
+  Window<hn::TFromD<D>, kVectors / 2 * kLanes> window(columns);
   const BoundAction* action = nullptr;
   do {
     action = bound.first();
@@ -114,7 +114,7 @@ void runStretch(std::span<const Action> actions, const Location* locations, int6
   using D = hn::ScalableTag<T>;
   constexpr auto kLanes = static_cast<int64_t>(hn::MaxLanes(D()));
   if (columns < kLanes) {
-    return runWindows<hn::CappedTag<T, 1>, 2>(actions, locations, rows, columns);
+    return runWindows<hn::Full128<T>, 2, 1>(actions, locations, rows, columns);
   }
   static constexpr StretchRunner kByPairs[] = {runWindows<D, 2>,  runWindows<D, 4>,
                                                runWindows<D, 6>,  runWindows<D, 8>,
