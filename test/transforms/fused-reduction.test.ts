@@ -26,6 +26,12 @@ const OPS = `sum nansum prod nanprod min max nanmin nanmax any all countNonzero 
 const random = (dtype: DType, shape: Shape, seed = 1): nd.NDArray =>
   toNd(randomDense(dtype, shape, seed));
 
+/** Outside `compile`, stores the chain, which would otherwise be deferred and fused there too. */
+function stored(chain: nd.NDArray): nd.NDArray {
+  nd.evaluate(chain);
+  return chain;
+}
+
 function expectFused(body: Body, inputs: nd.NDArray[], context: string): void {
   const f = nd.compile(body);
   nd.scope(() => expectArray(f(...inputs), toDense(body(...inputs)), { context }));
@@ -42,7 +48,7 @@ function everyChoiceOfAxes({ length }: Shape): number[][] {
 }
 
 /** Numbers near 1, so that a long product stays finite and shows how it was rounded. */
-const nearOne: Body = (x, y) => x.subtract(y).divide(1e4).add(1);
+const nearOne: Body = (x, y) => stored(x.subtract(y).divide(1e4).add(1));
 
 const SHAPES: Shape[] = [
   ...[1, 64, 65, 4096, 4097, 16_384, 16_385, 100_003].map((length) => [length]),
@@ -86,7 +92,7 @@ describe.each<[string, Body]>([
   const sumOver =
     (axis: number[]): Body =>
     (a, b) =>
-      terms(a, b).sum({ axis });
+      stored(terms(a, b)).sum({ axis });
 
   test.each(['float32', 'float64'] as const)('in %s', (dtype) => {
     for (const shape of [[33], [20_011], [70, 47], [3, 16_500], [5, 301, 19], [3, 2, 5, 4100]]) {
@@ -107,7 +113,11 @@ describe.each<[string, Body]>([
     for (const [index, other] of others.entries()) {
       expectFused(sumOver([1]), [x.get(':', '3:'), other.get('...', '3:')], `${index}`);
     }
-    expectFused((a, b) => terms(a, b).sum(1, { dtype: 'float64' }), [x, others[0]], 'wider');
+    expectFused(
+      (a, b) => stored(terms(a, b)).sum(1, { dtype: 'float64' }),
+      [x, others[0]],
+      'wider',
+    );
   });
 });
 
@@ -115,7 +125,7 @@ test.each(OPS)('%s of every dtype', (op) => {
   for (const dtype of DTYPES) {
     const inputs = [random('bool', [173]), random(dtype, [131, 173]), random(dtype, [131, 1], 2)];
     for (const axis of [0, 1, null]) {
-      const body: Body = (mask, a, b) => call(op, nd.where(mask, a, b), { axis });
+      const body: Body = (mask, a, b) => call(op, stored(nd.where(mask, a, b)), { axis });
       expectFused(body, inputs, `${dtype} over ${axis}`);
     }
   }
@@ -125,7 +135,7 @@ test.each(LAYOUTS)('inputs in the layout %s', (layout) => {
   const shape = [37, 29, 61];
   const inputs = [1, 2].map((seed) => place(randomDense('float64', shape, seed), layout).array);
   for (const axis of everyChoiceOfAxes(shape)) {
-    expectFused((a, b) => a.multiply(b).sum({ axis }), inputs, `over [${axis}]`);
+    expectFused((a, b) => stored(a.multiply(b)).sum({ axis }), inputs, `over [${axis}]`);
   }
 });
 
@@ -133,15 +143,15 @@ describe('a view of the chain', () => {
   const x = random('float64', [211, 190]);
 
   test.each<[string, Body]>([
-    ['transposed', (a) => a.sin().T.sum()],
-    ['transposed, along an axis', (a) => a.sin().T.var(1)],
-    ['reshaped', (a) => a.sin().reshape([-1, 5]).sum(0)],
-    ['without its first rows', (a) => a.sin().get('3:').sum()],
-    ['with gaps, for an index', (a) => a.rint().get('::-2', '1:').T.argmax()],
+    ['transposed', (a) => stored(a.sin()).T.sum()],
+    ['transposed, along an axis', (a) => stored(a.sin()).T.var(1)],
+    ['reshaped', (a) => stored(a.sin()).reshape([-1, 5]).sum(0)],
+    ['without its first rows', (a) => stored(a.sin()).get('3:').sum()],
+    ['with gaps, for an index', (a) => stored(a.rint()).get('::-2', '1:').T.argmax()],
   ])('fuses when it is %s', (name, body) => expectFused(body, [x], name));
 
   test('is stored when its gaps decide how a sum rounds', () => {
-    const body: Body = (a) => a.sin().get('::-2', '1:').sum();
+    const body: Body = (a) => stored(a.sin()).get('::-2', '1:').sum();
     expectArray(nd.compile(body)(x), toDense(body(x)));
   });
 });
@@ -149,7 +159,7 @@ describe('a view of the chain', () => {
 test('a product takes more care over the same patches as the eager one', () => {
   const x = random('float64', [128, 2048]).divide(1e4).add(1);
   x.set(':', 5, 1e300).set('::2', 5, 1e-300).set(':2', 5, 5e-324);
-  expectFused((a) => a.abs().prod(0), [x], 'prod');
+  expectFused((a) => stored(a.abs()).prod(0), [x], 'prod');
 });
 
 test.each<[string, Shape, number | null]>([
