@@ -25,9 +25,10 @@ template <Operation kOperation, class D, class V>
 HWY_INLINE V compute([[maybe_unused]] D d, [[maybe_unused]] V a, [[maybe_unused]] V b) {
   using enum Operation;
   if constexpr (kOperation == kLoad) return b;
-  if constexpr (kOperation == kAdd) return hn::Add(a, b);
-  if constexpr (kOperation == kSubtract) return hn::Sub(a, b);
+  if constexpr (kOperation == kAdd || kOperation == kAddProduct) return hn::Add(a, b);
+  if constexpr (kOperation == kSubtract || kOperation == kSubtractProduct) return hn::Sub(a, b);
   if constexpr (kOperation == kSubtractReversed) return hn::Sub(b, a);
+  if constexpr (kOperation == kSubtractFromProduct) return hn::Sub(b, a);
   if constexpr (kOperation == kMultiply) return hn::Mul(a, b);
   if constexpr (kOperation == kDivide) return hn::Div(a, b);
   if constexpr (kOperation == kDivideReversed) return hn::Div(b, a);
@@ -146,6 +147,20 @@ class Accumulator<D, kLanes, std::index_sequence<kIndex...>> {
     ((high_[kIndex] = compute<kOperation>(D(), high_[kIndex], load(from.high, kIndex))), ...);
   }
 
+  template <Operation kOperation>
+  STRIDEWISE_IN_REGISTERS void applyProduct(Halves<T> a, T element) {
+    const auto b = hn::Set(D(), element);
+    ((low_[kIndex] = compute<kOperation>(D(), low_[kIndex], load(a.low, kIndex) * b)), ...);
+    ((high_[kIndex] = compute<kOperation>(D(), high_[kIndex], load(a.high, kIndex) * b)), ...);
+  }
+
+  template <Operation kOperation>
+  STRIDEWISE_IN_REGISTERS void applyProduct(Halves<T> a, Halves<T> b) {
+    ((low_[kIndex] = compute<kOperation>(D(), low_[kIndex], productAt(a.low, b.low, kIndex))), ...);
+    ((high_[kIndex] = compute<kOperation>(D(), high_[kIndex], productAt(a.high, b.high, kIndex))),
+     ...);
+  }
+
   template <class From>
   STRIDEWISE_IN_REGISTERS void convert(Halves<From> from) {
     ((low_[kIndex] = load(from.low, kIndex)), ...);
@@ -171,6 +186,10 @@ class Accumulator<D, kLanes, std::index_sequence<kIndex...>> {
     } else {
       return hn::PromoteTo(D(), hn::PromoteTo(hn::Rebind<int32_t, D>(), loaded));
     }
+  }
+
+  static HWY_INLINE hn::Vec<D> productAt(const T* a, const T* b, size_t index) {
+    return load(a, index) * load(b, index);
   }
 
   static HWY_INLINE void save(hn::Vec<D> vector, T* half, size_t index) {

@@ -1,11 +1,13 @@
 #include "runtime/schedule.h"
 
-#include <algorithm>
+#include <utility>
 
 namespace stridewise {
 namespace {
 
 constexpr int kNone = -1;
+// The actions that `mergeProduct` replaces.
+constexpr int kSpillAndProduct = 4;
 
 bool readsOneValueTwice(const Pipeline::Step& step) {
   return step.inputCount == 2 && step.inputs[0] == step.inputs[1];
@@ -13,6 +15,14 @@ bool readsOneValueTwice(const Pipeline::Step& step) {
 
 bool isSquare(const Pipeline::Step& step) {
   return step.operation == Operation::kMultiply && readsOneValueTwice(step);
+}
+
+// Given what is done to a product with a spill, what does the same to the spilled value in place.
+Operation withProduct(Operation operation) {
+  if (operation == Operation::kAdd) return Operation::kAddProduct;
+  if (operation == Operation::kSubtractReversed) return Operation::kSubtractProduct;
+  if (operation == Operation::kSubtract) return Operation::kSubtractFromProduct;
+  return Operation::kNone;
 }
 
 }  // namespace
@@ -72,6 +82,7 @@ void Schedule::listActions(const Pipeline& pipeline) {
       const Pipeline::Step& step = pipeline.stepOf(value);
       if (uses_[value].isSplat || step.operation == Operation::kNone) continue;
       addActions(step, held);
+      if (actionCount_ - stage.firstAction >= kSpillAndProduct) mergeProduct(value);
       if (value == stage.result) {
         uses_[value].lifetime = Lifetime::kRun;
         add(Operation::kFinish, value);
@@ -91,6 +102,30 @@ void Schedule::addActions(const Pipeline::Step& step, Value held) {
   if (first != held && last == held) return add(reversed(step.operation), first);
   if (first != held) add(Operation::kLoad, first);
   add(isSquare(step) ? Operation::kSquare : step.operation, last);
+}
+
+// Weighted sums are common, and each term would spill the sum so far, load one factor, multiply by
+// the other and add the spill. If the actions up to `value` end like that, this merges the four.
+void Schedule::mergeProduct(Value value) {
+  Action* tail = actions_ + actionCount_ - kSpillAndProduct;
+  const Action spill = tail[0];
+  const Action combine = tail[3];
+  const Operation merged = withProduct(combine.operation);
+  if (merged == Operation::kNone || combine.access != Access::kSpill) return;
+  if (spill.operation != Operation::kStore || spill.value != combine.value) return;
+  if (uses_[spill.value].lastReader != value) return;
+
+  Action array = tail[1];
+  Action factor = tail[2];
+  if (array.operation != Operation::kLoad) return;
+  if (factor.operation != Operation::kMultiply && factor.operation != Operation::kSquare) return;
+  if (array.access == Access::kElement) std::swap(array, factor);
+  if (array.access != Access::kArray || factor.access == Access::kSpill) return;
+
+  uses_[spill.value].lifetime = Lifetime::kNextStep;
+  tail[0] = {merged, factor.access, factor.value};
+  tail[1] = {Operation::kNone, Access::kArray, array.value};
+  actionCount_ -= 2;
 }
 
 void Schedule::add(Operation operation, Value value) {

@@ -56,6 +56,7 @@ class Schedule {
   void groupSteps(const Pipeline& pipeline);
   void listActions(const Pipeline& pipeline);
   void addActions(const Pipeline::Step& step, Value held);
+  void mergeProduct(Value value);
   void add(Operation operation, Value value);
 
   int stageCount_ = 0;

@@ -63,6 +63,15 @@ class BoundActions {
   STRIDEWISE_CASE(name##Array, template apply<Operation::name>(window.halvesOf(*action)))    \
   STRIDEWISE_CASE(name##Element, template apply<Operation::name>(window.elementOf(*action))) \
   STRIDEWISE_CASE(name##Spill, template apply<Operation::name>(window.spillOf(*action)))
+#define STRIDEWISE_WITH_FACTOR(label, name, factor)                              \
+  label:                                                                         \
+  accumulator.template applyProduct<Operation::name>(window.halvesOf(action[1]), \
+                                                     window.factor(*action));    \
+  goto*(action += 2)->code;
+#define STRIDEWISE_PRODUCT(name)                      \
+  STRIDEWISE_WITH_FACTOR(name##Array, name, halvesOf) \
+  STRIDEWISE_WITH_FACTOR(name##Element, name, elementOf)
+#define STRIDEWISE_PRODUCT_LABELS(name) &&name##Array, &&name##Element, nullptr,
 #define STRIDEWISE_UNARY_LABELS(name) &&name, &&name, &&name,
 #define STRIDEWISE_BINARY_LABELS(name) &&name##Array, &&name##Element, &&name##Spill,
 // NOLINTEND(bugprone-macro-parentheses)
@@ -80,7 +89,8 @@ void runWindows(std::span<const Action> actions, const Location* locations, int6
       &&convertUint8, nullptr, nullptr,
       &&convertFloat32, nullptr, nullptr,
       STRIDEWISE_BINARY_OPERATIONS(STRIDEWISE_BINARY_LABELS)
-      STRIDEWISE_UNARY_OPERATIONS(STRIDEWISE_UNARY_LABELS)};
+      STRIDEWISE_UNARY_OPERATIONS(STRIDEWISE_UNARY_LABELS)
+      STRIDEWISE_PRODUCT_OPERATIONS(STRIDEWISE_PRODUCT_LABELS)};
   // clang-format on
   const BoundActions<hn::TFromD<D>> bound(actions, kLabels, locations);
 
@@ -92,6 +102,7 @@ void runWindows(std::span<const Action> actions, const Location* locations, int6
     goto * action->code;
     STRIDEWISE_BINARY_OPERATIONS(STRIDEWISE_BINARY)
     STRIDEWISE_UNARY_OPERATIONS(STRIDEWISE_UNARY)
+    STRIDEWISE_PRODUCT_OPERATIONS(STRIDEWISE_PRODUCT)
     STRIDEWISE_CASE(convertUint8, convert(window.template halvesOf<uint8_t>(*action)))
     STRIDEWISE_CASE(convertFloat32, convert(window.template halvesOf<float>(*action)))
     STRIDEWISE_CASE(store, store(window.halvesOf(*action)))
@@ -104,6 +115,9 @@ void runWindows(std::span<const Action> actions, const Location* locations, int6
 #undef STRIDEWISE_CASE
 #undef STRIDEWISE_UNARY
 #undef STRIDEWISE_BINARY
+#undef STRIDEWISE_WITH_FACTOR
+#undef STRIDEWISE_PRODUCT
+#undef STRIDEWISE_PRODUCT_LABELS
 #undef STRIDEWISE_UNARY_LABELS
 #undef STRIDEWISE_BINARY_LABELS
 

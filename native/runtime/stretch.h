@@ -26,6 +26,9 @@ struct Location {
   X(kMinimum) X(kMinimumReversed) X(kMaximum) X(kMaximumReversed) X(kSquaredDifference)
 #define STRIDEWISE_UNARY_OPERATIONS(X) \
   X(kSquare) X(kCube) X(kNegative) X(kAbs) X(kSqrt) X(kReciprocal) X(kRelu)
+// These stand for a product and the step that uses it, each still rounded. The action's own value is
+// one factor, and the other is an array, named by a kNone action that follows.
+#define STRIDEWISE_PRODUCT_OPERATIONS(X) X(kAddProduct) X(kSubtractProduct) X(kSubtractFromProduct)
 
 #define STRIDEWISE_ENUMERATOR(name) name,
 enum class Operation : uint8_t {
@@ -38,6 +41,7 @@ enum class Operation : uint8_t {
   kConvertFloat32,
   STRIDEWISE_BINARY_OPERATIONS(STRIDEWISE_ENUMERATOR)
   STRIDEWISE_UNARY_OPERATIONS(STRIDEWISE_ENUMERATOR)
+  STRIDEWISE_PRODUCT_OPERATIONS(STRIDEWISE_ENUMERATOR)
 };
 #undef STRIDEWISE_ENUMERATOR
 // clang-format on

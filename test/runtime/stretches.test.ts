@@ -14,12 +14,19 @@ import {
   WRITABLE_LAYOUTS,
 } from '../support';
 import { Dice } from '../support/dice.mjs';
-import { probe } from '../support/probe';
+import { evaluated, probe } from '../support/probe';
 
 type Step = (a: nd.NDArray, b: nd.NDArray) => nd.NDArray;
 type Chain = (...inputs: nd.NDArray[]) => nd.NDArray[];
 
-const IN_REGISTERS: Record<string, Step> = {
+/** Outside `compile`, these compute their results at once, so that no reference is itself fused. */
+function undeferred(steps: Record<string, Step>): Record<string, Step> {
+  const wrap = (step: Step): Step =>
+    step.length === 1 ? (a) => evaluated(step(a, a)) : (a, b) => evaluated(step(a, b));
+  return Object.fromEntries(Object.entries(steps).map(([name, step]) => [name, wrap(step)]));
+}
+
+const IN_REGISTERS = undeferred({
   add: (a, b) => nd.add(a, b),
   subtract: (a, b) => nd.subtract(a, b),
   multiply: (a, b) => nd.multiply(a, b),
@@ -34,15 +41,16 @@ const IN_REGISTERS: Record<string, Step> = {
   sqrt: (a) => nd.sqrt(a),
   reciprocal: (a) => nd.reciprocal(a),
   relu: (a) => nd.relu(a),
-};
-const IN_KERNELS: Step[] = [
-  (a) => nd.tanh(a),
-  (a, b) => nd.where(nd.less(a, b), b, a),
-  (a) => a.astype('float32'),
-  (a) => a.astype('float64'),
+});
+const IN_KERNELS = undeferred({
+  tanh: (a) => nd.tanh(a),
+  where: (a, b) => nd.where(nd.less(a, b), b, a),
+  narrow: (a) => a.astype('float32'),
+  widen: (a) => a.astype('float64'),
   // Without this, a long chain would end as nothing but NaN.
-  (a) => nd.nanToNum(a),
-];
+  nanToNum: (a) => nd.nanToNum(a),
+});
+const { add, subtract, multiply, divide } = IN_REGISTERS;
 const FLOATS = ['float32', 'float64'] as const;
 const SPECIALS = [NaN, 0, -0, Infinity, -Infinity, 1, -2, 1e-42, 5e-324, 3e38, -1e308];
 
@@ -60,7 +68,7 @@ function sample(dtype: DType, shape: Shape, seed: number, layout: Layout = 'C'):
 /** Runs each op alone, on packed operands of one shape, which only a block kernel does. */
 function byKernels(step: Step): Step {
   return (a, b) => {
-    const [left, right] = nd.broadcastArrays(a, b).map((x) => x.copy());
+    const [left, right] = nd.broadcastArrays(a, b).map((x) => evaluated(x.copy()));
     const { result, paths } = probe(() => step(left, right));
     expect(paths.registers).toBeUndefined();
     return result;
@@ -114,7 +122,7 @@ describe.each(FLOATS)('in %s', (dtype) => {
 
   // The widest accumulator holds 192 float32 elements, and narrower ones take shorter rows.
   test('rows of every length are computed in place, and nothing beside them is written', () => {
-    const formula = (x: nd.NDArray) => x.add(1).multiply(x.subtract(2)).divide(x);
+    const formula = (x: nd.NDArray) => divide(multiply(x.add(1), subtract(x, x.abs())), x);
     const update = nd.compile((x: nd.NDArray) => void x.set('...', formula(x)));
     for (let columns = 1; columns <= 420; columns++) {
       const values = toDense(sample(dtype, [3, columns], columns));
@@ -140,12 +148,40 @@ describe.each(FLOATS)('in %s', (dtype) => {
     }
   });
 
+  test('a product that is added or subtracted is still rounded first', () => {
+    const x = sample(dtype, [9, 131], 1);
+    const y = sample(dtype, [9, 131], 2);
+    const column = sample(dtype, [9, 1], 3);
+    const combiners: Step[] = [add, subtract, (a, b) => add(b, a), (a, b) => subtract(b, a)];
+    const factors = [
+      [0, 1],
+      [1, 1],
+      [1, 2],
+      [2, 1],
+      [3, 1],
+    ];
+    for (const combine of combiners) {
+      for (const [first, second] of factors) {
+        for (const isSumReused of [false, true]) {
+          const chain: Chain = (...inputs) => {
+            const sum = inputs[0].add(1);
+            const values = [...inputs, sum];
+            const total = combine(sum, multiply(values[first], values[second]));
+            return [isSumReused ? total.divide(sum) : total];
+          };
+          const expected = chain(x, y, nd.broadcastTo(column, x.shape).copy());
+          check(chain, [x, y, column], expected, `${combine} of ${first} and ${second}`);
+        }
+      }
+    }
+  });
+
   test('dividing by a power of two matches the kernel, at the ends of the range too', () => {
     const x = sample(dtype, [300], 1);
     const exponents = [-1074, -1023, -1022, -149, -127, -126, -1, 0, 3, 126, 127, 1022, 1023];
     for (const divisor of [...exponents.map((n) => 2 ** n), -4, 3, 0, Infinity, NaN]) {
       const inputs = [x, nd.array(divisor, { dtype })];
-      const expected = byKernels(IN_REGISTERS.divide)(x, inputs[1]);
+      const expected = byKernels(divide)(x, inputs[1]);
       check((a, b) => [a.divide(b)], inputs, [expected], `by ${divisor}`);
     }
   });
@@ -154,7 +190,7 @@ describe.each(FLOATS)('in %s', (dtype) => {
     const chain: Chain = (x) => {
       const first = x.multiply(0.75);
       let y = first;
-      for (let step = 1; step < count; step++) y = step % 2 ? y.add(first) : x.subtract(y);
+      for (let step = 1; step < count; step++) y = step % 2 ? add(y, first) : subtract(x, y);
       return [y];
     };
     const x = sample(dtype, [1500], count);
@@ -163,8 +199,10 @@ describe.each(FLOATS)('in %s', (dtype) => {
 
   test('more live values than fit the working memory on the stack', () => {
     const chain: Chain = (x) => {
-      const terms = Array.from({ length: 70 }, (_, n) => (n % 5 ? x.add(n) : x.add(n).tanh()));
-      return [terms.reduceRight((sum, term) => sum.add(term))];
+      const terms = Array.from({ length: 70 }, (_, n) =>
+        evaluated(n % 5 ? x.add(n) : evaluated(x.add(n)).tanh()),
+      );
+      return [terms.reduceRight((sum, term) => add(sum, term))];
     };
     const x = sample(dtype, [5000], 2);
     expect(check(chain, [x], chain(x), 'wide')).toBeGreaterThan(0);
@@ -175,7 +213,7 @@ describe.each(FLOATS)('in %s', (dtype) => {
     (layout) => {
       for (const columns of [7, 8, 15, 16, 127, 128, 255, 256, 9000]) {
         const [x, column] = [sample(dtype, [9, columns], 1), sample(dtype, [9, 1], 2)];
-        const expected = toDense(byKernels(IN_REGISTERS.subtract)(column, x));
+        const expected = toDense(byKernels(subtract)(column, x));
         const out = placeOut(expected, layout);
         expect(probe(() => nd.subtract(column, x, { out: out.array })).paths.registers).toBe(1);
         expectArray(out.array, expected, { context: `${columns} columns` });
@@ -218,11 +256,12 @@ describe('random chains', () => {
       const values = [...inputs];
       const results: nd.NDArray[] = [];
       const steps = Object.values(IN_REGISTERS);
-      let last = inputs[0].add(0.5);
+      const kernels = Object.values(IN_KERNELS);
+      let last = evaluated(inputs[0].add(0.5));
       for (let left = 1 + dice.below(20); left > 0; left--) {
         values.push(last);
         if (dice.oneIn(12)) results.push(last);
-        const step = dice.pick(dice.oneIn(5) ? IN_KERNELS : steps);
+        const step = dice.pick(dice.oneIn(5) ? kernels : steps);
         const [a, b] = [dice.oneIn(3) ? dice.pick(values) : last, dice.pick(values)];
         last = dice.oneIn(3) ? step(b, a) : step(a, b);
       }
@@ -243,7 +282,7 @@ describe('random chains', () => {
         return sample(dtype, own, seed + input, dice.oneIn(2) ? 'owned' : dice.pick(LAYOUTS));
       });
       const chain = drawChain(seed);
-      const packed = inputs.map((x) => x.copy());
+      const packed = inputs.map((x) => evaluated(x.copy()));
       stretches += check(chain, inputs, chain(...packed), `seed ${seed}`);
     }
     expect(stretches).toBeGreaterThan(16);
