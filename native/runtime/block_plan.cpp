@@ -19,6 +19,10 @@ bool isEven(const Tiling& tiling, bool joinsRows, int operand) {
   return !joinsRows || tiling.rowStride(operand) == tiling.columnStride(operand) * tiling.columns();
 }
 
+int64_t rowLength(const Tiling& tiling, bool joinsRows) {
+  return (joinsRows ? tiling.rows() : 1) * tiling.columns();
+}
+
 Schedule::Operands findSplats(const Pipeline& pipeline, const Tiling& tiling, bool joinsRows) {
   Schedule::Operands splats;
   for (int input = pipeline.outputCount(); input < pipeline.operandCount(); ++input) {
@@ -44,9 +48,9 @@ class Spares {
 BlockPlan::BlockPlan(const Pipeline& pipeline, const Tiling& tiling, bool joinsRows)
     : tiling_(tiling),
       joinsRows_(joinsRows),
-      schedule_(pipeline, findSplats(pipeline, tiling, joinsRows)) {
+      schedule_(pipeline, findSplats(pipeline, tiling, joinsRows), rowLength(tiling, joinsRows)) {
   const int64_t rows = joinsRows ? 1 : tiling.rows();
-  const int64_t columns = (joinsRows ? tiling.rows() : 1) * tiling.columns();
+  const int64_t columns = rowLength(tiling, joinsRows);
   runColumns_ = std::min(columns, kRunBytes / pipeline.widest());
   runRows_ = std::min(rows, kRunBytes / std::max(runColumns_ * pipeline.widest(), kSplatBytes));
   placeOperands(pipeline);

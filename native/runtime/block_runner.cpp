@@ -10,8 +10,6 @@ namespace stridewise {
 
 using Home = BlockPlan::Home;
 
-constexpr int64_t kLongRowBytes = 1024;
-
 BlockRunner::BlockRunner(const Pipeline& pipeline, const BlockPlan& plan)
     : pipeline_(pipeline), plan_(plan) {
   if (plan.workingBytes() > kInlineBytes) {
@@ -122,21 +120,12 @@ void BlockRunner::runStage(const Schedule::Stage& stage, int64_t rows, int64_t c
     columns *= rows;
     rows = 1;
   }
-  if (stage.isStretch() && !prefersKernel(stage, columns)) {
+  if (stage.isStretch()) {
     stretchRunner(widthOf(stage.result))(plan_.schedule().actionsOf(stage), locations_, rows,
                                          columns);
   } else {
     runStep(pipeline_, stage.result, locations_, rows, columns);
   }
-}
-
-// A stretch of one step saves only the cost of starting each row. Over long rows of arrays, the
-// even pace of its block kernel gets more out of the caches.
-bool BlockRunner::prefersKernel(const Schedule::Stage& stage, int64_t columns) const {
-  const auto actions = plan_.schedule().actionsOf(stage);
-  const auto isOnArray = [](const Action& action) { return action.access == Access::kArray; };
-  return stage.stepCount == 1 && columns * widthOf(stage.result) >= kLongRowBytes &&
-         std::ranges::all_of(actions, isOnArray);
 }
 
 // Whether each row follows straight on from the last in all that a stage touches, as it does in the

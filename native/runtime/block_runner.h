@@ -39,7 +39,6 @@ class BlockRunner {
   void computeSplats(int64_t rows, bool inputsChanged);
   void runStages(int64_t rows, int64_t columns);
   void runStage(const Schedule::Stage& stage, int64_t rows, int64_t columns);
-  bool prefersKernel(const Schedule::Stage& stage, int64_t columns) const;
   bool isOneRow(const Schedule::Stage& stage, int64_t columns) const;
   void copyToOutputs(int64_t rows, int64_t columns) const;
   void scatter(const Tile& tile) const;

@@ -6,6 +6,9 @@ namespace stridewise {
 namespace {
 
 constexpr int kNone = -1;
+// A stretch of one step saves only the cost of starting each row. On rows of this size, the even
+// pace of its block kernel gets more out of the caches.
+constexpr int64_t kLongRowBytes = 1024;
 // The actions that `mergeProduct` replaces.
 constexpr int kSpillAndProduct = 4;
 
@@ -27,7 +30,7 @@ Operation withProduct(Operation operation) {
 
 }  // namespace
 
-Schedule::Schedule(const Pipeline& pipeline, Operands splats) {
+Schedule::Schedule(const Pipeline& pipeline, Operands splats, int64_t rowLength) {
   for (int operand = 0; operand < pipeline.operandCount(); ++operand) {
     uses_[operand] = {splats[operand], false, Lifetime::kRun, kNone, kNone};
   }
@@ -35,7 +38,7 @@ Schedule::Schedule(const Pipeline& pipeline, Operands splats) {
   for (int output = 0; output < pipeline.outputCount(); ++output) {
     uses_[pipeline.storedIn(output)].lifetime = Lifetime::kRun;
   }
-  listActions(pipeline);
+  listActions(pipeline, rowLength);
 }
 
 void Schedule::groupSteps(const Pipeline& pipeline) {
@@ -48,7 +51,7 @@ void Schedule::groupSteps(const Pipeline& pipeline) {
     for (const Value input : step.inputValues()) isSplat &= uses_[input].isSplat;
     if (isSplat) {
       uses_[value] = {true, false, Lifetime::kRun, kNone, kNone};
-      for (const Value input : step.inputValues()) uses_[input].isReadByKernel = true;
+      keepKernel(pipeline, value);
       continue;
     }
 
@@ -59,11 +62,10 @@ void Schedule::groupSteps(const Pipeline& pipeline) {
     }
     const auto stage = static_cast<int16_t>(stageCount_ - 1);
     stages_[stage] = {value, ++stageSteps, 0, 0};
-    uses_[value] = {false, false, isKernel ? Lifetime::kRun : Lifetime::kNextStep, stage, kNone};
+    uses_[value] = {false, false, Lifetime::kNextStep, stage, kNone};
     for (const Value input : step.inputValues()) {
       Use& use = uses_[input];
       use.lastReader = static_cast<int16_t>(value);
-      use.isReadByKernel |= isKernel;
       if (use.stage != stage) {
         use.lifetime = Lifetime::kRun;
       } else if (input != held || (readsOneValueTwice(step) && !isSquare(step))) {
@@ -74,20 +76,30 @@ void Schedule::groupSteps(const Pipeline& pipeline) {
   }
 }
 
-void Schedule::listActions(const Pipeline& pipeline) {
-  Value value = pipeline.operandCount();
+void Schedule::keepKernel(const Pipeline& pipeline, Value value) {
+  for (const Value input : pipeline.stepOf(value).inputValues()) uses_[input].isReadByKernel = true;
+}
+
+void Schedule::listActions(const Pipeline& pipeline, int64_t rowLength) {
+  Value next = pipeline.operandCount();
   for (Stage& stage : std::span(stages_, stageCount_)) {
+    const Value first = std::exchange(next, stage.result + 1);
+    uses_[stage.result].lifetime = Lifetime::kRun;
+    const bool hasLongRows = rowLength >= kLongRowBytes / pipeline.widthOf(stage.result);
+    if (pipeline.stepOf(stage.result).operation == Operation::kNone ||
+        (stage.stepCount == 1 && hasLongRows)) {
+      keepKernel(pipeline, stage.result);
+      continue;
+    }
+
     stage.firstAction = actionCount_;
-    for (Value held = kNone; value <= stage.result; ++value) {
-      const Pipeline::Step& step = pipeline.stepOf(value);
-      if (uses_[value].isSplat || step.operation == Operation::kNone) continue;
-      addActions(step, held);
+    Value held = kNone;
+    for (Value value = first; value <= stage.result; ++value) {
+      if (uses_[value].isSplat) continue;
+      addActions(pipeline.stepOf(value), held);
       if (actionCount_ - stage.firstAction >= kSpillAndProduct) mergeProduct(value);
-      if (value == stage.result) {
-        uses_[value].lifetime = Lifetime::kRun;
-        add(Operation::kFinish, value);
-      } else if (uses_[value].lifetime != Lifetime::kNextStep) {
-        add(Operation::kStore, value);
+      if (uses_[value].lifetime != Lifetime::kNextStep) {
+        add(value == stage.result ? Operation::kFinish : Operation::kStore, value);
       }
       held = value;
     }

@@ -42,8 +42,8 @@ class Schedule {
 
   using Operands = std::bitset<kMaxOperands>;
 
-  // `splats` are the operands that are constant along a row.
-  Schedule(const Pipeline& pipeline, Operands splats);
+  // `splats` are the operands that are constant along a row, which has `rowLength` elements.
+  Schedule(const Pipeline& pipeline, Operands splats, int64_t rowLength);
 
   std::span<const Stage> stages() const { return {stages_, stages_ + stageCount_}; }
   std::span<const Action> actionsOf(const Stage& stage) const {
@@ -54,7 +54,8 @@ class Schedule {
 
  private:
   void groupSteps(const Pipeline& pipeline);
-  void listActions(const Pipeline& pipeline);
+  void listActions(const Pipeline& pipeline, int64_t rowLength);
+  void keepKernel(const Pipeline& pipeline, Value value);
   void addActions(const Pipeline::Step& step, Value held);
   void mergeProduct(Value value);
   void add(Operation operation, Value value);

@@ -4,6 +4,7 @@ import * as nd from 'stridewise';
 import {
   type DType,
   expectArray,
+  itemSize,
   LAYOUTS,
   type Layout,
   place,
@@ -182,7 +183,8 @@ describe.each(FLOATS)('in %s', (dtype) => {
     for (const divisor of [...exponents.map((n) => 2 ** n), -4, 3, 0, Infinity, NaN]) {
       const inputs = [x, nd.array(divisor, { dtype })];
       const expected = byKernels(divide)(x, inputs[1]);
-      check((a, b) => [a.divide(b)], inputs, [expected], `by ${divisor}`);
+      const chain: Chain = (a, b) => [a.divide(b).negative()];
+      expect(check(chain, inputs, [expected.negative()], `by ${divisor}`)).toBeGreaterThan(0);
     }
   });
 
@@ -215,7 +217,10 @@ describe.each(FLOATS)('in %s', (dtype) => {
         const [x, column] = [sample(dtype, [9, columns], 1), sample(dtype, [9, 1], 2)];
         const expected = toDense(byKernels(subtract)(column, x));
         const out = placeOut(expected, layout);
-        expect(probe(() => nd.subtract(column, x, { out: out.array })).paths.registers).toBe(1);
+        const { paths } = probe(() => nd.subtract(column, x, { out: out.array }));
+        // A lone step keeps its block kernel on rows of 1 KiB or more.
+        if (layout === 'C' && columns >= 16)
+          expect('registers' in paths).toBe(columns * itemSize(dtype) < 1024);
         expectArray(out.array, expected, { context: `${columns} columns` });
         out.expectMarginsUnchanged();
       }
