@@ -23,9 +23,15 @@ export class Block implements Region, Survivor {
   /** While it is in the pool, the next free block of the same capacity. */
   declare next: Block | undefined;
 
-  constructor(bytes: DataView<ArrayBuffer>, byteOffset: number, capacity: number, home: Home) {
+  constructor(
+    bytes: DataView<ArrayBuffer>,
+    handle: ArrayBuffer,
+    byteOffset: number,
+    capacity: number,
+    home: Home,
+  ) {
     this.bytes = bytes;
-    this.handle = bytes.buffer;
+    this.handle = handle;
     this.byteOffset = byteOffset;
     this.capacity = capacity;
     this.home = home;
@@ -56,5 +62,5 @@ export function newBlock(capacity: number, zeroed: boolean): Block {
   const padded = capacity + (capacity >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE);
   const handle = newBuffer(Math.min(padded, constants.MAX_LENGTH), zeroed);
   const byteOffset = addon.prepare(handle, capacity, zeroed);
-  return new Block(new DataView(handle), byteOffset, capacity, 'own');
+  return new Block(new DataView(handle), handle, byteOffset, capacity, 'own');
 }

@@ -9,7 +9,7 @@ import { collectGarbage, LOWEST_LIMIT } from './limit.js';
 import {
   cutFromNursery,
   cutFromSlab,
-  dropSlabs,
+  dropNursery,
   MAX_NURSERY_BLOCK,
   MAX_SMALL_BLOCK,
 } from './slabs.js';
@@ -147,7 +147,7 @@ export function emptyCaches(): void {
   addon.emptyCaches();
   for (const bin of slabBins) bin.top = undefined;
   bins.clear();
-  dropSlabs();
+  dropNursery();
   pooled.slabBlocks = pooled.slabBytes = pooled.bytes = 0;
 }
 

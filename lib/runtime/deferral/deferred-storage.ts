@@ -18,20 +18,20 @@ export class DeferredStorage extends BufferStorage implements Survivor {
   }
 
   get isBlank(): boolean {
-    return this.recipe === undefined && this.#isWaiting;
+    return this.recipe === undefined && this.#isWaiting();
   }
 
-  get #isWaiting(): boolean {
+  #isWaiting(): boolean {
     return this.region === undefined && this.references > 0;
   }
 
   override forReading(): Region {
-    if (this.#isWaiting) this.#computeInto(BufferStorage.take(this.byteLength));
+    if (this.#isWaiting()) this.#computeInto(BufferStorage.take(this.byteLength));
     return super.forReading();
   }
 
   override expose(): Exposed {
-    if (this.#isWaiting) this.#computeInto(BufferStorage.takeFixed(this.byteLength));
+    if (this.#isWaiting()) this.#computeInto(BufferStorage.takeFixed(this.byteLength));
     return super.expose();
   }
 
