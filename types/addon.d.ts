@@ -80,12 +80,12 @@ export interface Addon {
   parametersOf(op: number): Parameter[];
   /** Readies a fresh buffer for `used` bytes, and returns the aligned offset to put them at. */
   prepare(buffer: ArrayBuffer, used: number, isZeroed: boolean): number;
-  /** Adds a weak reference to the end of this thread's queue. */
-  watch(target: object): void;
-  /** Removes that many from the front of the queue, and gives the targets not yet collected. */
-  takeSurvivors(count: number): object[];
-  /** Whether garbage has been collected since this last answered true. */
-  hasCollected(): boolean;
+  /** Adds a weak reference to this thread's list of that number. */
+  addWeakly(list: number, member: object): void;
+  /** Empties the list, and gives the members that have not been collected. */
+  takeAlive(list: number): object[];
+  /** Grows by one if garbage has been collected since the last call. */
+  countCollections(): number;
   /** For the whole process; see native/runtime/memory_limit.h. */
   setMemoryLimit(byteLength: number): void;
   setLargestRequest(byteLength: number): void;

@@ -7,8 +7,13 @@ import type { Survivor } from './survivors.js';
 const CACHE_LINE = 64;
 export const HUGE_PAGE = 2 ** 21;
 
-/** A block in a slab or in the nursery shares its buffer with other blocks. */
 type Home = 'slab' | 'nursery' | 'own';
+
+/** A nursery's claim to take back its memory once its blocks are dead; see nursery.ts. */
+export interface Lease {
+  readonly whole: Block;
+  isForfeit: boolean;
+}
 
 /** A region that the library allocated, and can use again. */
 export class Block implements Region, Survivor {
@@ -18,6 +23,7 @@ export class Block implements Region, Survivor {
   // This has no `declare`, for the reason given at `offset` in lib/core/view.ts.
   readonly capacity: number;
   declare home: Home;
+  declare lease: Lease | undefined;
   /** How many storages use it: the one that it was taken for, and each that borrows it. */
   declare users: number;
   /** While it is in the pool, the next free block of the same capacity. */
@@ -35,24 +41,31 @@ export class Block implements Region, Survivor {
     this.byteOffset = byteOffset;
     this.capacity = capacity;
     this.home = home;
+    this.lease = undefined;
     this.users = 1;
     this.next = undefined;
   }
 
+  get hasBufferToItself(): boolean {
+    return this.home === 'own' || this.lease?.whole.capacity === this.capacity;
+  }
+
   /**
-   * Moves from the nursery to a buffer of its own, and never moves again. The bytes that it leaves
-   * are never reused, so a job or a save that is reading them is not disturbed.
+   * Leaves its nursery for a buffer of its own, and never moves again. The bytes that it leaves are
+   * never reused, so a job or a save that is reading them is not disturbed.
    */
   settleDown(): void {
-    if (this.home !== 'nursery') return;
-    const { bytes, handle, byteOffset } = newBlock(this.capacity, false);
-    new Uint8Array(handle).set(
-      new Uint8Array(this.handle, this.byteOffset, this.capacity),
-      byteOffset,
-    );
-    this.bytes = bytes;
-    this.handle = handle;
-    this.byteOffset = byteOffset;
+    if (this.lease === undefined) return;
+    if (!this.hasBufferToItself) {
+      const { bytes, handle, byteOffset } = newBlock(this.capacity, false);
+      const values = new Uint8Array(this.handle, this.byteOffset, this.capacity);
+      new Uint8Array(handle).set(values, byteOffset);
+      this.bytes = bytes;
+      this.handle = handle;
+      this.byteOffset = byteOffset;
+    }
+    this.lease.isForfeit = true;
+    this.lease = undefined;
     this.home = 'own';
   }
 }

@@ -1,23 +1,13 @@
 // Keeps released blocks for the next result of about their size. Fresh memory costs a page fault
 // per page, several times the op that fills it.
 
-import type { Fault } from '../../types/addon.js';
-import { addon } from '../core/addon.js';
-import { type Block, newBlock } from './block.js';
-import { checkByteLength } from './buffer.js';
-import { collectGarbage, LOWEST_LIMIT } from './limit.js';
-import {
-  cutFromNursery,
-  cutFromSlab,
-  dropNursery,
-  MAX_NURSERY_BLOCK,
-  MAX_SMALL_BLOCK,
-} from './slabs.js';
+import type { Block } from './block.js';
+import { LOWEST_LIMIT } from './limit.js';
+import { MAX_SLAB_BLOCK } from './slabs.js';
 
-const MAX_POOLED_BYTES = Math.min(2 ** 28, LOWEST_LIMIT / 8);
+export const MAX_POOLED_BYTES = Math.min(2 ** 28, LOWEST_LIMIT / 8);
 const MAX_POOLED_SLAB_BLOCKS = 4096;
-const SLAB_STEP_BITS = 4;
-const SLAB_STEP = 1 << SLAB_STEP_BITS;
+const LEAST_STEP_BITS = 4;
 
 /** A stack of blocks of one capacity. */
 interface Bin {
@@ -27,7 +17,7 @@ interface Bin {
 
 const newBin = (): Bin => ({ top: undefined, lastUsed: 0 });
 
-const slabBins = Array.from({ length: MAX_SMALL_BLOCK / SLAB_STEP + 1 }, newBin);
+const slabBins = Array.from({ length: (MAX_SLAB_BLOCK >> LEAST_STEP_BITS) + 1 }, newBin);
 const bins = new Map<number, Bin>();
 const pooled = { slabBlocks: 0, slabBytes: 0, bytes: 0, clock: 0 };
 
@@ -45,67 +35,25 @@ function pop(bin: Bin | undefined): Block | undefined {
 }
 
 /** Rounds a size up to one of eight steps between powers of two, which wastes at most an eighth. */
-function capacityFor(byteLength: number): number {
-  if (byteLength <= SLAB_STEP) return SLAB_STEP;
+export function capacityFor(byteLength: number): number {
   if (byteLength > MAX_POOLED_BYTES) return byteLength;
-  const step = 1 << Math.max(28 - Math.clz32(byteLength - 1), SLAB_STEP_BITS);
-  return (byteLength + step - 1) & -step;
+  const last = byteLength > 0 ? byteLength - 1 : 0;
+  const stepBits = Math.max(28 - Math.clz32(last), LEAST_STEP_BITS);
+  return ((last >> stepBits) + 1) << stepBits;
 }
 
-function takeSlabBlock(byteLength: number): Block {
-  const capacity = capacityFor(byteLength);
-  const block = pop(slabBins[capacity >> SLAB_STEP_BITS]);
-  if (block === undefined) return cutFromSlab(capacity);
-  pooled.slabBlocks--;
-  pooled.slabBytes -= block.capacity;
-  return block;
-}
-
-function allocateBlock(capacity: number, zeroed: boolean): Block {
-  checkByteLength(capacity);
-  try {
-    return newBlock(capacity, zeroed);
-  } catch {
-    // Emptying the pool makes its blocks garbage, which the runtime collects before it fails again.
-    emptyCaches();
-    return newBlock(capacity, zeroed);
+export function takePooled(capacity: number): Block | undefined {
+  const isSmall = capacity <= MAX_SLAB_BLOCK;
+  const block = pop(isSmall ? slabBins[capacity >> LEAST_STEP_BITS] : bins.get(capacity));
+  if (block === undefined) return undefined;
+  if (isSmall) {
+    pooled.slabBlocks--;
+    pooled.slabBytes -= capacity;
+  } else {
+    pooled.bytes -= capacity;
   }
-}
-
-function takePooled(capacity: number): Block | undefined {
-  const block = pop(bins.get(capacity));
-  if (block !== undefined) pooled.bytes -= capacity;
+  block.users = 1;
   return block;
-}
-
-/**
- * The block holds stale bytes, so whoever takes it must write all that can be read. It may move
- * between ops.
- */
-export function takeBlock(byteLength: number): Block {
-  if (byteLength <= MAX_SMALL_BLOCK) return takeSlabBlock(byteLength);
-  const capacity = capacityFor(byteLength);
-  return (
-    takePooled(capacity) ??
-    (capacity < MAX_NURSERY_BLOCK ? cutFromNursery(capacity) : allocateBlock(capacity, false))
-  );
-}
-
-/** As `takeBlock`, but it never moves, so a job or a file read can write it while other ops run. */
-export function takeFixedBlock(byteLength: number): Block {
-  if (byteLength <= MAX_SMALL_BLOCK) return takeSlabBlock(byteLength);
-  const capacity = capacityFor(byteLength);
-  const block = takePooled(capacity) ?? allocateBlock(capacity, false);
-  block.settleDown();
-  return block;
-}
-
-/**
- * A fresh block of zeros. It suits large sizes, since the system zeroes a page only when it is
- * first touched.
- */
-export function takeZeroedBlock(byteLength: number): Block {
-  return allocateBlock(capacityFor(byteLength), true);
 }
 
 function evictStalest(): void {
@@ -132,33 +80,34 @@ function returnLargeBlock(block: Block): void {
 /** Ends one use of the block; the last puts it in the pool, ready for its next user. */
 export function returnBlock(block: Block): void {
   const { capacity } = block;
-  if (block.users > 1) block.users--;
-  else if (capacity > MAX_SMALL_BLOCK) {
+  if (--block.users > 0) return;
+  if (capacity > MAX_SLAB_BLOCK) {
     if (capacity <= MAX_POOLED_BYTES) returnLargeBlock(block);
   } else if (pooled.slabBlocks < MAX_POOLED_SLAB_BLOCKS) {
-    push(slabBins[capacity >> SLAB_STEP_BITS], block);
+    push(slabBins[capacity >> LEAST_STEP_BITS], block);
     pooled.slabBlocks++;
     pooled.slabBytes += capacity;
   }
 }
 
-/** Empties the pool, and frees what the native code keeps for reuse. */
-export function emptyCaches(): void {
-  addon.emptyCaches();
-  for (const bin of slabBins) bin.top = undefined;
-  bins.clear();
-  dropNursery();
-  pooled.slabBlocks = pooled.slabBytes = pooled.bytes = 0;
+/** Forgets those of these blocks that it holds. None may be from a slab. */
+export function removeFromPool(blocks: readonly Block[]): void {
+  const unwanted = new Set(blocks);
+  for (const capacity of new Set(blocks.map((block) => block.capacity))) {
+    const bin = bins.get(capacity);
+    const kept: Block[] = [];
+    for (let block = pop(bin); block !== undefined; block = pop(bin)) {
+      if (unwanted.has(block)) pooled.bytes -= capacity;
+      else kept.push(block);
+    }
+    for (const block of kept.reverse()) push(bin as Bin, block);
+  }
 }
 
-/**
- * Native code cannot have garbage collected. So when it runs out of memory, this frees what it can,
- * and the user's next attempt may succeed.
- */
-export function reclaimAfter(fault: Fault): void {
-  if (fault.code !== 'ERR_ND_MEMORY') return;
-  emptyCaches();
-  collectGarbage();
+export function emptyPool(): void {
+  for (const bin of slabBins) bin.top = undefined;
+  bins.clear();
+  pooled.slabBlocks = pooled.slabBytes = pooled.bytes = 0;
 }
 
 export interface MemoryInfo {
@@ -171,6 +120,6 @@ export interface MemoryInfo {
 export function poolInfo(): MemoryInfo {
   return {
     pooledBytes: pooled.bytes + pooled.slabBytes,
-    maxPooledBytes: MAX_POOLED_BYTES + MAX_POOLED_SLAB_BLOCKS * MAX_SMALL_BLOCK,
+    maxPooledBytes: MAX_POOLED_BYTES + MAX_POOLED_SLAB_BLOCKS * MAX_SLAB_BLOCK,
   };
 }

@@ -5,9 +5,10 @@ import { fail } from '../core/errors.js';
 import { failDisposed } from '../core/ndarray.js';
 import { readElement, writeElement } from '../core/scalar.js';
 import type { Exposed, Region, Storage } from '../core/storage.js';
+import { takeBlock, takeFixedBlock } from './allocator.js';
 import type { Block } from './block.js';
 import { newBuffer } from './buffer.js';
-import { returnBlock, takeBlock, takeFixedBlock } from './pool.js';
+import { returnBlock } from './pool.js';
 
 function bytesOf(region: Region, byteLength: number, skip = 0): Uint8Array {
   return new Uint8Array(region.bytes.buffer, region.byteOffset + skip, byteLength);
@@ -168,7 +169,7 @@ export class BufferStorage implements Storage {
   hasBufferToItself(): boolean {
     if (!this.isPrivate) return false;
     const block = this.forReading() as Block;
-    return block.users === 1 && block.home === 'own';
+    return block.users === 1 && block.hasBufferToItself;
   }
 
   forReading(): Region {

@@ -3,6 +3,7 @@
 // collector tells us which were not. Those survivors are then asked to let the rest go.
 
 import { addon } from '../core/addon.js';
+import { WeakList } from './weak-list.js';
 
 export interface Survivor {
   /** Lets go of the memory that is not its own. If it cannot yet, it calls `watch` again. */
@@ -14,12 +15,17 @@ const GENERATION_BYTES = 2 ** 26;
 const GENERATION_COUNT = 2 ** 14;
 
 /** `isDue` says that `tendSurvivors` should be called. */
-export const generation = { isDue: false, bytes: 0, count: 0, olderCount: 0 };
-
-const { watch: addWeakly } = addon;
+export const generation = {
+  isDue: false,
+  bytes: 0,
+  count: 0,
+  collections: 0,
+  younger: new WeakList<Survivor>(),
+  older: new WeakList<Survivor>(),
+};
 
 export function watch(survivor: Survivor): void {
-  addWeakly(survivor);
+  generation.younger.add(survivor);
   if (++generation.count % GENERATION_COUNT === 0) generation.isDue = true;
 }
 
@@ -33,13 +39,13 @@ export function noteAllocation(byteLength: number): void {
  * holding a region that it is about to write.
  */
 export function tendSurvivors(): void {
+  const { younger, older } = generation;
+  const collections = addon.countCollections();
   generation.isDue = false;
   // Until garbage has been collected, the dead cannot be told from the living.
-  if (!addon.hasCollected()) return;
-  const survivors = addon.takeSurvivors(generation.olderCount) as Survivor[];
-  generation.olderCount = generation.count;
-  generation.count = generation.bytes = 0;
-  for (const survivor of survivors) {
+  if (collections === generation.collections) return;
+  Object.assign(generation, { bytes: 0, count: 0, collections, younger: older, older: younger });
+  for (const survivor of older.takeAlive()) {
     try {
       survivor.settleDown();
     } catch (error) {

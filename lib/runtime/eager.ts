@@ -3,7 +3,7 @@ import { addon } from '../core/addon.js';
 import { type ErrorCode, fail } from '../core/errors.js';
 import { MAX_RANK } from '../core/shape.js';
 import type { View } from '../core/view.js';
-import { reclaimAfter } from '../memory/pool.js';
+import { reclaimAfter } from '../memory/allocator.js';
 import { encodeHeader, encodeOperand, HEADER_WORDS } from './encoder.js';
 import type { Kernel } from './kernel.js';
 

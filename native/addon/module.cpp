@@ -7,8 +7,8 @@
 
 #include "addon/buffers.h"
 #include "addon/programs.h"
-#include "addon/survivors.h"
 #include "addon/testing.h"
+#include "addon/weak_lists.h"
 #include "blas/blas_runtime.h"
 #include "kernels/fft/plan_cache.h"
 #include "runtime/decoder.h"
@@ -176,7 +176,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["maxShortBytes"] = kMaxShortBytes;
   exports["maxFusedSteps"] = Pipeline::kMaxSteps;
   exportPrograms(env, exports);
-  exportSurvivors(env, exports);
+  exportWeakLists(env, exports);
   exportTesting(env, exports);
   exports["dtypes"] = toStrings(env, kDTypeNames);
   exports["blas"] = toString(env, blasName());

@@ -2,7 +2,8 @@
 
 import { errorIn, fail, show } from '../../core/errors.js';
 import { isNDArray, type NDArray, viewOf } from '../../core/ndarray.js';
-import { emptyCaches, type MemoryInfo, poolInfo } from '../../memory/pool.js';
+import { emptyCaches } from '../../memory/allocator.js';
+import { type MemoryInfo, poolInfo } from '../../memory/pool.js';
 import { closeScope, openScope, untrack } from '../../memory/scope.js';
 import { op, silenceIfPromise } from '../../runtime/op.js';
 

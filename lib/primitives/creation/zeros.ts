@@ -1,7 +1,7 @@
 import type { DTypeInfo } from '../../core/dtype.js';
 import { type Order, type Shape, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { takeZeroedBlock } from '../../memory/pool.js';
+import { takeZeroedBlock } from '../../memory/allocator.js';
 import { BufferStorage } from '../../memory/storage.js';
 import { allocate, denseView } from '../../runtime/emit.js';
 import { copyInto } from '../support/assign.js';

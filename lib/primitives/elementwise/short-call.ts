@@ -7,7 +7,7 @@ import { type NDArray, peekView } from '../../core/ndarray.js';
 import { fitsInteger, isWeakInteger } from '../../core/scalar.js';
 import { broadcastsTo, packedStrides, type Shape } from '../../core/shape.js';
 import { View } from '../../core/view.js';
-import { takeBlock } from '../../memory/pool.js';
+import { takeBlock } from '../../memory/allocator.js';
 import { wrap } from '../../memory/scope.js';
 import { BufferStorage } from '../../memory/storage.js';
 import type { ElementwiseKernel } from '../../runtime/kernel.js';

@@ -1,7 +1,8 @@
 import type { BufferHandle } from '../../../types/addon.js';
 import type { Region, Storage } from '../../core/storage.js';
+import { takeBlock, takeFixedBlock } from '../../memory/allocator.js';
 import type { Block } from '../../memory/block.js';
-import { returnBlock, takeBlock, takeFixedBlock } from '../../memory/pool.js';
+import { returnBlock } from '../../memory/pool.js';
 import { BufferStorage } from '../../memory/storage.js';
 import type { Slot } from '../graph/graph.js';
 import type { BufferPlan } from './buffers.js';

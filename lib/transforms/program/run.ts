@@ -2,7 +2,7 @@
 
 import type { Fault, StopJob } from '../../../types/addon.js';
 import { addon } from '../../core/addon.js';
-import { reclaimAfter } from '../../memory/pool.js';
+import { reclaimAfter } from '../../memory/allocator.js';
 import { watchAbort } from './abort.js';
 import { Binding, type Placement } from './binding.js';
 import type { Program } from './program.js';
