@@ -2,12 +2,12 @@
 
 import type { Fault } from '../../types/addon.js';
 import { addon } from '../core/addon.js';
-import { type Block, newBlock } from './block.js';
+import { type Block, MAX_SLAB_BLOCK, newBlock } from './block.js';
 import { checkByteLength } from './buffer.js';
 import { collectGarbage } from './limit.js';
 import { giveUpNurseries, MAX_NURSERY_BLOCK, takeFromNursery } from './nursery.js';
 import { capacityFor, emptyPool, takePooled } from './pool.js';
-import { cutFromSlab, MAX_SLAB_BLOCK } from './slabs.js';
+import { cutFromSlab } from './slabs.js';
 
 function allocateBlock(capacity: number, zeroed = false): Block {
   checkByteLength(capacity);

@@ -4,10 +4,11 @@ import type { Region } from '../core/storage.js';
 import { newBuffer } from './buffer.js';
 import type { Survivor } from './survivors.js';
 
+/** Blocks up to this size are cut from slabs. */
+export const MAX_SLAB_BLOCK = 1024;
+
 const CACHE_LINE = 64;
 export const HUGE_PAGE = 2 ** 21;
-
-type Home = 'slab' | 'nursery' | 'own';
 
 /** A nursery's claim to take back its memory once its blocks are dead; see nursery.ts. */
 export interface Lease {
@@ -22,7 +23,7 @@ export class Block implements Region, Survivor {
   declare byteOffset: number;
   // This has no `declare`, for the reason given at `offset` in lib/core/view.ts.
   readonly capacity: number;
-  declare home: Home;
+  /** Only while it lies in a nursery. */
   declare lease: Lease | undefined;
   /** How many storages use it: the one that it was taken for, and each that borrows it. */
   declare users: number;
@@ -34,20 +35,20 @@ export class Block implements Region, Survivor {
     handle: ArrayBuffer,
     byteOffset: number,
     capacity: number,
-    home: Home,
+    lease?: Lease,
   ) {
     this.bytes = bytes;
     this.handle = handle;
     this.byteOffset = byteOffset;
     this.capacity = capacity;
-    this.home = home;
-    this.lease = undefined;
+    this.lease = lease;
     this.users = 1;
     this.next = undefined;
   }
 
   get hasBufferToItself(): boolean {
-    return this.home === 'own' || this.lease?.whole.capacity === this.capacity;
+    const { capacity, lease } = this;
+    return capacity > MAX_SLAB_BLOCK && (lease === undefined || lease.whole.capacity === capacity);
   }
 
   /**
@@ -66,7 +67,6 @@ export class Block implements Region, Survivor {
     }
     this.lease.isForfeit = true;
     this.lease = undefined;
-    this.home = 'own';
   }
 }
 
@@ -75,5 +75,5 @@ export function newBlock(capacity: number, zeroed: boolean): Block {
   const padded = capacity + (capacity >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE);
   const handle = newBuffer(Math.min(padded, constants.MAX_LENGTH), zeroed);
   const byteOffset = addon.prepare(handle, capacity, zeroed);
-  return new Block(new DataView(handle), handle, byteOffset, capacity, 'own');
+  return new Block(new DataView(handle), handle, byteOffset, capacity);
 }

@@ -11,104 +11,115 @@ import { MAX_POOLED_BYTES, removeFromPool, returnBlock, takePooled } from './poo
 import { watch } from './survivors.js';
 import { WeakList } from './weak-list.js';
 
-/** The most that the nurseries in use add up to. */
-const MAX_BYTES = MAX_POOLED_BYTES / 2;
-export const MAX_NURSERY_BLOCK = MAX_BYTES / 4;
+/**
+ * The most that the kept nurseries add up to. Any more are left to the runtime, and it is their
+ * fresh buffers that make it collect garbage.
+ */
+const MAX_KEPT_BYTES = MAX_POOLED_BYTES / 4;
+export const MAX_NURSERY_BLOCK = MAX_KEPT_BYTES / 2;
 /** Smaller blocks share a nursery, whose huge pages cost far fewer faults than pages of their own. */
 const SHARED_BYTES = 2 * HUGE_PAGE;
-/** V8 moves what outlives two collections to where only a full one can find it dead. */
-const MAX_LOOKS = 3;
+/** By then V8 has moved the block to where only a full collection could find it dead. */
+const MAX_COLLECTIONS = 3;
 
 class Nursery implements Lease {
   readonly whole: Block;
-  readonly blocks = new WeakList<Block>();
   used = 0;
   /** How many collections have found one of its blocks alive. */
-  looks = 0;
+  collections = 0;
   isForfeit = false;
+  /** Only while the nursery is kept. */
+  #blocks: WeakList<Block> | undefined;
 
-  constructor(whole: Block) {
+  constructor(whole: Block, isKept: boolean) {
     this.whole = whole;
+    this.#blocks = isKept ? new WeakList() : undefined;
   }
 
   cut(capacity: number): Block {
     const { bytes, handle, byteOffset } = this.whole;
-    const block = new Block(bytes, handle, byteOffset + this.used, capacity, 'nursery');
-    block.lease = this;
-    this.blocks.add(block);
+    const block = new Block(bytes, handle, byteOffset + this.used, capacity, this);
+    this.#note(block);
     this.used += capacity;
     return block;
   }
 
   /** Gives its buffer to the pool, if every block in it is dead or has been released. */
   tryToRecycle(): boolean {
-    const alive = this.blocks.takeAlive();
-    if (!this.isForfeit && alive.every((block) => block.users === 0)) {
+    const alive = this.#blocks?.takeAlive() ?? [];
+    const isEmpty = !this.isForfeit && alive.every((block) => block.users === 0);
+    if (isEmpty) {
       removeFromPool(alive);
       returnBlock(this.whole);
-      return true;
+    } else {
+      // If a block cannot be noted again, it must not pass for dead.
+      const { isForfeit } = this;
+      this.isForfeit = true;
+      for (const block of alive) this.#note(block);
+      this.isForfeit = isForfeit;
     }
-    for (const block of alive) this.blocks.add(block);
-    return false;
+    return isEmpty;
   }
 
   giveUp(): void {
-    for (const block of this.blocks.takeAlive()) {
-      if (block.hasBufferToItself) block.settleDown();
-      else watch(block);
+    const alive = this.#blocks?.takeAlive() ?? [];
+    this.#blocks = undefined;
+    for (const block of alive) this.#note(block);
+  }
+
+  #note(block: Block): void {
+    if (this.#blocks !== undefined) this.#blocks.add(block);
+    else if (block.hasBufferToItself) block.settleDown();
+    else watch(block);
+  }
+}
+
+const kept = new Set<Nursery>();
+const latest: { shared?: Nursery | undefined; collections: number } = { collections: 0 };
+
+function recycleAfterCollection(): void {
+  const collections = addon.countCollections();
+  if (collections === latest.collections) return;
+  latest.collections = collections;
+  for (const nursery of kept) {
+    if (nursery === latest.shared) continue;
+    if (nursery.tryToRecycle()) kept.delete(nursery);
+    else if (nursery.isForfeit || ++nursery.collections === MAX_COLLECTIONS) {
+      kept.delete(nursery);
+      nursery.giveUp();
     }
   }
 }
 
-const state = {
-  /** Oldest first. */
-  nurseries: [] as Nursery[],
-  shared: undefined as Nursery | undefined,
-  collections: 0,
-};
-
-function recycleAfterCollection(): void {
-  const collections = addon.countCollections();
-  if (collections === state.collections) return;
-  state.collections = collections;
-  state.nurseries = state.nurseries.filter((nursery) => {
-    if (nursery === state.shared) return true;
-    if (nursery.tryToRecycle()) return false;
-    if (++nursery.looks < MAX_LOOKS) return true;
-    nursery.giveUp();
-    return false;
-  });
-}
-
-function open(capacity: number, allocate: (capacity: number) => Block): Nursery {
-  recycleAfterCollection();
-  const whole = takePooled(capacity) ?? allocate(capacity);
+function open(whole: Block): Nursery {
   whole.settleDown();
-  const nursery = new Nursery(whole);
-  let bytes = state.nurseries.reduce((sum, { whole }) => sum + whole.capacity, capacity);
-  while (bytes > MAX_BYTES && state.nurseries.length > 0) {
-    const oldest = state.nurseries.shift() as Nursery;
-    if (oldest === state.shared) state.shared = undefined;
-    oldest.giveUp();
-    bytes -= oldest.whole.capacity;
-  }
-  state.nurseries.push(nursery);
+  let bytes = whole.capacity;
+  for (const nursery of kept) bytes += nursery.whole.capacity;
+  const nursery = new Nursery(whole, bytes <= MAX_KEPT_BYTES);
+  if (bytes <= MAX_KEPT_BYTES) kept.add(nursery);
   return nursery;
 }
 
 /** `allocate` gives a block with a buffer of its own. */
 export function takeFromNursery(capacity: number, allocate: (capacity: number) => Block): Block {
-  if (capacity >= HUGE_PAGE) return open(capacity, allocate).cut(capacity);
+  if (capacity >= HUGE_PAGE) {
+    recycleAfterCollection();
+    const whole = takePooled(capacity) ?? allocate(capacity);
+    return whole.lease === undefined ? open(whole).cut(capacity) : whole;
+  }
   const pooled = takePooled(capacity);
   if (pooled !== undefined) return pooled;
-  if (state.shared === undefined || state.shared.used + capacity > SHARED_BYTES) {
-    state.shared = undefined;
-    state.shared = open(SHARED_BYTES, allocate);
+  if (latest.shared === undefined || latest.shared.used + capacity > SHARED_BYTES) {
+    latest.shared = undefined;
+    recycleAfterCollection();
+    latest.shared = open(takePooled(SHARED_BYTES) ?? allocate(SHARED_BYTES));
   }
-  return state.shared.cut(capacity);
+  return latest.shared.cut(capacity);
 }
 
 export function giveUpNurseries(): void {
-  state.shared = undefined;
-  for (const nursery of state.nurseries.splice(0)) nursery.giveUp();
+  const nurseries = [...kept];
+  kept.clear();
+  latest.shared = undefined;
+  for (const nursery of nurseries) nursery.giveUp();
 }

@@ -2,8 +2,8 @@
 // per page, several times the op that fills it.
 
 import type { Block } from './block.js';
+import { MAX_SLAB_BLOCK } from './block.js';
 import { LOWEST_LIMIT } from './limit.js';
-import { MAX_SLAB_BLOCK } from './slabs.js';
 
 export const MAX_POOLED_BYTES = Math.min(2 ** 28, LOWEST_LIMIT / 8);
 const MAX_POOLED_SLAB_BLOCKS = 4096;

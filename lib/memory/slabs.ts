@@ -5,8 +5,6 @@
 import { Block } from './block.js';
 import { newBuffer } from './buffer.js';
 
-export const MAX_SLAB_BLOCK = 1024;
-
 const BLOCKS_PER_SLAB = 64;
 const MAX_SLAB_BYTES = 8192;
 
@@ -26,5 +24,5 @@ export function cutFromSlab(capacity: number): Block {
   }
   const byteOffset = (1 << power) - slab.free;
   slab.free -= capacity;
-  return new Block(slab.bytes, slab.handle, byteOffset, capacity, 'slab');
+  return new Block(slab.bytes, slab.handle, byteOffset, capacity);
 }

@@ -211,7 +211,7 @@ export class BufferStorage implements Storage {
    */
   private leavePool(block: Block): void {
     block.settleDown();
-    if (block.home === 'slab') {
+    if (!block.hasBufferToItself) {
       const own = regionIn(newBuffer(this.byteLength, true), 0);
       bytesOf(own, this.byteLength).set(bytesOf(block, this.byteLength));
       returnBlock(block);
