@@ -1,7 +1,8 @@
 // Which bytes of its storage a view touches.
 
 import { dtypes } from './dtype.js';
-import { sameShape, withEntry } from './shape.js';
+import { asPlainInteger, sameShape, withEntry } from './shape.js';
+import type { Storage } from './storage.js';
 import { View } from './view.js';
 
 /** The axes longer than 1, largest stride first. */
@@ -54,33 +55,38 @@ export function isSameView(a: View, b: View): boolean {
 
 /**
  * Views of all the bytes in its storage that a view does not touch. Nothing unless the view is a box
- * with packed rows, as a slice of a packed array is.
+ * with packed rows, as a slice of a C-ordered array is.
  */
 export function gapsAround(view: View): View[] | undefined {
-  const { storage, dtype } = view;
+  const { storage, dtype, shape, strides, offset } = view;
   const gaps: View[] = [];
-  const add = (shape: number[], strides: number[], offset: number): void => {
-    if (shape.at(-1) !== 0)
-      gaps.push(new View(storage, dtypes.uint8, shape, strides, offset, true));
-  };
-  const axes = axesByStride(view);
-  const shape = axes.map((axis) => view.shape[axis]);
-  const strides = axes.map((axis) => view.strides[axis] * dtype.itemSize);
   // From the innermost axis out, `span` is the extent of one item along the axis.
   let span = dtype.itemSize;
-  for (let at = axes.length - 1; at >= 0; at--) {
-    const gap = strides[at] - span;
-    if (gap < 0 || (gap > 0 && at === axes.length - 1)) return undefined;
-    add(
-      [...shape.slice(0, at), shape[at] - 1, gap],
-      [...strides.slice(0, at + 1), 1],
-      view.offset + span,
-    );
-    span += (shape[at] - 1) * strides[at];
+  for (let axis = shape.length - 1; axis >= 0; axis--) {
+    if (shape[axis] === 1) continue;
+    const gap = strides[axis] * dtype.itemSize - span;
+    if (gap < 0 || (gap > 0 && span === dtype.itemSize)) return undefined;
+    if (gap > 0) {
+      const sizes: number[] = new Array(axis + 2);
+      const steps: number[] = new Array(axis + 2);
+      for (let outer = 0; outer <= axis; outer++) {
+        sizes[outer] = outer === axis ? shape[outer] - 1 : shape[outer];
+        steps[outer] = strides[outer] * dtype.itemSize;
+      }
+      sizes[axis + 1] = gap;
+      steps[axis + 1] = 1;
+      gaps.push(new View(storage, dtypes.uint8, sizes, steps, offset + span, true));
+    }
+    span += (shape[axis] - 1) * strides[axis] * dtype.itemSize;
   }
-  add([view.offset], [1], 0);
-  add([storage.byteLength - view.offset - span], [1], view.offset + span);
+  const end = offset + span;
+  if (offset > 0) gaps.push(bytesIn(storage, 0, offset));
+  if (end < storage.byteLength) gaps.push(bytesIn(storage, end, storage.byteLength));
   return gaps;
+}
+
+function bytesIn(storage: Storage, begin: number, end: number): View {
+  return new View(storage, dtypes.uint8, [asPlainInteger(end - begin)], [1], begin, true);
 }
 
 /** Cuts each broadcast axis to size 1, so that no element is there twice. */

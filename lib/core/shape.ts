@@ -40,8 +40,8 @@ const LIST_STRIDES: Shape = [1];
 
 /** `denseStrides`, for a view. Views share their strides, so the commonest need not be made. */
 export function packedStrides(shape: Shape, order?: Order): Shape {
-  if (shape.length === 0) return shape;
-  return shape.length === 1 ? LIST_STRIDES : denseStrides(shape, order);
+  if (shape.length < 2) return shape.length === 0 ? shape : LIST_STRIDES;
+  return shape.length === 2 && order !== 'F' ? [shape[1] || 1, 1] : denseStrides(shape, order);
 }
 
 /** Does what `shape.with(axis, value)` does, several times faster. */

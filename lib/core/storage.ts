@@ -42,8 +42,8 @@ export interface Storage {
   write(at: number, dtype: DTypeInfo, value: Scalar): void;
   /** Sets every byte. */
   fill(byte: number): void;
-  /** Fills this storage with the bytes of `source` from `at` on. */
-  copyFrom(source: Storage, at: number): void;
+  /** Copies the bytes of `source` from `at` on: to fill this storage, or that many bytes from `to`. */
+  copyFrom(source: Storage, at: number, to?: number, byteLength?: number): void;
   /** The bytes themselves, for files. The result is valid until an op writes to the storage. */
   readableBytes(at: number, byteLength: number): Uint8Array;
   writableBytes(at: number, byteLength: number): Uint8Array;

@@ -131,20 +131,21 @@ export class BufferStorage implements Storage {
     bytesOf(this.forWriting(), this.byteLength).fill(byte);
   }
 
-  copyFrom(source: Storage, at: number): void {
-    const { byteLength } = this;
-    if (byteLength > WIDEST_ALIGNMENT) {
-      bytesOf(this.forWriting(), byteLength).set(source.readableBytes(at, byteLength));
-      return;
-    }
-    // Making two typed arrays would cost several times as much as moving one element.
+  copyFrom(source: Storage, at: number, to = 0, byteLength = this.byteLength): void {
+    const target = this.forWriting();
     const from = source.forReading();
-    const to = this.forWriting();
-    const step = byteLength % 4 === 0 ? 4 : 1;
-    for (let byte = 0; byte < byteLength; byte += step) {
-      const read = from.byteOffset + at + byte;
-      if (step === 4) to.bytes.setInt32(to.byteOffset + byte, from.bytes.getInt32(read));
-      else to.bytes.setUint8(to.byteOffset + byte, from.bytes.getUint8(read));
+    // Making two typed arrays would cost several times as much as moving one element.
+    if (byteLength === 8 || byteLength === 4) {
+      // Both halves are read first, since two views of one buffer may overlap.
+      const read = from.byteOffset + at;
+      const written = target.byteOffset + to;
+      const first = from.bytes.getInt32(read);
+      if (byteLength === 8) target.bytes.setInt32(written + 4, from.bytes.getInt32(read + 4));
+      target.bytes.setInt32(written, first);
+    } else if (byteLength === 1) {
+      target.bytes.setUint8(target.byteOffset + to, from.bytes.getUint8(from.byteOffset + at));
+    } else {
+      bytesOf(target, byteLength, to).set(bytesOf(from, byteLength, at));
     }
   }
 

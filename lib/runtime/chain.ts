@@ -12,14 +12,10 @@ const CAST = -1;
 /** Names an input of a chain, or the result of a step. */
 export type Value = number;
 
-interface Step {
-  readonly code: number;
-  readonly dtype: DTypeInfo;
-  readonly inputs: readonly Value[];
-}
-
 export class Chain {
-  readonly #steps: Step[] = [];
+  /** For each step: its op code, its dtype's code, how many inputs it has, and those. */
+  readonly #steps: number[] = [];
+  #stepCount = 0;
   #inputCount = 0;
 
   /** The instruction's next input. */
@@ -30,17 +26,22 @@ export class Chain {
 
   /** The kernel's result, cast to `dtype`. */
   step(stepKernel: Kernel<never>, dtype: DTypeInfo, inputs: readonly Value[]): Value {
-    const code = stepKernel === COPY_KERNEL ? CAST : stepKernel.code;
-    return this.#steps.push({ code, dtype, inputs }) - 1;
+    const steps = this.#steps;
+    steps.push(stepKernel === COPY_KERNEL ? CAST : stepKernel.code, dtype.code, inputs.length);
+    for (let at = 0; at < inputs.length; at++) steps.push(inputs[at]);
+    return this.#stepCount++;
   }
 
   /** `results` are the values that the instruction's outputs get. */
   encode(results: readonly Value[]): number[] {
-    const words: number[] = [];
-    for (const result of results) words.push(this.#numberOf(result));
-    for (const { code, dtype, inputs } of this.#steps) {
-      words.push(code, dtype.code, inputs.length);
-      for (const input of inputs) words.push(this.#numberOf(input));
+    const steps = this.#steps;
+    const words: number[] = new Array(results.length + steps.length);
+    let next = 0;
+    for (const result of results) words[next++] = this.#numberOf(result);
+    for (let at = 0; at < steps.length; ) {
+      const end = at + 3 + steps[at + 2];
+      for (let head = 0; head < 3; head++) words[next++] = steps[at++];
+      while (at < end) words[next++] = this.#numberOf(steps[at++]);
     }
     return words;
   }

@@ -74,9 +74,11 @@ export class ElementwiseKernel extends Kernel {
   readonly output: DTypeInfo;
   /** Rough nanoseconds for each element, beyond moving it. */
   readonly cost: number;
+  readonly arity: number;
 
-  constructor(name: string, code: number) {
+  constructor(name: string, code: number, arity: number) {
     super(name, code);
+    this.arity = arity;
     this.output = toDType(addon.dtypes[addon.outputOf(code)]);
     this.cost = addon.costOf(code);
   }
@@ -104,6 +106,6 @@ export class KernelFamily {
     const others: number[] = new Array(arity - 1).fill(rest.code);
     const code = addon.findOp(this.#name, first.code, ...others);
     if (code < 0) fail('ERR_ND_DTYPE', `not defined for ${rest.name}`);
-    return new ElementwiseKernel(this.#name, code);
+    return new ElementwiseKernel(this.#name, code, arity);
   }
 }

@@ -23,17 +23,26 @@ struct Matrix {
   int64_t columns;
   std::span<const Buffer> buffers;
 
-  // `place` is a buffer index and a byte offset. The strides are in elements.
-  Plane locate(const double* place, DType dtype, int64_t rowStride, int64_t columnStride) const {
-    const int64_t width = itemSize(dtype);
-    const int64_t down = (rows - 1) * rowStride * width;
-    const int64_t across = (columns - 1) * columnStride * width;
-    const int64_t before = std::min<int64_t>(down, 0) + std::min<int64_t>(across, 0);
-    const int64_t after = down + across - before + width;
+  // `place` is a buffer index and a byte offset, around which these many bytes must lie.
+  std::byte* locate(const double* place, DType dtype, int64_t before, int64_t after) const {
     const Buffer buffer = buffers[integerIn(place[0], 0, std::ssize(buffers) - 1)];
-    std::byte* data = buffer.data() + integerIn(place[1], -before, std::ssize(buffer) - after);
+    std::byte* data = buffer.data() + integerIn(place[1], before, std::ssize(buffer) - after);
     require((reinterpret_cast<uintptr_t>(data) & (alignmentOf(dtype) - 1)) == 0);
-    return {data, rowStride * width, columnStride * width};
+    return data;
+  }
+
+  std::byte* locatePacked(const double* place, DType dtype) const {
+    return locate(place, dtype, 0, rows * columns * itemSize(dtype));
+  }
+
+  Plane locateStrided(const double* words, DType dtype) const {
+    const int64_t width = itemSize(dtype);
+    const int64_t rowStride = integerIn(words[2], -kMaxStride, kMaxStride) * width;
+    const int64_t columnStride = integerIn(words[3], -kMaxStride, kMaxStride) * width;
+    const int64_t down = (rows - 1) * rowStride;
+    const int64_t across = (columns - 1) * columnStride;
+    const int64_t before = -std::min<int64_t>(down, 0) - std::min<int64_t>(across, 0);
+    return {locate(words, dtype, before, down + across + before + width), rowStride, columnStride};
   }
 
   // The input where it lies, or else as a splat or a packed copy in `room`.
@@ -45,13 +54,12 @@ struct Matrix {
       fillSplat(room, room, width);
       return {room, kSplat};
     }
-    const int64_t rowStride = integerIn(words[2], -kMaxStride, kMaxStride);
-    const int64_t columnStride = integerIn(words[3], -kMaxStride, kMaxStride);
-    const Plane plane = locate(words, dtype, rowStride, columnStride);
-    if ((columnStride == 1 || columns == 1) && (rowStride == columns || rows == 1)) {
-      return {plane.data, kPacked};
+    if ((columns == 1 || words[3] == 1) &&
+        (rows == 1 || words[2] == static_cast<double>(columns))) {
+      return {locatePacked(words, dtype), kPacked};
     }
-    if (maySplat && rowStride == 0 && columnStride == 0) {
+    const Plane plane = locateStrided(words, dtype);
+    if (maySplat && plane.rowStride == 0 && plane.columnStride == 0) {
       fillSplat(room, plane.data, width);
       return {room, kSplat};
     }
@@ -83,10 +91,10 @@ void runShort(std::span<const double> words, std::span<const Buffer> buffers) {
                                 hasPacked || index + 1 < signature.inputCount);
     hasPacked |= inputs[index].mask == kPacked;
   }
-  const Plane output = matrix.locate(&words[3], signature.output, matrix.columns, 1);
+  std::byte* output = matrix.locatePacked(&words[3], signature.output);
   // When a test forces another path, this refusal sends TypeScript to the general instruction.
   require(probe::takes(Path::kShortCall, true, true));
-  op.kernel(output.data, inputs, count);
+  op.kernel(output, inputs, count);
 }
 
 }  // namespace stridewise

@@ -51,7 +51,7 @@ const BARRIERS = [
 
 /** Only the code that manages memory or runs instructions may ask where a storage's bytes lie. */
 const ADDRESS = /\.for(Reading|Writing)\(/;
-const KNOWS_ADDRESSES = /^lib\/(memory|runtime|transforms|primitives\/elementwise\/short-call)/;
+const KNOWS_ADDRESSES = /^lib\/(memory|runtime|transforms)/;
 
 /** @type {(file: string) => string | undefined} A family's folder may have folders of its own. */
 function layerOf(file) {

@@ -8,7 +8,7 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { floatOf, promote } from '../../core/promotion.js';
 import { View } from '../../core/view.js';
 import { type Elementwise, elementwise } from '../../primitives/elementwise/define.js';
-import { withShortCall } from '../../primitives/elementwise/short-call.js';
+import { withPlainCall } from '../../primitives/elementwise/plain-call.js';
 import { op } from '../../runtime/op.js';
 import { readOptions } from '../support/arguments.js';
 import {
@@ -54,7 +54,9 @@ function binaryDType(rule: Rule, a: Operand, b: Operand, requested: unknown): DT
 export interface BinaryBody {
   (a: Operand, b: Operand, dtype: DTypeInfo, out: unknown): NDArray;
   /** Set if, on operands of one dtype, the body only applies this. */
-  primitive?: Elementwise;
+  primitive?: Elementwise | undefined;
+  /** Whether it gives that primitive `b` first. */
+  isSwapped?: boolean;
 }
 
 /** The body that applies the elementwise primitive `name`. */
@@ -67,7 +69,8 @@ export function binaryBody(name: string): BinaryBody {
 }
 
 export function swapped(body: BinaryBody): BinaryBody {
-  return (a, b, dtype, out) => body(b, a, dtype, out);
+  const reversed: BinaryBody = (a, b, dtype, out) => body(b, a, dtype, out);
+  return Object.assign(reversed, { primitive: body.primitive, isSwapped: !body.isSwapped });
 }
 
 /** Every binary op by name, for `broadcastAlong`. */
@@ -84,7 +87,9 @@ export function binary<R extends Rule>(
     const right = toOperand(b);
     return body(left, right, binaryDType(rule, left, right, dtype), out);
   });
-  const apply = body.primitive ? withShortCall(general, 2, body.primitive, RULES[rule]) : general;
+  const apply = body.primitive
+    ? withPlainCall(general, 2, body.primitive, RULES[rule], body.isSwapped)
+    : general;
   binaryOps.set(name, apply);
   return apply as BinaryOp<R>;
 }

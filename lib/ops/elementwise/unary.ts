@@ -9,7 +9,7 @@ import { realOf } from '../../core/promotion.js';
 import { dtypeOfScalar } from '../../core/scalar.js';
 import { View } from '../../core/view.js';
 import { type Elementwise, elementwise } from '../../primitives/elementwise/define.js';
-import { withShortCall } from '../../primitives/elementwise/short-call.js';
+import { withPlainCall } from '../../primitives/elementwise/plain-call.js';
 import { scalarView } from '../../primitives/support/constants.js';
 import { FILL } from '../../primitives/support/copy.js';
 import { op } from '../../runtime/op.js';
@@ -117,7 +117,7 @@ export function unary<R extends UnaryRule>(
     return body(operandView(operand, computed), computed, out);
   });
   const apply = body.primitive
-    ? withShortCall(general, 1, body.primitive, COMPUTED[rule])
+    ? withPlainCall(general, 1, body.primitive, COMPUTED[rule])
     : general;
   return apply as UnaryOp<R>;
 }

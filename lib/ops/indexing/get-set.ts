@@ -1,12 +1,12 @@
 import { types } from 'node:util';
 import type { DType, TypedArray } from '../../../types/dtype.js';
 import { fail } from '../../core/errors.js';
-import { type ArrayLike, isHandle, type NDArray, viewOf } from '../../core/ndarray.js';
+import { type ArrayLike, isHandle, type NDArray, peekView, viewOf } from '../../core/ndarray.js';
 import { type Slice, SliceIndex } from '../../core/slice.js';
 import { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { type BasicIndex, selectBasic } from '../../primitives/indexing/basic-index.js';
-import { GET_ELEMENT, SET_ELEMENT } from '../../primitives/indexing/element.js';
+import { COPY_ELEMENT, GET_ELEMENT, SET_ELEMENT } from '../../primitives/indexing/element.js';
 import { fitValue } from '../../primitives/indexing/fit-value.js';
 import { copyInto } from '../../primitives/support/assign.js';
 import { copyOf } from '../../primitives/support/copy.js';
@@ -29,8 +29,8 @@ export type Index =
 function toIndex(arg: unknown): AnyIndex {
   if (typeof arg === 'number') return toInteger(arg, 'an index');
   if (arg === null) return null;
-  if (arg instanceof SliceIndex) return boundsOf(arg);
   if (isHandle(arg)) return requireIndicesOrMask(viewOf(arg));
+  if (arg instanceof SliceIndex) return boundsOf(arg);
   const isArray = typeof arg === 'boolean' || Array.isArray(arg) || types.isTypedArray(arg);
   return isArray ? requireIndicesOrMask(toView(arg)) : toInteger(arg, 'an index');
 }
@@ -38,6 +38,9 @@ function toIndex(arg: unknown): AnyIndex {
 function toIndices(args: readonly unknown[]): readonly AnyIndex[] {
   if (args.length === 1)
     return typeof args[0] === 'string' ? parseIndex(args[0]) : [toIndex(args[0])];
+  if (args.length === 2 && typeof args[0] !== 'string' && typeof args[1] !== 'string') {
+    return [toIndex(args[0]), toIndex(args[1])];
+  }
   const indices: AnyIndex[] = [];
   for (let at = 0; at < args.length; at++) {
     const arg = args[at];
@@ -77,18 +80,27 @@ export const get = op(
   Infinity,
 );
 
+/** Does the commonest write of a scalar loop, if that is what the arguments ask for. */
+function setElement(x: NDArray, index: readonly unknown[], value: unknown): boolean {
+  const isNumber = typeof value === 'number' || typeof value === 'bigint';
+  if (!isNumber && peekView(value)?.rank !== 0) return false;
+  const whole = writableViewOf(x, 'the array');
+  if (!namesElement(index, whole)) return false;
+  if (isNumber) {
+    SET_ELEMENT([whole], { index, value }, whole);
+    return true;
+  }
+  const element = viewOf(value as NDArray);
+  if (element.dtype === whole.dtype) COPY_ELEMENT([whole, element], { index }, whole);
+  return element.dtype === whole.dtype;
+}
+
 export const set = op(
   'set',
   <X extends NDArray>(x: X, ...args: [...index: Index[], value: ArrayLike]): X => {
     if (args.length === 0) fail('ERR_ND_ARGUMENT', 'needs a value');
     const value = args.pop();
-    if (typeof value === 'number' || typeof value === 'bigint') {
-      const whole = writableViewOf(x, 'the array');
-      if (namesElement(args, whole)) {
-        SET_ELEMENT([whole], { index: args, value }, whole);
-        return x;
-      }
-    }
+    if (setElement(x, args, value)) return x;
     const indices = toIndices(args);
     const view = writableViewOf(x, 'the array');
     if (areBasic(indices)) assignTo(selectBasic(view, indices), value);

@@ -3,35 +3,69 @@
 import { fail, show } from '../../core/errors.js';
 import type { BasicIndex } from '../../primitives/indexing/basic-index.js';
 
-const INTEGER = String.raw`\s*(?:([+-]?\d+)\s*)?`;
-const SLICE = new RegExp(`^${INTEGER}:${INTEGER}(?::${INTEGER})?$`);
 const MAX_REMEMBERED = 512;
+const [PLUS, MINUS, ZERO] = ['+', '-', '0'].map((character) => character.charCodeAt(0));
 
-function parsePart(part: string, text: string): BasicIndex {
-  if (part === '...') return part;
-  if (part === 'null' || part === 'None') return null;
-  if (/^[+-]?\d+$/.test(part)) return Number(part) + 0;
-  const match = SLICE.exec(part);
-  if (match === null) {
-    fail('ERR_ND_INDEX', `${show(text)} is not an index; write it like '1:-1, ::2, ...'`);
+function failText(text: string): never {
+  return fail('ERR_ND_INDEX', `${show(text)} is not an index; write it like '1:-1, ::2, ...'`);
+}
+
+/** The integer from `begin` to `end`, or undefined if there is only white space. */
+function integerIn(text: string, begin: number, end: number): number | undefined {
+  if (begin === end) return undefined;
+  const sign = text.charCodeAt(begin);
+  const first = sign === PLUS || sign === MINUS ? begin + 1 : begin;
+  let value = 0;
+  let at = first;
+  for (; at < end; at++) {
+    const digit = text.charCodeAt(at) - ZERO;
+    if (digit < 0 || digit > 9) break;
+    value = 10 * value + digit;
   }
-  const [start, stop, step = 1] = match
-    .slice(1)
-    .map((digits) => (digits ? Number(digits) + 0 : undefined));
+  if (at === end && at > first) return sign === MINUS ? 0 - value : value;
+  const trimmed = text.slice(begin, end).trim();
+  return trimmed.length < end - begin ? integerIn(trimmed, 0, trimmed.length) : Number.NaN;
+}
+
+/** Where the next `mark` is, or `end`. */
+function find(text: string, mark: string, begin: number, end: number): number {
+  let at = begin;
+  while (at < end && text[at] !== mark) at++;
+  return at;
+}
+
+function parsePart(text: string, begin: number, end: number): BasicIndex {
+  const colon = find(text, ':', begin, end);
+  const start = integerIn(text, begin, colon);
+  if (colon === end) {
+    if (start !== undefined && !Number.isNaN(start)) return start;
+    const word = text.slice(begin, end).trim();
+    if (word === '...') return '...';
+    return word === 'null' || word === 'None' ? null : failText(text);
+  }
+  const second = find(text, ':', colon + 1, end);
+  const stop = integerIn(text, colon + 1, second);
+  const step = (second < end ? integerIn(text, second + 1, end) : undefined) ?? 1;
+  if (Number.isNaN(start) || Number.isNaN(stop) || Number.isNaN(step)) failText(text);
   if (step === 0) fail('ERR_ND_INDEX', `the step in ${show(text)} must not be 0`);
   return { start, stop, step };
 }
 
-// Loops index with the same few strings, and parsing costs more than making the view.
+// Loops index with the same few strings, and looking one up is quicker still than parsing it.
 const remembered = new Map<string, readonly BasicIndex[]>();
 
 /** Python's syntax, with commas between axes. */
 export function parseIndex(text: string): readonly BasicIndex[] {
-  let indices = remembered.get(text);
-  if (indices === undefined) {
-    indices = text.split(',').map((part) => parsePart(part.trim(), text));
-    if (remembered.size === MAX_REMEMBERED) remembered.clear();
-    remembered.set(text, indices);
+  const known = remembered.get(text);
+  if (known !== undefined) return known;
+  const indices: BasicIndex[] = [];
+  for (let begin = 0; begin <= text.length; ) {
+    const end = find(text, ',', begin, text.length);
+    indices.push(parsePart(text, begin, end));
+    // A space is usual after a comma.
+    begin = text[end + 1] === ' ' ? end + 2 : end + 1;
   }
+  if (remembered.size === MAX_REMEMBERED) remembered.clear();
+  remembered.set(text, indices);
   return indices;
 }

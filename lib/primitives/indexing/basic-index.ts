@@ -20,12 +20,22 @@ function clipEnd(end: number, size: number, step: number): number {
   return step > 0 ? Math.min(Math.max(from, 0), size) : Math.min(Math.max(from, -1), size - 1);
 }
 
-/** The first index and the length of a slice of an axis. */
-export function resolveSlice({ start, stop, step }: Slice, size: number): [number, number] {
-  const first = clipEnd(start ?? (step > 0 ? 0 : size), size, step);
-  const end = clipEnd(stop ?? (step > 0 ? size : -size - 1), size, step);
+function firstOf({ start, step }: Slice, size: number): number {
+  if (start === undefined) return step > 0 ? 0 : size - 1;
+  return clipEnd(start, size, step);
+}
+
+function lengthOf({ stop, step }: Slice, size: number, first: number): number {
+  const end = stop === undefined ? (step > 0 ? size : -1) : clipEnd(stop, size, step);
   const span = step > 0 ? end - first : first - end;
-  return [first, span > 0 ? Math.floor((span - 1) / Math.abs(step)) + 1 : 0];
+  if (span <= 0) return 0;
+  return step === 1 ? span : Math.floor((span - 1) / Math.abs(step)) + 1;
+}
+
+/** The first index and the length of a slice of an axis. */
+export function resolveSlice(slice: Slice, size: number): [number, number] {
+  const first = firstOf(slice, size);
+  return [first, lengthOf(slice, size, first)];
 }
 
 type BasicIndices = { indices: readonly BasicIndex[] };
@@ -63,10 +73,11 @@ function indexedView(view: View, { indices }: BasicIndices): View {
       shape[at] = 1;
       strides[at++] = 0;
     } else {
-      const [first, length] = resolveSlice(index, view.shape[axis]);
+      const first = firstOf(index, view.shape[axis]);
+      const length = lengthOf(index, view.shape[axis], first);
       const stride = view.strides[axis++];
       shape[at] = length;
-      strides[at++] = length > 1 ? asPlainInteger(stride * index.step) : stride;
+      strides[at++] = length > 1 && index.step !== 1 ? asPlainInteger(stride * index.step) : stride;
       if (length > 0) skip += first * stride;
     }
   }

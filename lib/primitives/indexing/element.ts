@@ -48,3 +48,13 @@ export const SET_ELEMENT = updatePrimitive<{ index: Coordinates; value: number |
   shortcut: (target, _, { index, value }) =>
     target.storage.write(offsetOf(target, index), target.dtype, value),
 });
+
+/** The first input with the second, of rank 0 and the same dtype, at `index`. */
+export const COPY_ELEMENT = updatePrimitive<{ index: Coordinates }>({
+  name: 'copyElement',
+  update: (target, inputs, { index }) => copyInto(selectBasic(target, index), inputs[1]),
+  shortcut(target, inputs, { index }) {
+    const { storage, offset, dtype } = inputs[1];
+    target.storage.copyFrom(storage, offset, offsetOf(target, index), dtype.itemSize);
+  },
+});

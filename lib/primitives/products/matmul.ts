@@ -48,7 +48,7 @@ const VECDOT = primitive<undefined>({
   name: 'vecdot',
   writesTo: PACKED_OUT,
   result: ([a, b]) => ({
-    shape: broadcastPair(a.shape.slice(0, -1), b.shape.slice(0, -1)),
+    shape: a.rank + b.rank === 2 ? [] : broadcastPair(a.shape.slice(0, -1), b.shape.slice(0, -1)),
     dtype: promote(a.dtype, b.dtype),
   }),
   lower: (target, [a, b]) =>

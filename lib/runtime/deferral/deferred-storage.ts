@@ -62,7 +62,7 @@ export class DeferredStorage extends BufferStorage implements Survivor {
   #computeInto(values: BufferStorage): void {
     const { recipe } = this;
     try {
-      if (recipe) runPass(recipe.kernel, recipe.output.over(values), recipe.inputs);
+      if (recipe) runPass(recipe.kernel, recipe.output.over(values), recipe.inputsNow());
       this.swapBlocks(values);
     } finally {
       values.dispose();

@@ -4,13 +4,15 @@
 
 import { addon } from '../../core/addon.js';
 import { coversStorage, gapsAround, withoutRepeats } from '../../core/extent.js';
+import { packedStrides, type Shape } from '../../core/shape.js';
 import type { Storage } from '../../core/storage.js';
-import type { View } from '../../core/view.js';
+import { View } from '../../core/view.js';
 import { checkByteLength } from '../../memory/buffer.js';
 import { BufferStorage } from '../../memory/storage.js';
 import { runEagerly } from '../eager.js';
 import { FUSED_REDUCTION } from '../fused-reduction.js';
-import { COPY_KERNEL, type Kernel } from '../kernel.js';
+import { COPY_KERNEL, type ElementwiseKernel, type Kernel } from '../kernel.js';
+import { constantView } from './constants.js';
 import { DeferredStorage } from './deferred-storage.js';
 import { canLend } from './loan.js';
 import { fuseInputs, runPass } from './pass.js';
@@ -28,6 +30,29 @@ export function storageForResult(size: number, byteLength: number): Storage {
   // A result that could never be stored should fail at its own call, as it does in eager code.
   const mayFit = byteLength < LEAST_CHECKED_BYTES || addon.couldAllocate(byteLength);
   return mayFit ? new DeferredStorage(byteLength) : BufferStorage.take(byteLength);
+}
+
+/**
+ * The deferred result of a kernel on inputs of its own dtype, or nothing if that needs the general
+ * path. `scalar` stands for an input that is left out. The caller holds the storage's reference.
+ */
+export function deferPlainCall(
+  kernel: ElementwiseKernel,
+  shape: Shape,
+  size: number,
+  a: View | undefined,
+  b: View | undefined,
+  scalar: number,
+): View | undefined {
+  const byteLength = size * kernel.output.itemSize;
+  if (size < deferral.leastSize || byteLength >= LEAST_CHECKED_BYTES) return undefined;
+  if ((a !== undefined && !canLend(a)) || (b !== undefined && !canLend(b))) return undefined;
+  const first = a ?? constantView(scalar, (b as View).dtype);
+  const inputs = kernel.arity === 1 ? [first] : [first, b ?? constantView(scalar, first.dtype)];
+  const storage = new DeferredStorage(byteLength);
+  const output = new View(storage, kernel.output, shape, packedStrides(shape), 0, true, size);
+  storage.recipe = new Recipe(kernel, output, inputs);
+  return output;
 }
 
 /** An input that cannot be lent must be copied, which pays only if it is smaller than the result. */

@@ -39,13 +39,14 @@ class Pass {
       if (recipe === undefined || isRepeat(inputs, at)) continue;
       if (recipe.pass !== this.#id) recipe.consumersInPass = 0;
       recipe.pass = this.#id;
-      if (++recipe.consumersInPass === recipe.consumers) this.#claim(recipe.inputs);
+      if (++recipe.consumersInPass === recipe.consumers) this.#claim(recipe.inputsNow());
     }
   }
 
   /** `reads` are the parts of the inputs that the pass needs, in the pass's own shape. */
-  step(kernel: Kernel, dtype: DTypeInfo, inputs: readonly View[], reads = inputs): Value {
-    const values = reads.map((read, at) => this.#valueOf(inputs[at], read));
+  step(kernel: Kernel, dtype: DTypeInfo, inputs: readonly View[], reads: readonly View[]): Value {
+    const values: Value[] = new Array(inputs.length);
+    for (let at = 0; at < inputs.length; at++) values[at] = this.#valueOf(inputs[at], reads[at]);
     return this.chain.step(kernel, dtype, values);
   }
 
@@ -57,11 +58,11 @@ class Pass {
       }
     }
     const recipe = recipeOf(read);
-    const reads = recipe && this.#mayAbsorb(input, recipe) && this.#readsBehind(read, recipe);
-    if (!reads) (recipe ? this.obstacles : this.leaves).push(read);
-    const value = reads
-      ? this.step(recipe.kernel, read.dtype, recipe.inputs, reads)
-      : this.chain.input();
+    let value = recipe && this.#mayAbsorb(input, recipe) ? this.#absorb(read, recipe) : undefined;
+    if (value === undefined) {
+      (recipe ? this.obstacles : this.leaves).push(read);
+      value = this.chain.input();
+    }
     known.push(read);
     this.#values.push(value);
     return value;
@@ -77,11 +78,14 @@ class Pass {
     return isOurs || (consumers <= MAX_FREE_CONSUMERS && recipe.isFree);
   }
 
-  /** The views that give the elements of `read`, unless some would be computed several times. */
-  #readsBehind(read: View, { output, inputs }: Recipe): readonly View[] | undefined {
+  /** Computes the elements of `read` in the chain, unless some would be computed several times. */
+  #absorb(read: View, recipe: Recipe): Value | undefined {
+    const { kernel, output } = recipe;
     if (read.size < this.#size || read.size > output.size) return undefined;
-    if (isSameView(read, output)) return inputs;
-    return withoutRepeats(read) === read ? viewsBehind(read, output, inputs) : undefined;
+    const inputs = recipe.inputsNow();
+    if (isSameView(read, output)) return this.step(kernel, read.dtype, inputs, inputs);
+    const reads = withoutRepeats(read) === read && viewsBehind(read, output, inputs);
+    return reads ? this.step(kernel, read.dtype, inputs, reads) : undefined;
   }
 }
 
@@ -96,7 +100,7 @@ export function fuseInputs(
 ): { chain: number[]; leaves: View[] } | undefined {
   while (inputs.some(recipeOf)) {
     const pass = new Pass(size, inputs);
-    const result = pass.step(kernel, dtype, inputs);
+    const result = pass.step(kernel, dtype, inputs, inputs);
     if (pass.obstacles.length === 0) {
       return { chain: pass.chain.encode([result]), leaves: pass.leaves };
     }

@@ -66,11 +66,16 @@ export class Recipe {
     this.kernel = kernel;
     this.output = output;
     this.load = consume(inputs);
-    this.#operands = inputs.map((input) => new Operand(input));
+    this.#operands = new Array(inputs.length);
+    for (let at = 0; at < inputs.length; at++) this.#operands[at] = new Operand(inputs[at]);
   }
 
-  get inputs(): View[] {
-    return this.#operands.map((operand) => operand.view);
+  /** As they were at the call. They hold until one of them is written. */
+  inputsNow(): View[] {
+    const operands = this.#operands;
+    const inputs: View[] = new Array(operands.length);
+    for (let at = 0; at < operands.length; at++) inputs[at] = operands[at].view;
+    return inputs;
   }
 
   /** Whether computing it again takes no longer than reading it back would. */

@@ -92,8 +92,8 @@ export class TracedStorage implements Storage {
     this.#values().fill(byte);
   }
 
-  copyFrom(source: Storage, at: number): void {
-    this.#values().copyFrom(source, at);
+  copyFrom(source: Storage, at: number, to?: number, byteLength?: number): void {
+    this.#values().copyFrom(source, at, to, byteLength);
   }
 
   readableBytes(at: number, byteLength: number): Uint8Array {

@@ -45,6 +45,16 @@ bool isBlockClear(const Bool* flags) {
   return any == 0;
 }
 
+// May be false if a true flag is not 1, which is rare and loses only the shortcut.
+bool isBlockFull(const Bool* flags) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  uint64_t words[kBlock / 8];
+  std::memcpy(words, flags, kBlock);
+  uint64_t all = kOnes;
+  for (const uint64_t word : words) all &= word;
+  return all == kOnes;
+}
+
 template <class T>
 struct Values {
   const std::byte* data;
@@ -112,6 +122,13 @@ void compressRange(std::byte* out, std::byte* outEnd, const Bool* flags, Source 
   for (; i + kBlock <= end && out < outEnd; i += kBlock) {
     if (isBlockClear(flags + i)) continue;
     const bool hasRoom = outEnd - out >= std::ssize(spill);
+    if (hasRoom && isBlockFull(flags + i)) {
+      for (int64_t at = i; at < i + kBlock; ++at, out += sizeof(T)) {
+        const T value = source.at(at);
+        std::memcpy(out, &value, sizeof(T));
+      }
+      continue;
+    }
     std::byte* const kept = compressBlock<T>(hasRoom ? out : spill, flags, source, i);
     if (hasRoom) {
       out = kept;
