@@ -95,16 +95,19 @@ export class Group {
     return true;
   }
 
+  /** Depth first, so that most steps follow the one whose result they read, still in registers. */
   encodeChain(): number[] {
     const chain = new Chain();
     const values = new Map(this.#leaves.map((leaf) => [leaf, chain.input()]));
-    const numberOf = (term: Term): Value => values.get(term) as Value;
-    for (const { term, instruction, inputs } of this.#steps) {
-      values.set(
-        term,
-        chain.step(instruction.kernel, term.operand.view.dtype, inputs.map(numberOf)),
-      );
-    }
+    const steps = new Map(this.#steps.map((step) => [step.term, step]));
+    const numberOf = (term: Term): Value => {
+      if (!values.has(term)) {
+        const { instruction, inputs } = steps.get(term) as Step;
+        const { dtype } = term.operand.view;
+        values.set(term, chain.step(instruction.kernel, dtype, inputs.map(numberOf)));
+      }
+      return values.get(term) as Value;
+    };
     return chain.encode(this.#results.map(numberOf));
   }
 
