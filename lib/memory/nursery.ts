@@ -91,28 +91,32 @@ function recycleAfterCollection(): void {
   }
 }
 
-function open(whole: Block): Nursery {
+type Allocate = (capacity: number) => Block;
+
+/** `pooled` is a buffer of that capacity from the pool, if it had one. */
+function open(capacity: number, pooled: Block | undefined, allocate: Allocate): Nursery {
+  const whole = pooled ?? allocate(capacity);
   whole.settleDown();
-  let bytes = whole.capacity;
+  let bytes = capacity;
   for (const nursery of kept) bytes += nursery.whole.capacity;
-  const nursery = new Nursery(whole, bytes <= MAX_KEPT_BYTES);
-  if (bytes <= MAX_KEPT_BYTES) kept.add(nursery);
+  // A pooled buffer is old, so only a full collection would free it.
+  const isKept = pooled !== undefined || bytes <= MAX_KEPT_BYTES;
+  const nursery = new Nursery(whole, isKept);
+  if (isKept) kept.add(nursery);
   return nursery;
 }
 
 /** `allocate` gives a block with a buffer of its own. */
-export function takeFromNursery(capacity: number, allocate: (capacity: number) => Block): Block {
-  if (capacity >= HUGE_PAGE) {
-    recycleAfterCollection();
-    const whole = takePooled(capacity) ?? allocate(capacity);
-    return whole.lease === undefined ? open(whole).cut(capacity) : whole;
-  }
+export function takeFromNursery(capacity: number, allocate: Allocate): Block {
+  const isLarge = capacity >= HUGE_PAGE;
+  if (isLarge) recycleAfterCollection();
   const pooled = takePooled(capacity);
-  if (pooled !== undefined) return pooled;
+  if (pooled !== undefined && (!isLarge || pooled.lease !== undefined)) return pooled;
+  if (isLarge) return open(capacity, pooled, allocate).cut(capacity);
   if (latest.shared === undefined || latest.shared.used + capacity > SHARED_BYTES) {
     latest.shared = undefined;
     recycleAfterCollection();
-    latest.shared = open(takePooled(SHARED_BYTES) ?? allocate(SHARED_BYTES));
+    latest.shared = open(SHARED_BYTES, takePooled(SHARED_BYTES), allocate);
   }
   return latest.shared.cut(capacity);
 }
