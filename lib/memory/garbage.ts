@@ -1,4 +1,4 @@
-// V8 does not know a container's limit, and has no public call that collects garbage.
+// Collects garbage on demand, for which V8 has no public call.
 
 import { IMPOSSIBLE_BYTES } from './container.js';
 
@@ -14,8 +14,10 @@ function failAnAllocation(): void {
   }
 }
 
+type Collector = NonNullable<typeof globalThis.gc>;
+
 /** The `gc` function of `--expose-gc`, which V8 gives to each context made while the flag is set. */
-function exposeCollector(): (() => void) | undefined {
+function exposeCollector(): Collector | undefined {
   const { setFlagsFromString }: typeof import('node:v8') = require('node:v8');
   const { runInNewContext }: typeof import('node:vm') = require('node:vm');
   // The flag belongs to the process, so another worker that does the same may clear it too soon.
@@ -28,8 +30,18 @@ function exposeCollector(): (() => void) | undefined {
   return undefined;
 }
 
-let collector: (() => void) | undefined = globalThis.gc;
+let collector: Collector | undefined = globalThis.gc;
 
+/** Bun and Deno have no such flag to set, and Chromium may have frozen Electron's. */
+const IS_PLAIN_NODE = !(process.versions.bun || process.versions.deno || process.versions.electron);
+
+/** Collects only the objects made lately, which is quick. Does nothing where that is impossible. */
+export function collectYoung(): void {
+  if (IS_PLAIN_NODE) collector ??= exposeCollector();
+  collector?.({ type: 'minor' });
+}
+
+/** For when memory has run out: V8 does not know a container's limit. */
 export function runCollector(): void {
   // Node 26 ends a worker in which an allocation fails. Bun and Deno have no such flag to set.
   const { isMainThread }: typeof import('node:worker_threads') = require('node:worker_threads');

@@ -7,14 +7,12 @@
 
 import { addon } from '../core/addon.js';
 import { Block, HUGE_PAGE, type Lease } from './block.js';
+import { collectYoung } from './garbage.js';
 import { MAX_POOLED_BYTES, removeFromPool, returnBlock, takePooled } from './pool.js';
 import { watch } from './survivors.js';
 import { WeakList } from './weak-list.js';
 
-/**
- * The most that the kept nurseries add up to. Any more are left to the runtime, and it is their
- * fresh buffers that make it collect garbage.
- */
+/** A fresh buffer becomes a kept nursery only while those add up to less than this. */
 const MAX_KEPT_BYTES = MAX_POOLED_BYTES / 4;
 export const MAX_NURSERY_BLOCK = MAX_KEPT_BYTES / 2;
 /** Smaller blocks share a nursery, whose huge pages cost far fewer faults than pages of their own. */
@@ -22,12 +20,22 @@ const SHARED_BYTES = 2 * HUGE_PAGE;
 /** By then V8 has moved the block to where only a full collection could find it dead. */
 const MAX_COLLECTIONS = 3;
 
+// We ask for a collection once a cycle's bytes have been handed out. The shorter the cycle, the
+// likelier its memory is still in the cache. But it must be long beside the results that outlive it,
+// and beside the time that a collection takes. A program that makes few results never gets one.
+const FIRST_CYCLE_BYTES = MAX_KEPT_BYTES / 2;
+const LEAST_CYCLE_BYTES = 2 * SHARED_BYTES;
+const CYCLE_BYTES_PER_LIVE_BYTE = 4;
+const CYCLE_BYTES_PER_MILLISECOND = 2 ** 24;
+
 class Nursery implements Lease {
   readonly whole: Block;
   used = 0;
   /** How many collections have found one of its blocks alive. */
   collections = 0;
   isForfeit = false;
+  /** As of the last collection. */
+  liveBytes = 0;
   /** Only while the nursery is kept. */
   #blocks: WeakList<Block> | undefined;
 
@@ -47,7 +55,8 @@ class Nursery implements Lease {
   /** Gives its buffer to the pool, if every block in it is dead or has been released. */
   tryToRecycle(): boolean {
     const alive = this.#blocks?.takeAlive() ?? [];
-    const isEmpty = !this.isForfeit && alive.every((block) => block.users === 0);
+    this.liveBytes = alive.reduce((sum, block) => sum + (block.users > 0 ? block.capacity : 0), 0);
+    const isEmpty = !this.isForfeit && this.liveBytes === 0;
     if (isEmpty) {
       removeFromPool(alive);
       returnBlock(this.whole);
@@ -75,12 +84,14 @@ class Nursery implements Lease {
 }
 
 const kept = new Set<Nursery>();
-const latest: { shared?: Nursery | undefined; collections: number } = { collections: 0 };
+const latest = { shared: undefined as Nursery | undefined, collections: 0 };
+const cycle = { bytes: 0, length: FIRST_CYCLE_BYTES };
 
 function recycleAfterCollection(): void {
   const collections = addon.countCollections();
   if (collections === latest.collections) return;
   latest.collections = collections;
+  cycle.bytes = 0;
   for (const nursery of kept) {
     if (nursery === latest.shared) continue;
     if (nursery.tryToRecycle()) kept.delete(nursery);
@@ -91,12 +102,34 @@ function recycleAfterCollection(): void {
   }
 }
 
+function endCycle(): void {
+  const start = performance.now();
+  collectYoung();
+  const milliseconds = performance.now() - start;
+  recycleAfterCollection();
+  let liveBytes = 0;
+  for (const nursery of kept) liveBytes += nursery.liveBytes;
+  const wanted = Math.max(
+    liveBytes * CYCLE_BYTES_PER_LIVE_BYTE,
+    milliseconds * CYCLE_BYTES_PER_MILLISECOND,
+  );
+  cycle.length = Math.min(Math.max(wanted, LEAST_CYCLE_BYTES), MAX_KEPT_BYTES);
+  cycle.bytes = 0;
+}
+
+/** From the pool, once that has had its share of what was dropped. */
+function takeRecycled(capacity: number): Block | undefined {
+  recycleAfterCollection();
+  if (cycle.bytes >= cycle.length) endCycle();
+  return takePooled(capacity);
+}
+
 type Allocate = (capacity: number) => Block;
 
-/** `pooled` is a buffer of that capacity from the pool, if it had one. */
 function open(capacity: number, pooled: Block | undefined, allocate: Allocate): Nursery {
   const whole = pooled ?? allocate(capacity);
   whole.settleDown();
+  cycle.bytes += capacity;
   let bytes = capacity;
   for (const nursery of kept) bytes += nursery.whole.capacity;
   // A pooled buffer is old, so only a full collection would free it.
@@ -108,15 +141,15 @@ function open(capacity: number, pooled: Block | undefined, allocate: Allocate): 
 
 /** `allocate` gives a block with a buffer of its own. */
 export function takeFromNursery(capacity: number, allocate: Allocate): Block {
-  const isLarge = capacity >= HUGE_PAGE;
-  if (isLarge) recycleAfterCollection();
+  if (capacity >= HUGE_PAGE) {
+    const pooled = takeRecycled(capacity);
+    return pooled?.lease ? pooled : open(capacity, pooled, allocate).cut(capacity);
+  }
   const pooled = takePooled(capacity);
-  if (pooled !== undefined && (!isLarge || pooled.lease !== undefined)) return pooled;
-  if (isLarge) return open(capacity, pooled, allocate).cut(capacity);
+  if (pooled !== undefined) return pooled;
   if (latest.shared === undefined || latest.shared.used + capacity > SHARED_BYTES) {
     latest.shared = undefined;
-    recycleAfterCollection();
-    latest.shared = open(SHARED_BYTES, takePooled(SHARED_BYTES), allocate);
+    latest.shared = open(SHARED_BYTES, takeRecycled(SHARED_BYTES), allocate);
   }
   return latest.shared.cut(capacity);
 }
