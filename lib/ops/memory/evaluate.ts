@@ -1,6 +1,5 @@
-import { fail, show } from '../../core/errors.js';
-import { isNDArray, type NDArray, viewOf } from '../../core/ndarray.js';
-import { op } from '../../runtime/op.js';
+import { fail, running, show } from '../../core/errors.js';
+import { isHandle, type NDArray, viewOf } from '../../core/ndarray.js';
 
 /**
  * Computes deferred results now. Values never depend on it: use it to time code, or to choose when
@@ -9,13 +8,17 @@ import { op } from '../../runtime/op.js';
  * nd.evaluate(y);
  * y.sum() // => 30000
  */
-export const evaluate = op(
-  'evaluate',
-  (...arrays: NDArray[]): void => {
-    for (const x of arrays) {
-      if (!isNDArray(x)) fail('ERR_ND_ARGUMENT', `expected an NDArray, got ${show(x)}`);
+export function evaluate(...arrays: NDArray[]): void {
+  // It makes no arrays, so it does without the scope that `op` would open.
+  const outer = running.op;
+  running.op = outer ?? 'evaluate';
+  try {
+    for (let at = 0; at < arrays.length; at++) {
+      const x = arrays[at];
+      if (!isHandle(x)) fail('ERR_ND_ARGUMENT', `expected an NDArray, got ${show(x)}`);
       viewOf(x).storage.evaluate();
     }
-  },
-  Infinity,
-);
+  } finally {
+    running.op = outer;
+  }
+}
