@@ -7,7 +7,7 @@
 
 import { addon } from '../core/addon.js';
 import { Block, HUGE_PAGE, type Lease } from './block.js';
-import { collectYoung } from './garbage.js';
+import { cycle, endCycle } from './cycle.js';
 import { MAX_POOLED_BYTES, removeFromPool, returnBlock, takePooled } from './pool.js';
 import { watch } from './survivors.js';
 import { WeakList } from './weak-list.js';
@@ -19,14 +19,6 @@ export const MAX_NURSERY_BLOCK = MAX_KEPT_BYTES / 2;
 const SHARED_BYTES = 2 * HUGE_PAGE;
 /** By then V8 has moved the block to where only a full collection could find it dead. */
 const MAX_COLLECTIONS = 3;
-
-// We ask for a collection once a cycle's bytes have been handed out. The shorter the cycle, the
-// likelier its memory is still in the cache. But it must be long beside the results that outlive it,
-// and beside the time that a collection takes. A program that makes few results never gets one.
-const FIRST_CYCLE_BYTES = MAX_KEPT_BYTES / 2;
-const LEAST_CYCLE_BYTES = 2 * SHARED_BYTES;
-const CYCLE_BYTES_PER_LIVE_BYTE = 4;
-const CYCLE_BYTES_PER_MILLISECOND = 2 ** 24;
 
 class Nursery implements Lease {
   readonly whole: Block;
@@ -85,42 +77,29 @@ class Nursery implements Lease {
 
 const kept = new Set<Nursery>();
 const latest = { shared: undefined as Nursery | undefined, collections: 0 };
-const cycle = { bytes: 0, length: FIRST_CYCLE_BYTES };
 
-function recycleAfterCollection(): void {
+/** Returns how many bytes it found alive, which is none unless there has been a collection. */
+function recycleAfterCollection(): number {
   const collections = addon.countCollections();
-  if (collections === latest.collections) return;
+  if (collections === latest.collections) return 0;
   latest.collections = collections;
   cycle.bytes = 0;
+  let liveBytes = 0;
   for (const nursery of kept) {
     if (nursery === latest.shared) continue;
     if (nursery.tryToRecycle()) kept.delete(nursery);
     else if (nursery.isForfeit || ++nursery.collections === MAX_COLLECTIONS) {
       kept.delete(nursery);
       nursery.giveUp();
-    }
+    } else liveBytes += nursery.liveBytes;
   }
-}
-
-function endCycle(): void {
-  const start = performance.now();
-  collectYoung();
-  const milliseconds = performance.now() - start;
-  recycleAfterCollection();
-  let liveBytes = 0;
-  for (const nursery of kept) liveBytes += nursery.liveBytes;
-  const wanted = Math.max(
-    liveBytes * CYCLE_BYTES_PER_LIVE_BYTE,
-    milliseconds * CYCLE_BYTES_PER_MILLISECOND,
-  );
-  cycle.length = Math.min(Math.max(wanted, LEAST_CYCLE_BYTES), MAX_KEPT_BYTES);
-  cycle.bytes = 0;
+  return liveBytes;
 }
 
 /** From the pool, once that has had its share of what was dropped. */
 function takeRecycled(capacity: number): Block | undefined {
   recycleAfterCollection();
-  if (cycle.bytes >= cycle.length) endCycle();
+  if (cycle.bytes >= cycle.length) endCycle(recycleAfterCollection);
   return takePooled(capacity);
 }
 
