@@ -20,17 +20,19 @@ type Collector = NonNullable<typeof globalThis.gc>;
 function exposeCollector(): Collector | undefined {
   const { setFlagsFromString }: typeof import('node:v8') = require('node:v8');
   const { runInNewContext }: typeof import('node:vm') = require('node:vm');
+  const inNewContext = (): Collector | undefined => runInNewContext('globalThis.gc');
+  // If the program has set the flag itself, it must stay set.
+  let exposed = inNewContext();
   // The flag belongs to the process, so another worker that does the same may clear it too soon.
-  for (let attempt = 0; attempt < 8; attempt++) {
+  for (let attempt = 0; attempt < 8 && exposed === undefined; attempt++) {
     setFlagsFromString('--expose-gc');
-    const exposed = runInNewContext('globalThis.gc');
+    exposed = inNewContext();
     setFlagsFromString('--no-expose-gc');
-    if (exposed !== undefined) return exposed;
   }
-  return undefined;
+  return exposed;
 }
 
-let collector: Collector | undefined = globalThis.gc;
+let collector: Collector | undefined;
 
 /** Bun and Deno have no such flag to set, and Chromium may have frozen Electron's. */
 const IS_PLAIN_NODE = !(process.versions.bun || process.versions.deno || process.versions.electron);

@@ -46,20 +46,19 @@ class Nursery implements Lease {
 
   /** Gives its buffer to the pool, if every block in it is dead or has been released. */
   tryToRecycle(): boolean {
+    // While the list is empty, an error must not leave the living blocks to pass for dead.
+    const { isForfeit } = this;
+    this.isForfeit = true;
     const alive = this.#blocks?.takeAlive() ?? [];
     this.liveBytes = alive.reduce((sum, block) => sum + (block.users > 0 ? block.capacity : 0), 0);
-    const isEmpty = !this.isForfeit && this.liveBytes === 0;
-    if (isEmpty) {
+    if (!isForfeit && this.liveBytes === 0) {
       removeFromPool(alive);
       returnBlock(this.whole);
-    } else {
-      // If a block cannot be noted again, it must not pass for dead.
-      const { isForfeit } = this;
-      this.isForfeit = true;
-      for (const block of alive) this.#note(block);
-      this.isForfeit = isForfeit;
+      return true;
     }
-    return isEmpty;
+    for (const block of alive) this.#note(block);
+    this.isForfeit = isForfeit;
+    return false;
   }
 
   giveUp(): void {

@@ -55,6 +55,8 @@ export class BufferStorage implements Storage {
   declare protected region: Region | undefined;
   declare protected references: number;
   declare lien: Lien | undefined;
+  /** Whether a write has ever made it move, to leave its old values to a lien. */
+  declare hasMovedForLien: boolean;
 
   /** The caller holds the first reference. */
   constructor(region: Region | undefined, byteLength: number, isPrivate: boolean) {
@@ -63,6 +65,7 @@ export class BufferStorage implements Storage {
     this.region = region;
     this.references = 1;
     this.lien = undefined;
+    this.hasMovedForLien = false;
   }
 
   /** Private memory that holds stale bytes. */

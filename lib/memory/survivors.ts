@@ -3,6 +3,7 @@
 // collector tells us which were not. Those survivors are then asked to let the rest go.
 
 import { addon } from '../core/addon.js';
+import { collectYoung } from './garbage.js';
 import { WeakList } from './weak-list.js';
 
 export interface Survivor {
@@ -34,6 +35,16 @@ export function noteAllocation(byteLength: number): void {
   if (generation.bytes >= GENERATION_BYTES) generation.isDue = true;
 }
 
+function settle(survivors: readonly Survivor[]): void {
+  for (const survivor of survivors) {
+    try {
+      survivor.settleDown();
+    } catch {
+      // Memory may be short. It is as usable as before, and the op at hand has done nothing wrong.
+    }
+  }
+}
+
 /**
  * Ends a generation, and settles what is left of the one before. That moves memory, so no op may be
  * holding a region that it is about to write.
@@ -45,12 +56,17 @@ export function tendSurvivors(): void {
   // Until garbage has been collected, the dead cannot be told from the living.
   if (collections === generation.collections) return;
   Object.assign(generation, { bytes: 0, count: 0, collections, younger: older, older: younger });
-  for (const survivor of older.takeAlive()) {
-    try {
-      survivor.settleDown();
-    } catch (error) {
-      // It is as usable as before, and the op that brought us here has done nothing wrong.
-      if ((error as { code?: unknown }).code !== 'ERR_ND_MEMORY') throw error;
-    }
+  settle(older.takeAlive());
+}
+
+/** Settles them all now, whatever their age. The same rule holds as for `tendSurvivors`. */
+export function settleEverySurvivor(): void {
+  const { younger, older } = generation;
+  const takeAll = (): Survivor[] => [...older.takeAlive(), ...younger.takeAlive()];
+  // The second round is for those that ask for more time.
+  for (let round = 0; round < 2; round++) {
+    if (older.isEmpty && younger.isEmpty) return;
+    collectYoung();
+    settle(takeAll());
   }
 }

@@ -8,8 +8,11 @@ let lastId = Math.floor(Math.random() * 2 ** 52);
 /** Objects that the list does not keep alive, even inside a synchronous loop. */
 export class WeakList<T extends object> {
   readonly #id = ++lastId;
+  /** False may also mean that its members are dead. */
+  isEmpty = true;
 
   add(member: T): void {
+    this.isEmpty = false;
     addWeakly(this.#id, member);
   }
 
@@ -18,6 +21,7 @@ export class WeakList<T extends object> {
    * before it is dropped.
    */
   takeAlive(): T[] {
+    this.isEmpty = true;
     return takeAlive(this.#id) as T[];
   }
 }

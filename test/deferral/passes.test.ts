@@ -63,6 +63,19 @@ describe('a chain', () => {
     expect(nd.allclose(y, a)).toBe(true);
   });
 
+  test.each<[string, (row: nd.NDArray) => nd.NDArray]>([
+    ['are then written', (row) => row],
+    ['are typed arrays', (row) => nd.asarray(row.astype('float32').toTypedArray())],
+  ])('of many squares of rows that %s fits its passes', (_, prepare) => {
+    const matrix = nd.full([100, 4096], 3).roll(1);
+    let total: nd.NDArray = nd.zeros(4096);
+    for (let row = 0; row < 40; row++) {
+      total = total.add(nd.square(prepare(matrix.get(row)), { dtype: 'float64' }));
+    }
+    matrix.set(39, 0, 1);
+    expect(total.item(0)).toBe(360);
+  });
+
   test('is not deferred below 2,048 elements', () => {
     const sizes = [2047, 2048].map((size) => stored(1, [size]));
     expect(sizes.map((x) => passesOf(() => x.add(1)))).toEqual([1, 0]);
@@ -75,7 +88,27 @@ test('a result that is used again and again is computed only twice', () => {
   expect([use, use, use, use].map(passesOf)).toEqual([1, 2, 1, 1]);
 });
 
+test('a strided copy is stored for its second use', () => {
+  const uses = (x: nd.NDArray) => [x.sum(), x.max(), x.min()];
+  expect(arraysOf(() => uses(a.T.copy()))).toBe(1);
+  expect(arraysOf(() => uses(a.multiply(2)))).toBe(0);
+});
+
+test('trim computes a deferred result, which then lets go of its operand', () => {
+  const source = stored(7);
+  const mask = source.greater(0.5);
+  source.dispose();
+  expect(passesOf(() => nd.trim())).toBeGreaterThan(0);
+  expect(passesOf(() => nd.evaluate(mask))).toBe(0);
+});
+
 describe('a write to an operand', () => {
+  test('does not copy it again and again for the sake of a dropped mask', () => {
+    const x = stored(8);
+    const step = () => x.set(0, 0, x.greater(0.5).sum().divide(x.size));
+    expect([step, step, step].map(arraysOf)).toEqual([1, 0, 0]);
+  });
+
   test('copies only the rows that were read', () => {
     const matrix = stored(4);
     const expected = matrix.get(':16').roll(0).multiply(2).toArray();

@@ -5,6 +5,7 @@ import { isNDArray, type NDArray, viewOf } from '../../core/ndarray.js';
 import { emptyCaches } from '../../memory/allocator.js';
 import { type MemoryInfo, poolInfo } from '../../memory/pool.js';
 import { closeScope, openScope, untrack } from '../../memory/scope.js';
+import { settleEverySurvivor } from '../../memory/survivors.js';
 import { op, silenceIfPromise } from '../../runtime/op.js';
 
 /**
@@ -53,9 +54,13 @@ export const keep = op('keep', <X extends NDArray>(x: X): X => {
 export const memory = op('memory', (): MemoryInfo => poolInfo());
 
 /**
- * Empties the pool, leaving its memory to the garbage collector, and frees the FFT plans.
+ * Empties the pool, leaving its memory to the garbage collector, and frees the FFT plans. It first
+ * computes deferred results, so that they let go of their operands.
  * @example nd.zeros(1000).dispose();
  * nd.trim();
  * nd.memory().pooledBytes // => 0
  */
-export const trim = op('trim', (): void => emptyCaches());
+export const trim = op('trim', (): void => {
+  settleEverySurvivor();
+  emptyCaches();
+});

@@ -3,18 +3,19 @@
 // them then runs as one pass. docs/architecture.md has the rules.
 
 import { addon } from '../../core/addon.js';
-import { coversStorage, gapsAround, withoutRepeats } from '../../core/extent.js';
+import { coversStorage, gapsAround } from '../../core/extent.js';
 import { packedStrides, type Shape } from '../../core/shape.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
 import { checkByteLength } from '../../memory/buffer.js';
 import { BufferStorage } from '../../memory/storage.js';
+import { settleEverySurvivor } from '../../memory/survivors.js';
 import { runEagerly } from '../eager.js';
 import { FUSED_REDUCTION } from '../fused-reduction.js';
 import { COPY_KERNEL, type ElementwiseKernel, type Kernel } from '../kernel.js';
 import { constantView } from './constants.js';
 import { DeferredStorage } from './deferred-storage.js';
-import { canLend } from './loan.js';
+import { isWorthKeeping } from './loan.js';
 import { fuseInputs, runPass } from './pass.js';
 import { consume, Recipe } from './recipe.js';
 
@@ -28,8 +29,11 @@ export function storageForResult(size: number, byteLength: number): Storage {
   if (size < deferral.leastSize) return BufferStorage.take(byteLength);
   checkByteLength(byteLength);
   // A result that could never be stored should fail at its own call, as it does in eager code.
-  const mayFit = byteLength < LEAST_CHECKED_BYTES || addon.couldAllocate(byteLength);
-  return mayFit ? new DeferredStorage(byteLength) : BufferStorage.take(byteLength);
+  if (byteLength < LEAST_CHECKED_BYTES || addon.couldAllocate(byteLength)) {
+    return new DeferredStorage(byteLength);
+  }
+  settleEverySurvivor();
+  return BufferStorage.take(byteLength);
 }
 
 /**
@@ -46,19 +50,14 @@ export function deferPlainCall(
 ): View | undefined {
   const byteLength = size * kernel.output.itemSize;
   if (size < deferral.leastSize || byteLength >= LEAST_CHECKED_BYTES) return undefined;
-  if ((a !== undefined && !canLend(a)) || (b !== undefined && !canLend(b))) return undefined;
+  if (a !== undefined && !isWorthKeeping(a, byteLength)) return undefined;
+  if (b !== undefined && !isWorthKeeping(b, byteLength)) return undefined;
   const first = a ?? constantView(scalar, (b as View).dtype);
   const inputs = kernel.arity === 1 ? [first] : [first, b ?? constantView(scalar, first.dtype)];
   const storage = new DeferredStorage(byteLength);
   const output = new View(storage, kernel.output, shape, packedStrides(shape), 0, true, size);
   storage.recipe = new Recipe(kernel, output, inputs);
   return output;
-}
-
-/** An input that cannot be lent must be copied, which pays only if it is smaller than the result. */
-function canWait(input: View, { storage }: View): boolean {
-  if (canLend(input)) return true;
-  return 2 * withoutRepeats(input).size * input.dtype.itemSize <= storage.byteLength;
 }
 
 /**
@@ -87,7 +86,7 @@ function writeToNewBlock(
 export function runOrDefer(kernel: Kernel, output: View, inputs: readonly View[]): void {
   const { storage } = output;
   if (storage instanceof DeferredStorage && storage.isBlank && coversStorage(output)) {
-    if (inputs.every((input) => canWait(input, output))) {
+    if (inputs.every((input) => isWorthKeeping(input, storage.byteLength))) {
       storage.recipe = new Recipe(kernel, output, inputs);
       return;
     }

@@ -64,13 +64,23 @@ class Loan implements Lien {
     const lender = this.storage;
     this.storage = lender.borrow() as BufferStorage;
     lender.lien = undefined;
+    lender.hasMovedForLien = true;
     lender.dispose();
   }
 }
 
 /** Whether nothing but an op can change the view's elements, so that they can be lent. */
-export function canLend({ storage }: View): boolean {
+function canLend({ storage }: View): boolean {
   return storage.isPrivate && storage instanceof BufferStorage;
+}
+
+/** Whether keeping an input's values is likely to cost less than storing a result of that size. */
+export function isWorthKeeping(input: View, resultBytes: number): boolean {
+  const isLent = canLend(input);
+  if (isLent && !(input.storage as BufferStorage).hasMovedForLien) return true;
+  const bytes = withoutRepeats(input).size * input.dtype.itemSize;
+  // An array that was written under a loan probably will be again. Any other is copied at once.
+  return isLent ? bytes < 2 * resultBytes : 2 * bytes <= resultBytes;
 }
 
 /** An input of a deferred result, which keeps the values that it had at the call. */

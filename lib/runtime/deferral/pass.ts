@@ -8,7 +8,7 @@ import type { View } from '../../core/view.js';
 import { Chain, FUSED_KERNEL, type Value } from '../chain.js';
 import { runEagerly } from '../eager.js';
 import type { Kernel } from '../kernel.js';
-import { isRepeat, type Recipe, recipeOf } from './recipe.js';
+import { isRepeat, MAX_LEAVES, type Recipe, recipeOf } from './recipe.js';
 
 /** Even a result that is free to compute again is stored once it has more consumers than this. */
 const MAX_FREE_CONSUMERS = 4;
@@ -101,11 +101,12 @@ export function fuseInputs(
   while (inputs.some(recipeOf)) {
     const pass = new Pass(size, inputs);
     const result = pass.step(kernel, dtype, inputs, inputs);
-    if (pass.obstacles.length === 0) {
+    const obstacles = pass.leaves.length > MAX_LEAVES ? inputs : pass.obstacles;
+    if (obstacles.length === 0) {
       return { chain: pass.chain.encode([result]), leaves: pass.leaves };
     }
     // That may release arrays which the chain reads, so it is then built again.
-    for (const view of pass.obstacles) if (recipeOf(view)) view.storage.evaluate();
+    for (const view of obstacles) if (recipeOf(view)) view.storage.evaluate();
   }
   return undefined;
 }

@@ -4,7 +4,7 @@ import { ElementwiseKernel, type Kernel } from '../kernel.js';
 import { Operand } from './loan.js';
 
 /** The most arrays and scalars that one pass reads. One operand is left for its output. */
-const MAX_LEAVES = addon.maxOperands - 1;
+export const MAX_LEAVES = addon.maxOperands - 1;
 /** With their casts, this many fit the addon's longest pipeline. */
 const MAX_STEPS = 64;
 
@@ -14,7 +14,7 @@ export function recipeOf({ storage }: View): Recipe | undefined {
 }
 
 /** The second `x` in `x * x` costs a pass nothing. */
-export function isRepeat(inputs: readonly View[], at: number): boolean {
+export function isRepeat(inputs: readonly unknown[], at: number): boolean {
   return at > 0 && inputs[at] === inputs[at - 1];
 }
 
@@ -67,7 +67,9 @@ export class Recipe {
     this.output = output;
     this.load = consume(inputs);
     this.#operands = new Array(inputs.length);
-    for (let at = 0; at < inputs.length; at++) this.#operands[at] = new Operand(inputs[at]);
+    for (let at = 0; at < inputs.length; at++) {
+      this.#operands[at] = isRepeat(inputs, at) ? this.#operands[at - 1] : new Operand(inputs[at]);
+    }
   }
 
   /** As they were at the call. They hold until one of them is written. */
@@ -85,13 +87,18 @@ export class Recipe {
     let bytesPerElement = 0;
     for (const { view } of this.#operands) {
       if (recipeOf(view) !== undefined) return false;
-      if (view.size === output.size) bytesPerElement += view.dtype.itemSize;
+      if (view.size < output.size) continue;
+      // A strided operand would be gathered again each time.
+      if (view.strides.at(-1) !== output.strides.at(-1)) return false;
+      bytesPerElement += view.dtype.itemSize;
     }
     return bytesPerElement <= output.dtype.itemSize;
   }
 
   /** Gives up its operands. */
   release(): void {
-    for (const operand of this.#operands) operand.release();
+    const operands = this.#operands;
+    for (let at = 0; at < operands.length; at++)
+      if (!isRepeat(operands, at)) operands[at].release();
   }
 }

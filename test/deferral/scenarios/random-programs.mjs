@@ -102,6 +102,13 @@ const ACTIONS = [
   (p) => nd.concatenate([p.pick().get(':1'), p.pick().get('1:')]),
   (p) => nd.roll(p.pick(), 1, { axis: 0 }),
   (p) => twice(p.pick()),
+  (p, dice) => {
+    let total = p.pick();
+    for (let count = dice.below(40); count > 0; count--) {
+      total = total.add(p.pick().get(dice.below(p.side)).broadcastTo(total.shape).square());
+    }
+    return total;
+  },
   (p) => nd.scope(() => p.binary(p.binary(p.pick(), p.operand()), p.operand())),
   (p) => p.see(p.pick()),
   (p) => p.see(p.stencil()[1]),
