@@ -9,6 +9,7 @@
 #include <exception>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "runtime/fault.h"
@@ -173,13 +174,17 @@ void runTogether(int threads, int64_t count, double nanos, detail::RangeBody bod
   SharedRange range(count, threads, chunksEach(count, nanos, threads));
   const int64_t start = now();
   double aloneNanos = nanos;
+  const std::atomic<bool>* const isCancelled = jobIsCancelled;
   // We always ask for the whole team, because libgomp ends the threads that a smaller one omits.
 #pragma omp parallel num_threads(threads)
   {
     const int thread = omp_get_thread_num();
     if (thread == 0) probe::countTeam(omp_get_num_threads());
     const int64_t workStart = now();
+    // Every member works for the caller's job, if there is one, and so must see it cancelled.
+    const std::atomic<bool>* const own = std::exchange(jobIsCancelled, isCancelled);
     const int64_t done = range.work(thread, body, closure);
+    jobIsCancelled = own;
     if (thread == 0 && done > 0) {
       aloneNanos = static_cast<double>(now() - workStart) * static_cast<double>(count) /
                    static_cast<double>(done);

@@ -207,6 +207,27 @@ describe('aborting rejects with the reason', () => {
     },
   );
 
+  test.each([1, 2])(
+    'and stops one long reduction on %i threads',
+    async (threads) => {
+      const before = nd.getNumThreads();
+      const controller = new AbortController();
+      nd.setNumThreads(threads);
+      try {
+        const job = nd.offload(endlessWork, { signal: controller.signal });
+        await sleep(50);
+        controller.abort(reason);
+        await expect(job).rejects.toBe(reason);
+        // With one thread, the next job can start only once that one has really ended.
+        nd.setNumThreads(1);
+        expect((await nd.offload(() => nd.ones(3).sum())).item()).toBe(3);
+      } finally {
+        nd.setNumThreads(before);
+      }
+    },
+    10_000,
+  );
+
   test('but not once the job is done, and no listener stays', async () => {
     const controller = new AbortController();
     const { signal } = controller;

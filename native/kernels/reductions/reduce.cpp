@@ -129,6 +129,8 @@ class Worker {
   }
 
   void reduceLeaf(const Side::Box& kept, int64_t leaf, std::byte* states) {
+    // One subtree of a broadcast or fused input can be minutes of work.
+    JobScope::throwIfCancelled();
     const Side::Box reduced = plan_.reduced.box(leaf);
     if (job_.pairs != nullptr) {
       const int64_t start = (kept.inputOffset + reduced.inputOffset) / itemSize(job_.input.dtype);
