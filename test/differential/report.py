@@ -13,6 +13,7 @@ from trial import Trial
 NOT_COMPARED = {
     "run the cases": "NDArray random.Generator isNDArray compile offload",
     "check an array and return it": "expect",
+    "choose when values are computed": "evaluate",
     "manage memory and threads, and compute nothing": "scope keep memory trim info getNumThreads setNumThreads",
     "read and write files; the fixtures check them against NumPy's": "load loadSync save saveSync encode decode inspectFile loadCsv saveCsv",
     "convert to other JavaScript libraries and threads": "fromArrow fromOnnx fromStrided toStrided toMessage fromMessage share",

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from asking import ask, cast, transform
-from case import Case, cases
+from case import Case, Step, cases
 from cases.reductions import total
 from compare import AnyTie, Near
 from draw import STYLES, TAME, Draw
@@ -50,6 +50,14 @@ def index_into(d: Draw, shape: tuple[int, ...]) -> tuple[tuple, list[tuple[np.nd
             )
             axis += 1
     return tuple(index), arrays
+
+
+@cases("slice")
+def computed_slice(d: Draw, name: str) -> Case:
+    x = d.array(d.dtype(), d.shape(d.randint(1, 3), limit=2**12))
+    part = d.slice(x.shape[0])
+    steps = [(name, [part.start, part.stop, part.step]), (".get", [x, Step(0)])]
+    return Case([], answer=lambda: x[part], steps=steps)
 
 
 @cases(".get .set", weight=5)
