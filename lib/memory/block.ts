@@ -1,7 +1,6 @@
-import { constants } from 'node:buffer';
 import { addon } from '../core/addon.js';
 import type { Region } from '../core/storage.js';
-import { newBuffer } from './buffer.js';
+import { MAX_BUFFER_BYTES, newBuffer } from './buffer.js';
 import type { Survivor } from './survivors.js';
 
 /** Blocks up to this size are cut from slabs. */
@@ -73,7 +72,7 @@ export class Block implements Region, Survivor {
 /** A block with a buffer of its own, aligned to a cache line or, if large, to a huge page. */
 export function newBlock(capacity: number, zeroed: boolean): Block {
   const padded = capacity + (capacity >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE);
-  const handle = newBuffer(Math.min(padded, constants.MAX_LENGTH), zeroed);
+  const handle = newBuffer(Math.min(padded, MAX_BUFFER_BYTES), zeroed);
   const byteOffset = addon.prepare(handle, capacity, zeroed);
   return new Block(new DataView(handle), handle, byteOffset, capacity);
 }

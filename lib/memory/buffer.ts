@@ -5,9 +5,11 @@ import { fail } from '../core/errors.js';
 import { requireRoom } from './limit.js';
 import { noteAllocation } from './survivors.js';
 
+export const MAX_BUFFER_BYTES = constants.MAX_LENGTH;
+
 export function checkByteLength(byteLength: number): void {
-  if (byteLength > constants.MAX_LENGTH) {
-    const limit = `the runtime's largest buffer has ${constants.MAX_LENGTH}`;
+  if (byteLength > MAX_BUFFER_BYTES) {
+    const limit = `the runtime's largest buffer has ${MAX_BUFFER_BYTES}`;
     fail('ERR_ND_TOO_LARGE', `the result needs ${byteLength} bytes, and ${limit}`);
   }
 }

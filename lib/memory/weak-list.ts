@@ -7,9 +7,14 @@ let lastId = Math.floor(Math.random() * 2 ** 52);
 
 /** Objects that the list does not keep alive, even inside a synchronous loop. */
 export class WeakList<T extends object> {
-  readonly #id = ++lastId;
+  // It starts as undefined so that it is no field of doubles; docs/architecture.md says why.
+  readonly #id: number;
   /** False may also mean that its members are dead. */
   isEmpty = true;
+
+  constructor() {
+    this.#id = ++lastId;
+  }
 
   add(member: T): void {
     this.isEmpty = false;
