@@ -7,6 +7,9 @@ export type Order = 'C' | 'F';
 
 export const MAX_RANK = 32;
 
+/** Not read in place, for the reason under "Storage" in docs/architecture.md. */
+const MAX_SIZE = Number.MAX_SAFE_INTEGER;
+
 /** The number of elements. As in NumPy, the other axes must not be too large even if one is 0. */
 export function sizeOf(shape: Shape): number {
   let size = 1;
@@ -15,7 +18,7 @@ export function sizeOf(shape: Shape): number {
     if (shape[axis] === 0) isEmpty = true;
     else size *= shape[axis];
   }
-  if (size > Number.MAX_SAFE_INTEGER) {
+  if (size > MAX_SIZE) {
     fail('ERR_ND_TOO_LARGE', `shape ${showShape(shape)} has more than 2^53 elements`);
   }
   return isEmpty ? 0 : size;

@@ -5,6 +5,8 @@ import { show } from '../../core/errors.js';
 import { fitsInteger, readElement, writeElement } from '../../core/scalar.js';
 import { failFormat } from '../source.js';
 
+const MAX_EXACT_INTEGER = Number.MAX_SAFE_INTEGER;
+
 export type Mark = '.' | ',';
 
 export const MISSING = new Set([
@@ -158,7 +160,7 @@ export class CellParser {
       text = text.replace(',', '.');
     }
     const value = Number(text);
-    if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
+    if (Math.abs(value) <= MAX_EXACT_INTEGER) return value;
     if (!Number.isFinite(value)) this.#fail(`${show(text)} is out of range for ${this.dtype.name}`);
     const digits = WHOLE.exec(text)?.[1];
     if (!isInexact(this.dtype)) {

@@ -3,6 +3,8 @@
 import { fail, show } from '../../core/errors.js';
 import type { BasicIndex } from '../../primitives/indexing/basic-index.js';
 
+const NOT_AN_INTEGER = Number.NaN;
+
 const MAX_REMEMBERED = 512;
 const [PLUS, MINUS, ZERO] = ['+', '-', '0'].map((character) => character.charCodeAt(0));
 
@@ -24,7 +26,7 @@ function integerIn(text: string, begin: number, end: number): number | undefined
   }
   if (at === end && at > first) return sign === MINUS ? 0 - value : value;
   const trimmed = text.slice(begin, end).trim();
-  return trimmed.length < end - begin ? integerIn(trimmed, 0, trimmed.length) : Number.NaN;
+  return trimmed.length < end - begin ? integerIn(trimmed, 0, trimmed.length) : NOT_AN_INTEGER;
 }
 
 /** Where the next `mark` is, or `end`. */
