@@ -8,7 +8,12 @@ import type { Storage } from '../core/storage.js';
 import { View } from '../core/view.js';
 import { track } from '../memory/scope.js';
 import { BufferStorage } from '../memory/storage.js';
-import { deferral, reduceDeferred, runOrDefer, storageForResult } from './deferral/index.js';
+import {
+  LEAST_DEFERRED_SIZE,
+  reduceDeferred,
+  runOrDefer,
+  storageForResult,
+} from './deferral/index.js';
 import { runEagerly } from './eager.js';
 import type { Kernel } from './kernel.js';
 
@@ -48,7 +53,7 @@ export function emit<P>(
 
 /** Emits a copy or an elementwise instruction, which outside a recording may be deferred. */
 export function emitElementwise(kernel: Kernel, output: View, inputs: readonly View[]): void {
-  if (output.size < deferral.leastSize || seam.recorder !== undefined) {
+  if (output.size < LEAST_DEFERRED_SIZE || seam.recorder !== undefined) {
     emit(kernel, [output], inputs);
   } else runOrDefer(kernel, output, inputs);
 }
@@ -60,7 +65,7 @@ export function emitReduction<P>(
   inputs: readonly View[],
   parameters: P,
 ): void {
-  const mayFuse = inputs[0].size >= deferral.leastSize && seam.recorder === undefined;
+  const mayFuse = inputs[0].size >= LEAST_DEFERRED_SIZE && seam.recorder === undefined;
   if (mayFuse && inputs.length === 1) reduceDeferred(kernel, output, inputs[0], parameters);
   else emit(kernel, [output], inputs, parameters);
 }

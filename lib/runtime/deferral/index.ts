@@ -20,13 +20,13 @@ import { fuseInputs, runPass } from './pass.js';
 import { consume, Recipe } from './recipe.js';
 
 /** Below this many elements, keeping a recipe costs more than the memory that it saves. */
-export const deferral = { leastSize: process.env.STRIDEWISE_DEFER === '0' ? Infinity : 2048 };
+export const LEAST_DEFERRED_SIZE = process.env.STRIDEWISE_DEFER === '0' ? Infinity : 2048;
 
 const LEAST_CHECKED_BYTES = 2 ** 24;
 
 /** Uninitialised memory for a result of `size` elements. */
 export function storageForResult(size: number, byteLength: number): Storage {
-  if (size < deferral.leastSize) return BufferStorage.take(byteLength);
+  if (size < LEAST_DEFERRED_SIZE) return BufferStorage.take(byteLength);
   checkByteLength(byteLength);
   // A result that could never be stored should fail at its own call, as it does in eager code.
   if (byteLength < LEAST_CHECKED_BYTES || addon.couldAllocate(byteLength)) {
@@ -49,7 +49,7 @@ export function deferPlainCall(
   scalar: number,
 ): View | undefined {
   const byteLength = size * kernel.output.itemSize;
-  if (size < deferral.leastSize || byteLength >= LEAST_CHECKED_BYTES) return undefined;
+  if (size < LEAST_DEFERRED_SIZE || byteLength >= LEAST_CHECKED_BYTES) return undefined;
   if (a !== undefined && !isWorthKeeping(a, byteLength)) return undefined;
   if (b !== undefined && !isWorthKeeping(b, byteLength)) return undefined;
   const first = a ?? constantView(scalar, (b as View).dtype);

@@ -1,5 +1,5 @@
 import { addon } from '../../core/addon.js';
-import { coversStorage, isSameView, sameLayout } from '../../core/extent.js';
+import { coversStorage, sameLayout } from '../../core/extent.js';
 import { viewsBehind } from '../../core/index-map.js';
 import type { View } from '../../core/view.js';
 import { Chain, FUSED_KERNEL, type Value } from '../../runtime/chain.js';
@@ -10,6 +10,7 @@ import {
   type Slot,
   type Term,
 } from '../graph/graph.js';
+import { coincide } from '../graph/operands.js';
 
 /** More streams of writes than this cost more than the reads that they save. */
 const MAX_RESULTS = 6;
@@ -18,10 +19,6 @@ interface Step {
   readonly term: Term;
   readonly instruction: Instruction;
   readonly inputs: readonly Term[];
-}
-
-function sameOperand({ slot, view }: Operand, other: Operand): boolean {
-  return slot === other.slot && isSameView(view, other.view);
 }
 
 /** The most native steps that an instruction can take, with the casts around its kernel. */
@@ -154,7 +151,7 @@ export class Group {
   }
 
   #leafFor(operand: Operand): Term {
-    const known = this.#leaves.find((leaf) => sameOperand(leaf.operand, operand));
+    const known = this.#leaves.find((leaf) => coincide(leaf.operand, operand));
     return known ?? this.#leaves[this.#leaves.push({ operand }) - 1];
   }
 }

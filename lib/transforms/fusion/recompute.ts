@@ -1,8 +1,8 @@
 // A temporary that is read both before and after a reduction, as `x - mean` is in a layer norm,
 // would be stored in full. If it takes one cheap step, each reader does better to compute its own.
 
-import { addon } from '../../core/addon.js';
 import { coversStorage } from '../../core/extent.js';
+import type { ElementwiseKernel } from '../../runtime/kernel.js';
 import {
   type Instruction,
   isElementwise,
@@ -51,7 +51,7 @@ export function recomputeAcrossReductions(
 
   /** Whether it reads no more memory than its result takes, and only what is stored in any case. */
   const isCheap = ({ fusion, kernel, outputs, inputs }: Instruction, position: number): boolean => {
-    if (fusion?.kind !== 'elementwise' || addon.costOf(kernel.code) > 0) return false;
+    if (fusion?.kind !== 'elementwise' || (kernel as ElementwiseKernel).cost > 0) return false;
     if (inputs.some((input) => usesOf(input).writers.some((at) => at >= position))) return false;
     const { size, dtype } = outputs[0].view;
     const [large, another] = inputs.filter(({ view }) => view.size * MIN_REPEATS > size);

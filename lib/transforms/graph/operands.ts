@@ -1,14 +1,11 @@
 // How two operands lie in memory. Different slots count as different memory.
 
-import { extentOf } from '../../core/extent.js';
-import { sameShape } from '../../core/shape.js';
+import { extentOf, isSameView } from '../../core/extent.js';
 import type { Operand } from './graph.js';
 
 /** Whether they are the same elements, in the same order. */
-export function coincide({ slot, view: a }: Operand, { slot: other, view: b }: Operand): boolean {
-  if (slot !== other || a.dtype !== b.dtype || a.offset !== b.offset) return false;
-  if (!sameShape(a.shape, b.shape)) return false;
-  return a.strides.every((stride, axis) => a.shape[axis] === 1 || stride === b.strides[axis]);
+export function coincide(a: Operand, b: Operand): boolean {
+  return a.slot === b.slot && isSameView(a.view, b.view);
 }
 
 /** False only if they share no byte. Gaps count, so two columns of one matrix meet. */
