@@ -88,6 +88,20 @@ test('a result that is used again and again is computed only twice', () => {
   expect([use, use, use, use].map(passesOf)).toEqual([1, 2, 1, 1]);
 });
 
+test('parts of a result are computed where they are read, until they add up to the whole', () => {
+  const pixels = stored(9, [SIDE, SIDE, 3]);
+  const sumOf = (channels: number[]) => {
+    const scaled = pixels.exp();
+    return channels.map((channel) => scaled.get('...', channel)).reduce((x, y) => x.add(y));
+  };
+  expect(arraysOf(() => nd.evaluate(sumOf([0, 1, 2])))).toBe(1);
+  expect(nd.allclose(sumOf([0, 1, 2]), pixels.exp().sum(2))).toBe(true);
+
+  const rows = stored(10, [8, 4096]).exp();
+  const sweep = () => [...rows].map((row) => passesOf(() => nd.evaluate(row.add(1))));
+  expect([sweep(), sweep()].flat().filter((passes) => passes === 2)).toEqual([2]);
+});
+
 test('a strided copy is stored for its second use', () => {
   const uses = (x: nd.NDArray) => [x.sum(), x.max(), x.min()];
   expect(arraysOf(() => uses(a.T.copy()))).toBe(1);

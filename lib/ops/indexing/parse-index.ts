@@ -54,7 +54,7 @@ function parsePart(text: string, begin: number, end: number): BasicIndex {
 }
 
 // Loops index with the same few strings, and looking one up is quicker still than parsing it.
-const remembered = new Map<string, readonly BasicIndex[]>();
+let remembered = new Map<string, readonly BasicIndex[]>();
 
 /** Python's syntax, with commas between axes. */
 export function parseIndex(text: string): readonly BasicIndex[] {
@@ -67,7 +67,7 @@ export function parseIndex(text: string): readonly BasicIndex[] {
     // A space is usual after a comma.
     begin = text[end + 1] === ' ' ? end + 2 : end + 1;
   }
-  if (remembered.size === MAX_REMEMBERED) remembered.clear();
+  if (remembered.size === MAX_REMEMBERED) remembered = new Map();
   remembered.set(text, indices);
   return indices;
 }

@@ -5,11 +5,9 @@
 // us, and a long-lived array must not keep them, or their other operands, from the collector.
 
 import { withoutRepeats } from '../../core/extent.js';
-import { denseStrides } from '../../core/shape.js';
-import { View } from '../../core/view.js';
+import type { View } from '../../core/view.js';
 import { BufferStorage, type Lien } from '../../memory/storage.js';
-import { runEagerly } from '../eager.js';
-import { COPY_KERNEL } from '../kernel.js';
+import { packedCopy } from '../packed-copy.js';
 
 /** Starting a copy takes about as long as copying this many bytes. */
 const BYTES_PER_COPY = 4096;
@@ -17,10 +15,7 @@ const BYTES_PER_COPY = 4096;
 /** The same elements in private memory, whose one reference the caller holds. */
 function snapshotOf(view: View): View {
   const source = withoutRepeats(view);
-  const { shape, dtype, size } = source;
-  const storage = BufferStorage.take(size * dtype.itemSize);
-  const copy = new View(storage, dtype, shape, denseStrides(shape), 0, true, size);
-  runEagerly(COPY_KERNEL, [copy], [source]);
+  const copy = packedCopy(source);
   return source === view ? copy : copy.broadcastTo(view.shape);
 }
 

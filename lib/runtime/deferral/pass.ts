@@ -75,7 +75,8 @@ class Pass {
       recipe.pass === this.#id &&
       recipe.consumersInPass === consumers &&
       (consumers === 1 || isSameView(input, recipe.output));
-    return isOurs || (consumers <= MAX_FREE_CONSUMERS && recipe.isFree);
+    if (isOurs || (consumers <= MAX_FREE_CONSUMERS && recipe.isFree)) return true;
+    return recipe.grantsPart(this.#size);
   }
 
   /** Computes the elements of `read` in the chain, unless some would be computed several times. */

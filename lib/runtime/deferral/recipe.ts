@@ -1,6 +1,7 @@
 import { addon } from '../../core/addon.js';
 import type { View } from '../../core/view.js';
-import { ElementwiseKernel, type Kernel } from '../kernel.js';
+import type { Kernel } from '../kernel.js';
+import { isFreeToRepeat } from '../repeatable.js';
 import { Operand } from './loan.js';
 
 /** The most arrays and scalars that one pass reads. One operand is left for its output. */
@@ -60,6 +61,7 @@ export class Recipe {
   /** The last pass that looked at it, and how many of the consumers are in that pass. */
   pass = 0;
   consumersInPass = 0;
+  #partsSize = 0;
   readonly #operands: Operand[];
 
   constructor(kernel: Kernel, output: View, inputs: readonly View[]) {
@@ -82,17 +84,18 @@ export class Recipe {
 
   /** Whether computing it again takes no longer than reading it back would. */
   get isFree(): boolean {
-    const { kernel, output } = this;
-    if (kernel instanceof ElementwiseKernel && kernel.cost > 0) return false;
-    let bytesPerElement = 0;
-    for (const { view } of this.#operands) {
-      if (recipeOf(view) !== undefined) return false;
-      if (view.size < output.size) continue;
-      // A strided operand would be gathered again each time.
-      if (view.strides.at(-1) !== output.strides.at(-1)) return false;
-      bytesPerElement += view.dtype.itemSize;
-    }
-    return bytesPerElement <= output.dtype.itemSize;
+    const inputs = this.inputsNow();
+    return !inputs.some(recipeOf) && isFreeToRepeat(this.kernel, this.output, inputs);
+  }
+
+  /**
+   * Whether a reader may compute `size` of the elements for itself. Readers of small parts may, until
+   * the parts add up to the whole, as the three channels of an image do.
+   */
+  grantsPart(size: number): boolean {
+    if (2 * size > this.output.size) return false;
+    this.#partsSize += size;
+    return this.#partsSize <= this.output.size;
   }
 
   /** Gives up its operands. */

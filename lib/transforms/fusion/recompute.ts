@@ -2,7 +2,7 @@
 // would be stored in full. If it takes one cheap step, each reader does better to compute its own.
 
 import { coversStorage } from '../../core/extent.js';
-import type { ElementwiseKernel } from '../../runtime/kernel.js';
+import { isFreeToRepeat, isSmallBeside } from '../../runtime/repeatable.js';
 import {
   type Instruction,
   isElementwise,
@@ -10,9 +10,6 @@ import {
   type Operand,
   type Slot,
 } from '../graph/graph.js';
-
-/** Operands that are broadcast at least this many times cost little to read again. */
-const MIN_REPEATS = 4;
 
 /** Positions in the program, ascending. */
 interface Uses {
@@ -49,16 +46,19 @@ export function recomputeAcrossReductions(
   let count = 0;
   const reductionsBefore = instructions.map((it) => (isReduction(it) ? count++ : count));
 
-  /** Whether it reads no more memory than its result takes, and only what is stored in any case. */
+  const isStored = (operand: Operand): boolean => {
+    const { writers, readers } = usesOf(operand);
+    return readers.length > 1 || !writers.some((at) => isElementwise(instructions[at]));
+  };
+
+  /** Whether it is free to repeat, and reads only what is stored in any case. */
   const isCheap = ({ fusion, kernel, outputs, inputs }: Instruction, position: number): boolean => {
-    if (fusion?.kind !== 'elementwise' || (kernel as ElementwiseKernel).cost > 0) return false;
+    if (fusion?.kind !== 'elementwise') return false;
     if (inputs.some((input) => usesOf(input).writers.some((at) => at >= position))) return false;
-    const { size, dtype } = outputs[0].view;
-    const [large, another] = inputs.filter(({ view }) => view.size * MIN_REPEATS > size);
-    if (large === undefined || another !== undefined) return false;
-    const { writers, readers } = usesOf(large);
-    const isStored = readers.length > 1 || !writers.some((at) => isElementwise(instructions[at]));
-    return isStored && large.view.isDense() && large.view.dtype === dtype;
+    const output = outputs[0].view;
+    const large = inputs.filter(({ view }) => !isSmallBeside(view, output));
+    const views = inputs.map(({ view }) => view);
+    return large.length > 0 && large.every(isStored) && isFreeToRepeat(kernel, output, views);
   };
 
   /** The reader that should have a copy of the instruction to itself, if any. */

@@ -2,12 +2,11 @@
 // what each op reads of one is copied when the op is recorded.
 
 import { extentOf } from '../../core/extent.js';
-import { denseStrides, range } from '../../core/shape.js';
+import { range } from '../../core/shape.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
 import { BufferStorage, WIDEST_ALIGNMENT } from '../../memory/storage.js';
-import { runEagerly } from '../../runtime/eager.js';
-import { COPY_KERNEL } from '../../runtime/kernel.js';
+import { packedCopy } from '../../runtime/packed-copy.js';
 
 /** Where gaps make up all but this fraction of a view's extent, gathering beats reading them. */
 const SPARSE = 1 / 16;
@@ -51,16 +50,11 @@ function haveSameBytes(a: View, b: View): boolean {
 function haveSameElements(first: View, second: View): boolean {
   const axes = range(first.rank).filter((axis) => first.strides[axis] !== 0);
   const views = [first.permute(axes), second.permute(axes)];
-  const { shape, dtype, size } = views[0];
+  const { dtype, size } = views[0];
   const density = (size * dtype.itemSize) / spanOf(first).length;
   if (density > SPARSE && haveSameBytes(first, second)) return true;
   if (density >= 1) return false;
-  const [a, b] = views.map((view) => {
-    const storage = BufferStorage.take(size * dtype.itemSize);
-    const packed = new View(storage, dtype, shape, denseStrides(shape), 0, true);
-    runEagerly(COPY_KERNEL, [packed], [view]);
-    return packed;
-  });
+  const [a, b] = views.map(packedCopy);
   const isSame = haveSameBytes(a, b);
   a.storage.dispose();
   b.storage.dispose();
