@@ -13,8 +13,8 @@ import { watch } from './survivors.js';
 import { WeakList } from './weak-list.js';
 
 /** A fresh buffer becomes a kept nursery only while those add up to less than this. */
-const MAX_KEPT_BYTES = MAX_POOLED_BYTES / 4;
-export const MAX_NURSERY_BLOCK = MAX_KEPT_BYTES / 2;
+const MAX_KEPT_BYTES = MAX_POOLED_BYTES / 2;
+export const MAX_NURSERY_BLOCK = MAX_KEPT_BYTES / 4;
 /** Smaller blocks share a nursery, whose huge pages cost far fewer faults than pages of their own. */
 const SHARED_BYTES = 2 * HUGE_PAGE;
 /** By then V8 has moved the block to where only a full collection could find it dead. */
@@ -77,6 +77,23 @@ class Nursery implements Lease {
 const kept = new Set<Nursery>();
 const latest = { shared: undefined as Nursery | undefined, collections: 0 };
 
+function giveUp(nursery: Nursery): void {
+  kept.delete(nursery);
+  nursery.giveUp();
+}
+
+/** Whether another `capacity` bytes can be kept, if need be in place of the oldest nurseries. */
+function makeRoom(capacity: number): boolean {
+  let bytes = capacity;
+  for (const nursery of kept) bytes += nursery.whole.capacity;
+  for (const nursery of kept) {
+    if (bytes <= MAX_KEPT_BYTES || nursery.collections < MAX_COLLECTIONS) break;
+    bytes -= nursery.whole.capacity;
+    giveUp(nursery);
+  }
+  return bytes <= MAX_KEPT_BYTES;
+}
+
 /** Returns how many bytes it found alive, which is none unless there has been a collection. */
 function recycleAfterCollection(): number {
   const collections = addon.countCollections();
@@ -87,10 +104,10 @@ function recycleAfterCollection(): number {
   for (const nursery of kept) {
     if (nursery === latest.shared) continue;
     if (nursery.tryToRecycle()) kept.delete(nursery);
-    else if (nursery.isForfeit || ++nursery.collections === MAX_COLLECTIONS) {
-      kept.delete(nursery);
-      nursery.giveUp();
-    } else liveBytes += nursery.liveBytes;
+    else if (nursery.isForfeit) giveUp(nursery);
+    else if (++nursery.collections < MAX_COLLECTIONS) liveBytes += nursery.liveBytes;
+    // An old block that fills its nursery pins nothing, so it can wait for a full collection.
+    else if (nursery.liveBytes < nursery.whole.capacity) giveUp(nursery);
   }
   return liveBytes;
 }
@@ -108,10 +125,8 @@ function open(capacity: number, pooled: Block | undefined, allocate: Allocate): 
   const whole = pooled ?? allocate(capacity);
   whole.settleDown();
   cycle.bytes += capacity;
-  let bytes = capacity;
-  for (const nursery of kept) bytes += nursery.whole.capacity;
   // A pooled buffer is old, so only a full collection would free it.
-  const isKept = pooled !== undefined || bytes <= MAX_KEPT_BYTES;
+  const isKept = makeRoom(capacity) || pooled !== undefined;
   const nursery = new Nursery(whole, isKept);
   if (isKept) kept.add(nursery);
   return nursery;

@@ -13,3 +13,10 @@ test.each([500, 20_000, 400_000])('results of %i elements', (size) => {
   // With no reuse it would be above 1.
   expect(freshShare).toBeLessThan(0.5);
 });
+
+test('large results that are alive several at a time', () => {
+  const { freshShare } = runScenario<{ freshShare: number }>(
+    join(__dirname, 'scenarios/overlapping.mjs'),
+  );
+  expect(freshShare).toBeLessThan(0.05);
+});
