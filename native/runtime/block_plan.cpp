@@ -13,6 +13,8 @@ constexpr int64_t kRunBytes = 4096;
 // operands are usually in the cache already, so prefetching would only cost time.
 constexpr int kMaxEagerStages = 5;
 constexpr int64_t kCachedElements = int64_t{1} << 18;
+// Operands of up to this size stay in the L2 cache, so even a long chain gains nothing by it.
+constexpr int64_t kNearBytes = int64_t{1} << 17;
 
 // Whether an operand's elements are evenly spaced along what a run takes to be one row.
 bool isEven(const Tiling& tiling, bool joinsRows, int operand) {
@@ -56,9 +58,11 @@ BlockPlan::BlockPlan(const Pipeline& pipeline, const Tiling& tiling, bool joinsR
   placeOperands(pipeline);
   placeSteps(pipeline);
 
-  const bool isCached = tiling.count() * rows * columns <= kCachedElements;
+  const int64_t elements = tiling.count() * rows * columns;
+  const bool isCached = elements <= kCachedElements;
+  const bool isNear = !tiling.isScattered() && elements * pipeline.widest() <= kNearBytes;
   const int mostUnaided = tiling.isScattered() ? 0 : (isCached ? kMaxEagerStages : 1);
-  prefetches_ = std::ssize(schedule_.stages()) > mostUnaided;
+  prefetches_ = !isNear && std::ssize(schedule_.stages()) > mostUnaided;
   if (!hasRunBuffers_ && !prefetches_) {
     runRows_ = rows;
     runColumns_ = columns;

@@ -31,8 +31,9 @@ class TeamLedger {
   }
 
  private:
-  // Savings count only up to this, which is enough to forgive a winning team one short stall.
-  static constexpr int64_t kMaxCredit = 1'000'000;
+  // Savings count only up to this, which is enough to forgive a winning team the stalls of a few
+  // milliseconds that a virtual machine's host causes.
+  static constexpr int64_t kMaxCredit = 10'000'000;
   // The team rests once it has lost this much, which is the cost of waking it a few times.
   static constexpr int64_t kMaxDebt = 300'000;
   // A team that loses again before it has worked this long, a few of the scheduler's time slices,

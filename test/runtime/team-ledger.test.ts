@@ -46,9 +46,9 @@ test('a rest clears the debt', () => {
 
 test.each([
   [400, 400],
-  [1000, 1000],
-  [SECOND, 1000],
-  [Number.POSITIVE_INFINITY, 1000],
+  [10_000, 10_000],
+  [SECOND, 10_000],
+  [Number.POSITIVE_INFINITY, 10_000],
 ])('a gain of %d µs forgives a loss of %d', (gained, credit) => {
   const team = createTeam();
   team.gain(gained);
