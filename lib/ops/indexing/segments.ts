@@ -62,7 +62,7 @@ function toSegments(ids: View, numSegments: unknown): Segments {
   const largest = MAX([ids], { axes: range(ids.rank), keepdims: false, dtype: ids.dtype });
   // An id that is negative, NaN or too large is left for the check of all ids to report.
   const found = Math.floor(Math.max(Number(readAt(largest, 0)), 0)) + 1;
-  return toSegments(ids, Number.isSafeInteger(found) ? found : Number.MAX_SAFE_INTEGER);
+  return toSegments(ids, Number.isSafeInteger(found) ? found : 2 ** 53 - 1);
 }
 
 function accumulate(

@@ -62,7 +62,7 @@ function formatFloat(
   const magnitude = Math.abs(value);
   if (!Number.isFinite(value)) return sign + magnitude;
   if (value === 0 || (magnitude >= SMALLEST_POSITIONAL && magnitude < format.scalarCutoff)) {
-    const { whole, fraction } = positional(magnitude, format, Number.POSITIVE_INFINITY);
+    const { whole, fraction } = positional(magnitude, format, Infinity);
     return sign + whole + (fraction === '' ? wholeSuffix : `.${fraction}`);
   }
   const { digits, exponent } = shortestDigits(magnitude, format);
