@@ -3,6 +3,7 @@
 
 import type { DType } from '../types/dtype.js';
 import './members.js';
+import * as bits from './ops/bits/methods.js';
 import * as creation from './ops/creation/methods.js';
 import * as elementwise from './ops/elementwise/methods.js';
 import * as indexing from './ops/indexing/methods.js';
@@ -14,6 +15,7 @@ import * as sorting from './ops/sorting/methods.js';
 import { addMembers } from './ops/support/method.js';
 
 addMembers({
+  ...bits,
   ...creation,
   ...indexing,
   ...elementwise,
@@ -24,7 +26,8 @@ addMembers({
   ...sorting,
 });
 
-type Methods = typeof creation &
+type Methods = typeof bits &
+  typeof creation &
   typeof indexing &
   typeof elementwise &
   typeof models &

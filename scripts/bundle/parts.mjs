@@ -34,6 +34,7 @@ const LAZY_PARTS = {
     'lib/ops/reductions/average.ts',
   ],
   einsum: ['lib/ops/products/einsum.ts'],
+  bits: ['lib/ops/bits/'],
   signal: ['lib/ops/signal/'],
   models: ['lib/ops/models/'],
   linalg: ['lib/linalg/'],

@@ -87,8 +87,8 @@ export const TOPICS = [
   {
     page: 'bitwise',
     title: 'Bitwise operations',
-    summary: 'Combine, shift and rotate the bits of integers.',
-    sources: 'ops/elementwise/bitwise',
+    summary: 'Combine, shift, rotate, count and pack the bits of integers.',
+    sources: 'ops/bits ops/elementwise/bitwise',
     names: 'bitwiseInvert bitwiseNot invert',
   },
   {

@@ -5,6 +5,7 @@ import path from 'node:path/posix';
 const FAMILIES = [
   'support',
   'elementwise',
+  'bits',
   'creation',
   'indexing',
   'shape',

@@ -28,6 +28,7 @@ RULES = {
     "diff's weak ends": (NUMPY, "A scalar `prepend` or `append` is weak"),
     "isclose of half types": ("accuracy", "In `float32`, then rounded once"),
     "append's weak scalar": (NUMPY, "Treats a scalar as weak"),
+    "unpacking nothing": (NUMPY, "pads an empty array with zeros"),
     "huge scalars": (NUMPY, "take an integer beyond int64"),
     "clip of complex NaN": (NUMPY, "A complex NaN in any argument gives NaN"),
     "round's scale": (NUMPY, "by the nearest float to the power of ten"),

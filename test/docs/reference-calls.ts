@@ -52,6 +52,7 @@ const SPECIAL: [RegExp, Arguments][] = [
   [/^(all|is)close atol$/, { a: 0.9e-8, b: 0 }],
   [/^angle$/, { x: -1 }],
   [/^bincount$/, { x: () => [] }],
+  [/^(bitwiseCount|packbits|unpackbits)$/, { x: () => bytes().reshape([2, 2]) }],
   [/^broadcastAlong$/, { y: () => [1, 2, 3] }],
   [/^choice/, { a: () => sample([20, 20]), shape: 9 }],
   [/^choice p$/, { a: 2 }],

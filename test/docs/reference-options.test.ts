@@ -86,7 +86,7 @@ function testDefault(usage: Usage, option: Option): void {
       const { effect } = await outcome(usage, { [name]: rival }, name);
       matters ||= effect !== undefined && effect !== usual.effect;
     }
-    const isOnlyChoice = name === 'dtype' && value === 'bool';
+    const isOnlyChoice = name === 'dtype' && (value === 'bool' || usage.path === 'bitwiseCount');
     expect(matters).toBe(!isOnlyChoice && !CHANGES_NOTHING.test(`${usage.path} ${name}`));
   });
 }

@@ -76,6 +76,13 @@ describe('copies', () => {
   });
 });
 
+describe('bits', () => {
+  hugeTest('packed, and unpacked again', () => {
+    const bits = ramp().packbits().unpackbits();
+    expectElements(bits, SIZE, (i) => at(i) !== 0);
+  });
+});
+
 describe('reductions and scans', () => {
   hugeTest('of everything', () => {
     const mean = totalOf((value) => value) / SIZE;

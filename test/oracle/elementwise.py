@@ -62,6 +62,7 @@ UNARY = {
     "iscomplex": Row(np.iscomplex),
     "logicalNot": Row(np.logical_not),
     "bitwiseInvert": Row(np.invert),
+    "bitwiseCount": Row(np.bitwise_count),
     "conj": Row(np.conj),
     "relu": Row(lambda x: np.where(x <= 0, np.zeros_like(x), x), np.floor),
     "angle": Row(np.angle, ulp=4, domain=None, recorded=Recorded(ulp=2, complex_ulp=2)),

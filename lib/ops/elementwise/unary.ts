@@ -29,6 +29,7 @@ interface UnaryResults<D extends DType> extends Pick<Results<D>, 'same' | 'noBoo
   magnitude: RealOf<D>;
   test: 'bool';
   logical: 'bool';
+  count: 'uint8';
 }
 
 type UnaryRule = keyof UnaryResults<DType>;
@@ -48,6 +49,14 @@ const COMPUTED: Readonly<Record<UnaryRule, (dtype: DTypeInfo) => DTypeInfo>> = {
   magnitude: RULES.same,
   // An integer is finite and keeps its sign as a float32.
   test: (dtype) => (isInexact(dtype) ? dtype : dtypes.float32),
+  count: RULES.numeric,
+};
+
+/** The rules whose result has one dtype, whatever the op computes in. */
+const FIXED_RESULTS: Readonly<Partial<Record<UnaryRule, DTypeInfo>>> = {
+  test: dtypes.bool,
+  logical: dtypes.bool,
+  count: dtypes.uint8,
 };
 
 function unaryDType(rule: UnaryRule, x: Operand, requested: unknown): DTypeInfo {
@@ -57,13 +66,13 @@ function unaryDType(rule: UnaryRule, x: Operand, requested: unknown): DTypeInfo 
       if (requested === realOf(x.dtype).name) return x.dtype;
       if (requested === 'float64') return dtypes.complex128;
     }
-    const isPredicate = rule === 'test' || rule === 'logical';
-    const dtype = requestedDType(requested, isPredicate ? [] : [x]);
+    const fixed = FIXED_RESULTS[rule];
+    const dtype = requestedDType(requested, fixed ? [] : [x]);
     const result = rule === 'magnitude' ? realOf(dtype) : COMPUTED[rule](dtype);
-    if (dtype !== (isPredicate ? dtypes.bool : result)) {
+    if (dtype !== (fixed ?? result)) {
       fail('ERR_ND_DTYPE', `the result cannot be computed as ${dtype.name}`);
     }
-    if (!isPredicate) return dtype;
+    if (!fixed) return dtype;
   }
   return COMPUTED[rule](x instanceof View ? x.dtype : dtypeOfScalar(x));
 }

@@ -1,4 +1,4 @@
-// Lowerings that map each lane of an array to a lane of the same length. Lanes that are not packed
+// Lowerings that map each lane of an array to a lane of the result. Lanes that are not packed
 // rows must be copied, so a large array is cut into panels: groups of lanes that fit the cache.
 
 import type { DTypeInfo } from '../../core/dtype.js';

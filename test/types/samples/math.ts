@@ -14,6 +14,14 @@ typeOf(x.bool.square()).is<nd.NDArray<'int8'>>();
 typeOf(x.float64.isnan().logicalNot()).is<nd.NDArray<'bool'>>();
 typeOf(x.uint8.log({ dtype: 'float32' })).is<nd.NDArray<'float32'>>();
 typeOf(nd.log(x.float32, { out: x.float64 })).is<nd.NDArray<'float64'>>();
+typeOf(nd.bitwiseCount(x.int64)).is<nd.NDArray<'uint8'>>();
+typeOf(x.bool.bitwiseCount({ out: x.int32 })).is<nd.NDArray<'int32'>>();
+
+typeOf(nd.packbits(x.float32.greater(0), { axis: 1 })).is<nd.NDArray<'uint8'>>();
+typeOf(x.int32.packbits().unpackbits({ count: -3 })).is<nd.NDArray<'uint8'>>();
+typeOf(x.uint8.unpackbits({ out: x.float32 })).is<nd.NDArray<'float32'>>();
+// @ts-expect-error not an order of bits
+x.bool.packbits({ bitorder: 'middle' });
 
 typeOf(nd.clip(x.uint8, 0, 255)).is<nd.NDArray<'uint8'>>();
 typeOf(x.uint8.clip(0.5, null)).is<nd.NDArray<'float64'>>();

@@ -1,0 +1,2 @@
+export { bitwiseCount } from './count.js';
+export { packbits, unpackbits } from './packing.js';
