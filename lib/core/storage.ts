@@ -1,6 +1,7 @@
 import type { BufferHandle } from '../../types/addon.js';
 import type { Scalar } from '../../types/dtype.js';
 import type { DTypeInfo } from './dtype.js';
+import type { Span } from './span.js';
 
 /** Where a storage starts in a buffer that the user can reach. */
 export interface Exposed {
@@ -27,6 +28,8 @@ export interface Storage {
   readonly isPrivate: boolean;
   /** Whether other threads can change the bytes at any time. */
   readonly isShared: boolean;
+  /** Whether a job, a save or a deferred result is yet to read some of the bytes as they are now. */
+  readonly isClaimed: boolean;
   /** A power of two that the start is a multiple of. Unknown for a compiled function's argument. */
   readonly alignment: number | undefined;
   /** False for a result that is only recorded so far, and once the user takes a buffer away. */
@@ -50,9 +53,10 @@ export interface Storage {
 
   /**
    * A second storage that keeps the bytes as they are now, with no copy until one of the two is
-   * written. Gives undefined unless this one is private. The caller disposes it.
+   * written. With `spans` it keeps only those bytes, and must read no others, so that a write to the
+   * rest copies nothing. Gives undefined unless this one is private. The caller disposes it.
    */
-  borrow(): Storage | undefined;
+  borrow(spans?: readonly Span[]): Storage | undefined;
   /** Lets the user reach the buffer. The storage is never private again. */
   expose(): Exposed;
   /** Whether `expose` would copy nothing, and give a buffer that no other storage uses. */
@@ -60,7 +64,8 @@ export interface Storage {
 
   /** For the code that runs instructions: where the bytes are now. They can move between ops. */
   forReading(): Region;
-  forWriting(): Region;
+  /** The same, once nothing has a claim on the bytes from `begin` to `end`. */
+  forWriting(begin: number, end: number): Region;
 
   retain(): void;
   /** Undoes one `retain`; the last lets the memory be reused. */

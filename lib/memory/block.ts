@@ -1,5 +1,6 @@
 import { addon } from '../core/addon.js';
 import type { Region } from '../core/storage.js';
+import type { Borrowers } from './borrowers.js';
 import { MAX_BUFFER_BYTES, newBuffer } from './buffer.js';
 import type { Survivor } from './survivors.js';
 
@@ -26,6 +27,8 @@ export class Block implements Region, Survivor {
   declare lease: Lease | undefined;
   /** How many storages use it: the one that it was taken for, and each that borrows it. */
   declare users: number;
+  /** Only while it has any. */
+  declare borrowers: Borrowers | undefined;
   /** While it is in the pool, the next free block of the same capacity. */
   declare next: Block | undefined;
 
@@ -42,6 +45,7 @@ export class Block implements Region, Survivor {
     this.capacity = capacity;
     this.lease = lease;
     this.users = 1;
+    this.borrowers = undefined;
     this.next = undefined;
   }
 

@@ -4,11 +4,14 @@ import type { DTypeInfo } from '../core/dtype.js';
 import { fail } from '../core/errors.js';
 import { failDisposed } from '../core/ndarray.js';
 import { readElement, writeElement } from '../core/scalar.js';
+import type { Span } from '../core/span.js';
 import type { Exposed, Region, Storage } from '../core/storage.js';
 import { takeBlock, takeFixedBlock } from './allocator.js';
 import type { Block } from './block.js';
+import { Borrowers } from './borrowers.js';
 import { newBuffer } from './buffer.js';
 import { returnBlock } from './pool.js';
+import { type CopyWarning, warnOfCopyOnWrite, warnOfExposedInput } from './warnings.js';
 
 function bytesOf(region: Region, byteLength: number, skip = 0): Uint8Array {
   return new Uint8Array(region.bytes.buffer, region.byteOffset + skip, byteLength);
@@ -40,10 +43,10 @@ export const WIDEST_ALIGNMENT = 16;
 
 /** A claim on a storage's present values; see lib/runtime/deferral/loan.ts. */
 export interface Lien {
-  /** Whether `settle` keeps the whole block, so that the storage must move to be written. */
-  readonly isOnWhole: boolean;
-  /** Ends the claim, by keeping the values elsewhere. */
-  settle(): void;
+  /** Whether `settle` would keep the whole block, so that the storage must move to be written. */
+  takesBlockFor(written: Span): boolean;
+  /** Ends the claim on those bytes, by keeping their values elsewhere. */
+  settle(written: Span): void;
 }
 
 /** Memory that holds values now: a block of the library's, or a buffer that the user can reach. */
@@ -96,6 +99,11 @@ export class BufferStorage implements Storage {
     return handle === bytes;
   }
 
+  get isClaimed(): boolean {
+    if (this.lien !== undefined) return true;
+    return this.isPrivate && (this.region as Block | undefined)?.borrowers !== undefined;
+  }
+
   get alignment(): number {
     const start = this.isPrivate ? 0 : this.forReading().byteOffset % WIDEST_ALIGNMENT;
     return start & -start || WIDEST_ALIGNMENT;
@@ -126,16 +134,16 @@ export class BufferStorage implements Storage {
   }
 
   write(at: number, dtype: DTypeInfo, value: Scalar): void {
-    const { bytes, byteOffset } = this.forWriting();
+    const { bytes, byteOffset } = this.forWriting(at, at + dtype.itemSize);
     writeElement(bytes, byteOffset + at, dtype, value);
   }
 
   fill(byte: number): void {
-    bytesOf(this.forWriting(), this.byteLength).fill(byte);
+    bytesOf(this.forWriting(0, this.byteLength), this.byteLength).fill(byte);
   }
 
   copyFrom(source: Storage, at: number, to = 0, byteLength = this.byteLength): void {
-    const target = this.forWriting();
+    const target = this.forWriting(to, to + byteLength);
     const from = source.forReading();
     // Making two typed arrays would cost several times as much as moving one element.
     if (byteLength === 8 || byteLength === 4) {
@@ -157,17 +165,20 @@ export class BufferStorage implements Storage {
   }
 
   writableBytes(at: number, byteLength: number): Uint8Array {
-    const region = this.forWriting();
+    const region = this.forWriting(at, at + byteLength);
     // The caller may hold the bytes while other ops run, so they must not move.
     if (this.isPrivate) (region as Block).settleDown();
     return bytesOf(region, byteLength, at);
   }
 
-  borrow(): Storage | undefined {
+  borrow(spans: readonly Span[] = [[0, this.byteLength]]): Storage | undefined {
     if (!this.isPrivate) return undefined;
     const block = this.forReading() as Block;
+    const borrower = new BufferStorage(block, this.byteLength, true);
     block.users++;
-    return new BufferStorage(block, this.byteLength, true);
+    block.borrowers ??= new Borrowers();
+    block.borrowers.add(borrower, spans);
+    return borrower;
   }
 
   hasBufferToItself(): boolean {
@@ -181,29 +192,58 @@ export class BufferStorage implements Storage {
     return this.region ?? failDisposed();
   }
 
-  /**
-   * If the block is borrowed, this storage first moves to a copy, so the borrower sees no change.
-   */
-  forWriting(): Region {
-    const region = this.forReading();
-    this.lien?.settle();
-    if (!this.isPrivate || (region as Block).users === 1) return region;
-    const copy = takeBlock(this.byteLength);
-    bytesOf(copy, this.byteLength).set(bytesOf(region, this.byteLength));
-    returnBlock(region as Block);
-    this.region = copy;
-    return copy;
+  forWriting(begin: number, end: number): Region {
+    if (this.isClaimed) this.makeWayFor([begin, end], warnOfCopyOnWrite);
+    return this.forReading();
   }
 
-  /** Of two private storages of one size. */
-  swapBlocks(other: BufferStorage): void {
-    const { region } = this;
+  /** Whether it must leave its block to others before those bytes can be written. */
+  mustMoveFor(written: Span): boolean {
+    return this.isBorrowedAt(written) || this.lien?.takesBlockFor(written) === true;
+  }
+
+  private isBorrowedAt(span: Span): boolean {
+    const { users, borrowers } = this.forReading() as Block;
+    if (borrowers === undefined || users === 1) return false;
+    // If this is the borrower, the lender may read any of the bytes.
+    return borrowers.has(this) || borrowers.read(span);
+  }
+
+  private makeWayFor(written: Span, warn: CopyWarning): void {
+    if (!this.mustMoveFor(written)) {
+      this.lien?.settle(written);
+      return;
+    }
+    const copy = BufferStorage.take(this.byteLength);
+    try {
+      copy.copyFrom(this, 0);
+      if (this.moveFor(written, copy)) warn(this.byteLength);
+    } finally {
+      copy.dispose();
+    }
+  }
+
+  /**
+   * Leaves the old values of those bytes to whatever has claimed them, and takes the block of `other`.
+   * Returns whether a job or a save had, and not only deferred results.
+   */
+  moveFor(written: Span, other: BufferStorage): boolean {
+    const wasBorrowed = this.isBorrowedAt(written);
+    this.lien?.settle(written);
+    this.takeBlockOf(other);
+    return wasBorrowed;
+  }
+
+  /** Both must be private and of one size. `other` is left with no block. */
+  protected takeBlockOf(other: BufferStorage): void {
+    this.leaveBlock();
     this.region = other.region;
-    other.region = region;
+    other.region = undefined;
   }
 
   expose(): Exposed {
-    if (this.isPrivate) this.leavePool(this.forWriting() as Block);
+    if (this.isClaimed) this.makeWayFor([0, this.byteLength], warnOfExposedInput);
+    if (this.isPrivate) this.leavePool(this.forReading() as Block);
     const { bytes, byteOffset } = this.forReading();
     return { buffer: bytes.buffer, byteOffset };
   }
@@ -215,10 +255,10 @@ export class BufferStorage implements Storage {
    */
   private leavePool(block: Block): void {
     block.settleDown();
-    if (!block.hasBufferToItself) {
+    if (!this.hasBufferToItself()) {
       const own = regionIn(newBuffer(this.byteLength, true), 0);
       bytesOf(own, this.byteLength).set(bytesOf(block, this.byteLength));
-      returnBlock(block);
+      this.leaveBlock();
       this.region = own;
     } else {
       new Uint8Array(block.handle)
@@ -234,8 +274,15 @@ export class BufferStorage implements Storage {
   }
 
   dispose(): void {
-    if (--this.references > 0 || !this.isPrivate) return;
-    if (this.region !== undefined) returnBlock(this.region as Block);
+    if (--this.references === 0 && this.isPrivate) this.leaveBlock();
+  }
+
+  private leaveBlock(): void {
+    const block = this.region as Block | undefined;
+    if (block === undefined) return;
+    block.borrowers?.remove(this);
+    if (block.borrowers?.isEmpty) block.borrowers = undefined;
+    returnBlock(block);
     this.region = undefined;
   }
 }

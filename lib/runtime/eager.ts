@@ -6,6 +6,7 @@ import type { View } from '../core/view.js';
 import { reclaimAfter } from '../memory/allocator.js';
 import { encodeHeader, encodeOperand, HEADER_WORDS } from './encoder.js';
 import type { Kernel } from './kernel.js';
+import { prepareWrite } from './prepare-write.js';
 
 /** Room for the most operands of the highest rank, and for parameters. */
 const MAX_WORDS = addon.maxOperands * (4 + 4 * MAX_RANK) + 1024;
@@ -23,6 +24,8 @@ export function runEagerly<P>(
   inputs: readonly View[],
   parameters?: P,
 ): void {
+  // These come first, since each may move a storage that another operand lies in.
+  for (let index = 0; index < outputs.length; index++) prepareWrite(kernel, outputs[index], inputs);
   const turn = ++started.count;
   let at = HEADER_WORDS;
   if (parameters !== undefined) at = kernel.encodeInto(words, at, parameters);
@@ -34,8 +37,7 @@ export function runEagerly<P>(
   let others: BufferHandle[] | undefined;
   for (let index = -outputs.length; index < inputs.length; index++) {
     const view = index < 0 ? outputs[index + outputs.length] : inputs[index];
-    const { handle, byteOffset } =
-      index < 0 ? view.storage.forWriting() : view.storage.forReading();
+    const { handle, byteOffset } = view.storage.forReading();
     first ??= handle;
     if (handle !== first) second ??= handle;
     let place = handle === first ? 0 : 1;

@@ -4,6 +4,8 @@ import type { Parameter } from '../../types/addon.js';
 import { addon } from '../core/addon.js';
 import { type DTypeInfo, dtypes, toDType } from '../core/dtype.js';
 import { fail } from '../core/errors.js';
+import type { Span } from '../core/span.js';
+import type { View } from '../core/view.js';
 
 type ParameterValue = number | boolean | string | readonly number[];
 
@@ -21,15 +23,21 @@ function writeList(words: Float64Array | number[], start: number, list: readonly
   return start + list.length;
 }
 
+/** Finds, from the values of the inputs, the bytes of its storage that a write to `output` changes. */
+export type FindWritten = (output: View, inputs: readonly View[]) => Span;
+
 /** `P` lists its parameters, if it has any. */
 export class Kernel<in P = undefined> {
   readonly name: string;
   readonly code: number;
+  /** Only for a kernel that may change a small part of its output, as a scatter does. */
+  readonly findWritten: FindWritten | undefined;
   #declared: readonly Parameter[] | undefined;
 
-  constructor(name: string, code: number) {
+  constructor(name: string, code: number, findWritten?: FindWritten) {
     this.name = name;
     this.code = code;
+    this.findWritten = findWritten;
   }
 
   /**
@@ -60,10 +68,11 @@ export class Kernel<in P = undefined> {
 /** The kernel that native/kernels defines under `name`. */
 export function kernel<P extends KernelParameters<P> | undefined = undefined>(
   name: string,
+  findWritten?: FindWritten,
 ): Kernel<P> {
   const code = addon.findOp(name);
   if (code < 0) fail('ERR_ND_ARGUMENT', `the native binary has no ${name}; rebuild it`);
-  return new Kernel(name, code);
+  return new Kernel(name, code, findWritten);
 }
 
 /** Broadcasts and casts its input, which may overlap its output. */

@@ -1,6 +1,7 @@
 import { padShape, range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { choose } from '../elementwise/common.js';
+import { cropToMask } from './crop-to-mask.js';
 import { fitValue } from './fit-value.js';
 import { updatePrimitive } from './in-place.js';
 import { maskPositions } from './mask.js';
@@ -47,8 +48,14 @@ function put(target: View, inputs: readonly View[], axes: MaskedAxes, mayBlend: 
 export const PUT_MASK = updatePrimitive<MaskedAxes>({
   name: 'putMask',
   update: (target, inputs, attributes) => put(target, inputs, attributes, true),
-  // Blending rewrites every element, which is slow for a few long rows, and could undo another
-  // thread's write to shared memory.
-  shortcut: (target, inputs, attributes) =>
-    put(target, inputs, attributes, inputs[1].size === target.size && !target.storage.isShared),
+  shortcut(target, inputs, attributes) {
+    // Blending rewrites every element, which is slow for a few long rows, and could undo another
+    // thread's write to shared memory.
+    const mayBlend = inputs[1].size === target.size && !target.storage.isShared;
+    if (mayBlend && target.storage.isClaimed) {
+      // It would also count as a write to whatever a job is reading.
+      const [part, mask] = cropToMask(target, inputs[1], attributes.axis);
+      put(part, [part, mask, inputs[2]], attributes, true);
+    } else put(target, inputs, attributes, mayBlend);
+  },
 });

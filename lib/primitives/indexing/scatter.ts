@@ -14,17 +14,18 @@ import type { Apply } from '../support/primitive.js';
 import { fitValue } from './fit-value.js';
 import { updatePrimitive } from './in-place.js';
 import { type InLanes, type OnAxes, onAxis, type SliceOptions } from './picks.js';
+import { scatterSpan } from './scatter-span.js';
 import { type Select, type Selection, selectInLanes, selectOnAxes } from './selection.js';
 
 /** How an update meets the element that is there. Repeated indices apply in C order. */
 export type Combine = 'update' | 'add' | 'multiply' | 'min' | 'max';
 
 const KERNELS: Readonly<Record<Combine, Kernel<{ axis: number }>>> = {
-  update: kernel('scatterUpdate'),
-  add: kernel('scatterAdd'),
-  multiply: kernel('scatterMultiply'),
-  min: kernel('scatterMin'),
-  max: kernel('scatterMax'),
+  update: kernel('scatterUpdate', scatterSpan),
+  add: kernel('scatterAdd', scatterSpan),
+  multiply: kernel('scatterMultiply', scatterSpan),
+  min: kernel('scatterMin', scatterSpan),
+  max: kernel('scatterMax', scatterSpan),
 };
 
 const MAX_SCALAR_ROW = 1024;

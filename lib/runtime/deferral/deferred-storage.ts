@@ -63,7 +63,7 @@ export class DeferredStorage extends BufferStorage implements Survivor {
     const { recipe } = this;
     try {
       if (recipe) runPass(recipe.kernel, recipe.output.over(values), recipe.inputsNow());
-      this.swapBlocks(values);
+      this.takeBlockOf(values);
     } finally {
       values.dispose();
     }

@@ -3,19 +3,21 @@
 // them then runs as one pass. docs/architecture.md has the rules.
 
 import { addon } from '../../core/addon.js';
-import { coversStorage, gapsAround } from '../../core/extent.js';
+import { coversStorage, extentOf, gapsAround } from '../../core/extent.js';
 import { packedStrides, type Shape } from '../../core/shape.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
 import { checkByteLength } from '../../memory/buffer.js';
 import { BufferStorage } from '../../memory/storage.js';
 import { settleEverySurvivor } from '../../memory/survivors.js';
+import { warnOfCopyOnWrite } from '../../memory/warnings.js';
 import { runEagerly } from '../eager.js';
 import { FUSED_REDUCTION } from '../fused-reduction.js';
 import { COPY_KERNEL, type ElementwiseKernel, type Kernel } from '../kernel.js';
+import { prepareWrite } from '../prepare-write.js';
 import { constantView } from './constants.js';
 import { DeferredStorage } from './deferred-storage.js';
-import { isWorthKeeping } from './loan.js';
+import { isWorthKeeping } from './operand.js';
 import { fuseInputs, runPass } from './pass.js';
 import { consume, Recipe } from './recipe.js';
 
@@ -61,7 +63,7 @@ export function deferPlainCall(
 }
 
 /**
- * Writes to an array whose whole block a loan is about to keep. The array moves to a new block
+ * Writes to an array whose block a loan, a job or a save must keep. The array moves to a new block
  * either way, but only the bytes that the instruction leaves alone need be copied there.
  */
 function writeToNewBlock(
@@ -75,8 +77,8 @@ function writeToNewBlock(
   try {
     runPass(kernel, output.over(fresh), inputs);
     for (const gap of gaps) runEagerly(COPY_KERNEL, [gap.over(fresh)], [gap]);
-    target.lien?.settle();
-    target.swapBlocks(fresh);
+    const copiedBytes = target.byteLength - output.size * output.dtype.itemSize;
+    if (target.moveFor(extentOf(output), fresh)) warnOfCopyOnWrite(copiedBytes);
   } finally {
     fresh.dispose();
   }
@@ -93,11 +95,13 @@ export function runOrDefer(kernel: Kernel, output: View, inputs: readonly View[]
   }
   consume(inputs);
   storage.evaluate();
-  const gaps = storage instanceof BufferStorage && storage.lien?.isOnWhole && gapsAround(output);
+  const mustMove =
+    storage.isClaimed && storage instanceof BufferStorage && storage.mustMoveFor(extentOf(output));
+  const gaps = mustMove && gapsAround(output);
   if (gaps) {
     writeToNewBlock(kernel, output, inputs, gaps);
   } else {
-    storage.forWriting();
+    prepareWrite(kernel, output, inputs);
     runPass(kernel, output, inputs);
   }
 }
@@ -110,7 +114,8 @@ export function reduceDeferred<P>(
   parameters: P,
 ): void {
   const inputs = [input];
-  output.storage.forWriting();
+  output.storage.evaluate();
+  prepareWrite(kernel, output, inputs);
   consume(inputs);
   // The order of a sum depends on the strides, and the fused one adds as if they were packed.
   const fused = input.isDense() ? fuseInputs(COPY_KERNEL, input, inputs) : undefined;

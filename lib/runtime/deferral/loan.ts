@@ -1,31 +1,48 @@
 // A deferred result reads its operands later, and must find them as they were. So it takes a loan of
-// each operand's storage, and a write to that storage first settles the loan.
+// each operand's storage, and a write to bytes that were lent first settles the loan.
 //
 // A storage knows its loan but not the results behind it. Most of those are dropped with no word to
 // us, and a long-lived array must not keep them, or their other operands, from the collector.
 
-import { withoutRepeats } from '../../core/extent.js';
+import { extentOf } from '../../core/extent.js';
+import { contains, hullOf, NO_BYTES, type Span, spansMeet } from '../../core/span.js';
 import type { View } from '../../core/view.js';
-import { BufferStorage, type Lien } from '../../memory/storage.js';
-import { packedCopy } from '../packed-copy.js';
+import type { BufferStorage, Lien } from '../../memory/storage.js';
 
 /** Starting a copy takes about as long as copying this many bytes. */
 const BYTES_PER_COPY = 4096;
+/** Keeping an operand listed through one write costs about as much as copying this many bytes. */
+const BYTES_PER_ENTRY = 2048;
 
-/** The same elements in private memory, whose one reference the caller holds. */
-function snapshotOf(view: View): View {
-  const source = withoutRepeats(view);
-  const copy = packedCopy(source);
-  return source === view ? copy : copy.broadcastTo(view.shape);
+/** An operand, as its loan sees it. */
+export interface Debtor {
+  readonly isOnLoan: boolean;
+  /** Only the loan sets it. */
+  isListed: boolean;
+  /** Copies its elements, and leaves the loan. */
+  takeSnapshot(): void;
 }
 
-/** All that deferred results have read of one storage since it was last written. */
-class Loan implements Lien {
-  /** Holds the values that were lent: the lender itself, until that is written. */
+interface Entry {
+  readonly debtor: Debtor;
+  readonly span: Span;
+  /** That of a snapshot, in bytes. */
+  readonly cost: number;
+}
+
+/**
+ * All that deferred results have read of one storage. Operands are *listed* while copying each of
+ * them would cost less than copying the whole storage. Of the others it knows only the span that
+ * holds them all, and a write there makes the storage move.
+ */
+export class Loan implements Lien {
+  /** Holds the values that were lent: the lender itself, until that has to move. */
   storage: BufferStorage;
-  /** Listed only while copying each would cost less than copying the whole storage. */
-  #operands: Operand[] | undefined = [];
-  #bytes = 0;
+  #listed: Entry[] = [];
+  #listedCost = 0;
+  #listedSpan = NO_BYTES;
+  #unlisted = 0;
+  #unlistedSpan = NO_BYTES;
   #unreturned = 0;
 
   constructor(lender: BufferStorage) {
@@ -34,86 +51,82 @@ class Loan implements Lien {
     this.storage = lender;
   }
 
-  get isOnWhole(): boolean {
-    return this.#operands === undefined;
-  }
-
-  add(operand: Operand, { size, dtype }: View): void {
+  /** `view` has the debtor's elements, each once. */
+  add(debtor: Debtor, view: View): void {
+    const { byteLength } = this.storage;
+    const span = extentOf(view);
+    const cost = view.size * view.dtype.itemSize + BYTES_PER_COPY;
     this.#unreturned++;
-    this.#bytes += size * dtype.itemSize + BYTES_PER_COPY;
-    if (this.#bytes >= this.storage.byteLength) this.#operands = undefined;
-    this.#operands?.push(operand);
+    if (cost >= byteLength || contains(this.#unlistedSpan, span)) {
+      this.#addUnlisted(debtor, span);
+      return;
+    }
+    this.#addListed({ debtor, span, cost });
+    if (this.#listedCost >= byteLength) this.#unlistLargest(byteLength / 2);
   }
 
-  remove(): void {
+  remove({ isListed }: Debtor): void {
+    if (!isListed && --this.#unlisted === 0) this.#unlistedSpan = NO_BYTES;
     if (--this.#unreturned > 0) return;
     this.storage.lien = undefined;
     this.storage.dispose();
   }
 
-  settle(): void {
-    if (this.#operands !== undefined) {
-      for (const operand of this.#operands) operand.takeSnapshot();
-      return;
-    }
+  takesBlockFor(written: Span): boolean {
+    return spansMeet(this.#unlistedSpan, written);
+  }
+
+  settle(written: Span): void {
+    if (this.takesBlockFor(written)) this.#takeBlock();
+    else if (spansMeet(this.#listedSpan, written)) this.#takeSnapshots(written);
+  }
+
+  #takeSnapshots(written: Span): void {
+    // A long list would slow every write, so it also loses what is cheaper to copy than to scan it.
+    const scanCost = this.#listed.length * BYTES_PER_ENTRY;
+    const due = this.#listed.filter(
+      ({ span, cost }) => cost < scanCost || spansMeet(span, written),
+    );
+    if (due.length === 0) return;
+    for (const { debtor } of due) debtor.takeSnapshot();
+    for (const entry of this.#takeListed()) this.#addListed(entry);
+  }
+
+  #takeBlock(): void {
     const lender = this.storage;
     this.storage = lender.borrow() as BufferStorage;
     lender.lien = undefined;
     lender.hasMovedForLien = true;
     lender.dispose();
   }
-}
 
-/** Whether nothing but an op can change the view's elements, so that they can be lent. */
-function canLend({ storage }: View): boolean {
-  return storage.isPrivate && storage instanceof BufferStorage;
-}
+  #addListed(entry: Entry): void {
+    entry.debtor.isListed = true;
+    this.#listed.push(entry);
+    this.#listedCost += entry.cost;
+    this.#listedSpan = hullOf(this.#listedSpan, entry.span);
+  }
 
-/** Whether keeping an input's values is likely to cost less than storing a result of that size. */
-export function isWorthKeeping(input: View, resultBytes: number): boolean {
-  const isLent = canLend(input);
-  if (isLent && !(input.storage as BufferStorage).hasMovedForLien) return true;
-  const bytes = withoutRepeats(input).size * input.dtype.itemSize;
-  // An array that was written under a loan probably will be again. Any other is copied at once.
-  return isLent ? bytes < 2 * resultBytes : 2 * bytes <= resultBytes;
-}
+  #addUnlisted(debtor: Debtor, span: Span): void {
+    debtor.isListed = false;
+    this.#unlisted++;
+    this.#unlistedSpan = hullOf(this.#unlistedSpan, span);
+  }
 
-/** An input of a deferred result, which keeps the values that it had at the call. */
-export class Operand {
-  #view: View;
-  /** Without one, the view is a snapshot, or has been released. */
-  #loan: Loan | undefined;
+  /** Empties the list, and returns the entries that are still on loan. */
+  #takeListed(): Entry[] {
+    const entries = this.#listed.filter(({ debtor }) => debtor.isOnLoan);
+    this.#listed = [];
+    this.#listedCost = 0;
+    this.#listedSpan = NO_BYTES;
+    return entries;
+  }
 
-  /** Takes a snapshot if the view cannot be lent. */
-  constructor(view: View) {
-    if (canLend(view)) {
-      const lender = view.storage as BufferStorage;
-      this.#view = view;
-      this.#loan = (lender.lien as Loan | undefined) ?? new Loan(lender);
-      this.#loan.add(this, withoutRepeats(view));
-    } else {
-      this.#view = snapshotOf(view);
+  /** Keeps the small ones, such as rows that have just been appended and are being scaled in place. */
+  #unlistLargest(mostCost: number): void {
+    for (const entry of this.#takeListed().sort((a, b) => a.cost - b.cost)) {
+      if (this.#listedCost + entry.cost <= mostCost) this.#addListed(entry);
+      else this.#addUnlisted(entry.debtor, entry.span);
     }
-  }
-
-  get view(): View {
-    const storage = this.#loan?.storage;
-    if (storage !== undefined && storage !== this.#view.storage) {
-      this.#view = this.#view.over(storage);
-    }
-    return this.#view;
-  }
-
-  takeSnapshot(): void {
-    if (this.#loan === undefined) return;
-    const snapshot = snapshotOf(this.#view);
-    this.release();
-    this.#view = snapshot;
-  }
-
-  release(): void {
-    if (this.#loan === undefined) this.#view.storage.dispose();
-    else this.#loan.remove();
-    this.#loan = undefined;
   }
 }

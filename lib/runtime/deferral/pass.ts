@@ -112,7 +112,7 @@ export function fuseInputs(
   return undefined;
 }
 
-/** Runs an elementwise instruction now. Its output must not be under a loan. */
+/** Runs an elementwise instruction now. The elements of its output must not be under a loan. */
 export function runPass(kernel: Kernel, output: View, inputs: readonly View[]): void {
   const fused = fuseInputs(kernel, output, inputs);
   if (fused === undefined) runEagerly(kernel, [output], inputs);

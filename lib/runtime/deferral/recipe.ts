@@ -2,7 +2,7 @@ import { addon } from '../../core/addon.js';
 import type { View } from '../../core/view.js';
 import type { Kernel } from '../kernel.js';
 import { isFreeToRepeat } from '../repeatable.js';
-import { Operand } from './loan.js';
+import { Operand } from './operand.js';
 
 /** The most arrays and scalars that one pass reads. One operand is left for its output. */
 export const MAX_LEAVES = addon.maxOperands - 1;

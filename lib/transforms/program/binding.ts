@@ -1,10 +1,15 @@
 import type { BufferHandle } from '../../../types/addon.js';
+import { lengthOf, type Span, shifted } from '../../core/span.js';
 import type { Region, Storage } from '../../core/storage.js';
+import { View } from '../../core/view.js';
 import { takeBlock, takeFixedBlock } from '../../memory/allocator.js';
 import type { Block } from '../../memory/block.js';
 import { returnBlock } from '../../memory/pool.js';
+import { Snapshot } from '../../memory/snapshot.js';
 import { BufferStorage } from '../../memory/storage.js';
-import type { Slot } from '../graph/graph.js';
+import { warnOfExposedInput } from '../../memory/warnings.js';
+import { prepareWrite } from '../../runtime/prepare-write.js';
+import type { Instruction, Operand, Slot } from '../graph/graph.js';
 import type { BufferPlan } from './buffers.js';
 import type { Program } from './program.js';
 
@@ -14,6 +19,10 @@ export interface Placement {
   readonly shift: number;
 }
 
+export function placed({ dtype, shape, strides, offset, isWritable }: View, at: Placement): View {
+  return new View(at.storage, dtype, shape, strides, offset + at.shift, isWritable);
+}
+
 /** An input slot's memory in this call. */
 export function placementOf(slot: Slot, args: readonly Placement[]): Placement | undefined {
   if (slot.argument !== undefined) return args[slot.argument];
@@ -21,11 +30,15 @@ export function placementOf(slot: Slot, args: readonly Placement[]): Placement |
 }
 
 /**
- * A storage that is about to be written moves if it is borrowed, by a job for instance. So this must
+ * A storage moves if it is about to be written where a job, for instance, is reading it. So this must
  * come before any input is placed.
  */
 function prepareWrites({ written }: Program, args: readonly Placement[]): void {
-  for (const slot of written) placementOf(slot, args)?.storage.forWriting();
+  for (const { slot, writes } of written) {
+    const { storage, shift } = placementOf(slot as Slot, args) as Placement;
+    if (!storage.isClaimed) continue;
+    for (const [begin, end] of writes) storage.forWriting(begin + shift, end + shift);
+  }
 }
 
 /** How many of the latest handles a new one is compared with. */
@@ -47,14 +60,17 @@ export type Timing = 'now' | 'job' | 'queuedJob';
 export class Binding {
   readonly handles: BufferHandle[] = [];
   readonly #program: Program;
+  readonly #args: readonly Placement[];
   /** By buffer: a block or a storage to give up after the run. */
   readonly #held: (Block | BufferStorage | undefined)[];
+  #exposedBytes = 0;
 
   constructor(program: Program, args: readonly Placement[], timing: Timing) {
     const { buffers } = program;
     for (const { slot } of buffers) if (slot) placementOf(slot, args)?.storage.check();
     prepareWrites(program, args);
     this.#program = program;
+    this.#args = args;
     this.#held = new Array(buffers.length);
     if (places.length <= 2 * buffers.length) {
       places = new Float64Array(4 * buffers.length);
@@ -70,6 +86,7 @@ export class Binding {
           places.set([AT_START, plan.end], 2 * index + 1);
         else this.#place(index, this.#take(index, plan.end, timing), 0);
       }
+      if (timing !== 'now') warnOfExposedInput(this.#exposedBytes);
     } catch (error) {
       this.release();
       throw error;
@@ -89,9 +106,25 @@ export class Binding {
     const index = this.#program.bufferIndexOf(slot);
     const held = this.#held[index];
     if (held instanceof BufferStorage) return held;
-    const storage = new BufferStorage(held as Block, slot.byteLength, true);
+    const storage = new BufferStorage(held as Block, this.#program.buffers[index].end, true);
     this.#held[index] = storage;
     return storage;
+  }
+
+  isOutputClaimed({ outputs }: Instruction): boolean {
+    return placementOf(outputs[0].slot, this.#args)?.storage.isClaimed === true;
+  }
+
+  /** For one of the program's `indexedWrites`, once the instructions before it have run. */
+  prepareIndexedWrite({ kernel, outputs, inputs }: Instruction): void {
+    const viewOf = ({ slot, view }: Operand): View =>
+      placed(view, placementOf(slot, this.#args) ?? { storage: this.resultOf(slot), shift: 0 });
+    prepareWrite(kernel, viewOf(outputs[0]), inputs.map(viewOf));
+    // The output may have moved, and with it any other input in the same storage.
+    this.#program.buffers.forEach((plan, index) => {
+      const input = plan.slot && placementOf(plan.slot, this.#args);
+      if (input !== undefined) this.#bindInput(index, plan, input, false);
+    });
   }
 
   /** To be called once. */
@@ -112,15 +145,27 @@ export class Binding {
     const { storage, shift } = input;
     const start = shift + plan.begin;
     if (!isolated || storage.isShared) {
-      this.#place(index, plan.isWritten ? storage.forWriting() : storage.forReading(), start);
+      this.#place(index, storage.forReading(), start);
       return;
     }
-    const borrowed = storage.borrow();
-    // The user could transfer any other buffer away, which would free it under the job.
-    const held = borrowed ?? BufferStorage.take(plan.end - plan.begin);
-    this.#held[index] = held as BufferStorage;
-    if (borrowed === undefined) held.copyFrom(storage, start);
-    this.#place(index, held.forReading(), borrowed === undefined ? 0 : start);
+    const reads = plan.reads.map((span) => shifted(span, shift));
+    const borrowed = storage.borrow(reads);
+    if (borrowed === undefined) {
+      this.#bindSnapshot(index, storage, start, reads);
+      return;
+    }
+    this.#held[index] = borrowed as BufferStorage;
+    this.#place(index, borrowed.forReading(), start);
+  }
+
+  #bindSnapshot(index: number, storage: Storage, start: number, reads: readonly Span[]): void {
+    // The operands count from `start`, which may lie a little before the first byte that is read.
+    const spans: Span[] = [[start, reads[0]?.[1] ?? start], ...reads.slice(1)];
+    const shared = spans.length === 1 ? Snapshot.share(storage, spans[0]) : undefined;
+    const snapshot = shared ?? Snapshot.copy(storage, spans);
+    this.#held[index] = snapshot;
+    this.#place(index, snapshot.forReading(), start + snapshot.shiftFrom(storage));
+    for (const span of spans) this.#exposedBytes += lengthOf(span);
   }
 
   #place(index: number, { handle, byteOffset }: Region, skip: number): void {

@@ -1,6 +1,7 @@
 // Gives each slot a buffer. Temporaries that are never live together share one.
 
 import { extentOf } from '../../core/extent.js';
+import { merged, type Span } from '../../core/span.js';
 import { type Instruction, isInput, type Slot } from '../graph/graph.js';
 
 export interface BufferPlan {
@@ -11,6 +12,10 @@ export interface BufferPlan {
   end: number;
   /** Whether it is an input that the program changes. */
   isWritten: boolean;
+  /** The parts of an input that it reads, in ascending order. */
+  reads: Span[];
+  /** The parts that it writes, without the writes whose place depends on values. */
+  writes: Span[];
 }
 
 /** The widest alignment that a dtype needs. */
@@ -18,6 +23,10 @@ const ALIGNMENT = 8;
 
 const slotsOf = ({ outputs, inputs }: Instruction): Set<Slot> =>
   new Set([...outputs, ...inputs].map(({ slot }) => slot));
+
+function newPlan(slot: Slot | undefined, begin: number, end: number): BufferPlan {
+  return { slot, begin, end, isWritten: false, reads: [], writes: [] };
+}
 
 const binOf = (byteLength: number): number => Math.ceil(Math.log2(byteLength + 1)) + 1;
 
@@ -44,29 +53,26 @@ export function planBuffers(
 ): Map<Slot, BufferPlan> {
   const plans = new Map<Slot, BufferPlan>();
   const lastUse = new Map<Slot, Instruction>();
-  for (const slot of kept)
-    plans.set(slot, { slot, begin: 0, end: slot.byteLength, isWritten: false });
+  for (const slot of kept) plans.set(slot, newPlan(slot, 0, slot.byteLength));
   for (const instruction of instructions) {
     for (const slot of slotsOf(instruction)) lastUse.set(slot, instruction);
   }
 
   const spares = new Spares();
   for (const instruction of instructions) {
-    for (const { slot, view } of [...instruction.outputs, ...instruction.inputs]) {
+    const { kernel, outputs, inputs } = instruction;
+    for (const [at, { slot, view }] of [...outputs, ...inputs].entries()) {
       let plan = plans.get(slot);
       if (isInput(slot)) {
         const [begin, end] = extentOf(view).map((at) => Math.min(at, slot.byteLength));
-        plan ??= { slot, begin: Infinity, end, isWritten: false };
+        plan ??= newPlan(slot, Infinity, end);
         plan.begin = Math.min(plan.begin, begin - (begin % ALIGNMENT));
         plan.end = Math.max(plan.end, end);
-        plan.isWritten ||= instruction.outputs.some((output) => output.slot === slot);
+        plan.isWritten ||= at < outputs.length;
+        if (at >= outputs.length) plan.reads.push([begin, end]);
+        else if (kernel.findWritten === undefined) plan.writes.push([begin, end]);
       } else {
-        plan ??= spares.take(slot.byteLength) ?? {
-          slot: undefined,
-          begin: 0,
-          end: 0,
-          isWritten: false,
-        };
+        plan ??= spares.take(slot.byteLength) ?? newPlan(undefined, 0, 0);
         plan.end = Math.max(plan.end, slot.byteLength);
       }
       plans.set(slot, plan);
@@ -75,6 +81,9 @@ export function planBuffers(
       const plan = plans.get(slot) as BufferPlan;
       if (plan.slot === undefined && lastUse.get(slot) === instruction) spares.add(plan);
     }
+  }
+  for (const [slot, plan] of plans) {
+    if (isInput(slot)) [plan.reads, plan.writes] = [merged(plan.reads), merged(plan.writes)];
   }
   return plans;
 }

@@ -7,9 +7,14 @@ import { watchAbort } from './abort.js';
 import { Binding, type Placement } from './binding.js';
 import type { Program } from './program.js';
 
-function failure(program: Program, fault: Fault): Error {
+function failure(program: Program, fault: Fault, first = 0): Error {
   reclaimAfter(fault);
-  return program.errorFor(fault);
+  return program.errorFor(fault, first);
+}
+
+function runInstructions(program: Program, binding: Binding, first: number, end: number): void {
+  const fault = addon.runProgram(program.wordsOf(first, end), binding.places, binding.handles);
+  if (fault !== undefined) throw failure(program, fault, first);
 }
 
 /** `collect` takes the results from the binding. */
@@ -20,8 +25,17 @@ export function runNow<T>(
 ): T {
   const binding = new Binding(program, args, 'now');
   try {
-    const fault = addon.runProgram(program.words, binding.places, binding.handles);
-    if (fault !== undefined) throw failure(program, fault);
+    const { instructions, indexedWrites } = program;
+    let first = 0;
+    // Only the indices can show that a write misses what a job is reading, so it stops for them.
+    for (let at = 0; at < indexedWrites.length; at++) {
+      const position = indexedWrites[at];
+      if (!binding.isOutputClaimed(instructions[position])) continue;
+      runInstructions(program, binding, first, position);
+      binding.prepareIndexedWrite(instructions[position]);
+      first = position;
+    }
+    runInstructions(program, binding, first, instructions.length);
     return collect(binding);
   } finally {
     binding.release();

@@ -3,38 +3,35 @@
 
 import { extentOf } from '../../core/extent.js';
 import { range } from '../../core/shape.js';
+import { contains, lengthOf, type Span } from '../../core/span.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
-import { BufferStorage, WIDEST_ALIGNMENT } from '../../memory/storage.js';
+import { Snapshot } from '../../memory/snapshot.js';
 import { packedCopy } from '../../runtime/packed-copy.js';
 
 /** Where gaps make up all but this fraction of a view's extent, gathering beats reading them. */
 const SPARSE = 1 / 16;
 
-/** A private copy of a storage's bytes from `begin` on. */
-interface Snapshot {
-  readonly storage: Storage;
-  readonly begin: number;
-  /** By this snapshot and those before it, since the last change. */
+/** A span of a storage, and the snapshot that has its values. */
+interface FrozenPart {
+  readonly snapshot: Snapshot;
+  readonly span: Span;
+  /** By this part and those before it, since the last change. */
   readonly copiedBytes: number;
 }
 
-function within({ storage, begin }: Snapshot, view: View): View {
-  return new View(storage, view.dtype, view.shape, view.strides, view.offset - begin, false);
+function within({ snapshot }: FrozenPart, view: View): View {
+  const offset = view.offset + snapshot.shiftFrom(view.storage);
+  return new View(snapshot, view.dtype, view.shape, view.strides, offset, false);
 }
 
-function covers({ storage, begin }: Snapshot, [from, to]: readonly number[]): boolean {
-  return from >= begin && to <= begin + storage.byteLength;
-}
-
-function takeSnapshot(source: Storage, [from, to]: readonly number[], copied: number): Snapshot {
+function freezePart(source: Storage, wanted: Span, copied: number): FrozenPart {
+  const shared = Snapshot.share(source, wanted);
+  if (shared !== undefined) return { snapshot: shared, span: wanted, copiedBytes: copied };
   // Many overlapping parts, such as the columns of a matrix, share one copy of the whole.
-  const isWhole = copied > 0 && copied + to - from > source.byteLength / 2;
-  const begin = isWhole ? 0 : from - (from % WIDEST_ALIGNMENT);
-  const byteLength = (isWhole ? source.byteLength : to) - begin;
-  const storage = BufferStorage.take(byteLength);
-  storage.copyFrom(source, begin);
-  return { storage, begin, copiedBytes: copied + byteLength };
+  const span: Span =
+    copied + lengthOf(wanted) > source.byteLength ? [0, source.byteLength] : wanted;
+  return { snapshot: Snapshot.copy(source, [span]), span, copiedBytes: copied + lengthOf(span) };
 }
 
 function spanOf(view: View): Uint8Array {
@@ -68,23 +65,26 @@ function canChange({ storage, size }: View): boolean {
 }
 
 export class ExposedInputs {
-  readonly #latest = new Map<Storage, Snapshot>();
+  readonly #latest = new Map<Storage, FrozenPart>();
   readonly #copies: Storage[] = [];
   readonly #reads: [live: View, frozen: View][] = [];
+  /** In all the snapshots so far. */
+  frozenBytes = 0;
 
   /** A view that keeps the values that `view` has now: itself, unless JavaScript can reach it. */
   freeze(view: View): View {
     if (!canChange(view)) return view;
     const extent = extentOf(view);
-    let snapshot = this.#latest.get(view.storage);
-    const known = snapshot && covers(snapshot, extent) ? within(snapshot, view) : undefined;
-    if (snapshot === undefined || known === undefined || !haveSameElements(view, known)) {
-      const copied = known === undefined ? (snapshot?.copiedBytes ?? 0) : 0;
-      snapshot = takeSnapshot(view.storage, extent, copied);
-      this.#latest.set(view.storage, snapshot);
-      this.#copies.push(snapshot.storage);
+    let part = this.#latest.get(view.storage);
+    const known = part && contains(part.span, extent) ? within(part, view) : undefined;
+    if (part === undefined || known === undefined || !haveSameElements(view, known)) {
+      const copied = known === undefined ? (part?.copiedBytes ?? 0) : 0;
+      part = freezePart(view.storage, extent, copied);
+      this.#latest.set(view.storage, part);
+      this.#copies.push(part.snapshot);
+      this.frozenBytes += lengthOf(part.span);
     }
-    const frozen = within(snapshot, view);
+    const frozen = within(part, view);
     this.#reads.push([view, frozen]);
     return frozen;
   }

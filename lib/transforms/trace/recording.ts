@@ -2,10 +2,10 @@ import { fail, running } from '../../core/errors.js';
 import { extentOf, lowestByteOf } from '../../core/extent.js';
 import { isNDArray, peekView, viewOf } from '../../core/ndarray.js';
 import type { Storage } from '../../core/storage.js';
-import { View } from '../../core/view.js';
+import type { View } from '../../core/view.js';
 import { closeScope, openScope, track, wrap } from '../../memory/scope.js';
 import { type Instruction, isInput, type Operand, type Slot } from '../graph/graph.js';
-import { type Binding, type Placement, placementOf } from '../program/binding.js';
+import { type Binding, type Placement, placed, placementOf } from '../program/binding.js';
 import { inputsOverlap } from '../program/overlap.js';
 import { planForOverlappingInputs } from '../program/passes.js';
 import { Program } from '../program/program.js';
@@ -24,10 +24,6 @@ class Returned {
   constructor(operand: Operand) {
     this.operand = operand;
   }
-}
-
-function placed({ dtype, shape, strides, offset, isWritable }: View, at: Placement): View {
-  return new View(at.storage, dtype, shape, strides, offset + at.shift, isWritable);
 }
 
 /** An argument's slot starts at its lowest address, so its offset is no part of the signature. */

@@ -6,6 +6,7 @@ import { type NDArray, reads } from '../../core/ndarray.js';
 import type { Storage } from '../../core/storage.js';
 import { View } from '../../core/view.js';
 import { arraysSince, closeScope, openScope } from '../../memory/scope.js';
+import { warnOfExposedInput } from '../../memory/warnings.js';
 import { AS_COPY, type Fusion } from '../../primitives/support/fusion.js';
 import type { Call } from '../../primitives/support/primitive.js';
 import { type Transform, within } from '../../primitives/support/stack.js';
@@ -80,6 +81,7 @@ export class Trace implements Transform, Recorder {
         throw errorIn(op, 'ERR_ND_ARGUMENT', 'the function must not be async or return a promise');
       }
       if (op === 'compile' && this.#exposed.hasChanged) throw errorIn(op, 'ERR_ND_TRACE', CHANGED);
+      if (op === 'offload') warnOfExposedInput(this.#exposed.frozenBytes);
       kept = finish(result);
       return kept;
     } catch (error) {

@@ -1,6 +1,7 @@
 import type { Scalar } from '../../../types/dtype.js';
 import type { DTypeInfo } from '../../core/dtype.js';
 import { fail } from '../../core/errors.js';
+import type { Span } from '../../core/span.js';
 import type { Exposed, Region, Storage } from '../../core/storage.js';
 import { WIDEST_ALIGNMENT } from '../../memory/storage.js';
 
@@ -39,6 +40,10 @@ export class TracedStorage implements Storage {
 
   get isShared(): boolean {
     return this.#backing?.isShared ?? false;
+  }
+
+  get isClaimed(): boolean {
+    return this.#backing?.isClaimed ?? false;
   }
 
   get alignment(): number | undefined {
@@ -104,8 +109,8 @@ export class TracedStorage implements Storage {
     return this.#values().writableBytes(at, byteLength);
   }
 
-  borrow(): Storage | undefined {
-    return this.#values().borrow();
+  borrow(spans?: readonly Span[]): Storage | undefined {
+    return this.#values().borrow(spans);
   }
 
   hasBufferToItself(): boolean {
@@ -116,8 +121,8 @@ export class TracedStorage implements Storage {
     return this.#values().forReading();
   }
 
-  forWriting(): Region {
-    return this.#values().forWriting();
+  forWriting(begin: number, end: number): Region {
+    return this.#values().forWriting(begin, end);
   }
 
   expose(): Exposed {
