@@ -18,3 +18,13 @@ export function formatOf(path: string, format: unknown): FileFormat {
     fail('ERR_ND_ARGUMENT', `${show(path)} does not end in .npy, .npz or .safetensors; ${advice}`)
   );
 }
+
+/** Hugging Face puts a variant before the extension, as in `model.safetensors.index.fp16.json`. */
+export function isShardIndex(path: string): boolean {
+  return /\.safetensors\.index(\.\w+)?\.json$/i.test(path);
+}
+
+/** As `formatOf`, but an index of shards, which is never written, counts too. */
+export function formatToRead(path: string, format: unknown): FileFormat {
+  return format === undefined && isShardIndex(path) ? 'safetensors' : formatOf(path, format);
+}

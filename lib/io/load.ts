@@ -1,44 +1,78 @@
 import { inspect, types } from 'node:util';
+import type { DType } from '../../types/dtype.js';
 import type { Path } from '../../types/platform.js';
+import { type DTypeInfo, toOptionalDType } from '../core/dtype.js';
 import { fail, show } from '../core/errors.js';
 import type { NDArray } from '../core/ndarray.js';
+import { sizeOf } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import { readOptions, toStrings } from '../ops/support/arguments.js';
-import { formatOf, toFormat } from './format.js';
-import { openNpy } from './npy.js';
-import { openNpz } from './npz.js';
-import type { ArrayInfo, FileFormat, FileInfo, ProgressOptions } from './options.js';
-import { openSafetensors } from './safetensors.js';
-import { bufferSource, failFormat, type Source, toPath, withFile } from './source.js';
-import { byteLengthOf, type Contents, fill, unscopedView } from './stored.js';
-import { asyncOp, blockingOp, Progress, type Task } from './task.js';
+import { contentsAt, contentsOf, findArray } from './contents.js';
+import { fill } from './fill.js';
+import { formatToRead, toFormat } from './format.js';
+import { OpenFiles } from './open-files.js';
+import type { FileFormat, ProgressOptions } from './options.js';
+import { type Bounds, type Rows, rowsWithin, toBounds } from './rows.js';
+import { bufferSource, failFormat, toPath } from './source.js';
+import {
+  type Contents,
+  isLoadable,
+  LACK_OF_MEMORY,
+  type LoadableHeader,
+  type StoredArray,
+  storedItemSize,
+  unscopedView,
+} from './stored.js';
+import { addingToErrors, asyncOp, blockingOp, Progress, type Task } from './task.js';
 
-export interface LoadOptions<F extends FileFormat = FileFormat, N extends string = string> {
+export interface LoadOptions<
+  F extends FileFormat = FileFormat,
+  N extends string = string,
+  D extends DType = DType,
+> {
   /** The file's format. @default From the path's extension */
   format?: F;
   /** The arrays to read from a .npz or .safetensors file. @default All of them */
   names?: readonly N[];
+  /**
+   * `[start, stop]` on the first axis of each array. As in a slice, a negative bound counts from
+   * the end, and `null` is an open end. @default All of them
+   */
+  rows?: readonly [start: number | bigint | null, stop: number | bigint | null];
+  /** The dtype to convert each array to while reading, as `astype` would. @default The file's own */
+  dtype?: D;
 }
 
 type FormatOfPath<P> = P extends `${string}.${infer Rest}`
   ? Rest extends FileFormat
     ? Rest
-    : FormatOfPath<Rest>
+    : Rest extends `safetensors.index.${string}json`
+      ? 'safetensors'
+      : FormatOfPath<Rest>
   : FileFormat;
 
 /** One array for .npy, and a record otherwise. Where neither path nor options tell, either. */
-export type Loaded<F extends FileFormat, N extends string = string> = F extends 'npy'
-  ? string extends N
-    ? NDArray
-    : never
-  : Record<N, NDArray>;
+export type Loaded<
+  F extends FileFormat,
+  N extends string = string,
+  D extends DType = DType,
+> = F extends 'npy' ? (string extends N ? NDArray<D> : never) : Record<N, NDArray<D>>;
 
-const OPENERS: Record<FileFormat, (source: Source, progress: Progress) => Task<Contents>> = {
-  npy: openNpy,
-  npz: openNpz,
-  safetensors: openSafetensors,
-};
+/** The checked options. */
+interface Request {
+  readonly format: FileFormat;
+  readonly names: Set<string> | undefined;
+  readonly bounds?: Bounds | undefined;
+  readonly dtype?: DTypeInfo | undefined;
+}
+
+interface Chosen {
+  readonly name: string;
+  readonly stored: StoredArray;
+  readonly header: LoadableHeader;
+  readonly rows: Rows;
+}
 
 function toNames(names: unknown, format: FileFormat): Set<string> | undefined {
   if (names === undefined) return undefined;
@@ -54,7 +88,7 @@ function* adviseNames(arrays: Contents['arrays'], progress: Progress): Task<stri
   const names: string[] = [];
   for (const [name, stored] of arrays) {
     progress.throwIfAborted();
-    if (typeof (yield* stored.describe()).dtype === 'string') continue;
+    if (!isLoadable(yield* stored.describe())) continue;
     if (names.length === MAX_ADVISED_NAMES) {
       return `load others with names: [${names.join(', ')}], and more that inspectFile lists`;
     }
@@ -64,39 +98,52 @@ function* adviseNames(arrays: Contents['arrays'], progress: Progress): Task<stri
   return `load the others with names: [${names.join(', ')}]`;
 }
 
-function* readArrays(
-  source: Source,
-  format: FileFormat,
-  names: Set<string> | undefined,
-  progress: Progress,
-): Task<Map<string, View>> {
-  const { arrays } = yield* OPENERS[format](source, progress);
-  // Every header is checked before any array is allocated.
-  const chosen = [];
-  for (const name of names ?? arrays.keys()) {
+/** Checks every header, before any array is allocated. */
+function* chooseArrays(contents: Contents, request: Request, progress: Progress): Task<Chosen[]> {
+  const { format, names, bounds } = request;
+  const chosen: Chosen[] = [];
+  for (const name of names ?? contents.arrays.keys()) {
     progress.throwIfAborted();
-    const stored =
-      arrays.get(name) ??
-      fail(
-        'ERR_ND_VALUE',
-        `no array is named ${show(name)}; the file has ${show([...arrays.keys()])}`,
-      );
+    const stored = findArray(contents, name);
     const header = yield* stored.describe();
-    const { dtype } = header;
-    if (typeof dtype === 'string') {
-      if (format === 'npy') failFormat(`the file ${dtype}`);
-      failFormat(`${show(name)} ${dtype}; ${yield* adviseNames(arrays, progress)}`);
+    if (!isLoadable(header)) {
+      if (format === 'npy') failFormat(`the file ${header.dtype}`);
+      failFormat(`${show(name)} ${header.dtype}; ${yield* adviseNames(contents.arrays, progress)}`);
     }
-    progress.total += byteLengthOf(header.shape, dtype);
-    chosen.push({ name, stored, header, dtype });
+    if (bounds !== undefined && header.shape.length === 0) {
+      if (format === 'npy') fail('ERR_ND_SHAPE', 'the file holds a scalar, which has no rows');
+      fail('ERR_ND_SHAPE', `${show(name)} holds a scalar, which has no rows; set names to skip it`);
+    }
+    const rows = bounds ? rowsWithin(header.shape, bounds) : { start: 0, shape: header.shape };
+    progress.total += sizeOf(rows.shape) * storedItemSize(header);
+    chosen.push({ name, stored, header, rows });
   }
+  return chosen;
+}
+
+/** `files` are those that hold the contents, if any do. */
+function* readArrays(
+  contents: Contents,
+  request: Request,
+  progress: Progress,
+  files?: OpenFiles,
+): Task<Map<string, View>> {
+  const chosen = yield* chooseArrays(contents, request, progress);
   const views = new Map<string, View>();
   try {
-    for (const { name, stored, header, dtype } of chosen) {
-      const view = unscopedView(header.shape, dtype, header.order);
+    for (const { name, stored, header, rows } of chosen) {
+      // A whole array keeps the file's order, and so needs no copy.
+      const order = request.bounds === undefined ? header.order : 'C';
+      const view = unscopedView(rows.shape, request.dtype ?? header.dtype, order);
       views.set(name, view);
-      yield* stored.open((read) => fill(view, header, read, progress));
+      const elements = yield* stored.open();
+      try {
+        yield* fill(view, rows.start, header, elements, progress);
+      } finally {
+        elements.close();
+      }
     }
+    if (files !== undefined) yield* files.checkUnchanged();
     progress.throwIfAborted();
     return views;
   } catch (error) {
@@ -115,28 +162,51 @@ function handOver(views: Map<string, View>, format: FileFormat): unknown {
   return format === 'npy' ? entries[0][1] : Object.fromEntries(entries);
 }
 
+const READ_LESS = 'read a part with { rows: [start, stop] }, or all of it in chunks with open()';
+
 function* loadFile(location: unknown, options: LoadOptions & ProgressOptions): Task<unknown> {
   const path = toPath(location);
-  const format = formatOf(path, options.format);
-  const names = toNames(options.names, format);
-  const progress = new Progress(options);
-  return handOver(
-    yield* withFile(path, (source) => readArrays(source, format, names, progress)),
+  const format = formatToRead(path, options.format);
+  const request = {
     format,
-  );
+    names: toNames(options.names, format),
+    bounds: toBounds(options.rows),
+    dtype: toOptionalDType(options.dtype),
+  };
+  const progress = new Progress(options);
+  const files = new OpenFiles();
+  let views: Map<string, View>;
+  try {
+    const contents = yield* contentsAt(path, format, files, progress);
+    const reading = readArrays(contents, request, progress, files);
+    views = yield* addingToErrors(LACK_OF_MEMORY, READ_LESS, reading);
+  } finally {
+    yield* files.close();
+  }
+  return handOver(views, format);
 }
 
+const LOAD_OPTIONS = ['format', 'names', 'rows', 'dtype'] as const;
+
 /**
- * Reads a .npy file as one array, or a .npz or .safetensors file as a record of arrays.
+ * Reads a .npy file as one array, or a .npz or .safetensors file as a record of arrays. The path of
+ * a `.safetensors.index.json` file gives the arrays of all its shards.
  * @example await nd.save('model.safetensors', { weight: [[1, 2]], bias: [3] });
  * await nd.load('model.safetensors', { names: ['bias'] }) // => { bias: [3] }
+ * await nd.save('x.npy', [[1, 2], [3, 4], [5, 6]]);
+ * await nd.load('x.npy', { rows: [1, 3], dtype: 'float32' }) // => [[3, 4], [5, 6]]
  */
 export const load = asyncOp('load', (path: unknown, options?: LoadOptions & ProgressOptions) =>
-  loadFile(path, readOptions(options, ['format', 'names', 'signal', 'onProgress'])),
-) as <P extends Path, F extends FileFormat = FormatOfPath<P>, N extends string = string>(
+  loadFile(path, readOptions(options, [...LOAD_OPTIONS, 'signal', 'onProgress'])),
+) as <
+  P extends Path,
+  F extends FileFormat = FormatOfPath<P>,
+  N extends string = string,
+  D extends DType = DType,
+>(
   path: P,
-  options?: LoadOptions<F, N> & ProgressOptions,
-) => Promise<Loaded<NoInfer<F>, NoInfer<N>>>;
+  options?: LoadOptions<F, N, D> & ProgressOptions,
+) => Promise<Loaded<NoInfer<F>, NoInfer<N>, NoInfer<D>>>;
 
 /**
  * The blocking form of `load`.
@@ -144,11 +214,16 @@ export const load = asyncOp('load', (path: unknown, options?: LoadOptions & Prog
  * nd.loadSync('x.npy') // => [1, 2]
  */
 export const loadSync = blockingOp('loadSync', (path: unknown, options?: LoadOptions) =>
-  loadFile(path, readOptions(options, ['format', 'names'])),
-) as <P extends Path, F extends FileFormat = FormatOfPath<P>, N extends string = string>(
+  loadFile(path, readOptions(options, LOAD_OPTIONS)),
+) as <
+  P extends Path,
+  F extends FileFormat = FormatOfPath<P>,
+  N extends string = string,
+  D extends DType = DType,
+>(
   path: P,
-  options?: LoadOptions<F, N>,
-) => Loaded<NoInfer<F>, NoInfer<N>>;
+  options?: LoadOptions<F, N, D>,
+) => Loaded<NoInfer<F>, NoInfer<N>, NoInfer<D>>;
 
 function toBytes(bytes: unknown): Uint8Array {
   const isView = ArrayBuffer.isView(bytes);
@@ -173,43 +248,12 @@ export const decode = blockingOp(
   function* (bytes: unknown, kind: unknown, options?: Pick<LoadOptions, 'names'>) {
     const format = toFormat(kind);
     const names = toNames(readOptions(options, ['names']).names, format);
-    return handOver(
-      yield* readArrays(bufferSource(toBytes(bytes)), format, names, new Progress()),
-      format,
-    );
+    const progress = new Progress();
+    const contents = yield* contentsOf(bufferSource(toBytes(bytes)), format, progress);
+    return handOver(yield* readArrays(contents, { format, names }, progress), format);
   },
 ) as <F extends FileFormat, N extends string = string>(
   bytes: ArrayBufferLike | ArrayBufferView,
   format: F,
   options?: Pick<LoadOptions<F, N>, 'names'>,
 ) => Loaded<F, NoInfer<N>>;
-
-/**
- * The shapes, dtypes and metadata in a file, read from its headers alone.
- * @example await nd.save('model.safetensors', { w: nd.ones([2, 3]) }, { metadata: { epoch: '7' } });
- * const { arrays, metadata } = await nd.inspectFile('model.safetensors');
- * arrays.w.shape // => [2, 3]
- * metadata.epoch // => '7'
- */
-export const inspectFile: (
-  path: Path,
-  options?: Pick<LoadOptions & ProgressOptions, 'format' | 'signal'>,
-) => Promise<FileInfo> = asyncOp('inspectFile', (location, options) => {
-  const given = readOptions(options, ['format', 'signal']);
-  const path = toPath(location);
-  const format = formatOf(path, given.format);
-  const progress = new Progress(given);
-  return withFile(path, function* (source) {
-    const { arrays, metadata } = yield* OPENERS[format](source, progress);
-    const infos: [string, ArrayInfo][] = [];
-    for (const [name, stored] of arrays) {
-      const { shape, dtype, storedAs } = yield* stored.describe();
-      infos.push([
-        name,
-        { shape, dtype: typeof dtype === 'string' ? undefined : dtype.name, storedAs },
-      ]);
-      progress.throwIfAborted();
-    }
-    return { format, arrays: Object.fromEntries(infos), metadata };
-  });
-});

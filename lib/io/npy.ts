@@ -2,15 +2,16 @@
 
 import { type DTypeInfo, dtypes, type Kind } from '../core/dtype.js';
 import { show } from '../core/errors.js';
+import type { Order, Shape } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { forEachPiece } from './pieces.js';
 import { parseLiteral } from './python-literal.js';
-import { failFormat, type Reader, readBytes, readerAt, type Source } from './source.js';
+import { failFormat, readBytes, readerAt, type Source } from './source.js';
 import {
   type Contents,
   checkDataLength,
   type Header,
-  type StoredArray,
+  plainArray,
   toStoredShape,
 } from './stored.js';
 import type { Progress, Task } from './task.js';
@@ -64,23 +65,21 @@ function parseHeader(text: string, label: string): Header {
   return { shape, storedAs: descr, dtype: dtypeOf(descr), order, isBigEndian: descr[0] === '>' };
 }
 
-/**
- * Leaves `read` at the first element. `size` is that of the whole .npy. Gives undefined for a file
- * of another kind.
- */
+/** `start` is the position of the first element. Gives undefined for a file of another kind. */
 export function* readNpyHeader(
-  read: Reader,
-  size: number,
+  source: Source,
   label: string,
-): Task<Header | undefined> {
+): Task<{ header: Header; start: number } | undefined> {
+  const { size } = source;
+  const read = readerAt(source, 0);
   let left = size;
   const take = (length: number): Task<Buffer> => {
     if (length > left) failFormat(`${label} is truncated: it ends inside its header`);
     left -= length;
     return readBytes(read, length);
   };
-  const start = yield* take(Math.min(MAGIC.length, size));
-  if (start.toString('latin1') !== MAGIC) return undefined;
+  const magic = yield* take(Math.min(MAGIC.length, size));
+  if (magic.toString('latin1') !== MAGIC) return undefined;
   const [major, minor] = yield* take(2);
   if (major < 1 || major > 3 || minor !== 0) {
     failFormat(`${label} has .npy version ${major}.${minor}; 1.0, 2.0 and 3.0 are supported`);
@@ -95,30 +94,31 @@ export function* readNpyHeader(
     label,
   );
   checkDataLength(header, left, label);
-  return header;
+  return { header, start: size - left };
 }
 
 export function* openNpy(source: Source): Task<Contents> {
-  const read = readerAt(source, 0);
-  const header =
-    (yield* readNpyHeader(read, source.size, 'the file')) ?? failFormat(`the file ${NOT_NPY}`);
-  const array: StoredArray = {
-    // biome-ignore lint/correctness/useYield: the header is already read
-    *describe() {
-      return header;
-    },
-    open: (use) => use(read),
-  };
-  return { arrays: new Map([['', array]]), metadata: {} };
+  const { header, start } =
+    (yield* readNpyHeader(source, 'the file')) ?? failFormat(`the file ${NOT_NPY}`);
+  return { arrays: new Map([['', plainArray(header, source, start)]]), metadata: {} };
 }
 
-/** Always writes version 1.0, whose header has room for the shape of any array. */
-function encodeHeader({ dtype, shape }: View, isFortran: boolean): Buffer {
+/**
+ * Always writes version 1.0, whose header has room for the shape of any array. It is padded to at
+ * least `leastLength` bytes.
+ */
+export function encodeHeader(
+  dtype: DTypeInfo,
+  shape: Shape,
+  order: Order,
+  leastLength = 0,
+): Buffer {
   const tuple = `(${shape.join(', ')}${shape.length === 1 ? ',' : ''})`;
-  const order = isFortran ? 'True' : 'False';
-  const text = `{'descr': '${descrOf(dtype)}', 'fortran_order': ${order}, 'shape': ${tuple}, }`;
+  const isFortran = order === 'F' ? 'True' : 'False';
+  const text = `{'descr': '${descrOf(dtype)}', 'fortran_order': ${isFortran}, 'shape': ${tuple}, }`;
   const start = `${MAGIC}\x01\x00\0\0`;
-  const length = Math.ceil((start.length + text.length + 1) / ALIGNMENT) * ALIGNMENT;
+  const needed = Math.max(start.length + text.length + 1, leastLength);
+  const length = Math.ceil(needed / ALIGNMENT) * ALIGNMENT;
   const bytes = Buffer.from(`${(start + text).padEnd(length - 1)}\n`, 'latin1');
   bytes.writeUInt16LE(length - start.length, start.length - 2);
   return bytes;
@@ -130,7 +130,7 @@ export function* writeNpy(
   progress: Progress,
 ): Task<void> {
   const isFortran = view.isDense('F') && !view.isDense();
-  yield* write(encodeHeader(view, isFortran));
+  yield* write(encodeHeader(view.dtype, view.shape, isFortran ? 'F' : 'C'));
   yield* forEachPiece(isFortran ? view.reverseAxes() : view, function* (bytes) {
     yield* write(bytes);
     yield* progress.advance(bytes.length);

@@ -4,16 +4,55 @@ import { fail, show } from '../core/errors.js';
 import type { View } from '../core/view.js';
 import { NOT_NPY, readNpyHeader, writeNpy } from './npy.js';
 import type { Sink } from './sink.js';
-import { failFormat, type Reader, type Source } from './source.js';
-import type { Contents, Header, StoredArray } from './stored.js';
+import { failFormat, type Source } from './source.js';
+import { type Contents, elementsAt, type Header, type StoredArray } from './stored.js';
 import type { Progress, Task } from './task.js';
-import { MAX_ZIP_ENTRIES, MAX_ZIP_NAME_BYTES, readZipDirectory } from './zip-directory.js';
-import { withZipEntry } from './zip-entry.js';
+import {
+  MAX_ZIP_ENTRIES,
+  MAX_ZIP_NAME_BYTES,
+  readZipDirectory,
+  type ZipEntry,
+} from './zip-directory.js';
+import { EntrySource } from './zip-entry.js';
 import { ZipWriter } from './zip-writer.js';
 
 const SUFFIX = '.npy';
 const MAX_NAME_BYTES = 0xffff;
 const MACOS_ATTRIBUTES = /^__MACOSX\/(.*\/)?\._/;
+
+function memberArray(file: Source, entry: ZipEntry, name: string, progress: Progress): StoredArray {
+  const readHeader = function* (source: Source): Task<{ header: Header; start: number }> {
+    // Programs put other files beside the arrays, such as a meta.json.
+    const header = { shape: [entry.size], storedAs: 'bytes', dtype: NOT_NPY };
+    return (yield* readNpyHeader(source, `array ${show(name)}`)) ?? { header, start: 0 };
+  };
+  let described: Header;
+  return {
+    isDeflated: entry.isDeflated,
+    *describe() {
+      const source = new EntrySource(file, entry, progress);
+      try {
+        described = (yield* readHeader(source)).header;
+        return described;
+      } finally {
+        source.close();
+      }
+    },
+    *open() {
+      const source = new EntrySource(file, entry, progress);
+      try {
+        const { header, start } = yield* readHeader(source);
+        if (JSON.stringify(header) !== JSON.stringify(described))
+          failFormat('the file changed while it was read');
+        const { readInto } = elementsAt(source, start);
+        return { readInto, verify: () => source.verify(), close: () => source.close() };
+      } catch (error) {
+        source.close();
+        throw error;
+      }
+    },
+  };
+}
 
 export function* openNpz(source: Source, progress: Progress): Task<Contents> {
   const arrays = new Map<string, StoredArray>();
@@ -22,25 +61,7 @@ export function* openNpz(source: Source, progress: Progress): Task<Contents> {
     if (entry.name.endsWith('/') || MACOS_ATTRIBUTES.test(entry.name)) continue;
     const name = entry.name.endsWith(SUFFIX) ? entry.name.slice(0, -SUFFIX.length) : entry.name;
     if (arrays.has(name)) failFormat(`the file has two arrays named ${show(name)}`);
-    const readHeader = function* (read: Reader): Task<Header> {
-      const header = yield* readNpyHeader(read, entry.size, `array ${show(name)}`);
-      // Programs put other files beside the arrays, such as a meta.json.
-      return header ?? { shape: [entry.size], storedAs: 'bytes', dtype: NOT_NPY };
-    };
-    let described: Header;
-    arrays.set(name, {
-      *describe() {
-        described = yield* withZipEntry(source, entry, readHeader);
-        return described;
-      },
-      open: (use) =>
-        withZipEntry(source, entry, function* (read) {
-          const header = yield* readHeader(read);
-          if (JSON.stringify(header) !== JSON.stringify(described))
-            failFormat('the file changed while it was read');
-          return yield* use(read);
-        }),
-    });
+    arrays.set(name, memberArray(source, entry, name, progress));
   }
   return { arrays, metadata: {} };
 }

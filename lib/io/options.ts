@@ -28,6 +28,6 @@ export interface FileInfo {
   format: FileFormat;
   /** Each array by its name. The one array of a .npy file is named `''`. */
   arrays: Record<string, ArrayInfo>;
-  /** The text in the header of a .safetensors file. */
+  /** The text in the header of a .safetensors file, or in the index of its shards. */
   metadata: Record<string, string>;
 }

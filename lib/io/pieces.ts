@@ -1,6 +1,6 @@
 // Getting an array's bytes out, a piece at a time.
 
-import { dtypes } from '../core/dtype.js';
+import { type DTypeInfo, dtypes } from '../core/dtype.js';
 import type { Storage } from '../core/storage.js';
 import { View } from '../core/view.js';
 import { copyInto } from '../primitives/support/assign.js';
@@ -36,11 +36,16 @@ export function* slicesOf(view: View, maxSize: number): Generator<View> {
 }
 
 /**
- * Passes the bytes to `use` in C order. A piece is copied only if it cannot be used where it lies.
+ * Passes the bytes to `use` in C order, as the dtype `storedAs`. A piece is copied only if it cannot
+ * be used where it lies.
  */
-export function* forEachPiece(view: View, use: (bytes: Uint8Array) => Task<void>): Task<void> {
+export function* forEachPiece(
+  view: View,
+  use: (bytes: Uint8Array) => Task<void>,
+  storedAs: DTypeInfo = view.dtype,
+): Task<void> {
   // A bool array may hold any non-zero byte for true. Other readers expect 1, which a cast gives.
-  const dtype = view.dtype === dtypes.bool ? dtypes.uint8 : view.dtype;
+  const dtype = storedAs === dtypes.bool ? dtypes.uint8 : storedAs;
   // Another thread could change shared bytes between the checksum and the write.
   const { isShared } = view.storage;
   for (const slice of slicesOf(view, PIECE_BYTES / dtype.itemSize)) {

@@ -6,15 +6,17 @@ import { dtypes } from '../core/dtype.js';
 import { fail, show } from '../core/errors.js';
 import type { View } from '../core/view.js';
 import { isPlainObject } from '../memory/scope.js';
+import { FLOAT8_FORMATS } from './float8.js';
 import { forEachPiece } from './pieces.js';
 import type { Sink } from './sink.js';
-import { failFormat, readBytes, readerAt, type Source } from './source.js';
+import { failFormat, type Reader, readBytes, readerAt, type Source } from './source.js';
 import {
   byteLengthOf,
   type Contents,
   checkDataLength,
   type Header,
   isCount,
+  plainArray,
   type StoredArray,
   toStoredShape,
 } from './stored.js';
@@ -53,14 +55,21 @@ export function isMetadata(value: unknown): value is Record<string, string> {
   return isPlainObject(value) && Object.values(value).every((text) => typeof text === 'string');
 }
 
-function parseJson(bytes: Uint8Array): Record<string, unknown> {
+export function* readJson(
+  read: Reader,
+  length: number,
+  label: string,
+): Task<Record<string, unknown>> {
+  if (length > MAX_HEADER_BYTES)
+    failFormat(`${label} has ${length} bytes; the limit is ${MAX_HEADER_BYTES}`);
+  const bytes = yield* readBytes(read, length);
   let fields: unknown;
   try {
     fields = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
   } catch (error) {
-    failFormat(`the header is not JSON: ${(error as Error).message}`);
+    failFormat(`${label} is not JSON: ${(error as Error).message}`);
   }
-  return isPlainObject(fields) ? fields : failFormat('the header is not a JSON object');
+  return isPlainObject(fields) ? fields : failFormat(`${label} is not a JSON object`);
 }
 
 function parseTensor(name: string, fields: unknown): Tensor {
@@ -76,10 +85,12 @@ function parseTensor(name: string, fields: unknown): Tensor {
   ) {
     failFormat(`${label} has the invalid data_offsets ${show(offsets)}`);
   }
+  const float8 = FLOAT8_FORMATS.get(storedAs);
   const dtype =
+    (float8 && dtypes.float32) ??
     Object.values(dtypes).find((each) => CODES[each.name] === storedAs) ??
     `has the unsupported dtype ${show(storedAs)}`;
-  const header = { shape: toStoredShape(fields.shape, label), storedAs, dtype };
+  const header = { shape: toStoredShape(fields.shape, label), storedAs, dtype, float8 };
   const [begin, end] = offsets;
   checkDataLength(header, end - begin, label);
   return { name, header, begin, end };
@@ -110,9 +121,7 @@ export function* openSafetensors(source: Source): Task<Contents> {
       `the file is truncated or not safetensors: it claims a header of ${length} bytes, and has ${source.size}`,
     );
   }
-  if (length > MAX_HEADER_BYTES)
-    failFormat(`the header has ${length} bytes; the limit is ${MAX_HEADER_BYTES}`);
-  const fields = parseJson(yield* readBytes(read, length));
+  const fields = yield* readJson(read, length, 'the header');
   const metadata = fields[METADATA] ?? {};
   if (!isMetadata(metadata)) failFormat(`${METADATA} must hold only strings`);
   const tensors = Object.keys(fields)
@@ -122,13 +131,7 @@ export function* openSafetensors(source: Source): Task<Contents> {
 
   const arrays = new Map<string, StoredArray>();
   for (const { name, header, begin } of tensors) {
-    arrays.set(name, {
-      // biome-ignore lint/correctness/useYield: the header is already read
-      *describe() {
-        return header;
-      },
-      open: (use) => use(readerAt(source, dataStart + begin)),
-    });
+    arrays.set(name, plainArray(header, source, dataStart + begin));
   }
   return { arrays, metadata };
 }

@@ -1,13 +1,10 @@
-// Where bytes are written: a file, replaced in one step, or a buffer.
+// Where bytes are written: a file or a buffer.
 
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { addon } from '../core/addon.js';
 import { checkByteLength, newBuffer } from '../memory/buffer.js';
-import { beginSave, endSave, renameInOrder, writeInOrder } from './save-order.js';
-import { findTarget, modeToKeep } from './save-target.js';
-import { fs, fsCall } from './source.js';
-import { PIECE_BYTES } from './stored.js';
-import type { Progress, Task } from './task.js';
+import { fsCall } from './source.js';
+import type { Task } from './task.js';
 
 export interface Sink {
   /** Where the furthest write ended. */
@@ -47,7 +44,7 @@ export class BufferSink implements Sink {
   }
 }
 
-function fileSink(fd: number): Sink {
+export function fileSink(fd: number): Sink {
   return {
     size: 0,
     *write(bytes, position) {
@@ -60,80 +57,8 @@ function fileSink(fd: number): Sink {
   };
 }
 
-/** Node's permission model denies `fsync`. Without it, only a crash of the machine loses the data. */
-function* flushIfAllowed(fd: number): Task<void> {
-  try {
-    yield* fsCall('fsync', fd);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_ACCESS_DENIED') throw error;
-  }
-}
-
-/** Whether the permission model lets `path` be written, but not by a rename of `temporary`. */
-function mustOverwrite(path: string, temporary: string): boolean {
-  const { permission } = process;
-  if (!permission?.has('fs.write', path)) return false;
-  return !permission.has('fs.read', temporary) || !permission.has('fs.write', temporary);
-}
-
-/** Writes in pieces, since one write in Node takes less than 2 GiB. */
-function overwrite(path: string, bytes: Uint8Array): void {
-  fs.writeFileSync(path, bytes.subarray(0, PIECE_BYTES));
-  for (let at = PIECE_BYTES; at < bytes.length; at += PIECE_BYTES) {
-    fs.appendFileSync(path, bytes.subarray(at, at + PIECE_BYTES));
-  }
-}
-
-type Write = (sink: Sink) => Task<void>;
-
-/** Makes the file `temporary`, and removes it again unless `putInPlace` returns true. */
-function* writeTemporary(
-  temporary: string,
-  mode: number | undefined,
-  write: Write,
-  putInPlace: () => Task<boolean>,
-): Task<void> {
-  const fd = yield* fsCall<number>('open', temporary, 'wx', mode);
-  let isInPlace = false;
-  try {
-    try {
-      // The umask narrows the mode that `open` is given. The permission model denies `fchmod`.
-      if (mode !== undefined) yield* fsCall('chmod', temporary, mode);
-      yield* write(fileSink(fd));
-      yield* flushIfAllowed(fd);
-    } finally {
-      yield* fsCall('close', fd);
-    }
-    isInPlace = yield* putInPlace();
-  } finally {
-    if (!isInPlace) yield* fsCall('rm', temporary, { force: true });
-  }
-}
-
-/**
- * Writes a temporary file and renames it, so that a reader finds either the old file or the new
- * one, whole. Saves take effect in the order in which they start this task. That is the order of
- * the user's calls only if the caller waits for nothing before it.
- */
-export function* replaceFile(path: string, progress: Progress, write: Write): Task<void> {
-  const save = beginSave();
-  try {
-    const target = yield* findTarget(path);
-    const { randomUUID }: typeof import('node:crypto') = require('node:crypto');
-    const temporary = join(dirname(target), `.stridewise-${randomUUID()}.tmp`);
-    if (mustOverwrite(path, temporary)) {
-      // Gathering the bytes first keeps the old file whole if the save is refused or aborted.
-      const sink = new BufferSink(progress.total);
-      yield* write(sink);
-      progress.throwIfAborted();
-      writeInOrder(save, target, () => overwrite(path, sink.finish()));
-    } else {
-      yield* writeTemporary(temporary, yield* modeToKeep(path), write, () => {
-        progress.throwIfAborted();
-        return renameInOrder(save, temporary, target);
-      });
-    }
-  } finally {
-    endSave(save);
-  }
+/** A path that no file has. */
+export function temporaryIn(folder: string): string {
+  const { randomUUID }: typeof import('node:crypto') = require('node:crypto');
+  return join(folder, `.stridewise-${randomUUID()}.tmp`);
 }

@@ -1,6 +1,6 @@
 // Bytes to read: a file or a buffer.
 
-import type { Stats } from 'node:fs';
+import type { BigIntStats } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { fail, show } from '../core/errors.js';
@@ -84,7 +84,7 @@ async function readInHalves(fd: number, target: Uint8Array, position: number): P
   return first.bytesRead < half ? first.bytesRead : half + second.bytesRead;
 }
 
-function fileSource(fd: number, size: number): Source {
+export function fileSource(fd: number, size: number): Source {
   return {
     size,
     *readInto(target, position) {
@@ -128,13 +128,32 @@ function readingAhead(source: Source): Source {
   };
 }
 
-export function* withFile<T>(path: string, use: (source: Source) => Task<T>): Task<T> {
+export interface OpenedFile {
+  readonly path: string;
+  readonly fd: number;
+  /** As of when it was opened. */
+  readonly stats: BigIntStats;
+  readonly source: Source;
+}
+
+/** The caller closes the descriptor. */
+export function* openFile(path: string): Task<OpenedFile> {
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   const fd = yield* fsCall<number>('open', path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   try {
-    const stats = yield* fsCall<Stats>('fstat', fd);
+    const stats = yield* fsCall<BigIntStats>('fstat', fd, { bigint: true });
     if (!stats.isFile()) fail('ERR_ND_ARGUMENT', `${show(path)} is not a regular file`);
-    return yield* use(readingAhead(fileSource(fd, stats.size)));
+    return { path, fd, stats, source: readingAhead(fileSource(fd, Number(stats.size))) };
+  } catch (error) {
+    yield* fsCall('close', fd);
+    throw error;
+  }
+}
+
+export function* withFile<T>(path: string, use: (source: Source) => Task<T>): Task<T> {
+  const { fd, source } = yield* openFile(path);
+  try {
+    return yield* use(source);
   } finally {
     yield* fsCall('close', fd);
   }

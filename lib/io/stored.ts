@@ -1,12 +1,13 @@
-// An array in a file, and reading it straight into the memory that it will keep.
+// An array in a file, as every format describes it.
 
 import type { DTypeInfo } from '../core/dtype.js';
-import { show } from '../core/errors.js';
-import { denseStrides, MAX_RANK, type Order, type Shape } from '../core/shape.js';
+import { type ErrorCode, show } from '../core/errors.js';
+import { denseStrides, MAX_RANK, type Order, type Shape, sizeOf } from '../core/shape.js';
 import { View } from '../core/view.js';
 import { BufferStorage } from '../memory/storage.js';
-import { failFormat, type Reader } from './source.js';
-import type { Progress, Task } from './task.js';
+import type { Float8 } from './float8.js';
+import { failFormat, type Source } from './source.js';
+import type { Task } from './task.js';
 
 /**
  * The most that is read or written at once. It is large enough to hide the cost of a call, and
@@ -21,12 +22,57 @@ export interface Header {
   readonly dtype: DTypeInfo | string;
   readonly order?: Order;
   readonly isBigEndian?: boolean;
+  /** Set if each element is stored as one byte, which is widened to `dtype`. */
+  readonly float8?: Float8 | undefined;
+}
+
+export interface LoadableHeader extends Header {
+  readonly dtype: DTypeInfo;
+}
+
+export function isLoadable(header: Header): header is LoadableHeader {
+  return typeof header.dtype !== 'string';
+}
+
+export function storedItemSize({ dtype, float8 }: LoadableHeader): number {
+  return float8 === undefined ? dtype.itemSize : 1;
+}
+
+/** The bytes of an array's elements, as they are stored. Position 0 is that of the first. */
+export interface Elements extends Pick<Source, 'readInto'> {
+  /** If the format has a checksum, reads whatever that still lacks, and throws if it is wrong. */
+  verify(): Task<void>;
+  close(): void;
+}
+
+export function elementsAt(source: Source, start: number): Elements {
+  return {
+    readInto: (target, position) => source.readInto(target, start + position),
+    *verify() {},
+    close() {},
+  };
 }
 
 export interface StoredArray {
+  /** Whether reaching an element means inflating all that come before it. */
+  readonly isDeflated?: boolean;
   describe(): Task<Header>;
-  /** `use` gets a reader at the first element, and must read them all. */
-  open<T>(use: (read: Reader) => Task<T>): Task<T>;
+  /** Only after `describe` has found it loadable. The caller closes the result. */
+  open(): Task<Elements>;
+}
+
+/** An array whose header has been read, and whose elements lie in `source` from `start` on. */
+export function plainArray(header: Header, source: Source, start: number): StoredArray {
+  return {
+    // biome-ignore lint/correctness/useYield: the header is already read
+    *describe() {
+      return header;
+    },
+    // biome-ignore lint/correctness/useYield: the file is already open
+    *open() {
+      return elementsAt(source, start);
+    },
+  };
 }
 
 export interface Contents {
@@ -38,6 +84,11 @@ export function isCount(value: unknown): value is number {
   return Number.isSafeInteger(value) && (value as number) >= 0;
 }
 
+/** Whether every position in an array of this shape is an exact number. */
+export function isCountable(shape: Shape): boolean {
+  return isCount(shape.reduce((size, length) => size * (length || 1), 1));
+}
+
 export function toStoredShape(shape: unknown, label: string): Shape {
   if (!Array.isArray(shape) || !shape.every(isCount)) {
     failFormat(`${label} has the invalid shape ${show(shape)}`);
@@ -45,7 +96,7 @@ export function toStoredShape(shape: unknown, label: string): Shape {
   if (shape.length > MAX_RANK) {
     failFormat(`${label} has rank ${shape.length}, above the limit of ${MAX_RANK}`);
   }
-  if (!isCount(shape.reduce((size, length) => size * (length || 1), 1))) {
+  if (!isCountable(shape)) {
     failFormat(`${label} has shape ${show(shape)}, with more than 2^53 elements`);
   }
   return shape;
@@ -56,22 +107,17 @@ export function byteLengthOf(shape: Shape, dtype: DTypeInfo): number {
 }
 
 export function checkDataLength(header: Header, available: number, label: string): void {
-  const { shape, dtype } = header;
-  if (typeof dtype === 'string') return;
-  const needed = byteLengthOf(shape, dtype);
+  if (!isLoadable(header)) return;
+  const { shape, dtype, float8, storedAs } = header;
+  const needed = sizeOf(shape) * storedItemSize(header);
   if (needed === available) return;
   const fault = needed > available ? 'is truncated' : 'has surplus data';
-  const claim = `${dtype.name} of shape ${show(shape)} takes ${needed} bytes`;
+  const claim = `${float8 ? storedAs : dtype.name} of shape ${show(shape)} takes ${needed} bytes`;
   failFormat(`${label} ${fault}: ${claim}, and there are ${available}`);
 }
 
-function swapBytes(piece: Uint8Array, dtype: DTypeInfo): void {
-  const bytes = Buffer.from(piece.buffer, piece.byteOffset, piece.length);
-  const width = dtype.TypedArray.BYTES_PER_ELEMENT;
-  if (width === 2) bytes.swap16();
-  else if (width === 4) bytes.swap32();
-  else if (width === 8) bytes.swap64();
-}
+/** The ways in which `unscopedView` can fail. */
+export const LACK_OF_MEMORY: readonly ErrorCode[] = ['ERR_ND_TOO_LARGE', 'ERR_ND_MEMORY'];
 
 /**
  * A new view that no scope will dispose, since it outlives the steps that fill it. The caller
@@ -80,14 +126,4 @@ function swapBytes(piece: Uint8Array, dtype: DTypeInfo): void {
 export function unscopedView(shape: Shape, dtype: DTypeInfo, order?: Order): View {
   const storage = BufferStorage.takeFixed(byteLengthOf(shape, dtype));
   return new View(storage, dtype, shape, denseStrides(shape, order), 0, true);
-}
-
-export function* fill(view: View, header: Header, read: Reader, progress: Progress): Task<void> {
-  const { byteLength } = view.storage;
-  for (let at = 0; at < byteLength; at += PIECE_BYTES) {
-    const piece = view.storage.writableBytes(at, Math.min(PIECE_BYTES, byteLength - at));
-    yield* read(piece);
-    if (header.isBigEndian) swapBytes(piece, view.dtype);
-    yield* progress.advance(piece.length);
-  }
 }

@@ -3,7 +3,7 @@
 // whenever it has to wait, as for a read. A step can do its work in either form. `runNow` runs a
 // task by taking the blocking form of each step, and `runLater` by awaiting the other.
 
-import { fail, show } from '../core/errors.js';
+import { type ErrorCode, fail, running, show } from '../core/errors.js';
 import { toSignal } from '../ops/support/arguments.js';
 import { type Refusal, startingAsync } from '../runtime/async-op.js';
 import { callUser, op } from '../runtime/op.js';
@@ -22,6 +22,31 @@ export function* step<T>(now: () => T, later: () => Promise<T>): Task<T> {
   return (yield { now, later }) as T;
 }
 
+/** For a task that has no blocking form. */
+export function waitFor<T>(promise: Promise<T>): Task<T> {
+  const refuse = (): never => {
+    throw new Error('a blocking task cannot wait for a promise');
+  };
+  return step(refuse, () => promise);
+}
+
+/** Runs `task`, and adds `note` to the message of an error that has one of these codes. */
+export function* addingToErrors<T>(
+  codes: readonly ErrorCode[],
+  note: string,
+  task: Task<T>,
+): Task<T> {
+  try {
+    return yield* task;
+  } catch (error) {
+    const { code, message } = Object(error) as { code: ErrorCode; message: string };
+    const prefix = `${running.op}: `;
+    // An error from the user's own callback or signal passes through unchanged.
+    if (!codes.includes(code) || !String(message).startsWith(prefix)) throw error;
+    return fail(code, `${message.slice(prefix.length)}; ${note}`);
+  }
+}
+
 function runNow<T>(task: Task<T>): T {
   let state = task.next();
   while (!state.done) {
@@ -38,7 +63,7 @@ function runNow<T>(task: Task<T>): T {
 }
 
 /** Runs up to the first step at once, so the task takes its inputs as they are at the call. */
-async function runLater<T>(name: string, start: () => Task<T>): Promise<T> {
+export async function runLater<T>(name: string, start: () => Task<T>): Promise<T> {
   const task = start();
   // The code between two steps runs as an op. That puts the function's name on its errors, and
   // releases the arrays that it makes, except the task's final result.
@@ -60,7 +85,7 @@ async function runLater<T>(name: string, start: () => Task<T>): Promise<T> {
   return state.value;
 }
 
-const USES_A_FILE: Refusal = ['it reads or writes a file', 'call it before or after'];
+export const USES_A_FILE: Refusal = ['it reads or writes a file', 'call it before or after'];
 
 export function blockingOp<A extends unknown[], T>(
   name: string,
@@ -73,14 +98,22 @@ export function blockingOp<A extends unknown[], T>(
   return op(name, run, body.length);
 }
 
+/** An op that uses a file and returns a promise, through which its errors come too. */
+export function promiseOp<A extends unknown[], T>(
+  name: string,
+  body: (...args: A) => Promise<T>,
+  arity: number = body.length,
+): (...args: A) => Promise<T> {
+  const start = op(name, body, arity);
+  const call = (...args: A): Promise<T> => startingAsync(name, USES_A_FILE, () => start(...args));
+  return Object.defineProperty(call, 'name', { value: name });
+}
+
 export function asyncOp<A extends unknown[], T>(
   name: string,
   body: (...args: A) => Task<T>,
 ): (...args: A) => Promise<T> {
-  const start = op(name, body);
-  const call = (...args: A): Promise<T> =>
-    startingAsync(name, USES_A_FILE, () => runLater(name, () => start(...args)));
-  return Object.defineProperty(call, 'name', { value: name });
+  return promiseOp(name, (...args: A) => runLater(name, () => body(...args)), body.length);
 }
 
 /**

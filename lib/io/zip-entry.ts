@@ -3,7 +3,7 @@
 import type { InflateRaw } from 'node:zlib';
 import { show } from '../core/errors.js';
 import { failFormat, type Reader, readerAt, type Source } from './source.js';
-import { step, type Task } from './task.js';
+import { type Progress, step, type Task } from './task.js';
 import type { ZipEntry } from './zip-directory.js';
 
 const MAX_OUTPUT_BYTES = 2 ** 18;
@@ -11,6 +11,7 @@ const MIN_OUTPUT_BYTES = 2 ** 12;
 /** At deflate's best ratio, this much input gives 64 MiB. */
 const MAX_INPUT_BYTES = 2 ** 16;
 const MIN_INPUT_BYTES = 2 ** 10;
+const MAX_SKIP_BYTES = 2 ** 20;
 
 /**
  * Inflates a stream piece by piece. node:zlib can do that only asynchronously, so the blocking form
@@ -82,31 +83,97 @@ function inflatingReader(read: Reader, entry: ZipEntry, inflater: Inflater): Rea
   };
 }
 
+/** One reading of an entry, from its start onwards. */
+class Pass {
+  position = 0;
+  #crc = 0;
+  readonly #inflater: Inflater;
+  readonly #read: Reader;
+
+  constructor(
+    file: Source,
+    private readonly entry: ZipEntry,
+  ) {
+    const stored = readerAt(file, entry.dataStart);
+    this.#inflater = new Inflater(entry.size);
+    this.#read = entry.isDeflated ? inflatingReader(stored, entry, this.#inflater) : stored;
+  }
+
+  /** The read that reaches the end verifies the checksum. */
+  *read(target: Uint8Array): Task<void> {
+    if (target.length === 0) return;
+    const { crc32 }: typeof import('node:zlib') = require('node:zlib');
+    yield* this.#read(target);
+    this.#crc = crc32(target, this.#crc);
+    this.position += target.length;
+    if (this.position === this.entry.size && this.#crc !== this.entry.crc) {
+      failFormat(`entry ${show(this.entry.name)} is corrupt: its checksum does not match`);
+    }
+  }
+
+  *skipTo(position: number, progress: Progress): Task<void> {
+    if (position === this.position) return;
+    const skipped = Buffer.alloc(Math.min(position - this.position, MAX_SKIP_BYTES));
+    while (this.position < position) {
+      progress.throwIfAborted();
+      yield* this.read(skipped.subarray(0, position - this.position));
+    }
+  }
+
+  close(): void {
+    this.#inflater.close();
+  }
+}
+
 /**
- * Gives `use` a reader of the entry's bytes. The read that reaches their end verifies the checksum.
+ * An entry's bytes. Reads that follow one another continue one pass, which ends with the checksum.
+ * Any other read of a stored entry goes straight to the file. One of a deflated entry inflates up
+ * to its position, from the start if that lies behind.
  */
-export function* withZipEntry<T>(
-  source: Source,
-  entry: ZipEntry,
-  use: (read: Reader) => Task<T>,
-): Task<T> {
-  const { crc32 }: typeof import('node:zlib') = require('node:zlib');
-  const inflater = new Inflater(entry.size);
-  const stored = readerAt(source, entry.dataStart);
-  const read = entry.isDeflated ? inflatingReader(stored, entry, inflater) : stored;
-  let crc = 0;
-  let left = entry.size;
-  try {
-    return yield* use(function* (target) {
-      if (target.length === 0) return;
-      yield* read(target);
-      crc = crc32(target, crc);
-      left -= target.length;
-      if (left === 0 && crc !== entry.crc) {
-        failFormat(`entry ${show(entry.name)} is corrupt: its checksum does not match`);
-      }
-    });
-  } finally {
-    inflater.close();
+export class EntrySource implements Source {
+  readonly size: number;
+  #pass: Pass;
+  /** A pass that failed has lost its place, or found the entry corrupt, so nothing more is read. */
+  #failure: { error: unknown } | undefined;
+
+  constructor(
+    private readonly file: Source,
+    private readonly entry: ZipEntry,
+    private readonly progress: Progress,
+  ) {
+    this.size = entry.size;
+    this.#pass = new Pass(file, entry);
+  }
+
+  *readInto(target: Uint8Array, position: number): Task<void> {
+    if (this.entry.isDeflated || position === this.#pass.position || this.#failure) {
+      yield* this.#readInPass(target, position);
+    } else {
+      yield* this.file.readInto(target, this.entry.dataStart + position);
+    }
+  }
+
+  /** Takes the pass to the end of the entry. */
+  verify(): Task<void> {
+    return this.#readInPass(new Uint8Array(0), this.size);
+  }
+
+  close(): void {
+    this.#pass.close();
+  }
+
+  *#readInPass(target: Uint8Array, position: number): Task<void> {
+    if (this.#failure) throw this.#failure.error;
+    if (position < this.#pass.position) {
+      this.#pass.close();
+      this.#pass = new Pass(this.file, this.entry);
+    }
+    try {
+      yield* this.#pass.skipTo(position, this.progress);
+      yield* this.#pass.read(target);
+    } catch (error) {
+      this.#failure = { error };
+      throw error;
+    }
   }
 }

@@ -18,7 +18,7 @@ const PLAIN_MEANINGS = new Map([
 ]);
 
 /** These are always shown by name, with the type of what they hold. */
-const CONTAINERS = ['Promise', 'Nested', 'Iterator'];
+const CONTAINERS = ['Promise', 'Nested', 'Iterator', 'AsyncIterable'];
 
 const exported = new Set(entries.map((entry) => entry.symbol));
 

@@ -15,7 +15,7 @@ NOT_COMPARED = {
     "check an array and return it": "expect",
     "choose when values are computed": "evaluate",
     "manage memory and threads, and compute nothing": "scope keep memory trim info getNumThreads setNumThreads",
-    "read and write files; the fixtures check them against NumPy's": "load loadSync save saveSync encode decode inspectFile loadCsv saveCsv",
+    "read and write files; the fixtures check them against NumPy's": "load loadSync save saveSync encode decode inspectFile open createWriter loadCsv saveCsv",
     "convert to other JavaScript libraries and threads": "fromArrow fromOnnx fromStrided toStrided toMessage fromMessage share",
 }
 """The exports that have no counterpart in NumPy to call, by what they do."""

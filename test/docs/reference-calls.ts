@@ -73,7 +73,7 @@ const SPECIAL: [RegExp, Arguments][] = [
   [/^linalg.cholesky$/, { x: () => nd.array([4, 1, 2, 5], { shape: [2, 2] }) }],
   [/^linalg.(qr|svd)$/, { x: () => sample([4, 2]) }],
   [/^linalg.norm$/, { x: () => sample([3, 3]) }],
-  [/^(load|loadSync|inspectFile)$/, { path: 'in.npz' }],
+  [/^(load|loadSync|inspectFile|open)$/, { path: 'in.npz' }],
   [/^loadCsv$/, { path: 'in.csv' }],
   [/^matrixSetDiag$/, { d: 9 }],
   [/^meshgrid$/, { '...xs': () => [sample([2]), sample([3])] }],

@@ -128,7 +128,7 @@ test('refuses inconsistent safetensors', () => {
     [{ a: at(1, 5) }, 5, /gap/],
     [{ a: at(0, 2 ** 40, [2 ** 40]) }, 4, /truncated/],
     [{ a: at(0, 5) }, 5, /surplus/],
-    [{ a: { ...at(0, 4), dtype: 'F8_E4M3' } }, 4, /F8_E4M3/],
+    [{ a: { ...at(0, 4), dtype: 'F6_E2M3' } }, 4, /F6_E2M3/],
     [{ __metadata__: { a: 1 } }, 0, /strings/],
     [[], 0, /object/],
   ];

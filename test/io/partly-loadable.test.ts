@@ -60,10 +60,10 @@ test("the names advised for SciPy's sparse matrix load it", async () => {
 
 test('a refused safetensors file gives whole names, a limited number of them, or none', () => {
   const long = 'layer.'.repeat(20);
-  expect(refusalOf({ a: 'F8_E4M3', [long]: 'U8', b: 'F8_E5M2', c: 'I8' })).toBe(
-    `decode: 'a' has the unsupported dtype 'F8_E4M3'; load the others with names: ['${long}', 'c']`,
+  expect(refusalOf({ a: 'F6_E2M3', [long]: 'U8', b: 'F4', c: 'I8' })).toBe(
+    `decode: 'a' has the unsupported dtype 'F6_E2M3'; load the others with names: ['${long}', 'c']`,
   );
   const many = Object.fromEntries(Array.from({ length: 99 }, (_, index) => [`w${index}`, 'U8']));
-  expect(refusalOf({ a: 'F8_E4M3', ...many })).toMatch(/'w31'\], and more that inspectFile lists$/);
-  expect(refusalOf({ a: 'F8_E4M3' })).toMatch(/no array that can be loaded$/);
+  expect(refusalOf({ a: 'F6_E2M3', ...many })).toMatch(/'w31'\], and more that inspectFile lists$/);
+  expect(refusalOf({ a: 'F6_E2M3' })).toMatch(/no array that can be loaded$/);
 });

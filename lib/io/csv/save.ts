@@ -11,7 +11,7 @@ import { allocate, emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import type { ProgressOptions } from '../options.js';
 import { borrow, slicesOf } from '../pieces.js';
-import { replaceFile } from '../sink.js';
+import { replaceFile } from '../replace.js';
 import { toPath } from '../source.js';
 import { asyncOp, Progress, type Task } from '../task.js';
 import { type Write, writeGzip } from './gzip.js';
