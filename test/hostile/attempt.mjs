@@ -2,6 +2,7 @@
 
 import { types } from 'node:util';
 import * as nd from 'stridewise';
+import { release } from './open-files.mjs';
 import { isPoisoned, poisonPool } from './poison.mjs';
 import { Scene } from './scene.mjs';
 import { ACTS, OwnError } from './traps.mjs';
@@ -91,7 +92,8 @@ export async function attempt({ target, self, args, mode = 'eager', afterwards }
     folder,
     mode === 'eager' && !/^(scope|compile|offload)/.test(target.name),
   );
-  const receiver = self && scene.build(self);
+  const prepared = await target.prepare?.(folder);
+  const receiver = prepared ?? (self && scene.build(self));
   const values = args.map((arg) => scene.build(arg));
   const outcome = {};
   let arrays = [];
@@ -103,6 +105,7 @@ export async function attempt({ target, self, args, mode = 'eager', afterwards }
       if (afterwards !== undefined) ACTS[afterwards](scene);
       result = await result;
     }
+    if (/^(open|createWriter)$/.test(target.name)) await release(result);
     if (types.isGeneratorObject(result)) result = [result.next().value, result.next().value];
     arrays = arraysIn(result);
     outcome.isSmall = arrays.every(({ size }) => size <= MAX_READ);
@@ -111,6 +114,7 @@ export async function attempt({ target, self, args, mode = 'eager', afterwards }
     outcome.error = error;
   }
   scene.isArmed = false;
+  if (prepared) await release(prepared);
   outcome.fault = faultIn(scene, outcome, arrays);
   for (const x of arrays) x.dispose();
   scene.dispose();

@@ -186,6 +186,7 @@ export async function recordSeeds() {
   }
   recorder.finish();
   for (const target of targets.values()) {
+    for (const args of target.examples ?? []) recorder.add({ target, args });
     if (!target.owner && !recorder.seeds.has(target)) recorder.seedFunction(target);
   }
   for (const target of targets.values()) if (target.owner) recorder.seedMember(target);

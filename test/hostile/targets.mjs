@@ -1,6 +1,7 @@
 // Everything that can be called, found by walking the module and what it returns.
 
 import * as nd from 'stridewise';
+import { FILE_MEMBERS } from './open-files.mjs';
 
 /** By name: `{ name, call(self, args) }`, and for a member its `owner` and `key`. */
 export const targets = new Map();
@@ -34,3 +35,4 @@ function addExports(namespace, prefix) {
 }
 
 addExports(nd, '');
+for (const target of FILE_MEMBERS) targets.set(target.name, target);
