@@ -24,21 +24,20 @@ export interface WriterOptions {
   rowShape: Integers;
 }
 
-/** What `createWriter` returns. `await using` aborts it, unless `close` was called. */
+/** What `createWriter` returns. `await using` closes it, unless it was aborted. */
 export interface ArrayWriter extends AsyncDisposable {
   /**
-   * Adds an array of shape `[n, ...rowShape]`, with the values that it has at the call. If this
-   * fails, the writer is aborted, and `close` rejects with the same error.
+   * Adds an array of shape `[n, ...rowShape]`, with the values that it has at the call. Rows that
+   * are refused change nothing. If a write fails, the writer is aborted, and `close` rejects too.
    */
   append(rows: ArrayLike): Promise<void>;
-  /** Waits for every append, and puts the file in place. Nothing else does. */
+  /** Waits for every append, and puts the file in place. */
   close(): Promise<void>;
   /** Discards the rows, and leaves the old file as it was. After `close`, it does nothing. */
   abort(): Promise<void>;
 }
 
 function arrayWriter(
-  path: string,
   file: Replacement,
   appender: NpyAppender,
   takeRows: (rows: unknown) => View,
@@ -48,9 +47,8 @@ function arrayWriter(
   const failure = new AbortController();
   const progress = new Progress(failure);
   let ending: 'closed' | 'aborted' | undefined;
-  let hasRows = false;
 
-  /** A failure ends the writer, since the file would lack those rows. */
+  /** A failed write ends the writer, since the file would lack those rows. */
   const writeInTurn = (name: string, write: () => Task<void>): Promise<void> =>
     turns.take(name, function* () {
       try {
@@ -63,26 +61,16 @@ function arrayWriter(
       }
     });
 
-  /** Takes the rows now, but keeps a refusal for its turn, so that `close` cannot miss it. */
   function queueRows(args: [rows: unknown]): Promise<void> {
-    let rows: View | undefined;
-    let refusal: unknown;
-    try {
-      rows = takeRows(...args);
-    } catch (error) {
-      refusal = error;
-    }
+    const rows = takeRows(...args);
+    const release = (): void => rows.storage.dispose();
+    // A getter among the rows may have ended the writer, so this is asked last.
     if (ending !== undefined) {
-      rows?.storage.dispose();
+      release();
       fail('ERR_ND_DISPOSED', `the writer was ${ending}`);
     }
-    hasRows = true;
-    const appended = writeInTurn('append', () => {
-      if (rows === undefined) throw refusal;
-      return appender.append(rows, progress);
-    });
+    const appended = writeInTurn('append', () => appender.append(rows, progress));
     // This also marks a rejection as handled: if nobody awaits it, `close` reports it.
-    const release = (): void => rows?.storage.dispose();
     appended.then(release, release);
     return appended;
   }
@@ -112,21 +100,13 @@ function arrayWriter(
       startingAsync('append', USES_A_FILE, () => queueRows(args)),
     close,
     abort,
-    // A disposer is not told whether its block threw, so it can never take the rows to be complete.
-    // Nor can it throw, which would hide the block's own error.
-    [Symbol.asyncDispose](): Promise<void> {
-      if (ending === undefined && hasRows) {
-        const text = `createWriter: '${path}' was not written, as the block ended before close()`;
-        process.emitWarning(text, 'StridewiseWarning');
-      }
-      return abort();
-    },
+    [Symbol.asyncDispose]: () => (ending === undefined ? close() : abort()),
   });
 }
 
 /**
- * Starts a .npy file that is written a few rows at a time, and may be larger than memory. Only
- * `close()` puts it in place; until then, and after any failure, the old file stays whole.
+ * Starts a .npy file that is written a few rows at a time, and may be larger than memory. `close()`
+ * puts it in place; until then, and after a failed write, the old file stays whole.
  * @example const writer = await nd.createWriter('big.npy', { dtype: 'float32', rowShape: [2] });
  * await writer.append([[1, 2], [3, 4]]);
  * await writer.append(nd.zeros([1, 2]));
@@ -153,7 +133,7 @@ export const createWriter: (path: Path, options: WriterOptions) => Promise<Array
       const appender = new NpyAppender(file.sink, dtype, rowShape);
       yield* appender.start();
       const takeRows = op('append', (rows: unknown) => borrowRows(rows, dtype, rowShape));
-      return arrayWriter(path, file, appender, takeRows);
+      return arrayWriter(file, appender, takeRows);
     } catch (error) {
       yield* file.discard();
       throw error;

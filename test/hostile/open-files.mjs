@@ -38,5 +38,5 @@ export const FILE_MEMBERS = [
   ['createWriter()#abort', startWriter('int16'), member('abort'), [[]]],
 ].map(([name, prepare, call, examples]) => ({ name, prepare, call, examples }));
 
-/** A writer is aborted, since disposing of it would warn of the rows that are lost. */
+/** A writer is aborted, so that it leaves no file. */
 export const release = (handle) => (handle.abort ?? handle.close)();

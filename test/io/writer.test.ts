@@ -88,31 +88,22 @@ test('appends that are not awaited keep their order, and the values at the call'
   expectSame(contents(), nd.repeat([1, 2, 3, 4, 5], [2e6, 999, 999, 999, 5000]));
 });
 
-describe('leaving an `await using` block', () => {
-  let warn: jest.SpyInstance;
-  beforeEach(() => {
-    warn = jest.spyOn(process, 'emitWarning').mockImplementation();
-  });
-
-  test('by an exception keeps the old file, and the exception', async () => {
-    const reason = new Error('stop');
-    const write = async (): Promise<void> => {
+describe('the end of an await using block', () => {
+  test('puts the file in place', async () => {
+    {
       await using writer = await start();
-      await writer.append([1]);
-      writer.append(nd.zeros(3e6));
-      throw reason;
-    };
-    await expect(write()).rejects.toBe(reason);
-    expectOldFile();
+      writer.append([1]);
+    }
+    expectOnlyFile([1]);
   });
 
-  test('without close keeps the old file, and warns', async () => {
+  test('keeps the old file after an abort', async () => {
     {
       await using writer = await start();
       await writer.append([1]);
+      writer.abort();
     }
     expectOldFile();
-    expect(warn.mock.calls).toEqual([[expect.stringMatching(/close\(\)/), 'StridewiseWarning']]);
   });
 
   test('waits for a close that was not awaited', async () => {
@@ -122,7 +113,6 @@ describe('leaving an `await using` block', () => {
       writer.close();
     }
     expectOnlyFile([1]);
-    expect(warn).not.toHaveBeenCalled();
   });
 });
 
@@ -136,15 +126,16 @@ test.each<[string, nd.DType, unknown[], string, RegExp]>([
   ['complex numbers', 'float32', [[[1, { re: 1, im: 1 }]]], 'ERR_ND_DTYPE', /complex128/],
   ['no array', 'float64', ['rows'], 'ERR_ND_ARGUMENT', /^append: expected/],
   ['a surplus argument', 'float64', [[[1, 2]], [[3, 4]]], 'ERR_ND_ARGUMENT', /surplus/],
-])('appending %s fails every later call', async (_, dtype, args, code, message) => {
+])('appending %s is refused, and changes nothing', async (_, dtype, args, code, message) => {
   const writer = await start(dtype, [2]);
-  const earlier = writer.append([[1, 2]]);
-  const refused = Reflect.apply(writer.append, writer, args);
-  const later = writer.append([[1, 2]]);
-  await expectRejection(writer.close(), code, message);
-  await earlier;
-  for (const call of [refused, later, writer.close()]) await expectRejection(call, code, message);
-  expectOldFile();
+  writer.append([[1, 2]]);
+  await expectRejection(Reflect.apply(writer.append, writer, args), code, message);
+  writer.append([[3, 4]]);
+  await writer.close();
+  expectOnlyFile([
+    [1, 2],
+    [3, 4],
+  ]);
 });
 
 describe('a full disk', () => {
