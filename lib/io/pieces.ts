@@ -1,6 +1,7 @@
 // Getting an array's bytes out, a piece at a time.
 
 import { type DTypeInfo, dtypes } from '../core/dtype.js';
+import { extentOf } from '../core/extent.js';
 import type { Storage } from '../core/storage.js';
 import { View } from '../core/view.js';
 import { copyInto } from '../primitives/support/assign.js';
@@ -17,7 +18,7 @@ export function borrow(input: View): View {
   const view = input.storage.isPrivate
     ? input
     : copyOf(input, undefined, isColumnMajor ? 'F' : 'C');
-  const storage = view.storage.borrow() as Storage;
+  const storage = view.storage.borrow([extentOf(view)]) as Storage;
   return new View(storage, view.dtype, view.shape, view.strides, view.offset, false);
 }
 

@@ -32,9 +32,11 @@ export class Snapshot extends BufferStorage {
     const { handle, bytes, byteOffset } = source.forReading();
     const [begin, end] = [byteOffset + spans[0][0], byteOffset + spans[spans.length - 1][1]];
     const isLarge = end - begin >= LEAST_SHARED_BYTES;
-    const spare = isLarge ? Math.floor((end - begin) * SPARE_SHARE) : 0;
+    const spare = isLarge
+      ? Math.min(Math.floor((end - begin) * SPARE_SHARE), bytes.byteLength - end)
+      : 0;
     const origin = begin - (begin % WIDEST_ALIGNMENT);
-    const snapshot = new Snapshot(origin, Math.min(end + spare, bytes.byteLength) - origin);
+    const snapshot = new Snapshot(origin, end + spare - origin);
     const shift = snapshot.shiftFrom(source);
     for (const [from, to] of spans) {
       snapshot.copyFrom(source, from, from + shift, to - from);

@@ -145,6 +145,8 @@ export class BufferStorage implements Storage {
   copyFrom(source: Storage, at: number, to = 0, byteLength = this.byteLength): void {
     const target = this.forWriting(to, to + byteLength);
     const from = source.forReading();
+    // An empty array is usable even once its buffer is detached, on which no typed array can be made.
+    if (byteLength === 0) return;
     // Making two typed arrays would cost several times as much as moving one element.
     if (byteLength === 8 || byteLength === 4) {
       // Both halves are read first, since two views of one buffer may overlap.

@@ -156,7 +156,9 @@ function changeAllLengths(dice, call) {
   const [from, to] = [1 + dice.below(4), dice.pick(pool.LENGTHS)];
   return mapArrays(call, (x) => {
     const shape = x.shape.map((length) => (length === from ? to : length));
-    return sizeOf(shape) <= MAX_ELEMENTS ? { ...x, shape } : x;
+    // Even an empty array cannot be made if its other sizes multiply to 2^53.
+    const canExist = sizeOf(shape.filter(Boolean)) < 2 ** 48;
+    return sizeOf(shape) <= MAX_ELEMENTS && canExist ? { ...x, shape } : x;
   });
 }
 

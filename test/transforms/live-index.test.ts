@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import * as nd from 'stridewise';
-import { expectCode } from '../support';
+import { detach, expectCode, useFolder } from '../support';
 import { runScenario } from '../support/child';
 import { whileQueued } from './support';
 
@@ -10,6 +10,8 @@ const [ROWS, WIDTH, COUNT] = [2048, 512, 1500];
 const BYTES = 8 * ROWS * WIDTH;
 /** Enough rows for an op on them to be deferred. */
 const BATCH = 8;
+
+const path = useFolder();
 
 const head = (x: nd.NDArray, count = COUNT): nd.NDArray => x.get(nd.slice(0, count));
 const batchAt = (row: number): nd.Slice => nd.slice(row, row + BATCH);
@@ -309,4 +311,23 @@ test('a server that always has jobs pending keeps nothing of the finished ones',
   expect(wrong).toBe(0);
   // A record of each job would come to over 2 MB.
   expect(grownBytes).toBeLessThan(500_000);
+});
+
+test('a job takes an empty array whose buffer was detached, as an eager op does', async () => {
+  const values = new Float32Array(0);
+  const x = nd.asarray(values);
+  detach(values.buffer);
+  expect((await nd.offload(() => x.negative())).shape).toEqual(x.negative().shape);
+});
+
+test('a pending save holds only the rows that it writes', async () => {
+  const saveBeside = (row: number) => async () => {
+    const x = stored();
+    const saved = nd.save(path('x.npy'), head(x));
+    x.set(row, 5);
+    await saved;
+  };
+  const inside = await copiesIn(saveBeside(COUNT - 1));
+  expect([await copiesIn(saveBeside(COUNT)), inside > 0]).toEqual([0, true]);
+  expect(nd.loadSync(path('x.npy'), { format: 'npy' }).max().item()).toBe(1);
 });
