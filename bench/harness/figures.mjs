@@ -1,6 +1,6 @@
 /** The figures drawn from timings, and their wording. The terminal and the docs share them. */
 
-import { JS_LIBRARIES } from './libraries.mjs';
+import { JS_LIBRARIES, pythonTimes } from './libraries.mjs';
 
 /** @typedef {import('./measure.mjs').Timings} Timings */
 /** @typedef {import('./js-peers.mjs').Outcome} Outcome */
@@ -11,8 +11,8 @@ import { JS_LIBRARIES } from './libraries.mjs';
  * @param {Timings} timings
  * @returns {number}
  */
-export function speedOf({ ours, numpy = Infinity, torch = Infinity, jaxJit = Infinity }) {
-  return Math.min(numpy, torch, jaxJit) / ours;
+export function speedOf(timings) {
+  return Math.min(...pythonTimes(timings).map(([, seconds]) => seconds)) / timings.ours;
 }
 
 /** @type {(timings: Timings[]) => number[]} */

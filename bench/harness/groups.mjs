@@ -14,9 +14,11 @@ import { readdirSync } from 'node:fs';
  * @property {Record<string, number>} [constants] Plain numbers, passed along with the inputs.
  * @property {(inputs: Record<string, any>) => unknown} [setup] Runs once, untimed.
  * @property {(inputs: Record<string, any>, fromSetup: any) => unknown} ours
- * @property {string} numpy A Python expression over the inputs, `np` and `scipy`.
- * @property {string} [torch] Over the inputs and `torch`.
+ * @property {string} [numpy] A Python expression over the inputs, `np` and `scipy`.
+ * @property {string | null} [torch] Over the inputs and `torch`. Null leaves the peer out.
  * @property {string} [jaxJit] Over the inputs and `jnp`, to be compiled by `jax.jit`.
+ * @property {string | null} [faiss] Over the inputs and `faiss`.
+ * @property {Partial<Record<PythonLibrary, string>>} [pythonSetup] Statements that run once, untimed.
  * @property {string} [pythonFile] A file whose functions the Python expressions may call.
  * @property {string} [numpyTs] The body of an arrow function, over the inputs, `np` and `tmp`.
  * @property {string} [tfjs] Over the inputs and `tf`.

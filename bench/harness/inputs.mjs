@@ -1,11 +1,15 @@
 /** Reproducible random inputs, as the raw bytes that every side builds its arrays from. */
 
+import * as nd from 'stridewise';
+
 /** Each dtype's storage, and the range of its values unless an input gives another. */
 const DTYPES = /** @type {const} */ ({
   bool: { Storage: Uint8Array, range: [0, 2] },
+  int8: { Storage: Int8Array, range: [-127, 128] },
   uint8: { Storage: Uint8Array, range: [0, 256] },
   int32: { Storage: Int32Array, range: [-1000, 1000] },
   int64: { Storage: BigInt64Array, range: [-1000, 1000] },
+  float16: { Storage: Float32Array, range: [-1, 1] },
   float32: { Storage: Float32Array, range: [-1, 1] },
   float64: { Storage: Float64Array, range: [-1, 1] },
 });
@@ -40,7 +44,8 @@ export function makeInputs(specs) {
         if (diagonal !== 0 && i % (shape[0] + 1) === 0) value += diagonal;
         values[i] = dtype === 'int64' ? BigInt(Math.floor(value)) : value;
       }
-      return [name, { shape, dtype, bytes: new Uint8Array(values.buffer) }];
+      const stored = dtype === 'float16' ? nd.asarray(values).astype(dtype).toTypedArray() : values;
+      return [name, { shape, dtype, bytes: new Uint8Array(stored.buffer) }];
     }),
   );
 }

@@ -5,9 +5,19 @@ export const PYTHON_LIBRARIES = /** @type {const} */ ({
   numpy: 'NumPy',
   torch: 'PyTorch',
   jaxJit: 'jax.jit',
+  faiss: 'faiss',
 });
 
 /** @typedef {keyof typeof PYTHON_LIBRARIES} PythonLibrary */
+
+/**
+ * @param {Partial<Record<PythonLibrary, unknown>>} timings
+ * @returns {[PythonLibrary, number][]} The Python peers that were timed, with their seconds.
+ */
+export const pythonTimes = (timings) =>
+  /** @type {[PythonLibrary, number][]} */ (
+    Object.entries(timings).filter(([key]) => key in PYTHON_LIBRARIES)
+  );
 
 /** The JavaScript peers: the field of a workload, the file in bench/js-peers, and the name. */
 

@@ -40,6 +40,7 @@ const SMALLEST_COPY_BYTES = 65_536;
  * @property {number} [numpy]
  * @property {number} [torch]
  * @property {number} [jaxJit]
+ * @property {number} [faiss]
  * @property {number} [copy]
  * @property {{ ours: number, numpy: number }} [first] The first call in a new process.
  * @property {Record<string, import('./js-peers.mjs').Outcome>} [js] By each library's key.
@@ -57,7 +58,7 @@ export async function measure(group, workload, schedule, sides) {
   const ours = loadOurs(workload, inputs, group.dropResults ?? false);
   /** @type {[keyof Timings, TakeTurn][]} */
   const turns = [['ours', ours.takeTurn]];
-  for (const name of group.peers) {
+  for (const name of group.peers.filter((peer) => workload[peer] !== null)) {
     const peer = sides.python[name];
     checkAgreement(workload, ours.results, await peer.load(workload, inputs), name);
     turns.push([name, peer.takeTurn]);

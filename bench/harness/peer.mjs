@@ -1,4 +1,4 @@
-/** NumPy, PyTorch or JAX, in a process of its own. */
+/** A Python library, in a process of its own. */
 
 import { fileURLToPath } from 'node:url';
 import { openChannel } from './channel.mjs';
@@ -20,9 +20,10 @@ import { findPython } from './python.mjs';
 const SCRIPT = fileURLToPath(new URL('peer.py', import.meta.url));
 
 /** @type {(library: PythonLibrary, workload: Workload) => object} */
-function describeWork(library, { name, [library]: source, pythonFile, constants, isView, writes }) {
+function describeWork(library, workload) {
+  const { name, [library]: source, pythonSetup, pythonFile, constants, isView, writes } = workload;
   if (source === undefined) throw new Error(`${name}: it has no expression for ${library}`);
-  return { source, pythonFile, constants, isView, writes };
+  return { source, setup: pythonSetup?.[library], pythonFile, constants, isView, writes };
 }
 
 /**

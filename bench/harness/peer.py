@@ -1,4 +1,4 @@
-"""Times expressions in NumPy, PyTorch or JAX at the request of peer.mjs."""
+"""Times expressions in a Python library at the request of peer.mjs."""
 
 import json
 import sys
@@ -67,7 +67,15 @@ class Jax(Library):
         return f"compiled({arguments}).block_until_ready()"
 
 
-LIBRARIES = {"numpy": NumPy, "torch": PyTorch, "jaxJit": Jax}
+class Faiss(Library):
+    def __init__(self) -> None:
+        import faiss
+
+        self.version = f"faiss {faiss.__version__}"
+        self.modules = {"faiss": faiss, "np": np}
+
+
+LIBRARIES = {"numpy": NumPy, "torch": PyTorch, "jaxJit": Jax, "faiss": Faiss}
 
 
 def read_input(spec: dict[str, Any], directory: Path) -> np.ndarray:
@@ -80,6 +88,7 @@ def load(library: Library, request: dict[str, Any], directory: Path) -> tuple[st
     names = library.modules | inputs | request.get("constants", {})
     if path := request.get("pythonFile"):
         exec(compile(Path(path).read_text("utf-8"), path, "exec"), names)
+    exec(request.get("setup", ""), names)
     return library.prepare(request["source"], list(inputs), names), names
 
 

@@ -9,7 +9,15 @@ import { findConda } from '../../scripts/targets/conda.mjs';
 const PREFIX = fileURLToPath(new URL('../.python', import.meta.url));
 /** Written last, so that an interrupted or outdated installation is not taken for a whole one. */
 const STAMP = join(PREFIX, 'complete');
-const PACKAGES = ['numpy', 'scipy', 'ml_dtypes', 'pytorch-cpu', 'jax', 'jaxlib=*=cpu*'];
+const PACKAGES = [
+  'numpy',
+  'scipy',
+  'ml_dtypes',
+  'pytorch-cpu',
+  'jax',
+  'jaxlib=*=cpu*',
+  'faiss-cpu',
+];
 
 /** @returns {string} */
 export function findPython() {
@@ -23,7 +31,7 @@ function createEnvironment() {
   const tool = findConda();
   if (tool === undefined) {
     throw new Error(
-      'install micromamba, mamba or conda, or set STRIDEWISE_PYTHON to a Python that has NumPy, SciPy, ml_dtypes, PyTorch and JAX',
+      `install micromamba, mamba or conda, or set STRIDEWISE_PYTHON to a Python that has ${PACKAGES.join(', ')}`,
     );
   }
   console.error(`Installing ${PACKAGES.join(', ')} into ${PREFIX}, once.`);

@@ -1,7 +1,7 @@
 /** An SVG chart with a row for each workload, and a mark for each peer's time over ours. */
 
 import { formatOutcome, formatSpeed, jsSpeedOf, speedOf } from '../harness/figures.mjs';
-import { JS_LIBRARIES } from '../harness/libraries.mjs';
+import { JS_LIBRARIES, pythonTimes } from '../harness/libraries.mjs';
 
 /** @typedef {import('../harness/measure.mjs').Timings} Timings */
 /** @typedef {(ratio: number) => number} Scale */
@@ -20,6 +20,11 @@ const MARKS = {
     title: 'jax.jit',
     colour: '#d6409f',
     path: 'M-1.7-5h3.4v3.3h3.3v3.4h-3.3v3.3h-3.4v-3.3h-3.3v-3.4h3.3z',
+  },
+  faiss: {
+    title: 'faiss',
+    colour: '#7d8590',
+    path: 'M-4.5-2.5l2-2 2.5 2.5 2.5-2.5 2 2-2.5 2.5 2.5 2.5-2 2-2.5-2.5-2.5 2.5-2-2 2.5-2.5z',
   },
   numpyTs: { title: 'numpy-ts', colour: '#12a37f', path: 'M0-5.5 5.5 0 0 5.5-5.5 0z' },
   tfjs: { title: 'TF.js', colour: '#b8960c', path: 'M0-5 5.2 4h-10.4z' },
@@ -55,12 +60,10 @@ const mark = (key, x, y) => `<use href="#${key}" x="${x}" y="${y}"/>`;
  * @param {Timings} timings
  * @returns {[string, number][]} Each peer that gave the right result, with its time over ours.
  */
-function ratiosOf({ ours, numpy, torch, jaxJit, js = {} }) {
+function ratiosOf(timings) {
+  const { ours, js = {} } = timings;
   /** @type {[string, number][]} */
-  const times = [];
-  for (const [key, seconds] of Object.entries({ numpy, torch, jaxJit })) {
-    if (seconds) times.push([key, seconds]);
-  }
+  const times = pythonTimes(timings);
   for (const [key, { seconds, wrong }] of Object.entries(js)) {
     if (seconds && !wrong) times.unshift([key, seconds]);
   }
