@@ -34,6 +34,7 @@ export { sharesMemory } from './ops/memory/shares-memory.js';
 export * from './ops/models/index.js';
 export * from './ops/products/index.js';
 export * from './ops/reductions/index.js';
+export * from './ops/search/index.js';
 export { getNumThreads, type Info, info, setNumThreads } from './ops/settings/index.js';
 export * from './ops/shape/index.js';
 export * from './ops/signal/index.js';

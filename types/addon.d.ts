@@ -21,8 +21,9 @@ export interface Parameter {
 /** Cancels a job and, if asked, blocks until it has stopped. */
 export type StopJob = (wait: boolean) => void;
 
-/** The ways to run elementwise kernels; see `Pipeline::run` in native/runtime/pipeline.cpp. */
-export type Path = 'shortCall' | 'direct' | 'joinedRows' | 'rowByRow' | 'registers';
+/** The ways to run kernels that tests can tell apart; see native/runtime/probe.h. */
+export type Path =
+  'shortCall' | 'direct' | 'joinedRows' | 'rowByRow' | 'registers' | 'packedProduct';
 
 /** What ran while the probe was on. Paths and team sizes that never ran are left out. */
 export interface ProbeCounts {
@@ -44,9 +45,10 @@ export interface Testing {
   /**
    * Starts counting, for the whole process. `forcedPath` is taken wherever it is possible, and
    * elsewhere the first possible path after it. With `forcesTeams`, the size of a loop alone decides
-   * whether it gets a team, however busy the machine is.
+   * whether it gets a team, however busy the machine is. With `emulatesDots`, products use the
+   * formats of dot-product instructions that the CPU lacks.
    */
-  startProbe(forcedPath: Path | undefined, forcesTeams: boolean): void;
+  startProbe(forcedPath: Path | undefined, forcesTeams: boolean, emulatesDots: boolean): void;
   /** Also ends the forcing. */
   stopProbe(): ProbeCounts;
   /** A ledger of its own, which no loop consults. */

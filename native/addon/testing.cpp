@@ -23,6 +23,7 @@ void startProbe(const Napi::CallbackInfo& info) {
   probe::Settings settings;
   if (!info[0].IsUndefined()) settings.forcedPath = pathNamed(info[0]);
   settings.forcesTeams = info[1].ToBoolean();
+  settings.emulatesDots = info[2].ToBoolean();
   probe::start(settings);
 }
 

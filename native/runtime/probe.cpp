@@ -11,6 +11,7 @@ constexpr int kNoPath = -1;
 
 std::atomic<int> forcedPath{kNoPath};
 std::atomic<bool> areTeamsForced{false};
+std::atomic<bool> areDotsEmulated{false};
 std::array<Counter, kPathNames.size()> paths;
 std::array<Counter, kMaxThreads + 1> teams;
 Counter leases;
@@ -23,12 +24,14 @@ void start(const Settings& settings) {
   leases = 0;
   forcedPath = settings.forcedPath ? static_cast<int>(*settings.forcedPath) : kNoPath;
   areTeamsForced = settings.forcesTeams;
+  areDotsEmulated = settings.emulatesDots;
   detail::isStarted = true;
 }
 
 Counts stop() {
   detail::isStarted = false;
   areTeamsForced = false;
+  areDotsEmulated = false;
   Counts counts{{}, {}, leases};
   std::ranges::copy(paths, counts.paths.begin());
   std::ranges::copy(teams, counts.teams.begin());
@@ -46,6 +49,8 @@ bool detail::takes(Path path, bool isPossible, bool isBest) {
 void detail::count(Path path) { ++paths[static_cast<int>(path)]; }
 
 bool forcesTeams() { return areTeamsForced; }
+
+bool emulatesDots() { return areDotsEmulated; }
 
 void countTeam(int threads) {
   if (detail::isStarted) ++teams[threads];

@@ -2,7 +2,7 @@
 // starts the probe, and while it is stopped each hook below only reads a flag.
 //
 // The probe belongs to the whole process, so it also sees jobs and workers. Its state is all
-// atomic, and forcing changes only choices that give the same results either way.
+// atomic, and forcing changes only choices that give equally good results either way.
 
 #pragma once
 
@@ -18,10 +18,18 @@ namespace stridewise {
 
 // The ways to run elementwise kernels. TypeScript chooses the first; see `Pipeline::run` for the
 // next three. kRegisters is counted beside either of the two before it, if there is a stretch.
-enum class Path : uint8_t { kShortCall, kDirect, kJoinedRows, kRowByRow, kRegisters };
+// kPackedProduct is only counted.
+enum class Path : uint8_t {
+  kShortCall,
+  kDirect,
+  kJoinedRows,
+  kRowByRow,
+  kRegisters,
+  kPackedProduct
+};
 
-inline constexpr std::array<std::string_view, 5> kPathNames = {"shortCall", "direct", "joinedRows",
-                                                               "rowByRow", "registers"};
+inline constexpr std::array<std::string_view, 6> kPathNames = {
+    "shortCall", "direct", "joinedRows", "rowByRow", "registers", "packedProduct"};
 
 namespace probe {
 
@@ -30,6 +38,8 @@ struct Settings {
   std::optional<Path> forcedPath;
   // Sets aside the rules that depend on the clock, so that only the size of a loop decides.
   bool forcesTeams = false;
+  // Has products use the formats of dot-product instructions, even where the CPU lacks those.
+  bool emulatesDots = false;
 };
 
 struct Counts {
@@ -68,6 +78,7 @@ inline void count(Path path) {
 }
 
 bool forcesTeams();
+bool emulatesDots();
 void countTeam(int threads);
 void countLease();
 

@@ -6,6 +6,12 @@
 
 #include <cstdlib>
 
+#if HWY_ARCH_X86
+#include <cpuid.h>
+#elif defined(__linux__)
+#include <sys/auxv.h>
+#endif
+
 namespace stridewise {
 namespace {
 
@@ -44,6 +50,42 @@ const Level& chosenLevel() {
   return level;
 }
 
+struct Dots {
+  bool ofBytes;
+  bool ofBFloats;
+};
+
+Dots findDots() {
+#if HWY_ARCH_X86
+  struct Leaf {
+    unsigned eax, ebx, ecx, edx;
+  };
+  Leaf first{};
+  Leaf second{};
+  __get_cpuid_count(7, 0, &first.eax, &first.ebx, &first.ecx, &first.edx);
+  if (first.eax >= 1) __get_cpuid_count(7, 1, &second.eax, &second.ebx, &second.ecx, &second.edx);
+  const bool hasAvxVnni = (second.eax >> 4 & 1) != 0;
+  const bool hasAvx512Vnni = (first.ecx >> 11 & 1) != 0;
+  const bool hasAvx512Bf16 = (second.eax >> 5 & 1) != 0;
+  // The Intel cores that have AMX run the BF16 instruction at half the speed of float32.
+  const bool hasAmx = (first.edx >> 22 & 1) != 0;
+  if (chosenLevel().target == HWY_AVX3) return {hasAvx512Vnni, hasAvx512Bf16 && !hasAmx};
+  return {chosenLevel().target == HWY_AVX2 && hasAvxVnni, false};
+#elif defined(__ARM_FEATURE_DOTPROD)
+  return {true, false};
+#elif defined(__linux__)
+  constexpr unsigned long kAsimdDotProduct = 1UL << 20;
+  return {(getauxval(AT_HWCAP) & kAsimdDotProduct) != 0, false};
+#else
+  return {false, false};
+#endif
+}
+
+const Dots& dots() {
+  static const Dots found = findDots();
+  return found;
+}
+
 }  // namespace
 
 std::vector<std::string_view> simdLevels() {
@@ -53,6 +95,10 @@ std::vector<std::string_view> simdLevels() {
 }
 
 std::string_view simdLevel() { return chosenLevel().name; }
+
+bool hasByteDots() { return dots().ofBytes; }
+
+bool hasBFloatDots() { return dots().ofBFloats; }
 
 }  // namespace stridewise
 

@@ -11,4 +11,11 @@ std::vector<std::string_view> simdLevels();
 // The level in use: the highest, unless STRIDEWISE_SIMD caps it.
 std::string_view simdLevel();
 
+// Whether the CPU can, at that level, sum the products of four bytes in one instruction: VNNI, or
+// NEON's dot products.
+bool hasByteDots();
+
+// Whether it can do so for two bfloat16, and faster than in float32.
+bool hasBFloatDots();
+
 }  // namespace stridewise

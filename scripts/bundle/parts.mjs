@@ -36,7 +36,7 @@ const LAZY_PARTS = {
   einsum: ['lib/ops/products/einsum.ts'],
   bits: ['lib/ops/bits/'],
   signal: ['lib/ops/signal/'],
-  models: ['lib/ops/models/'],
+  models: ['lib/ops/models/', 'lib/ops/search/'],
   linalg: ['lib/linalg/'],
   fft: ['lib/fft/'],
   random: ['lib/random/'],

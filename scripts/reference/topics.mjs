@@ -136,7 +136,7 @@ export const TOPICS = [
     page: 'models',
     title: 'Machine learning',
     summary: 'Activations, softmax, distances and 8-bit quantization.',
-    sources: 'ops/elementwise/activations ops/models',
+    sources: 'ops/elementwise/activations ops/models ops/search',
     names: 'oneHot',
   },
   {

@@ -14,6 +14,7 @@ const FAMILIES = [
   'products',
   'signal',
   'models',
+  'search',
 ];
 const NAMESPACES = ['linalg', 'fft', 'random'];
 
@@ -32,7 +33,12 @@ const LAYERS = [
   'lib',
   ...inside('native', ['runtime', 'blas']),
   ...inside('native/kernels', ['support', 'math', 'fft']),
-  ...inside('native/kernels', [...FAMILIES.slice(1), 'linalg', 'random', 'io', 'fusion']),
+  // A product's epilogue is a fused chain.
+  ...inside(
+    'native/kernels',
+    FAMILIES.slice(1).toSpliced(FAMILIES.indexOf('reductions'), 0, 'fusion'),
+  ),
+  ...inside('native/kernels', ['linalg', 'random', 'io']),
   'native/addon',
 ];
 

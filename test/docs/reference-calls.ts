@@ -78,6 +78,7 @@ const SPECIAL: [RegExp, Arguments][] = [
   [/^matrixSetDiag$/, { d: 9 }],
   [/^meshgrid$/, { '...xs': () => [sample([2]), sample([3])] }],
   [/^nanToNum$/, { x: withNaN }],
+  [/^nearest$/, { queries: () => sample([3]), rows: () => sample([5, 3], 2) }],
   [/^oneHot$/, { depth: 4 }],
   [/^(permutation|shuffle)$/, { x: () => sample([9, 9]) }],
   [/^quantize$/, { options: { scale: 0.5 } }],

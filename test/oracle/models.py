@@ -55,3 +55,17 @@ def dequantized(q: np.ndarray, scale: object, zero: object, dtype: object = "f4"
     working = "float64" if dtype == "float64" else "float32"
     steps = q.astype(working) - np.asarray(zero, working)
     return (steps * np.asarray(scale, working)).astype(dtype)
+
+
+def quantized_product(a: dict, b: dict) -> np.ndarray:
+    """Of two operands whose lists of parameters run along the rows of `a` and the columns of `b`."""
+
+    def parameter(operand: dict, name: str, dtype: str) -> np.ndarray:
+        value = np.asarray(operand.get(name, 0), dtype)
+        return value[:, None] if operand is a and value.ndim == 1 else value
+
+    left, right = (x["values"] - parameter(x, "zeroPoint", "int64") for x in (a, b))
+    scales = [parameter(x, "scale", "float32").astype("float64") for x in (a, b)]
+    if right.ndim == 1 and scales[0].ndim:
+        scales[0] = scales[0][:, 0]
+    return np.asarray((left @ right) * scales[0] * scales[1], "float32")

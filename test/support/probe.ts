@@ -9,6 +9,7 @@ export const addon: Addon = require('node-gyp-build')(join(__dirname, '../..'));
 interface Forcing {
   path?: Path;
   teams?: boolean;
+  dots?: boolean;
 }
 
 /** Computes the arrays in `result`, alone or in lists and objects, if they are deferred. */
@@ -21,7 +22,7 @@ export function evaluated<T>(result: T): T {
 
 /** The result of `run`, and what the addon did to compute it. */
 export function probe<T>(run: () => T, force: Forcing = {}): ProbeCounts & { result: T } {
-  addon.testing.startProbe(force.path, force.teams ?? false);
+  addon.testing.startProbe(force.path, force.teams ?? false, force.dots ?? false);
   try {
     return { result: evaluated(run()), ...addon.testing.stopProbe() };
   } catch (error) {

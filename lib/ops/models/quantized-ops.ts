@@ -45,15 +45,17 @@ export type QuantizedComparison = <O extends DType = 'bool'>(
   options?: OutOptions<O>,
 ) => NDArray<NoInfer<O>>;
 
-/** The values, the scale and the zero point. */
-function inputsOf(operand: QuantizedOperand): View[] {
+/** The values, the scale and the zero point. `axisFor` gives the default axis for a rank. */
+export function inputsOf(operand: QuantizedOperand, axisFor?: (rank: number) => number): View[] {
   const given = readOptions(operand, ['values', 'scale', 'zeroPoint', 'axis']);
   if (given.values === undefined) {
     fail('ERR_ND_ARGUMENT', `expected { values, scale, zeroPoint }, got ${show(operand)}`);
   }
   const values = toView(given.values);
   requireQuantized(values.dtype, 'values');
-  return [values, ...parametersOf(given, values.shape, values.dtype, dtypes.float32)];
+  const axis = given.axis ?? (values.rank > 0 ? axisFor?.(values.rank) : undefined);
+  const quantization = axis === undefined ? given : { ...given, axis };
+  return [values, ...parametersOf(quantization, values.shape, values.dtype, dtypes.float32)];
 }
 
 export function arithmetic(name: string): QuantizedArithmetic {

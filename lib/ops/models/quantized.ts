@@ -1,5 +1,6 @@
 // The members of `nd.quantized`.
 
+import { quantizedMatmul } from './quantized-matmul.js';
 import { arithmetic, comparison } from './quantized-ops.js';
 
 /**
@@ -28,6 +29,15 @@ export const subtract = arithmetic('subtract');
  * nd.quantized.multiply(a, b, { scale: 0.5 }) // => [6, 18]
  */
 export const multiply = arithmetic('multiply');
+
+/**
+ * The float32 `matmul` of the numbers that the operands stand for, summed exactly as integers. A list
+ * of scales or zero points needs no `axis`: it has one for each row of `a`, or each column of `b`.
+ * @example const a = { values: new Int8Array([100, 100]), scale: 0.5 };
+ * const b = { values: nd.array([[20, 12], [30, 8]], { dtype: 'uint8' }), scale: [1, 2], zeroPoint: 10 };
+ * nd.quantized.matmul(a, b) // => [1500, 0]
+ */
+export const matmul = quantizedMatmul;
 
 /**
  * `a === b`, of the numbers that the operands stand for.

@@ -5,9 +5,9 @@ import { viewOf } from '../../core/ndarray.js';
 import { checkRank, type Shape, sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
-import { multiplied, productShape } from '../../primitives/products/matmul.js';
+import { asFactor, multiplied, productShape } from '../../primitives/products/matmul.js';
 import { scalarView } from '../../primitives/support/constants.js';
-import { CAST, castTo, FILL } from '../../primitives/support/copy.js';
+import { CAST, FILL } from '../../primitives/support/copy.js';
 import { reshaped } from '../../primitives/support/views.js';
 import { conj } from '../elementwise/complex.js';
 
@@ -62,9 +62,9 @@ export function contracted(contraction: Contraction, dtype: DTypeInfo, out?: Vie
   const rows = sizeBetween(a, batchRank, summedFrom);
   const depth = sizeBetween(a, summedFrom, a.rank);
   const columns = sizeBetween(b, batchRank + summedRank, b.rank);
-  // A cast packs its result, so casting first spares the reshape a copy.
-  const left = asMatrices(castTo(a, dtype), batchRank, rows, depth);
-  const right = asMatrices(castTo(b, dtype), batchRank, depth, columns);
+  // A cast packs its result, so any that is needed comes first, and spares the reshape a copy.
+  const left = asMatrices(asFactor(a, dtype), batchRank, rows, depth);
+  const right = asMatrices(asFactor(b, dtype), batchRank, depth, columns);
   return multipliedAs(shape, left, right, dtype, out);
 }
 

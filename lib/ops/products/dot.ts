@@ -3,7 +3,6 @@
 import type { DType } from '../../../types/dtype.js';
 import { fail, show } from '../../core/errors.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
-import { promote } from '../../core/promotion.js';
 import { checkRank, range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { readingUserValues, wrap } from '../../memory/scope.js';
@@ -13,11 +12,21 @@ import { permuted, reshaped, withAxesLast, withNewAxes } from '../../primitives/
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxes, toAxis, toCount } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { type OutOptions, resultOf, toOut } from '../support/output.js';
+import { resultOf, toOut } from '../support/output.js';
 import { contracted } from './contract.js';
-import { failMismatch, matmulOf, type ProductOf, type ProductOp } from './matmul.js';
+import {
+  failMismatch,
+  matmulOf,
+  PRODUCT_OPTIONS,
+  type ProductOf,
+  type ProductOp,
+  type ProductOptions,
+  productDType,
+} from './matmul.js';
 
-export interface TensordotOptions {
+export interface TensordotOptions<D extends DType = DType> {
+  /** The dtype to sum in, and of the result. @default From the inputs, by NumPy's rules */
+  dtype?: D;
   /**
    * The axes to sum over: a count of axes at the end of `a` and the start of `b`, or the axes of
    * `a` and those of `b`.
@@ -26,7 +35,7 @@ export interface TensordotOptions {
   axes?: number | readonly [Integers, Integers];
 }
 
-export interface VecdotOptions<O extends DType = DType> extends OutOptions<O> {
+export interface VecdotOptions<O extends DType = DType> extends ProductOptions<O> {
   /** The axis of each array that holds the vectors. @default -1 */
   axis?: number;
 }
@@ -36,13 +45,13 @@ function sumOver<D extends DType>(
   b: View,
   axesA: readonly number[],
   axesB: readonly number[],
-  out?: unknown,
+  { dtype: requested, out }: Partial<ProductOptions>,
 ): NDArray<D> {
   axesA.forEach((axis, index) => {
     const [sizeA, sizeB] = [a.shape[axis], b.shape[axesB[index]]];
     if (sizeA !== sizeB) failMismatch(a, b, sizeA, sizeB);
   });
-  const dtype = promote(a.dtype, b.dtype);
+  const dtype = productDType(a, b, requested);
   if (axesA.length === 0) {
     checkRank(a.rank + b.rank);
     const newAxes = range(b.rank).map((axis) => a.rank + axis);
@@ -58,9 +67,14 @@ function sumOver<D extends DType>(
 }
 
 /** Over the last axis of `a` and the axis of `b` that is `back` from its end. */
-function sumOverEnds<D extends DType>(a: View, b: View, back: number, out?: unknown): NDArray<D> {
-  if (a.rank === 0 || b.rank === 0) return sumOver(a, b, [], [], out);
-  return sumOver(a, b, [a.rank - 1], [Math.max(b.rank - back, 0)], out);
+function sumOverEnds<D extends DType>(
+  a: View,
+  b: View,
+  back: number,
+  options: Partial<ProductOptions>,
+): NDArray<D> {
+  if (a.rank === 0 || b.rank === 0) return sumOver(a, b, [], [], options);
+  return sumOver(a, b, [a.rank - 1], [Math.max(b.rank - back, 0)], options);
 }
 
 /**
@@ -69,10 +83,10 @@ function sumOverEnds<D extends DType>(a: View, b: View, back: number, out?: unkn
  * @example nd.dot([1, 2, 3], [4, 5, 6]) // => 32
  */
 export const dot: ProductOp = op('dot', (a, b, options) => {
-  const { out } = readOptions(options, ['out']);
+  const given = readOptions(options, PRODUCT_OPTIONS);
   const [left, right] = [toView(a), toView(b)];
   const isMatmul = left.rank > 0 && right.rank > 0 && right.rank <= 2;
-  return isMatmul ? matmulOf(left, right, out) : sumOverEnds(left, right, 2, out);
+  return isMatmul ? matmulOf(left, right, given) : sumOverEnds(left, right, 2, given);
 });
 
 /**
@@ -82,7 +96,7 @@ export const dot: ProductOp = op('dot', (a, b, options) => {
 export const inner = op(
   'inner',
   <A extends ArrayLike, B extends ArrayLike>(a: A, b: B): NDArray<ProductOf<A, B>> =>
-    sumOverEnds(toView(a), toView(b), 1),
+    sumOverEnds(toView(a), toView(b), 1, {}),
 );
 
 /**
@@ -110,13 +124,16 @@ export const vecdot = op(
     b: B,
     options?: VecdotOptions<O>,
   ): NDArray<NoInfer<O>> => {
-    const { axis = -1, out } = readOptions(options, ['axis', 'out']);
+    const { axis = -1, dtype, out } = readOptions(options, ['axis', ...PRODUCT_OPTIONS]);
     const [left, right] = [toView(a), toView(b)];
     const [axisA, axisB] = [toAxis(axis, left.rank), toAxis(axis, right.rank)];
     const [sizeA, sizeB] = [left.shape[axisA], right.shape[axisB]];
     if (sizeA !== sizeB) failMismatch(left, right, sizeA, sizeB);
     const [first, second] = [withAxesLast(left, [axisA]), withAxesLast(right, [axisB])];
-    return resultOf(out, dotsAlongLast(first, second, toOut(out)));
+    return resultOf(
+      out,
+      dotsAlongLast(first, second, productDType(left, right, dtype), toOut(out)),
+    );
   },
 );
 
@@ -146,13 +163,13 @@ function pairedAxes(axes: unknown, a: View, b: View): [number[], number[]] {
  */
 export const tensordot = op(
   'tensordot',
-  <A extends ArrayLike, B extends ArrayLike>(
+  <A extends ArrayLike, B extends ArrayLike, D extends DType = ProductOf<A, B>>(
     a: A,
     b: B,
-    options?: TensordotOptions,
-  ): NDArray<ProductOf<A, B>> => {
-    const { axes = 2 } = readOptions(options, ['axes']);
+    options?: TensordotOptions<D>,
+  ): NDArray<NoInfer<D>> => {
+    const { axes = 2, ...others } = readOptions(options, ['axes', 'dtype']);
     const [left, right] = [toView(a), toView(b)];
-    return sumOver(left, right, ...pairedAxes(axes, left, right));
+    return sumOver(left, right, ...pairedAxes(axes, left, right), others);
   },
 );

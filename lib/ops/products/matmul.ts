@@ -1,5 +1,6 @@
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf, Promote } from '../../../types/promotion.js';
+import type { DTypeInfo } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote } from '../../core/promotion.js';
@@ -9,13 +10,26 @@ import { withNewAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
+import { requestedDType } from '../support/operands.js';
 import { type OutOptions, resultOf, toOut } from '../support/output.js';
 import { multipliedAs } from './contract.js';
 
 /** The dtype of a product of two arrays. */
 export type ProductOf<A, B> = Promote<DTypeOf<A>, DTypeOf<B>>;
 
-/** A product of two arrays that takes `out`. */
+export interface ProductOptions<O extends DType = DType> extends OutOptions<O> {
+  /**
+   * The dtype to sum in, and of the result. With `'int32'`, a product of int8 does not wrap. The half
+   * types are summed in float32, and rounded once.
+   * @default From the inputs, by NumPy's rules
+   */
+  dtype?: O;
+}
+
+/** @internal */
+export const PRODUCT_OPTIONS = ['out', 'dtype'] as const;
+
+/** A product of two arrays that takes `dtype` and `out`. */
 export type ProductOp = <
   A extends ArrayLike,
   B extends ArrayLike,
@@ -23,7 +37,7 @@ export type ProductOp = <
 >(
   a: A,
   b: B,
-  options?: OutOptions<O>,
+  options?: ProductOptions<O>,
 ) => NDArray<NoInfer<O>>;
 
 /** @internal */
@@ -33,7 +47,12 @@ export function failMismatch(a: View, b: View, sizeA: number, sizeB: number): ne
 }
 
 /** @internal */
-export function matmulOf<D extends DType>(left: View, right: View, out?: unknown): NDArray<D> {
+export function productDType(a: View, b: View, requested: unknown): DTypeInfo {
+  return requested === undefined ? promote(a.dtype, b.dtype) : requestedDType(requested, [a, b]);
+}
+
+/** @internal */
+export function requireFactors(left: View, right: View): void {
   if (left.rank === 0 || right.rank === 0) {
     const shapes = `${showShape(left.shape)} and ${showShape(right.shape)}`;
     fail('ERR_ND_SHAPE', `needs at least 1 axis in each array, got shapes ${shapes}`);
@@ -41,10 +60,19 @@ export function matmulOf<D extends DType>(left: View, right: View, out?: unknown
   const depthA = left.shape[left.rank - 1];
   const depthB = right.shape[Math.max(right.rank - 2, 0)];
   if (depthA !== depthB) failMismatch(left, right, depthA, depthB);
-  const dtype = promote(left.dtype, right.dtype);
+}
+
+/** @internal */
+export function matmulOf<D extends DType>(
+  left: View,
+  right: View,
+  { dtype: requested, out }: Partial<ProductOptions>,
+): NDArray<D> {
+  requireFactors(left, right);
+  const dtype = productDType(left, right, requested);
   // Two vectors need no views, but a complex dot product would conjugate the first.
   if (left.rank === 1 && right.rank === 1 && dtype.kind !== 'complex') {
-    return resultOf(out, dotsAlongLast(left, right, toOut(out)));
+    return resultOf(out, dotsAlongLast(left, right, dtype, toOut(out)));
   }
   const a = left.rank === 1 ? withNewAxes(left, [0]) : left;
   const b = right.rank === 1 ? withNewAxes(right, [1]) : right;
@@ -61,8 +89,9 @@ export function matmulOf<D extends DType>(left: View, right: View, out?: unknown
  * left and a column on the right. Integers wrap; for bools it is the `or` of `and`s.
  * @example nd.matmul([[1, 2], [3, 4]], [[5, 6], [7, 8]]) // => [[19, 22], [43, 50]]
  * nd.matmul([[1, 2], [3, 4]], [1, 1]) // => [3, 7]
+ * nd.matmul(new Int8Array([100, 100]), new Int8Array([100, 27]), { dtype: 'int32' }) // => 12700
  */
 export const matmul: ProductOp = op('matmul', (a, b, options) => {
-  const { out } = readOptions(options, ['out']);
-  return matmulOf(toView(a), toView(b), out);
+  const given = readOptions(options, PRODUCT_OPTIONS);
+  return matmulOf(toView(a), toView(b), given);
 });

@@ -1,5 +1,6 @@
 // Products of every element of one array with every element of another.
 
+import type { DType } from '../../../types/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote } from '../../core/promotion.js';
 import { padShape, range, sizeOf } from '../../core/shape.js';
@@ -10,21 +11,28 @@ import { reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { resultOf, toOut } from '../support/output.js';
-import type { ProductOf, ProductOp } from './matmul.js';
+import { type OutOptions, resultOf, toOut } from '../support/output.js';
+import type { ProductOf } from './matmul.js';
 
 /**
  * The matrix of `a[i] * b[j]`, with each array read in C order.
  * @example nd.outer([1, 2], [3, 4, 5]) // => [[3, 4, 5], [6, 8, 10]]
  */
-export const outer: ProductOp = op('outer', (a, b, options) => {
-  const { out } = readOptions(options, ['out']);
-  const [left, right] = [toView(a), toView(b)];
-  const dtype = promote(left.dtype, right.dtype);
-  const column = reshaped(left, [left.size, 1]);
-  const row = right.rank === 1 ? right : reshaped(right, [right.size]);
-  return resultOf(out, MULTIPLY([column, row], { dtype }, toOut(out)));
-});
+export const outer = op(
+  'outer',
+  <A extends ArrayLike, B extends ArrayLike, O extends DType = ProductOf<A, B>>(
+    a: A,
+    b: B,
+    options?: OutOptions<O>,
+  ): NDArray<NoInfer<O>> => {
+    const { out } = readOptions(options, ['out']);
+    const [left, right] = [toView(a), toView(b)];
+    const dtype = promote(left.dtype, right.dtype);
+    const column = reshaped(left, [left.size, 1]);
+    const row = right.rank === 1 ? right : reshaped(right, [right.size]);
+    return resultOf(out, MULTIPLY([column, row], { dtype }, toOut(out)));
+  },
+);
 
 /**
  * The Kronecker product: a block `a[i, j] * b` for each element of `a`, at any rank.

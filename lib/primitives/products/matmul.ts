@@ -1,12 +1,11 @@
 // Products of matrices and of vectors, of which every other sum of products is composed.
 
 import type { DTypeInfo } from '../../core/dtype.js';
-import { promote, widenHalf } from '../../core/promotion.js';
+import { canCastSafely, promote } from '../../core/promotion.js';
 import { broadcastPair, type Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { allocate, emit } from '../../runtime/emit.js';
+import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
-import { copyInto } from '../support/assign.js';
 import { castTo } from '../support/copy.js';
 import { PACKED_OUT, primitive } from '../support/define.js';
 
@@ -26,33 +25,32 @@ export function productShape(a: View, b: View): Shape {
   return a.rank === 2 && b.rank === 2 ? [rows, columns] : [...batchOf(a, b), rows, columns];
 }
 
+/** The kernels widen their operands as they read them. Only one that must be rounded is cast here. */
+export function asFactor(x: View, dtype: DTypeInfo): View {
+  return canCastSafely(x.dtype, dtype) ? x : castTo(x, dtype);
+}
+
+function factorsAs(inputs: readonly View[], dtype: DTypeInfo): View[] {
+  return [asFactor(inputs[0], dtype), asFactor(inputs[1], dtype)];
+}
+
 /** The matrix product over the last two axes, broadcast over the others, as a `dtype`. */
 const MATMUL = primitive<{ dtype: DTypeInfo }>({
   name: 'matmul',
   writesTo: PACKED_OUT,
   result: (inputs, { dtype }) => ({ shape: productShape(inputs[0], inputs[1]), dtype }),
-  lower(target, inputs) {
-    const { dtype, shape } = target;
-    // The kernel can read and write half types only if one of the operands is a vector.
-    const hasVector = shape[shape.length - 2] === 1 || shape[shape.length - 1] === 1;
-    const working = hasVector ? dtype : widenHalf(dtype);
-    const written = working === dtype ? target : allocate(shape, working);
-    // The operands are not packed, so the kernel can tell when one is the other's transpose.
-    emit(MATMUL_KERNEL, [written], [castTo(inputs[0], working), castTo(inputs[1], working)]);
-    if (written !== target) copyInto(target, written);
-  },
+  lower: (target, inputs) => emit(MATMUL_KERNEL, [target], factorsAs(inputs, target.dtype)),
 });
 
 /** The dot products along the last axis, broadcast over the others, with the first conjugated. */
-const VECDOT = primitive<undefined>({
+const VECDOT = primitive<{ dtype: DTypeInfo }>({
   name: 'vecdot',
   writesTo: PACKED_OUT,
-  result: ([a, b]) => ({
+  result: ([a, b], { dtype }) => ({
     shape: a.rank + b.rank === 2 ? [] : broadcastPair(a.shape.slice(0, -1), b.shape.slice(0, -1)),
-    dtype: promote(a.dtype, b.dtype),
+    dtype,
   }),
-  lower: (target, [a, b]) =>
-    emit(VECDOT_KERNEL, [target], [castTo(a, target.dtype), castTo(b, target.dtype)]),
+  lower: (target, inputs) => emit(VECDOT_KERNEL, [target], factorsAs(inputs, target.dtype)),
 });
 
 /** The product of stacks of matrices. `a` must have as many columns as `b` has rows. */
@@ -66,6 +64,11 @@ export function multiplied(
 }
 
 /** The dot products along the last axes, which must be of one size, with `a` conjugated. */
-export function dotsAlongLast(a: View, b: View, out?: View): View {
-  return VECDOT([a, b], undefined, out);
+export function dotsAlongLast(
+  a: View,
+  b: View,
+  dtype: DTypeInfo = promote(a.dtype, b.dtype),
+  out?: View,
+): View {
+  return VECDOT([a, b], { dtype }, out);
 }

@@ -25,8 +25,6 @@ namespace {
 constexpr double kMinPieceNanos = 10e3;
 // Pieces start at multiples of this, which suits the width of BLAS's kernels.
 constexpr int64_t kPieceMultiple = 16;
-// A product this much deeper than wide is cut along its depth.
-constexpr int64_t kDeepRatio = 8;
 constexpr int64_t kMinSymmetricSide = 32;
 constexpr int64_t kMirrorSide = 32;
 
@@ -194,7 +192,7 @@ void multiplyOne(Products one, double nanos, int64_t threads) {
   const auto pieces = static_cast<int64_t>(
       std::clamp(nanos / kMinPieceNanos, 1.0, static_cast<double>(std::max<int64_t>(threads, 1))));
   const double nanosEach = nanos / static_cast<double>(pieces);
-  if (pieces > 1 && one.depth >= kDeepRatio * pieces * std::max(one.rows, one.columns)) {
+  if (pieces > 1 && isDeep(one, pieces)) {
     return multiplyByDepth(one, pieces, nanosEach);
   }
   if (wasSymmetric) {

@@ -8,46 +8,40 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/support/widen-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace stridewise::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr int kTileRows = 4;
 constexpr int64_t kColumnsPerPass = 8;
 // The hardware's own prefetching stops at each page.
 constexpr int64_t kPrefetchBytes = 2048;
 
-// Sums of products of T. For bools, minimum is `and` and maximum is `or`, whatever the bytes.
-template <class T>
+// Sums of products, of elements that are stored as T and added up as S. For bools, minimum is `and`
+// and maximum is `or`, whatever the bytes.
+template <class T, class S = T>
 struct Arithmetic {
   static constexpr bool kIsBool = std::is_same_v<T, Bool>;
-  using Sum = std::conditional_t<kIsHalf<T>, float, std::conditional_t<kIsBool, uint8_t, T>>;
+  static constexpr bool kWidens = !std::is_same_v<T, S>;
+  using Stored = std::conditional_t<kIsBool, uint8_t, T>;
+  using Sum = std::conditional_t<kIsBool, uint8_t, S>;
   using D = hn::ScalableTag<Sum>;
   using V = hn::Vec<D>;
 
   // With kIsPartial, the lanes from `count` on are zero.
   template <bool kIsPartial = false>
   static HWY_INLINE V load(const std::byte* source, size_t count = 0) {
-    using Stored = std::conditional_t<kIsHalf<T>, uint16_t, Sum>;
-    const hn::Rebind<Stored, D> stored;
-    const auto* lanes = reinterpret_cast<const Stored*>(source);
-    const auto bits = kIsPartial ? hn::LoadN(stored, lanes, count) : hn::LoadU(stored, lanes);
-    if constexpr (std::is_same_v<T, BFloat16>) {
-      return hn::BitCast(D(), hn::ShiftLeft<16>(hn::PromoteTo(hn::RebindToUnsigned<D>(), bits)));
-    } else if constexpr (std::is_same_v<T, Float16>) {
-      const V wide = hn::PromoteTo(D(), hn::BitCast(hn::Rebind<hwy::float16_t, D>(), bits));
-#if HWY_TARGET == HWY_SSE2
-      // Highway's emulation reads an infinity or NaN as a number from 65536 up.
-      const auto isSpecial = hn::Ge(hn::Abs(wide), hn::Set(D(), 65536));
-      return hn::Or(wide, hn::IfThenElseZero(isSpecial, hn::Inf(D())));
-#else
-      return wide;
-#endif
-    } else {
-      return bits;
-    }
+    return loadWidened<Stored, kIsPartial>(D(), source, count);
+  }
+
+  // The product of the vectors at element `at` of a row of T and a row of S, added to `sum`.
+  template <bool kIsPartial = false>
+  static HWY_INLINE V addTerms(const std::byte* x, const std::byte* y, int64_t at, V sum,
+                               size_t count = 0) {
+    return mulAdd(load<kIsPartial>(x + at * sizeof(T), count),
+                  loadWidened<Sum, kIsPartial>(D(), y + at * sizeof(S), count), sum);
   }
 
   static HWY_INLINE V add(V a, V b) { return kIsBool ? hn::Max(a, b) : hn::Add(a, b); }
@@ -55,7 +49,7 @@ struct Arithmetic {
   static HWY_INLINE V mulAdd(V a, V b, V sum) {
     if constexpr (kIsBool) {
       return hn::Max(hn::Min(a, b), sum);
-    } else if constexpr (sizeof(T) == 1 && HWY_ARCH_X86) {
+    } else if constexpr (sizeof(S) == 1 && HWY_ARCH_X86) {
       // x86 cannot multiply bytes, so each byte of a pair is multiplied where it lies.
       const hn::Repartition<uint16_t, D> pairs;
       const auto x = hn::BitCast(pairs, a);
@@ -91,52 +85,46 @@ struct Arithmetic {
   }
 };
 
-template <class T>
+template <class A>
 void dots(std::byte* sums, const Plane& a, const Plane& b, int64_t rows, int64_t depth) {
-  using A = Arithmetic<T>;
   const typename A::D d;
-  const auto step = static_cast<int64_t>(hn::Lanes(d) * sizeof(T));
-  const auto bytes = static_cast<int64_t>(depth * sizeof(T));
+  constexpr int64_t kWidth = sizeof(typename A::Stored);
+  const auto step = static_cast<int64_t>(hn::Lanes(d));
   for (int64_t row = 0; row < rows; ++row) {
     const std::byte* x = a.data + row * a.rowStride;
     const std::byte* y = b.data + row * b.rowStride;
     auto sum = hn::Zero(d);
     int64_t at = 0;
-    if (A::kIsBool && bytes >= step) {
-      sum = A::mulAdd(A::load(x), A::load(y), sum);
-      at = A::isSettled(sum) ? bytes : step;
+    if (A::kIsBool && depth >= step) {
+      sum = A::addTerms(x, y, 0, sum);
+      at = A::isSettled(sum) ? depth : step;
     }
-    if (at + 4 * step <= bytes) {
+    if (at + 4 * step <= depth) {
       auto second = sum;
       auto third = sum;
       auto fourth = sum;
-      for (; at + 4 * step <= bytes; at += 4 * step) {
-        for (int64_t line = 0; line < 4 * step; line += 64) {
-          hwy::Prefetch(x + at + line + kPrefetchBytes);
+      for (; at + 4 * step <= depth; at += 4 * step) {
+        for (int64_t line = 0; line < 4 * step * kWidth; line += 64) {
+          hwy::Prefetch(x + at * kWidth + line + kPrefetchBytes);
         }
-        sum = A::mulAdd(A::load(x + at), A::load(y + at), sum);
-        second = A::mulAdd(A::load(x + at + step), A::load(y + at + step), second);
-        third = A::mulAdd(A::load(x + at + 2 * step), A::load(y + at + 2 * step), third);
-        fourth = A::mulAdd(A::load(x + at + 3 * step), A::load(y + at + 3 * step), fourth);
-        if (A::isSettled(sum)) at = bytes;
+        sum = A::addTerms(x, y, at, sum);
+        second = A::addTerms(x, y, at + step, second);
+        third = A::addTerms(x, y, at + 2 * step, third);
+        fourth = A::addTerms(x, y, at + 3 * step, fourth);
+        if (A::isSettled(sum)) at = depth;
       }
       sum = A::add(A::add(sum, second), A::add(third, fourth));
     }
-    for (; at + step <= bytes; at += step) sum = A::mulAdd(A::load(x + at), A::load(y + at), sum);
-    if (at < bytes) {
-      const size_t rest = (bytes - at) / sizeof(T);
-      sum = A::mulAdd(A::template load<true>(x + at, rest), A::template load<true>(y + at, rest),
-                      sum);
-    }
+    for (; at + step <= depth; at += step) sum = A::addTerms(x, y, at, sum);
+    if (at < depth) sum = A::template addTerms<true>(x, y, at, sum, depth - at);
     reinterpret_cast<typename A::Sum*>(sums)[row] = A::reduce(sum);
   }
 }
 
 // A vector of sums, or `count` lanes of one with kIsPartial.
-template <class T, bool kIsPartial>
-HWY_INLINE void addAcross(typename Arithmetic<T>::Sum* sums, const Plane& a, const Plane& b,
-                          int64_t depth, size_t count, bool isAdded) {
-  using A = Arithmetic<T>;
+template <class A, bool kIsPartial>
+HWY_INLINE void addAcross(typename A::Sum* sums, const Plane& a, const Plane& b, int64_t depth,
+                          size_t count, bool isAdded) {
   const typename A::D d;
   auto sum = hn::Zero(d);
   for (int64_t k = 0; k < depth; ++k) {
@@ -146,18 +134,18 @@ HWY_INLINE void addAcross(typename Arithmetic<T>::Sum* sums, const Plane& a, con
   A::template store<kIsPartial>(sum, sums, count, isAdded);
 }
 
-template <class T>
+template <class A>
 void dotsAcross(std::byte* memory, const Plane& a, const Plane& b, int64_t rows, int64_t depth) {
-  const auto lanes = static_cast<int64_t>(hn::Lanes(typename Arithmetic<T>::D()));
-  auto* const sums = reinterpret_cast<typename Arithmetic<T>::Sum*>(memory);
+  const auto lanes = static_cast<int64_t>(hn::Lanes(typename A::D()));
+  auto* const sums = reinterpret_cast<typename A::Sum*>(memory);
   for (int64_t k = 0; k < depth; k += kColumnsPerPass) {
     const int64_t pass = std::min(kColumnsPerPass, depth - k);
     int64_t row = 0;
     for (; row + lanes <= rows; row += lanes) {
-      addAcross<T, false>(sums + row, a.from(row, k), b.from(row, k), pass, 0, k > 0);
+      addAcross<A, false>(sums + row, a.from(row, k), b.from(row, k), pass, 0, k > 0);
     }
     if (row == rows) continue;
-    addAcross<T, true>(sums + row, a.from(row, k), b.from(row, k), pass, rows - row, k > 0);
+    addAcross<A, true>(sums + row, a.from(row, k), b.from(row, k), pass, rows - row, k > 0);
   }
 }
 
@@ -201,10 +189,9 @@ void complexDots(std::byte* sums, const Plane& a, const Plane& b, int64_t rows, 
 }
 
 // kRows rows of sums, two vectors wide, or `count` lanes of one with kIsPartial.
-template <class T, int kRows, bool kIsPartial>
+template <class A, int kRows, bool kIsPartial>
 HWY_INLINE void tile(const Plane& sums, const Plane& left, const Plane& right, int64_t depth,
                      size_t count, bool isAdded) {
-  using A = Arithmetic<T>;
   using Sum = typename A::Sum;
   constexpr int kVectors = kIsPartial ? 1 : 2;
   const typename A::D d;
@@ -213,8 +200,8 @@ HWY_INLINE void tile(const Plane& sums, const Plane& left, const Plane& right, i
   for (auto& row : partial) std::fill_n(row, kVectors, hn::Zero(d));
   for (int64_t k = 0; k < depth; ++k) {
     for (int vector = 0; vector < kVectors; ++vector) {
-      const auto values =
-          A::template load<kIsPartial>(right.at(k, 0) + vector * lanes * sizeof(T), count);
+      const auto values = A::template load<kIsPartial>(
+          right.at(k, 0) + vector * lanes * sizeof(typename A::Stored), count);
       for (int row = 0; row < kRows; ++row) {
         const auto factor = hn::Set(d, *reinterpret_cast<const Sum*>(left.at(row, k)));
         partial[row][vector] = A::mulAdd(factor, values, partial[row][vector]);
@@ -229,76 +216,91 @@ HWY_INLINE void tile(const Plane& sums, const Plane& left, const Plane& right, i
   }
 }
 
-template <class T, int kRows>
+template <class A, int kRows>
 HWY_INLINE void strip(const Plane& sums, const Plane& left, const Plane& right, int64_t columns,
                       int64_t depth, bool isAdded) {
-  const auto lanes = static_cast<int64_t>(hn::Lanes(typename Arithmetic<T>::D()));
+  const auto lanes = static_cast<int64_t>(hn::Lanes(typename A::D()));
   int64_t column = 0;
   for (; column + 2 * lanes <= columns; column += 2 * lanes) {
-    tile<T, kRows, false>(sums.from(0, column), left, right.from(0, column), depth, 0, isAdded);
+    tile<A, kRows, false>(sums.from(0, column), left, right.from(0, column), depth, 0, isAdded);
   }
   for (; column < columns; column += lanes) {
-    tile<T, kRows, true>(sums.from(0, column), left, right.from(0, column), depth,
+    tile<A, kRows, true>(sums.from(0, column), left, right.from(0, column), depth,
                          std::min(lanes, columns - column), isAdded);
   }
 }
 
-template <class T>
+template <class A>
 void panel(const Plane& sums, const Plane& left, const Plane& right, int64_t rows, int64_t columns,
            int64_t depth, bool isAdded) {
   int64_t row = 0;
-  // The half types come here only as a vector times a matrix.
-  if constexpr (!kIsHalf<T>) {
+  // Narrow types come here only as a vector times a matrix.
+  if constexpr (!A::kWidens) {
     for (; row + kTileRows <= rows; row += kTileRows) {
-      strip<T, kTileRows>(sums.from(row, 0), left.from(row, 0), right, columns, depth, isAdded);
+      strip<A, kTileRows>(sums.from(row, 0), left.from(row, 0), right, columns, depth, isAdded);
     }
   }
   for (; row < rows; ++row) {
-    strip<T, 1>(sums.from(row, 0), left.from(row, 0), right, columns, depth, isAdded);
+    strip<A, 1>(sums.from(row, 0), left.from(row, 0), right, columns, depth, isAdded);
   }
 }
 
-template <class T>
+template <class A>
 void total(std::byte* memory, int64_t parts, int64_t count) {
-  using Sum = typename Arithmetic<T>::Sum;
+  using Sum = typename A::Sum;
   using Wide = std::conditional_t<std::is_integral_v<Sum>, uint64_t, double>;
   Sum* sums = reinterpret_cast<Sum*>(memory);
   for (int64_t index = 0; index < count; ++index) {
     Wide sum = 0;
     for (int64_t part = 0; part < parts; ++part) sum += sums[part * count + index];
-    sums[index] = static_cast<Sum>(Arithmetic<T>::kIsBool ? sum != 0 : sum);
+    sums[index] = static_cast<Sum>(A::kIsBool ? sum != 0 : sum);
   }
 }
 
 template <class Real>
 void complexTotal(std::byte* sums, int64_t parts, int64_t count) {
-  total<Real>(sums, parts, 2 * count);
+  total<Arithmetic<Real>>(sums, parts, 2 * count);
 }
 
-template <class T>
-constexpr InnerLoops kLoops{kIsHalf<T> ? DType::kFloat32 : kDTypeOf<T>,
-                            dots<T>,
-                            dots<T>,
-                            dotsAcross<T>,
-                            panel<T>,
-                            total<T>};
+template <class T, class S = T, class A = Arithmetic<T, S>>
+constexpr InnerLoops kLoops{dots<A>, dots<A>, dotsAcross<A>, panel<A>, total<A>};
 
 template <class Real>
-constexpr InnerLoops kComplexLoops{kDTypeOf<std::complex<Real>>,
-                                   complexDots<Real, false>,
-                                   complexDots<Real, true>,
-                                   nullptr,
-                                   nullptr,
-                                   complexTotal<Real>};
+constexpr InnerLoops kComplexLoops{complexDots<Real, false>, complexDots<Real, true>, nullptr,
+                                   nullptr, complexTotal<Real>};
 
-// By dtype code. Signed integers share the loops of the unsigned.
-constexpr InnerLoops kLoopsByDType[] = {
-    kLoops<Bool>,     kLoops<uint8_t>,      kLoops<uint16_t>,     kLoops<uint32_t>,
-    kLoops<uint64_t>, kLoops<uint8_t>,      kLoops<uint16_t>,     kLoops<uint32_t>,
-    kLoops<uint64_t>, kLoops<Float16>,      kLoops<BFloat16>,     kLoops<float>,
-    kLoops<double>,   kComplexLoops<float>, kComplexLoops<double>};
+// By dtype code. Signed integers share the loops of the unsigned, and no sum has a half type.
+constexpr const InnerLoops* kLoopsByDType[] = {&kLoops<Bool>,
+                                               &kLoops<uint8_t>,
+                                               &kLoops<uint16_t>,
+                                               &kLoops<uint32_t>,
+                                               &kLoops<uint64_t>,
+                                               &kLoops<uint8_t>,
+                                               &kLoops<uint16_t>,
+                                               &kLoops<uint32_t>,
+                                               &kLoops<uint64_t>,
+                                               nullptr,
+                                               nullptr,
+                                               &kLoops<float>,
+                                               &kLoops<double>,
+                                               &kComplexLoops<float>,
+                                               &kComplexLoops<double>};
 
-const InnerLoops* loopsByDType() { return kLoopsByDType; }
+template <class S, class... T>
+const InnerLoops* widening(DType stored, Types<T...>) {
+  const InnerLoops* found = nullptr;
+  ((found = stored == kDTypeOf<T> ? &kLoops<T, S> : found), ...);
+  return found;
+}
+
+const InnerLoops* findLoops(DType stored, DType sum) {
+  constexpr Types<int8_t, uint8_t> kBytes;
+  if (stored == sum) return kLoopsByDType[static_cast<int>(sum)];
+  if (sum == DType::kFloat32) return widening<float>(stored, kHalves + kBytes);
+  if (sum == DType::kFloat64) return widening<double>(stored, Types<float>());
+  if (sum == DType::kInt32 || sum == DType::kUint32) return widening<uint32_t>(stored, kBytes);
+  return nullptr;
+}
 
 }  // namespace
 }  // namespace stridewise::HWY_NAMESPACE
@@ -307,11 +309,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace stridewise {
 
-HWY_EXPORT(loopsByDType);
+HWY_EXPORT(findLoops);
 
-const InnerLoops& innerLoops(DType dtype) {
-  static const InnerLoops* const loops = HWY_DYNAMIC_DISPATCH(loopsByDType)();
-  return loops[static_cast<int>(dtype)];
+const InnerLoops* innerLoops(DType stored, DType sum) {
+  return HWY_DYNAMIC_DISPATCH(findLoops)(stored, sum);
 }
 
 }  // namespace stridewise

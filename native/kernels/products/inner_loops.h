@@ -7,16 +7,14 @@
 
 namespace stridewise {
 
-// The SIMD loops of products, for one dtype. Integers wrap, and bools give the `or` of `and`s.
+// The SIMD loops of products, for elements that are stored as one dtype and added up as that or a
+// wider one. Integers wrap, and bools give the `or` of `and`s.
 struct InnerLoops {
-  // The dtype of the sums: float32 for the half types, and otherwise their own.
-  DType sumType;
-
   // sums[i] is row i of `a` times row i of `b`.
   using Dots = void (*)(std::byte* sums, const Plane& a, const Plane& b, int64_t rows,
                         int64_t depth);
 
-  // For packed rows.
+  // For packed rows, of which `b`'s have the dtype of the sums.
   Dots dots;
   // The same with `a` conjugated.
   Dots conjugateDots;
@@ -32,7 +30,10 @@ struct InnerLoops {
   void (*total)(std::byte* sums, int64_t parts, int64_t count);
 };
 
-const InnerLoops& innerLoops(DType dtype);
+// Null for a pair of dtypes that has none. Every dtype but the half types has its own.
+const InnerLoops* innerLoops(DType stored, DType sum);
+
+inline const InnerLoops& innerLoops(DType dtype) { return *innerLoops(dtype, dtype); }
 
 // Whether no further term can change these packed sums, which are then bools, and all true.
 inline bool areSettled(DType dtype, const std::byte* sums, int64_t count) {

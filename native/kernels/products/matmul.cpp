@@ -1,26 +1,13 @@
+// The kernels of matrix and vector products.
+
 #include <cstring>
 
-#include "blas/blas.h"
 #include "kernels/products/product.h"
-#include "runtime/loop.h"
+#include "kernels/products/stacks.h"
 #include "runtime/op_table.h"
 
 namespace stridewise {
 namespace {
-
-// Up to here, packing the operands costs BLAS more than its kernels gain.
-constexpr int64_t kMaxSmallSide = 16;
-constexpr int64_t kMaxScalarDepth = 7;
-constexpr double kMaxScalarTerms = 128;
-
-Plane matrixOf(const View& view) {
-  return {view.data, view.strides[view.rank - 2], view.strides[view.rank - 1]};
-}
-
-View batchOf(View view) {
-  view.rank -= 2;
-  return view;
-}
 
 // Products that share their right operand are one taller product, if their rows are evenly spaced.
 void stackRows(Products& products) {
@@ -30,74 +17,43 @@ void stackRows(Products& products) {
     products.left = products.right.transposed();
     products.right = shared.transposed();
     std::swap(products.leftStep, products.rightStep);
+    std::swap(products.leftType, products.rightType);
   }
-  if (products.rightStep != 0 || (isHalf(products.dtype) && products.columns > 1)) return;
+  if (products.rightStep != 0) return;
   if (products.rows == 1) products.left.rowStride = products.leftStep;
   if (products.leftStep != products.rows * products.left.rowStride) return;
   products.rows *= products.count;
   products.count = 1;
 }
 
-bool hasFewTerms(const Products& p) {
-  if (p.dtype == DType::kBool || isHalf(p.dtype)) return false;
-  if (p.rows == 1 && p.columns == 1) return p.depth <= kMaxScalarDepth;
-  return (isComplex(p.dtype) || p.rows == 1 || p.columns == 1) &&
-         p.multipliesEach() <= kMaxScalarTerms;
-}
-
-void multiply(const Products& products) {
-  const bool isFloat = products.dtype == DType::kFloat32 || products.dtype == DType::kFloat64;
-  if (isTiny(products)) return multiplyTiny(products);
-  if (hasFewTerms(products)) return multiplyScalars(products);
-  if (isComplex(products.dtype) && (products.rows > 1 || products.columns > 1)) {
-    return multiplyWithBlas(products);
-  }
-  if (products.rows == 1 || products.columns == 1) return multiplyVectors(products);
-  // Blocks are symmetric as they come, and a shallow product costs less than mirroring it.
-  const bool isSmall = products.depth <= kMaxSmallSide &&
-                       (products.columns <= kMaxSmallSide || products.isSymmetric());
-  if (isFloat && !isSmall) return multiplyWithBlas(products);
-  multiplyInBlocks(products);
-}
-
 // The output is packed. The inputs' leading axes are broadcast to its own.
 void multiplyStacks(const View& out, const View& left, const View& right, bool conjugates) {
-  require(out.rank >= 2 && left.rank >= 2 && right.rank >= 2 && out.isDense());
-  require(left.dtype == out.dtype && right.dtype == out.dtype);
-  const int64_t rows = out.shape[out.rank - 2];
-  const int64_t columns = out.shape[out.rank - 1];
-  const int64_t depth = left.shape[left.rank - 1];
-  require(left.shape[left.rank - 2] == rows && right.shape[right.rank - 1] == columns);
-  require(right.shape[right.rank - 2] == depth);
+  require(out.isDense());
+  const View* const views[] = {&out, &left, &right};
+  const Stacks stacks(views);
   if (out.size() == 0) return;
-  if (depth == 0) {
+  if (stacks.shape().depth == 0) {
     std::memset(out.data, 0, out.bytes());
     return;
   }
-
-  const View batches[] = {batchOf(out), batchOf(left), batchOf(right)};
-  Loop loop{&batches[0], &batches[1], &batches[2]};
-  // Each kernel takes the whole innermost axis of the batch.
-  Loop::Axis& run = loop.axes[0];
-  const Products first{out.dtype,      run.size,        rows,           columns,        depth,
-                       matrixOf(left), matrixOf(right), run.strides[1], run.strides[2], out.data,
-                       conjugates};
-  loop.size /= run.size;
-  run.size = 1;
-
-  const double nanosEach = 5 + first.multipliesEach() * nanosPerMultiply(DType::kFloat64);
-  parallelOverBatch(loop.size, nanosEach * static_cast<double>(first.count),
-                    [&](int64_t begin, int64_t end) {
-                      Cursor cursor(loop, begin);
-                      for (int64_t index = begin; index < end; ++index, cursor.advance()) {
-                        Products products = first;
-                        products.out = cursor.data()[0];
-                        products.left.data = cursor.data()[1];
-                        products.right.data = cursor.data()[2];
-                        stackRows(products);
-                        multiply(products);
-                      }
-                    });
+  stacks.forEachRun([&](const MatrixRun* run) {
+    const auto [count, rows, columns, depth] = stacks.shape();
+    Products products{out.dtype,
+                      count,
+                      rows,
+                      columns,
+                      depth,
+                      run[1].first.plane,
+                      run[2].first.plane,
+                      run[1].step,
+                      run[2].step,
+                      run[0].first.plane.data,
+                      conjugates,
+                      left.dtype,
+                      right.dtype};
+    stackRows(products);
+    multiply(products);
+  });
 }
 
 void matmul(const Instruction& instruction) {

@@ -1,8 +1,10 @@
-// The ways to multiply matrices, among which matmul.cpp chooses.
+// The ways to multiply matrices, among which choice.cpp chooses.
 
 #pragma once
 
-#include "runtime/copy_tile.h"
+#include <algorithm>
+
+#include "kernels/support/convert_matrix.h"
 #include "runtime/threads.h"
 #include "runtime/view.h"
 
@@ -10,6 +12,7 @@ namespace stridewise {
 
 // `count` evenly spaced products of [rows, depth] by [depth, columns], none of them empty.
 struct Products {
+  // Of the result.
   DType dtype;
   int64_t count;
   int64_t rows;
@@ -24,6 +27,17 @@ struct Products {
   std::byte* out;
   // Only for complex products of one row and one column.
   bool conjugatesLeft = false;
+  // `dtype` holds all their values.
+  DType leftType = dtype;
+  DType rightType = dtype;
+
+  bool isMixed() const { return leftType != dtype || rightType != dtype; }
+  MatrixRun leftRun() const { return {{leftType, left}, leftStep}; }
+  MatrixRun rightRun() const { return {{rightType, right}, rightStep}; }
+
+  MatrixRun outRun() const {
+    return {Matrix::packedAt(dtype, out, columns), rows * columns * itemSize(dtype)};
+  }
 
   double multipliesEach() const {
     return static_cast<double>(rows) * static_cast<double>(columns) * static_cast<double>(depth);
@@ -45,6 +59,14 @@ struct Products {
   }
 };
 
+// Whether a product is so much deeper than wide that its pieces are best cut along the depth.
+inline bool isDeep(const Products& products, int64_t pieces) {
+  return products.depth >= 8 * pieces * std::max(products.rows, products.columns);
+}
+
+// The half types would overflow or lose digits, so they are added up as float32.
+constexpr DType sumTypeOf(DType dtype) { return isHalf(dtype) ? DType::kFloat32 : dtype; }
+
 // Sums of products wrap alike in signed and unsigned integers.
 constexpr DType unsignedIfInteger(DType dtype) {
   constexpr int kToUnsigned = static_cast<int>(DType::kUint8) - static_cast<int>(DType::kInt8);
@@ -52,15 +74,23 @@ constexpr DType unsignedIfInteger(DType dtype) {
   return static_cast<DType>(static_cast<int>(dtype) + kToUnsigned);
 }
 
+// Chooses among the ways below.
+void multiply(const Products& products);
+
+// Any dtypes. It converts a part of the operands at a time to the dtype of the sums.
+void multiplyConverted(const Products& products);
+
+// Any dtypes, with one row or one column; if complex, with both.
+void multiplyVectors(const Products& products);
+
+// The rest take only operands of the result's dtype.
+
 // Whether the dtype is real and at least 4 bytes wide, and the right operand fits in registers.
 bool isTiny(const Products& products);
 void multiplyTiny(const Products& products);
 
 // Any dtype but bool and the half types.
 void multiplyScalars(const Products& products);
-
-// With one row or one column; if complex, with both.
-void multiplyVectors(const Products& products);
 
 // Any dtype but complex and the half types.
 void multiplyInBlocks(const Products& products);

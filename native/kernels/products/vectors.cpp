@@ -24,17 +24,18 @@ struct RowDots {
   DType dtype;
   int64_t rows;
   int64_t depth;
-  Plane a;
-  Plane b;
+  Matrix a;
+  Matrix b;
   std::byte* out;
   bool conjugatesA = false;
+
+  DType sumType() const { return sumTypeOf(dtype); }
 };
 
 // Calls `body(sums, block)` on blocks that cover the matrices, and adds up the parts of each row.
 template <class Body>
 void sumInParts(const RowDots& dots, int64_t blockRows, int64_t blockDepth, const Body& body) {
-  const InnerLoops& loops = innerLoops(dots.dtype);
-  const int64_t sumSize = itemSize(loops.sumType);
+  const int64_t sumSize = itemSize(dots.sumType());
   const int64_t parts = ceilDiv(dots.depth, blockDepth);
   const bool isDirect = parts == 1 && !isHalf(dots.dtype);
   const Scratch memory = isDirect ? Scratch() : Scratch(parts * dots.rows * sumSize);
@@ -56,50 +57,48 @@ void sumInParts(const RowDots& dots, int64_t blockRows, int64_t blockDepth, cons
     }
   });
   if (isDirect) return;
-  if (parts > 1) loops.total(sums, parts, dots.rows);
-  if (isHalf(dots.dtype)) return castBlock(loops.sumType, dots.dtype, sums, dots.out, dots.rows);
+  if (parts > 1) innerLoops(dots.sumType()).total(sums, parts, dots.rows);
+  if (isHalf(dots.dtype)) return castBlock(dots.sumType(), dots.dtype, sums, dots.out, dots.rows);
   std::copy_n(sums, dots.rows * sumSize, dots.out);
 }
 
 // For a matrix whose columns are packed: adds up multiples of them.
-void addColumns(const RowDots& dots) {
-  const InnerLoops& loops = innerLoops(dots.dtype);
-  const int64_t width = itemSize(dots.dtype);
+void addColumns(const RowDots& dots, const InnerLoops& loops) {
   sumInParts(dots, kSumsPerTask, kPartAcrossRows, [&](const RowDots& block, Scratch&) {
-    Plane factors = block.b;
-    uint16_t halves[kPartAcrossRows];
-    float widened[kPartAcrossRows];
-    if (isHalf(block.dtype)) {
-      tileCopier(width)({reinterpret_cast<std::byte*>(halves), 0, width}, factors, 1, block.depth);
-      castBlock(block.dtype, DType::kFloat32, halves, widened, block.depth);
-      factors = {reinterpret_cast<std::byte*>(widened), 0, sizeof(float)};
+    Matrix factors = block.b;
+    alignas(double) std::byte widened[kPartAcrossRows * sizeof(double)];
+    if (factors.dtype != block.sumType()) {
+      factors = Matrix::packedAt(block.sumType(), widened, block.depth);
+      convertMatrix(factors, block.b, 1, block.depth);
     }
-    const Plane sums{block.out, 0, itemSize(loops.sumType)};
+    const Plane sums{block.out, 0, itemSize(block.sumType())};
     const int64_t pass = std::max(kMinColumnsPerPass, kSumsPerTask / block.rows);
     for (int64_t k = 0; k < block.depth; k += pass) {
-      loops.panel(sums, factors.from(0, k), block.a.transposed().from(k, 0), 1, block.rows,
-                  std::min(pass, block.depth - k), k > 0);
+      loops.panel(sums, factors.plane.from(0, k), block.a.plane.transposed().from(k, 0), 1,
+                  block.rows, std::min(pass, block.depth - k), k > 0);
       if (areSettled(block.dtype, block.out, block.rows)) return;
     }
   });
 }
 
-// For two matrices whose columns are packed.
-void dotAcross(const RowDots& dots) {
+// For two matrices of one dtype whose columns are packed.
+void dotAcross(const RowDots& dots, const InnerLoops& loops) {
   sumInParts(dots, kSumsPerTask, kPartAcrossRows, [&](const RowDots& block, Scratch&) {
-    innerLoops(block.dtype).dotsAcross(block.out, block.a, block.b, block.rows, block.depth);
+    loops.dotsAcross(block.out, block.a.plane, block.b.plane, block.rows, block.depth);
   });
 }
 
 void dotRows(const RowDots& dots) {
-  const int64_t width = itemSize(dots.dtype);
-  const auto isPacked = [&](const Plane& x) { return x.columnStride == width || dots.depth == 1; };
-  const auto isCrossed = [&](const Plane& x) { return !isPacked(x) && x.rowStride != 0; };
+  const DType sumType = dots.sumType();
+  const auto isPacked = [&](const Matrix& x) { return x.hasPackedRows() || dots.depth == 1; };
+  const auto isCrossed = [&](const Matrix& x) { return !isPacked(x) && x.plane.rowStride != 0; };
+  const auto hasPackedColumns = [](const Matrix& x) { return x.transposed().hasPackedRows(); };
   const bool hasRows = dots.rows > 1;
-  const InnerLoops& loops = innerLoops(dots.dtype);
-  if (hasRows && !isComplex(dots.dtype) && dots.a.rowStride == width && !isPacked(dots.a)) {
-    if (dots.b.rowStride == 0) return addColumns(dots);
-    if (dots.b.rowStride == width) return dotAcross(dots);
+  const InnerLoops* own = innerLoops(dots.a.dtype, sumType);
+  if (own != nullptr && hasRows && !isComplex(sumType) && hasPackedColumns(dots.a) &&
+      !isPacked(dots.a)) {
+    if (dots.b.plane.rowStride == 0) return addColumns(dots, *own);
+    if (dots.b.dtype == dots.a.dtype && hasPackedColumns(dots.b)) return dotAcross(dots, *own);
   }
   const bool gathersRows = hasRows && (isCrossed(dots.a) || isCrossed(dots.b));
   // A row of bools stops at its first true term, which parts would each look for anew.
@@ -107,19 +106,22 @@ void dotRows(const RowDots& dots) {
   const int64_t blockDepth =
       isWhole ? dots.depth : std::min(gathersRows ? kPartAcrossRows : kPartAlongRows, dots.depth);
   const int64_t blockRows = std::clamp<int64_t>(kTaskElements / blockDepth, 1, dots.rows);
-  const int64_t blockBytes = blockRows * blockDepth * width;
+  const int64_t blockBytes = blockRows * blockDepth * itemSize(sumType);
+  const InnerLoops& loops = own != nullptr ? *own : innerLoops(sumType);
+  const DType aType = own != nullptr ? dots.a.dtype : sumType;
   const InnerLoops::Dots kernel = dots.conjugatesA ? loops.conjugateDots : loops.dots;
   sumInParts(dots, blockRows, blockDepth, [&](const RowDots& block, Scratch& buffer) {
-    const auto packed = [&](const Plane& x, int64_t slot) {
-      if (isPacked(x)) return x;
+    const auto packed = [&](const Matrix& x, DType dtype, int64_t slot) {
+      if (isPacked(x) && x.dtype == dtype) return x.plane;
       if (buffer.data() == nullptr) buffer = Scratch(2 * blockBytes);
-      const bool isVector = x.rowStride == 0;
-      const Plane copy{buffer.data() + slot * blockBytes, isVector ? 0 : block.depth * width,
-                       width};
-      tileCopier(width)(copy, x, isVector ? 1 : block.rows, block.depth);
-      return copy;
+      const bool isVector = x.plane.rowStride == 0;
+      const Matrix copy =
+          Matrix::packedAt(dtype, buffer.data() + slot * blockBytes, isVector ? 0 : block.depth);
+      convertMatrix(copy, x, isVector ? 1 : block.rows, block.depth);
+      return copy.plane;
     };
-    kernel(block.out, packed(block.a, 0), packed(block.b, 1), block.rows, block.depth);
+    kernel(block.out, packed(block.a, aType, 0), packed(block.b, sumType, 1), block.rows,
+           block.depth);
   });
 }
 
@@ -130,21 +132,22 @@ void multiplyVectors(const Products& products) {
   const int64_t depth = products.depth;
   const int64_t length = products.rows * products.columns;
   if (length == 1) {
-    return dotRows({dtype,
-                    products.count,
-                    depth,
-                    {products.left.data, products.leftStep, products.left.columnStride},
-                    {products.right.data, products.rightStep, products.right.rowStride},
-                    products.out,
-                    products.conjugatesLeft});
+    const Matrix left{products.leftType,
+                      {products.left.data, products.leftStep, products.left.columnStride}};
+    const Matrix right{products.rightType,
+                       {products.right.data, products.rightStep, products.right.rowStride}};
+    return dotRows(
+        {dtype, products.count, depth, left, right, products.out, products.conjugatesLeft});
   }
   const double bytes = products.multipliesEach() * static_cast<double>(itemSize(dtype));
   parallelOverBatch(products.count, 30 + kNanosPerByte * bytes, [&](int64_t begin, int64_t end) {
     for (int64_t index = begin; index < end; ++index) {
       const Products one = products.at(index);
-      const Plane matrix = one.columns == 1 ? one.left : one.right.transposed();
-      const Plane vector = one.columns == 1 ? one.right.transposed() : one.left;
-      dotRows({dtype, length, depth, matrix, {vector.data, 0, vector.columnStride}, one.out});
+      Matrix matrix = one.leftRun().first;
+      Matrix vector = one.rightRun().first.transposed();
+      if (one.columns > 1) std::swap(matrix, vector);
+      vector.plane.rowStride = 0;
+      dotRows({dtype, length, depth, matrix, vector, one.out});
     }
   });
 }

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "kernels/support/convert_matrix.h"
 #include "runtime/copy.h"
 
 namespace stridewise {
@@ -32,18 +33,7 @@ void copyMatrix(DType dtype, const Plane& to, const Plane& from, int64_t rows, i
     if (to.columnStride == width && columns > 1) return tileCopier(width)(to, from, rows, columns);
     return tileCopier(width)(to.transposed(), from.transposed(), columns, rows);
   }
-  const auto viewOf = [&](const Plane& plane) {
-    View view;
-    view.data = plane.data;
-    view.dtype = dtype;
-    view.rank = 2;
-    view.shape[0] = rows;
-    view.shape[1] = columns;
-    view.strides[0] = plane.rowStride;
-    view.strides[1] = plane.columnStride;
-    return view;
-  };
-  copyView(viewOf(to), viewOf(from));
+  copyView(Matrix{dtype, to}.view(rows, columns), Matrix{dtype, from}.view(rows, columns));
 }
 
 }  // namespace stridewise

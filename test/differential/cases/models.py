@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from asking import cast, epsilon, wide
 from case import Case, cases
-from cases.products import factor
+from cases.products import factor, sides
 from compare import Near, finite_size, limits
 from draw import TAME, Draw
 from oracle.dtypes import FLOAT64, FLOATS, REALS, promote, working
@@ -18,6 +18,7 @@ from oracle.models import (
     distances,
     logsumexp,
     quantized,
+    quantized_product,
     standardized,
 )
 
@@ -153,3 +154,26 @@ def quantized_op(d: Draw, name: str) -> Case:
         options | {"dtype": dtype},
         lambda: quantized(np.asarray(BINARY[name].function(*reals)), scale, zero, dtype),
     )
+
+
+@cases("quantized.matmul", weight=2)
+def quantized_matmul(d: Draw, _: str) -> Case:
+    m, k, n = sides(d, BYTES[0])
+    batch = d.shape(d.pick(0, 0, 1, 2), limit=4) if m * n < 2**14 else ()
+    operands = []
+    for shape, count in (([m, k], m), ([k, n], n)):
+        values = d.array(d.choice(BYTES), [k] if d.chance(0.12) else [*d.narrowed(batch), *shape])
+        is_listed = values.ndim > 1 and count > 1 and d.chance(0.5)
+        options, _, _ = quantization(d, (), values.dtype)
+        if is_listed:
+            options["scale"] = d.rng.uniform(0.01, 2, count).astype("float32")
+            options |= d.options(zeroPoint=d.values(values.dtype, count, "bits"))
+        operands.append({"values": values} | options)
+
+    def answer() -> Near:
+        exact = quantized_product(*operands)
+        # Above this depth, the sums of parts are rounded before they are added.
+        size = np.abs(exact) if k <= 2**15 else 4 * 255**2 * k
+        return Near(exact, exact, 3 * epsilon(exact.dtype) * size)
+
+    return Case(operands, {}, answer, out=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from asking import ask, epsilon, transform, wide
+from asking import ask, cast, epsilon, transform, wide
 from case import Case, Step, cases
 from compare import Near, limits
 from draw import STYLES, TAME, Draw
@@ -43,6 +43,22 @@ def products(function: Callable, args: list, options: dict, terms: int) -> Any:
     return Near(numpy, exact, bound, unsettled=(numpy.dtype.kind == "c") & ~np.isfinite(exact))
 
 
+def product_case(d: Draw, name: str, args: list, options: dict, terms: int, **more: Any) -> Case:
+    """At times with a `dtype`, which means that both operands are cast to it first."""
+    function = namesake(name)
+    if name in ("inner", "vdot") or d.chance(0.75):
+        return Case(args, options, lambda: products(function, args, options, terms), **more)
+    dtype = d.dtype()
+
+    def answer() -> Any:
+        for x in args:
+            if not np.can_cast(working(x.dtype), working(dtype), "same_kind"):
+                raise TypeError("it cannot be cast")
+        return products(function, [cast(x, dtype) for x in args], options, terms)
+
+    return Case(args, options | {"dtype": dtype}, answer, **more)
+
+
 def sides(d: Draw, dtype: np.dtype) -> list[int]:
     """Rows, depth and columns. NumPy's loops are slow where it has no BLAS."""
     sizes, budget = [], 2**22 if dtype in FLOATS[2:] or dtype.kind == "c" else 2**18
@@ -72,7 +88,7 @@ def matmul(d: Draw, name: str) -> Case:
     if name == "matmul" and a.ndim > 1 and m < 600 and d.chance(0.1):
         steps = [("matrixTranspose", [a]), ("matmul", [a, Step(0)])]
         return Case([], answer=lambda: products(np.matmul, [a, a.mT], {}, k), steps=steps)
-    return Case([a, b], {}, lambda: products(namesake(name), [a, b], {}, k), out=name != "inner")
+    return product_case(d, name, [a, b], {}, k, out=name != "inner")
 
 
 @cases("vecdot linalg.vecdot vdot linalg.cross", weight=2)
@@ -89,12 +105,7 @@ def vectors(d: Draw, name: str) -> Case:
     ]
     if name != "linalg.cross":
         terms = args[0].size if name == "vdot" else shape[axis]
-        return Case(
-            args,
-            options,
-            lambda: products(namesake(name), args, options, terms),
-            out=name != "vdot",
-        )
+        return product_case(d, name, args, options, terms, out=name != "vdot")
 
     def answer() -> Any:
         numpy = ask(np.linalg.cross, args, options)
@@ -133,11 +144,7 @@ def tensordot(d: Draw, name: str) -> Case:
             for order, start in zip(orders, [len(left), 0])
         ]
         a, b = a.transpose(orders[0]), b.transpose(orders[1])
-    return Case(
-        [a, b],
-        {"axes": axes},
-        lambda: products(namesake(name), [a, b], {"axes": axes}, math.prod(common)),
-    )
+    return product_case(d, name, [a, b], {"axes": axes}, math.prod(common))
 
 
 @cases("einsum", weight=4)

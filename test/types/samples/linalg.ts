@@ -23,3 +23,15 @@ typeOf(nd.linalg.qr(f32, { mode: 'r' })).is<nd.NDArray<'float32'>>();
 typeOf(nd.linalg.norm(f16)).is<nd.NDArray<'float16'>>();
 typeOf(nd.linalg.matrixPower(i8, 2)).is<nd.NDArray<'int8'>>();
 typeOf(nd.linalg.matrixPower(i8, -2)).is<nd.NDArray<'float64'>>();
+
+typeOf(nd.matmul(i8, i8, { dtype: 'int32' })).is<nd.NDArray<'int32'>>();
+typeOf(i8.dot(u8, { dtype: 'float32' })).is<nd.NDArray<'float32'>>();
+typeOf(nd.vecdot(i8, i8, { dtype: 'int64' })).is<nd.NDArray<'int64'>>();
+typeOf(nd.tensordot(i8, i8, { dtype: 'int32' })).is<nd.NDArray<'int32'>>();
+typeOf(nd.quantized.matmul({ values: i8, scale: 1 }, { values: u8, scale: 1 })).is<
+  nd.NDArray<'float32'>
+>();
+typeOf(nd.nearest(f32, i8, 3).values).is<nd.NDArray<'float32'>>();
+typeOf(nd.nearest([1, 2], f32, 3).values).is<nd.NDArray<'float64'>>();
+typeOf(nd.nearest(u8, u8, 3, { metric: 'hamming' }).values).is<nd.NDArray<'int32'>>();
+typeOf(nd.nearest(f32, f32, 3).indices).is<nd.NDArray<'int64'>>();
