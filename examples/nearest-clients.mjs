@@ -86,4 +86,4 @@ const { recall, sampled } = measureRecall(answers, rows + added);
 console.log(`Added: ${added} rows; the newest came first in ${found} of ${tried} searches`);
 if (refusal) console.log(`Refused: ${refusal}`);
 console.log(`Recall@10: ${recall.toFixed(3)} against exact float32, over ${sampled} queries`);
-if (found < tried) throw new Error("A row that was just added did not come first.");
+if (found < tried) throw new Error('A row that was just added did not come first.');
