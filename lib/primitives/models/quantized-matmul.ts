@@ -19,9 +19,9 @@ function scaling(): number[] {
   const multiply = MULTIPLY.kernels.get(2, float32);
   const chain = new Chain();
   const [sums, ...scales] = [chain.input(), chain.input(), chain.input()];
-  let value = chain.step(COPY_KERNEL, float32, [sums]);
-  for (const scale of scales) value = chain.step(multiply, float32, [value, scale]);
-  return chain.encode([value]);
+  // The scales go first, or a large one could overflow before a small one undid it.
+  const factors = [chain.step(multiply, float32, scales), chain.step(COPY_KERNEL, float32, [sums])];
+  return chain.encode([chain.step(multiply, float32, factors)]);
 }
 
 /**

@@ -15,6 +15,7 @@ constexpr int64_t kMaxNarrowSide = 256;
 constexpr int64_t kMinLongSide = 128;
 constexpr int64_t kMaxScalarDepth = 7;
 constexpr double kMaxScalarTerms = 128;
+constexpr double kMaxTermsInBlocks = 32768;
 
 bool isFloat(DType dtype) { return dtype == DType::kFloat32 || dtype == DType::kFloat64; }
 
@@ -30,9 +31,15 @@ bool suitsVectors(const Products& p) {
   return isComplex(p.dtype) ? p.rows == 1 && p.columns == 1 : hasVector(p);
 }
 
-bool isSmall(const Products& p) {
+bool isSmall(const Products& p) { return p.depth <= kMaxSmallSide && p.columns <= kMaxSmallSide; }
+
+// For operands of the result's dtype.
+bool suitsBlocks(const Products& p) {
+  if (isSmall(p)) return true;
   // Blocks are symmetric as they come, and a shallow product costs less than mirroring it.
-  return p.depth <= kMaxSmallSide && (p.columns <= kMaxSmallSide || p.isSymmetric());
+  if (isFloat(p.dtype)) return p.depth <= kMaxSmallSide && p.isSymmetric();
+  // Their sums are no wider than the operands, so more of them fit a vector.
+  return p.depth <= kMaxSmallSide || p.multipliesEach() <= kMaxTermsInBlocks;
 }
 
 // For float32 and float64. BLAS packs both operands, and is as fast or a few percent faster when
@@ -60,8 +67,9 @@ bool multiplyIfPackable(const Products& p) {
 }
 
 void multiplyMixed(const Products& p) {
-  if (suitsVectors(p) && p.depth > kMaxScalarDepth) return multiplyVectors(p);
-  if (hasVector(p) || isSmall(p) || !multiplyIfPackable(p)) multiplyConverted(p);
+  const bool isLong = p.depth > kMaxScalarDepth || p.columns > kMaxSmallSide;
+  if (suitsVectors(p) && isLong) return multiplyVectors(p);
+  if (isSmall(p) || !multiplyIfPackable(p)) multiplyConverted(p);
 }
 
 }  // namespace
@@ -72,7 +80,7 @@ void multiply(const Products& p) {
   if (hasFewTerms(p)) return multiplyScalars(p);
   if (suitsVectors(p)) return multiplyVectors(p);
   if (isComplex(p.dtype)) return multiplyWithBlas(p);
-  if (isSmall(p)) return multiplyInBlocks(p);
+  if (suitsBlocks(p)) return multiplyInBlocks(p);
   if (isFloat(p.dtype) && isBlasFaster(p)) return multiplyWithBlas(p);
   if (!multiplyIfPackable(p)) multiplyInBlocks(p);
 }

@@ -40,7 +40,7 @@ class BestRows {
 
   // False only if the row cannot get in.
   bool mayEnter(Value value, Value threshold) const {
-    return !(isLargestBest_ ? value < threshold : value > threshold);
+    return isLargestBest_ ? !(value < threshold) : value <= threshold || std::isnan(threshold);
   }
 
   void offer(int64_t query, Value value, int64_t index) const {

@@ -91,11 +91,11 @@ class Screening : public Epilogue {
       for (int64_t at = 0; at < count; ++at) {
         int32_t passed[kMaxColumns];
         const double length = needsLengths ? std::sqrt(squares[at].squares) : longest;
-        const Screen screen =
-            screenOf(bounds, sums.plane.at(first + at, 0), length, scorer.row(at).scale);
+        const Screen screen = screenOf(bounds, sums.plane.at(first + at, 0), length, scorer, at);
         for (const int32_t column : std::span(passed, screener_(screen, block.columns, passed))) {
           const int64_t query = block.column + column;
           const auto value = static_cast<Value>(scorer.score(query, at, 1)->sum);
+          if (!best_.mayEnter(value, best_.threshold(queries_.first() + query))) continue;
           best_.offer(queries_.first() + query, value, rows[at]);
           tighten(bounds, column, query);
         }
@@ -132,17 +132,25 @@ class Screening : public Epilogue {
     bounds.limits[column] = static_cast<Value>(isModerate(length) ? limit : NAN);
   }
 
+  // For the scorer's row `at`, whose length without its scale is `unscaled`.
   Screen screenOf(const Bounds& bounds, const std::byte* products, double unscaled,
-                  double scale) const {
+                  const Scorer& scorer, int64_t at) const {
+    const double scale = scorer.row(at).scale;
     const double length = unscaled * scale;
-    const bool hasOffset = metric_ != Metric::kDot && metric_ != Metric::kCosine;
-    const double offset = hasOffset ? (1 - error_) * length * length / 2 : 0;
+    double offset = NAN;
+    if (isModerate(unscaled) && isModerate(length)) {
+      const bool isDistance = metric_ != Metric::kDot && metric_ != Metric::kCosine;
+      offset = isDistance ? (1 - error_) * length * length / 2 : 0;
+    } else if (isModerate(unscaled) ? scale == 0 : scorer.isBlank(scorer.row(at))) {
+      // The cosine of a row of zeros is NaN, which gets in only while the threshold is NaN too.
+      offset = metric_ == Metric::kCosine ? INFINITY : 0;
+    }
     return {products,
             reinterpret_cast<const std::byte*>(bounds.slopes),
             reinterpret_cast<const std::byte*>(bounds.limits),
             scale,
             length,
-            isModerate(unscaled) && isModerate(length) ? offset : NAN};
+            offset};
   }
 
   const Index& index_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "kernels/support/show_number.h"
 
@@ -72,6 +73,12 @@ void Scorer::load(std::span<const int64_t> rows) {
   for (int64_t at = 0; at < count_; ++at) rows_[at].elements = packed.plane.at(at, 0);
 }
 
+bool Scorer::isBlank(const Row& row) const {
+  const int64_t bytes = index_.depth * itemSize(index_.rows.dtype);
+  return bytes == 0 || (row.elements[0] == std::byte{0} &&
+                        std::memcmp(row.elements, row.elements + 1, bytes - 1) == 0);
+}
+
 const Measured* Scorer::measureSquares() {
   const Measure measure = measureOf(Terms::kSquares, queries_.converted().dtype, index_.rows.dtype);
   measure(nullptr, {rows_, rows_ + count_}, index_.depth, squares_);
@@ -107,16 +114,18 @@ const Measured* Scorer::score(int64_t query, int64_t first, int64_t count) {
   const bool isWide = queries_.converted().dtype == DType::kFloat64;
   const bool isQueryModerate = isModerate(queries_.lengthOf(query));
   // In float32 a square may overflow or underflow where the distance itself does not.
-  const auto isSafe = [&](const Measured& measured) {
-    if (metric_ == Metric::kCosine) return isQueryModerate && isModerateSquare(measured.squares);
+  const auto isSafe = [&](const Measured& measured, const Row& row) {
+    if (metric_ == Metric::kCosine) {
+      return isModerateSquare(measured.squares) ? isQueryModerate : isBlank(row);
+    }
     // Measuring again in float64 would not round a scaled row as `dequantize` does.
     if (measured.sum == 0) return isQueryModerate && index_.scales;
     return measured.sum > 0x1p-90 && std::isfinite(measured.sum);
   };
   for (int64_t at = 0; at < count; ++at) {
     Measured& measured = scores_[at];
-    measured.sum = isWide || isSafe(measured) ? scoreFrom(measured, query, rows[at])
-                                              : scoreInFloat64(query, rows[at]);
+    measured.sum = isWide || isSafe(measured, rows[at]) ? scoreFrom(measured, query, rows[at])
+                                                        : scoreInFloat64(query, rows[at]);
   }
   return scores_;
 }

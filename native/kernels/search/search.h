@@ -65,6 +65,9 @@ class Scorer {
 
   const Row& row(int64_t at) const { return rows_[at]; }
 
+  // Whether all its bytes are zero, as in the part of an index that is yet to be filled.
+  bool isBlank(const Row& row) const;
+
   // The sum of the squares of each loaded row, without its scale.
   const Measured* measureSquares();
 

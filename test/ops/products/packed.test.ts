@@ -164,6 +164,7 @@ test.each<[nd.DType, nd.DType]>([
     [[70, 37], [37]],
     [[3, 4200], [4200]],
     [[300], [300, 70]],
+    [[3], [3, 5000]],
     [
       [3000, 3],
       [3, 3],
@@ -211,6 +212,21 @@ test.each<[string, (rows: nd.NDArray, queries: nd.NDArray) => nd.NDArray]>([
     nd.scope(() => void multiply(rows, queries));
     expect(nd.memory().pooledBytes).toBeLessThan(rows.nbytes / 8);
   }
+});
+
+test('a widened matrix times its own transpose is exactly symmetric', () => {
+  for (const depth of [9, 16, 17]) {
+    const x = nd.random.defaultRng(depth).standardNormal([301, depth]).astype('float16');
+    const gram = x.matmul(x.T, { dtype: 'float32' });
+    expectArray(gram.T, toDense(gram));
+  }
+});
+
+test('a large scale and a small one do not overflow, in either order', () => {
+  const values = nd.ones(100, { dtype: 'int8' });
+  const productOf = (a: number, b: number) =>
+    nd.quantized.matmul({ values, scale: 2 ** a }, { values, scale: 2 ** b }).item();
+  expect([productOf(125, -125), productOf(-125, 125)]).toEqual([100, 100]);
 });
 
 test('the thread count changes no bit', () => {

@@ -103,6 +103,16 @@ describe.each(METRICS)('%s', (metric) => {
     expectScreened(queries.copy().set(1, 0).set(2, 2, NaN).set(3, 5, Infinity), odd, { metric });
   });
 
+  test('rows of zeros rank as they do alone, whether they win or lose', () => {
+    const [queries, rows] = [points([8, 40], 1).abs(), points([400, 40], 2).abs()];
+    const isFilled = nd.arange(400).remainder(150).equal(77);
+    for (const sign of [1, -1]) {
+      expectScreened(queries.multiply(sign), rows.multiply(isFilled.expandDims(1)), { metric });
+      expectScreened(queries.multiply(sign), rows, { metric, scale: isFilled.astype('float32') });
+      expectScreened(queries.multiply(sign), rows.copy().set('::2', 0), { metric });
+    }
+  });
+
   test('breaks ties by the index, on any number of threads', () => {
     const distinct = points([7, 64], 1);
     const rows = nd.tile(distinct, [3000, 1]);
