@@ -18,6 +18,8 @@ import { readdirSync } from 'node:fs';
  * @property {string | null} [torch] Over the inputs and `torch`. Null leaves the peer out.
  * @property {string} [jaxJit] Over the inputs and `jnp`, to be compiled by `jax.jit`.
  * @property {string | null} [faiss] Over the inputs and `faiss`.
+ * @property {string | null} [opencv] Over the inputs, `cv2` and `np`.
+ * @property {string} [onnx] Over the inputs, `ort`, `torch` and `np`.
  * @property {Partial<Record<PythonLibrary, string>>} [pythonSetup] Statements that run once, untimed.
  * @property {string} [pythonFile] A file whose functions the Python expressions may call.
  * @property {string} [numpyTs] The body of an arrow function, over the inputs, `np` and `tmp`.

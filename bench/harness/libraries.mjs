@@ -6,6 +6,8 @@ export const PYTHON_LIBRARIES = /** @type {const} */ ({
   torch: 'PyTorch',
   jaxJit: 'jax.jit',
   faiss: 'faiss',
+  opencv: 'OpenCV',
+  onnx: 'ONNX Runtime',
 });
 
 /** @typedef {keyof typeof PYTHON_LIBRARIES} PythonLibrary */

@@ -41,6 +41,8 @@ const SMALLEST_COPY_BYTES = 65_536;
  * @property {number} [torch]
  * @property {number} [jaxJit]
  * @property {number} [faiss]
+ * @property {number} [opencv]
+ * @property {number} [onnx]
  * @property {number} [copy]
  * @property {{ ours: number, numpy: number }} [first] The first call in a new process.
  * @property {Record<string, import('./js-peers.mjs').Outcome>} [js] By each library's key.

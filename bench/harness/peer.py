@@ -75,7 +75,33 @@ class Faiss(Library):
         self.modules = {"faiss": faiss, "np": np}
 
 
-LIBRARIES = {"numpy": NumPy, "torch": PyTorch, "jaxJit": Jax, "faiss": Faiss}
+class OpenCv(Library):
+    def __init__(self) -> None:
+        import cv2
+
+        self.version = f"OpenCV {cv2.__version__}"
+        self.modules = {"cv2": cv2, "np": np}
+
+
+class OnnxRuntime(Library):
+    """It has PyTorch too, from which its models are exported."""
+
+    def __init__(self) -> None:
+        import onnxruntime
+        import torch
+
+        self.version = f"ONNX Runtime {onnxruntime.__version__}"
+        self.modules = {"ort": onnxruntime, "torch": torch, "np": np}
+
+
+LIBRARIES = {
+    "numpy": NumPy,
+    "torch": PyTorch,
+    "jaxJit": Jax,
+    "faiss": Faiss,
+    "opencv": OpenCv,
+    "onnx": OnnxRuntime,
+}
 
 
 def read_input(spec: dict[str, Any], directory: Path) -> np.ndarray:

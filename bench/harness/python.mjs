@@ -17,6 +17,11 @@ const PACKAGES = [
   'jax',
   'jaxlib=*=cpu*',
   'faiss-cpu',
+  'torchvision=*=cpu*',
+  'py-opencv',
+  'libopencv=*=headless*',
+  'onnx',
+  'onnxruntime=*=*cpu',
 ];
 
 /** @returns {string} */

@@ -26,6 +26,8 @@ const MARKS = {
     colour: '#7d8590',
     path: 'M-4.5-2.5l2-2 2.5 2.5 2.5-2.5 2 2-2.5 2.5 2.5 2.5-2 2-2.5-2.5-2.5 2.5-2-2 2.5-2.5z',
   },
+  opencv: { title: 'OpenCV', colour: '#1b9fb5', path: 'M-5-2h10v4h-10z' },
+  onnx: { title: 'ONNX RT', colour: '#a0663f', path: 'M-2-5h4v10h-4z' },
   numpyTs: { title: 'numpy-ts', colour: '#12a37f', path: 'M0-5.5 5.5 0 0 5.5-5.5 0z' },
   tfjs: { title: 'TF.js', colour: '#b8960c', path: 'M0-5 5.2 4h-10.4z' },
   jax: { title: 'jax-js', colour: '#b862d9', path: 'M0 5 5.2-4h-10.4z' },

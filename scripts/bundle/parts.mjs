@@ -40,6 +40,7 @@ const LAZY_PARTS = {
   linalg: ['lib/linalg/'],
   fft: ['lib/fft/'],
   random: ['lib/random/'],
+  nn: ['lib/nn/'],
   testing: ['lib/testing/', 'lib/ops/values/expect.ts', 'lib/ops/memory/shares-memory.ts'],
   transforms: ['lib/transforms/'],
   interop: ['lib/io/interop/'],

@@ -140,6 +140,12 @@ export const TOPICS = [
     names: 'oneHot',
   },
   {
+    page: 'nn',
+    title: 'Neural networks',
+    summary: 'Convolution, pooling, norms, attention, activations and losses.',
+    sources: 'nn',
+  },
+  {
     page: 'random',
     title: 'Random numbers',
     summary: 'Draw from distributions, shuffle and sample.',

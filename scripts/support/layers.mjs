@@ -16,7 +16,7 @@ const FAMILIES = [
   'models',
   'search',
 ];
-const NAMESPACES = ['linalg', 'fft', 'random'];
+const NAMESPACES = ['linalg', 'fft', 'random', 'nn', 'image'];
 
 /** @type {(folder: string, names: string[]) => string[]} */
 const inside = (folder, names) => names.map((name) => `${folder}/${name}`);
@@ -38,14 +38,14 @@ const LAYERS = [
     'native/kernels',
     FAMILIES.slice(1).toSpliced(FAMILIES.indexOf('reductions'), 0, 'fusion'),
   ),
-  ...inside('native/kernels', ['linalg', 'random', 'io']),
+  ...inside('native/kernels', ['linalg', 'random', 'nn', 'image', 'io']),
   'native/addon',
 ];
 
 /** What some files may not import although it lies beneath them. */
 const BARRIERS = [
   {
-    from: /^lib\/(ops|linalg|fft|random|testing)\//,
+    from: /^lib\/(ops|linalg|fft|random|nn|image|testing)\//,
     to: /^lib\/(runtime\/(emit|eager|kernel)|primitives\/support\/(define|stack))\.js$/,
     reason: 'an op composes primitives, and neither emits instructions nor sees transforms',
   },
