@@ -1,2 +1,3 @@
 export { gelu, relu, sigmoid } from '../ops/elementwise/activations.js';
 export { tanh } from '../ops/elementwise/hyperbolic.js';
+export * from './activations.js';

@@ -11,7 +11,8 @@ for await (const line of createInterface({ input: process.stdin })) {
   const { op, extra, dtype, inputs, output } = JSON.parse(line);
   nd.scope(() => {
     const arrays = inputs.map((path) => nd.frombuffer(readFileSync(path), { dtype }));
-    writeFileSync(output, nd[op](...arrays, ...extra).data);
+    const apply = op.split('.').reduce((owner, name) => owner[name], nd);
+    writeFileSync(output, apply(...arrays, ...extra).data);
   });
   console.log(nd.info().simd);
 }

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from oracle.activations import ACTIVATIONS
 from oracle.elementwise import BINARY, GELU_TANH, UNARY
 from oracle.row import Row
 
@@ -38,4 +39,5 @@ FUNCTIONS = {
     **{name: Function(name, row) for name, row in (UNARY | BINARY).items() if row.is_swept},
     "gelu, tanh": Function("gelu", GELU_TANH, ({"approximate": "tanh"},)),
     "power, scalar 3": Function("power", Row(lambda x: x * x * x, np.cbrt), (3,)),
+    **{f"nn.{name}": Function(f"nn.{name}", row) for name, row in ACTIVATIONS.items() if row.is_swept},
 }

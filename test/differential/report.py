@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from case import MAKERS
 from compare import Difference
+from oracle.activations import ACTIVATIONS
 from oracle.elementwise import BINARY, UNARY
 from rules import RULES, USES, undocumented
 from trial import Trial
@@ -23,7 +24,7 @@ NOT_COMPARED = {
 
 def unmeasured() -> list[str]:
     page = (Path(__file__).parents[2] / "docs" / "accuracy.md").read_text("utf-8")
-    rows = UNARY | BINARY
+    rows = UNARY | BINARY | {f"nn.{name}": row for name, row in ACTIVATIONS.items()}
     return [name for name, row in rows.items() if row.is_swept and f"| {name} |" not in page]
 
 

@@ -59,7 +59,7 @@ const FIXED_RESULTS: Readonly<Partial<Record<UnaryRule, DTypeInfo>>> = {
   count: dtypes.uint8,
 };
 
-function unaryDType(rule: UnaryRule, x: Operand, requested: unknown): DTypeInfo {
+export function unaryDType(rule: UnaryRule, x: Operand, requested: unknown): DTypeInfo {
   if (requested !== undefined) {
     if (rule === 'magnitude' && x instanceof View && x.dtype.kind === 'complex') {
       // The option names the real result, which NumPy does not let be narrower than the parts.
