@@ -1,3 +1,13 @@
 export { gelu, relu, sigmoid } from '../ops/elementwise/activations.js';
 export { tanh } from '../ops/elementwise/hyperbolic.js';
 export * from './activations.js';
+export * from './cross-entropy.js';
+export * from './embedding.js';
+export type { LayoutOptions } from './layer-arguments.js';
+export type { LossOptions } from './loss-reduction.js';
+export * from './losses.js';
+export * from './normalize.js';
+export * from './norms.js';
+export * from './pixel-shuffle.js';
+export * from './pooling.js';
+export * from './rope.js';
