@@ -11,6 +11,7 @@ import { run } from './support/project.mjs';
 const SEED_TESTS = [
   'test/docs/',
   'csv.test',
+  'test/nn/',
   'test/ops/models/',
   'fusion.test',
   'linalg.test',

@@ -25,7 +25,7 @@ export interface HuberLossOptions extends LossOptions {
 type Formula = (x: View, target: View, dtype: DTypeInfo) => View;
 
 const CLIP = elementwise('clip');
-const GREATER = elementwise('greater');
+const LESS = elementwise('less');
 const NEGATIVE = elementwise('negative');
 const SOFTPLUS = elementwise('softplus');
 const SQUARED_DIFFERENCE = elementwise('squaredDifference');
@@ -87,7 +87,7 @@ export const huberLoss = op(
  * the rest, so that the terms never cancel. Unlike a form with `abs`, each has the right slope at 0.
  */
 const logisticError: Formula = (x, target, dtype) => {
-  const isPositive = GREATER([x, scalarView(0, dtype)], { dtype });
+  const isPositive = LESS([scalarView(0, dtype), x], { dtype });
   const linear = MULTIPLY([SUBTRACT([isPositive, target], { dtype }), x], { dtype });
   const lowered = choose(isPositive, NEGATIVE([x], { dtype }), x, dtype);
   return ADD([linear, SOFTPLUS([lowered], { dtype })], { dtype });

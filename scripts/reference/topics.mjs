@@ -143,6 +143,7 @@ export const TOPICS = [
     page: 'nn',
     title: 'Neural networks',
     summary: 'Convolution, pooling, norms, attention, activations and losses.',
+    guide: 'nn',
     sources: 'nn',
   },
   {

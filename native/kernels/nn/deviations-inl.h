@@ -1,4 +1,4 @@
-// Fits a Normalizer to packed elements.
+// The sums that a Normalizer asks for, over packed elements.
 
 #if defined(STRIDEWISE_KERNELS_NN_DEVIATIONS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef STRIDEWISE_KERNELS_NN_DEVIATIONS_INL_H_
@@ -17,9 +17,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace stridewise::HWY_NAMESPACE {
 
-// For each element, in either of a norm's two passes.
-inline constexpr double kNanosPerNormPass = 0.08;
-
 template <class D>
 struct DeviationLanes {
   hn::Vec<D> plain;
@@ -34,44 +31,54 @@ struct DeviationLanes {
   }
 };
 
-template <class T>
-DeviationSums sumDeviationsOf(const T* x, int64_t count, T scale, T origin) {
+// `deviate` maps a vector of elements to their deviations. `alongside(d, i)` is called at each
+// whole vector, for other work to share the loop.
+template <class T, class Deviate, class Alongside>
+HWY_INLINE DeviationSums deviationsOfSegment(const T* x, int64_t count, const Deviate& deviate,
+                                             const Alongside& alongside) {
   using D = hn::ScalableTag<T>;
   const D d;
   const int64_t lanes = lanesOf(d);
-  const auto deviation = [&](hn::Vec<D> value) HWY_ATTR {
-    return hn::MulSub(value, hn::Set(d, scale), hn::Set(d, origin));
+  // Two sums, so that an addition need not wait for the one before.
+  DeviationLanes<D> even;
+  DeviationLanes<D> odd;
+  const auto addAt = [&](DeviationLanes<D>& sums, int64_t i) HWY_ATTR {
+    sums.add(deviate(hn::LoadU(d, x + i)));
+    alongside(d, i);
   };
-  // Several sums, so that an addition need not wait for the one before.
-  DeviationLanes<D> sums[4];
   int64_t i = 0;
-  for (; i + 4 * lanes <= count; i += 4 * lanes) {
-    HWY_UNROLL(4)
-    for (int turn = 0; turn < 4; ++turn)
-      sums[turn].add(deviation(hn::LoadU(d, x + i + turn * lanes)));
+  for (; i + 2 * lanes <= count; i += 2 * lanes) {
+    addAt(even, i);
+    addAt(odd, i + lanes);
   }
-  HWY_UNROLL(1)
-  for (; i + lanes <= count; i += lanes) sums[0].add(deviation(hn::LoadU(d, x + i)));
+  if (i + lanes <= count) {
+    addAt(even, i);
+    i += lanes;
+  }
   if (i < count) {
     const auto left = static_cast<size_t>(count - i);
-    sums[1].add(hn::IfThenElseZero(hn::FirstN(d, left), deviation(hn::LoadN(d, x + i, left))));
+    odd.add(hn::IfThenElseZero(hn::FirstN(d, left), deviate(hn::LoadN(d, x + i, left))));
   }
-  return {
-      hn::ReduceSum(d, (sums[0].plain + sums[1].plain) + (sums[2].plain + sums[3].plain)),
-      hn::ReduceSum(d, (sums[0].squares + sums[1].squares) + (sums[2].squares + sums[3].squares))};
+  return {hn::ReduceSum(d, even.plain + odd.plain), hn::ReduceSum(d, even.squares + odd.squares)};
 }
 
 template <class T>
-HWY_INLINE Normalizer<T> fittedTo(const T* x, int64_t length, Normalizer<T> normalizer) {
-  while (true) {
-    const T scale = normalizer.scale;
-    const T origin = normalizer.origin;
-    const auto part = [=](int64_t start, int64_t count) {
-      return sumDeviationsOf(x + start, count, scale, origin);
-    };
-    if (normalizer.accept(foldSegments(length, kNanosPerNormPass, part, std::plus())))
-      return normalizer;
-  }
+HWY_NOINLINE DeviationSums deviationsOf(const T* x, int64_t length,
+                                        const Normalizer<T>& normalizer) {
+  const hn::ScalableTag<T> d;
+  const auto deviate = [&](auto value) HWY_ATTR {
+    return hn::MulSub(value, hn::Set(d, normalizer.scale), hn::Set(d, normalizer.origin));
+  };
+  const auto part = [&](int64_t start, int64_t count) HWY_ATTR {
+    return deviationsOfSegment(x + start, count, deviate, [](auto, int64_t) {});
+  };
+  return foldSegments(length, kNanosPerNormPass, part, std::plus());
+}
+
+// Starts from the first sums, and measures again for as long as the normalizer asks.
+template <class T>
+HWY_INLINE void fit(Normalizer<T>& normalizer, DeviationSums sums, const T* x, int64_t length) {
+  while (!normalizer.accept(sums)) sums = deviationsOf(x, length, normalizer);
 }
 
 }  // namespace stridewise::HWY_NAMESPACE

@@ -2,7 +2,6 @@
 // packed. Where they come last, all the groups of an image are measured in the same pass.
 
 #include <algorithm>
-#include <functional>
 #include <numeric>
 
 #undef HWY_TARGET_INCLUDE
@@ -59,7 +58,8 @@ void writePlanes(const Grouping<T>& grouping, int64_t first, Normalizer<T> norma
 template <class T>
 void normalizePackedGroup(const Grouping<T>& grouping, int64_t group, const T* x, T* out) {
   const int64_t length = grouping.groupChannels * grouping.pixels;
-  const Normalizer<T> normalizer = fittedTo(x, length, grouping.blank);
+  Normalizer<T> normalizer = grouping.blank;
+  fit(normalizer, deviationsOf(x, length, normalizer), x, length);
   mapSegments(length, kNanosPerNormPass, [&](int64_t start, int64_t count) {
     writePlanes(grouping, group * grouping.groupChannels, normalizer, x, start, start + count, out);
   });
@@ -74,23 +74,30 @@ class InterleavedNorm {
         slabPixels_(std::max(kLeastSlabPixels, kLongRow / grouping.channels)),
         slabs_(ceilDiv(grouping.pixels, slabPixels_)),
         slabSums_(slabs_ * grouping.groups),
-        scales_(grouping.channels),
-        origins_(grouping.channels),
-        gains_(grouping.channels),
-        offsets_(grouping.channels) {}
+        pitch_(roundUp(grouping.channels, kCacheLine / sizeof(T))),
+        memory_(4 * pitch_ * int64_t{sizeof(T)}),
+        scales_(memory_.as<T>()),
+        origins_(scales_ + pitch_),
+        gains_(origins_ + pitch_),
+        offsets_(gains_ + pitch_) {}
 
   void run(const T* image, T* out) {
-    normalizers_.assign(grouping_.groups, grouping_.blank);
     const double nanosPerPixel = 1 + kNanosPerNormPass * static_cast<double>(grouping_.channels);
-    spreadOverChannels();
-    for (bool isFitted = false; !isFitted;) {
+    normalizers_.assign(grouping_.groups, grouping_.blank);
+    for (bool isFitted = false; !isFitted; isFitted = acceptSums()) {
+      forEachChannel([&](int64_t channel, const Normalizer<T>& normalizer) {
+        scales_[channel] = normalizer.scale;
+        origins_[channel] = normalizer.origin;
+      });
       parallelFor(slabs_, nanosPerPixel * static_cast<double>(slabPixels_),
                   [&](int64_t begin, int64_t end) {
                     for (int64_t slab = begin; slab < end; ++slab) measure(image, slab);
                   });
-      isFitted = acceptSums();
-      spreadOverChannels();
     }
+    forEachChannel([&](int64_t channel, const Normalizer<T>& normalizer) {
+      gains_[channel] = grouping_.gainOf(channel, normalizer);
+      offsets_[channel] = grouping_.offsetOf(channel, normalizer);
+    });
     parallelFor(grouping_.pixels, nanosPerPixel,
                 [&](int64_t begin, int64_t end) { write(image, begin, end, out); });
   }
@@ -99,48 +106,56 @@ class InterleavedNorm {
   // A thread takes whole slabs of pixels, whose size depends only on the shape.
   static constexpr int64_t kLeastSlabPixels = 256;
   // So many pixels are summed in T, and those sums in double.
-  static constexpr int64_t kTilePixels = 16;
+  static constexpr int64_t kTilePixels = 8;
 
-  void spreadOverChannels() {
+  template <class Body>
+  void forEachChannel(const Body& body) {
     int64_t channel = 0;
-    for (const Normalizer<T>& normalizer : normalizers_) {
+    for (const Normalizer<T> normalizer : normalizers_) {
       for (const int64_t end = channel + grouping_.groupChannels; channel < end; ++channel) {
-        scales_[channel] = normalizer.scale;
-        origins_[channel] = normalizer.origin;
-        gains_[channel] = grouping_.gainOf(channel, normalizer);
-        offsets_[channel] = grouping_.offsetOf(channel, normalizer);
+        body(channel, normalizer);
       }
     }
   }
 
-  // Writes each channel's sum of deviations, and after those each one's sum of squares.
-  void sumTile(const T* x, int64_t pixels, T* sums) const {
+  // Writes each channel's sum of deviations, and `pitch_` further on its sum of squares.
+  HWY_NOINLINE void sumTile(const T* x, int64_t pixels, T* sums) const {
     const int64_t channels = grouping_.channels;
+    const T* scales = scales_;
+    const T* origins = origins_;
+    T* squares = sums + pitch_;
     coverWithVectors(TagOf<T>(), channels, [&]<class D>(D d, int64_t channel) HWY_ATTR {
-      const auto scale = hn::LoadU(d, scales_.data() + channel);
-      const auto origin = hn::LoadU(d, origins_.data() + channel);
+      const auto scale = hn::LoadU(d, scales + channel);
+      const auto origin = hn::LoadU(d, origins + channel);
       DeviationLanes<D> lanes;
-      for (int64_t pixel = 0; pixel < pixels; ++pixel) {
-        lanes.add(hn::MulSub(hn::LoadU(d, x + pixel * channels + channel), scale, origin));
-      }
+      const auto add = [&](int64_t count) HWY_ATTR {
+        for (int64_t pixel = 0; pixel < count; ++pixel) {
+          lanes.add(hn::MulSub(hn::LoadU(d, x + pixel * channels + channel), scale, origin));
+        }
+      };
+      // A constant count lets the loop be unrolled.
+      pixels == kTilePixels ? add(kTilePixels) : add(pixels);
       hn::StoreU(lanes.plain, d, sums + channel);
-      hn::StoreU(lanes.squares, d, sums + channels + channel);
+      hn::StoreU(lanes.squares, d, squares + channel);
     });
   }
 
   void measure(const T* image, int64_t slab) {
-    const int64_t channels = grouping_.channels;
-    WeighedVector<T> tile(2 * channels);
-    WeighedVector<double> totals(2 * channels);
+    const int64_t count = 2 * pitch_;
+    const Scratch memory(count * int64_t{sizeof(double) + sizeof(T)});
+    auto* const totals = memory.as<double>();
+    T* const tile = reinterpret_cast<T*>(totals + count);
+    std::fill_n(totals, count, 0);
+    std::fill_n(tile, count, 0);
     const int64_t end = std::min(grouping_.pixels, (slab + 1) * slabPixels_);
     for (int64_t pixel = slab * slabPixels_; pixel < end; pixel += kTilePixels) {
-      sumTile(image + pixel * channels, std::min(kTilePixels, end - pixel), tile.data());
-      std::transform(totals.begin(), totals.end(), tile.begin(), totals.begin(), std::plus());
+      sumTile(image + pixel * grouping_.channels, std::min(kTilePixels, end - pixel), tile);
+      for (int64_t i = 0; i < count; ++i) totals[i] += tile[i];
     }
     for (int64_t group = 0, channel = 0; group < grouping_.groups; ++group) {
       DeviationSums sums;
       for (; channel < (group + 1) * grouping_.groupChannels; ++channel) {
-        sums = sums + DeviationSums{totals[channel], totals[channels + channel]};
+        sums = sums + DeviationSums{totals[channel], totals[pitch_ + channel]};
       }
       slabSums_[group * slabs_ + slab] = sums;
     }
@@ -156,12 +171,12 @@ class InterleavedNorm {
     return areAccepted;
   }
 
-  void write(const T* image, int64_t begin, int64_t end, T* out) const {
+  HWY_NOINLINE void write(const T* image, int64_t begin, int64_t end, T* out) const {
     const int64_t channels = grouping_.channels;
-    const T* scales = scales_.data();
-    const T* origins = origins_.data();
-    const T* gains = gains_.data();
-    const T* offsets = offsets_.data();
+    const T* scales = scales_;
+    const T* origins = origins_;
+    const T* gains = gains_;
+    const T* offsets = offsets_;
     for (int64_t start = begin * channels; start < end * channels; start += channels) {
       coverWithVectors(TagOf<T>(), channels, [&](auto d, int64_t i) HWY_ATTR {
         const auto deviation = hn::MulSub(hn::LoadU(d, image + start + i), hn::LoadU(d, scales + i),
@@ -177,10 +192,13 @@ class InterleavedNorm {
   int64_t slabs_;
   WeighedVector<DeviationSums> slabSums_;
   WeighedVector<Normalizer<T>> normalizers_;
-  WeighedVector<T> scales_;
-  WeighedVector<T> origins_;
-  WeighedVector<T> gains_;
-  WeighedVector<T> offsets_;
+  // Four lists with an element for each channel, each of which starts on a cache line.
+  int64_t pitch_;
+  Scratch memory_;
+  T* scales_;
+  T* origins_;
+  T* gains_;
+  T* offsets_;
 };
 
 // A row is an image if `channelsLast`, and otherwise one group of an image.
@@ -199,7 +217,7 @@ void groupNorm(const Instruction& instruction) {
     const Normalizer<T> blank(groupChannels * pixels, instruction.param("epsilon"), true);
     const Grouping<T> grouping{channels,      pixels, groups,
                                groupChannels, blank,  NormAffine<T>(instruction, channels)};
-    forRowRanges(input, 2 * kNanosPerNormPass, [&](int64_t begin, int64_t end) {
+    forNormRanges(input, [&](int64_t begin, int64_t end) {
       if (channelsLast) {
         InterleavedNorm<T> norm(grouping);
         for (int64_t row = begin; row < end; ++row) norm.run(input.at<T>(row), output.at<T>(row));

@@ -1,9 +1,8 @@
-// Layer norm and RMS norm of rows, with their weight and bias. A row comes from memory once, and
-// is read again from the cache.
-
-#include <hwy/cache_control.h>
+// Layer norm and RMS norm of rows, with their weight and bias. One loop writes a row from the
+// cache and measures a later one, so that reading and writing memory overlap.
 
 #include <algorithm>
+#include <functional>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/nn/layer_norm.cpp"
@@ -18,35 +17,61 @@ HWY_BEFORE_NAMESPACE();
 namespace stridewise::HWY_NAMESPACE {
 namespace {
 
-// Meanwhile it fetches the elements at `upcoming`.
+// Short rows go through each step in batches, so that none waits for its own square root.
+constexpr int64_t kMaxBatchRows = 8;
+
+// Writes part of the row `x`, and sums the same part of `upcoming` for a blank Normalizer.
 template <class T>
-void writeNormalized(const T* x, int64_t start, int64_t count, Normalizer<T> normalizer,
-                     NormAffine<T> affine, T* out, const T* upcoming) {
-  coverWithVectors(TagOf<T>(), count, [&](auto d, int64_t offset) HWY_ATTR {
+HWY_NOINLINE DeviationSums writeAndMeasure(const T* x, const T* upcoming, int64_t start,
+                                           int64_t count, const Normalizer<T>& normalizer,
+                                           NormAffine<T> affine, T* out) {
+  const T scale = normalizer.scale;
+  const T origin = normalizer.origin;
+  const T factor = normalizer.factor;
+  const T shift = normalizer.shift;
+  const auto write = [&](auto d, int64_t offset) HWY_ATTR {
     const int64_t i = start + offset;
-    hwy::Prefetch(upcoming + i);
-    const auto deviation = hn::MulSub(hn::LoadU(d, x + i), hn::Set(d, normalizer.scale),
-                                      hn::Set(d, normalizer.origin));
-    const auto value =
-        hn::MulAdd(deviation, hn::Set(d, normalizer.factor), hn::Set(d, normalizer.shift));
+    const auto deviation = hn::MulSub(hn::LoadU(d, x + i), hn::Set(d, scale), hn::Set(d, origin));
+    const auto value = hn::MulAdd(deviation, hn::Set(d, factor), hn::Set(d, shift));
     const auto weight = affine.weight ? hn::LoadU(d, affine.weight + i) : hn::Set(d, 1);
     const auto bias = affine.bias ? hn::LoadU(d, affine.bias + i) : hn::Set(d, T{-0.0});
     hn::StoreU(hn::MulAdd(value, weight, bias), d, out + i);
-  });
+  };
+  const auto unchanged = [](auto value) HWY_ATTR { return value; };
+  const DeviationSums sums = deviationsOfSegment(upcoming + start, count, unchanged, write);
+  if (const int64_t rest = count % lanesOf(TagOf<T>()); rest > 0) {
+    coverWithVectors(TagOf<T>(), rest,
+                     [&](auto d, int64_t i) HWY_ATTR { write(d, count - rest + i); });
+  }
+  return sums;
 }
 
 template <class T>
 void normalizeRows(const Rows& input, const Rows& output, int64_t begin, int64_t end,
                    const Normalizer<T>& blank, const NormAffine<T>& affine) {
-  // Measuring one row ahead hides the wait for its square root.
-  Normalizer<T> next = fittedTo(input.at<T>(begin), input.length, blank);
-  for (int64_t row = begin; row < end; ++row) {
-    const Normalizer<T> current = next;
-    if (row + 1 < end) next = fittedTo(input.at<T>(row + 1), input.length, blank);
-    mapSegments(input.length, kNanosPerNormPass, [&](int64_t start, int64_t count) {
-      writeNormalized(input.at<T>(row), start, count, current, affine, output.at<T>(row),
-                      input.at<T>(std::min(row + 2, end - 1)));
-    });
+  const int64_t length = input.length;
+  const int64_t batch = std::min(input.batch(), kMaxBatchRows);
+  DeviationSums sums[kMaxBatchRows];
+  Normalizer<T> normalizers[kMaxBatchRows];
+  for (int64_t row = 0; row < std::min(batch, end - begin); ++row) {
+    sums[row] = deviationsOf(input.at<T>(begin + row), length, blank);
+  }
+  for (; begin < end; begin += batch) {
+    const int64_t rows = std::min(batch, end - begin);
+    const T* x = input.at<T>(begin);
+    T* out = output.at<T>(begin);
+    for (int64_t row = 0; row < rows; ++row) {
+      normalizers[row] = blank;
+      fit(normalizers[row], sums[row], x + row * length, length);
+    }
+    for (int64_t row = 0; row < rows; ++row, x += length, out += length) {
+      // The last rows have none to measure, so they measure themselves for nothing.
+      const T* upcoming = begin + batch + row < end ? x + batch * length : x;
+      const auto part = [=, &normalizer = normalizers[row]](int64_t start, int64_t count) {
+        return writeAndMeasure(x, upcoming, start, count, normalizer, affine, out);
+      };
+      sums[row] = foldSegments(length, 2 * kNanosPerNormPass, part, std::plus());
+    }
   }
 }
 
@@ -59,7 +84,7 @@ void layerNorm(const Instruction& instruction) {
     const NormAffine<T> affine(instruction, input.length);
     const Normalizer<T> blank(input.length, instruction.param("epsilon"),
                               instruction.flagParam("centres"));
-    forRowRanges(input, 2 * kNanosPerNormPass, [&](int64_t begin, int64_t end) {
+    forNormRanges(input, [&](int64_t begin, int64_t end) {
       normalizeRows(input, output, begin, end, blank, affine);
     });
   });

@@ -11,6 +11,21 @@
 
 namespace stridewise {
 
+// For each element, in either of a norm's two passes.
+inline constexpr double kNanosPerNormPass = 0.08;
+
+// Calls `body(begin, end)` over the rows. A norm's passes are so cheap that only a very long row
+// can use the threads itself, so `forRowRanges` is left to choose only for those.
+template <class Body>
+void forNormRanges(const Rows& rows, const Body& body) {
+  const double nanosPerPass = kNanosPerNormPass * static_cast<double>(rows.length);
+  if (nanosPerPass < kMinNanosPerThread * threadLimit()) {
+    parallelFor(rows.count, 20 + 2 * nanosPerPass, body);
+  } else {
+    forRowRanges(rows, 2 * kNanosPerNormPass, body);
+  }
+}
+
 // The sums of a group's deviations, and of their squares.
 struct DeviationSums {
   double plain = 0;
@@ -34,6 +49,8 @@ class Normalizer {
   T origin = 0;
   T factor = 0;
   T shift = 0;
+
+  Normalizer() = default;
 
   // Without `centres`, the mean is taken to be zero.
   Normalizer(int64_t count, double epsilon, bool centres)
@@ -76,9 +93,9 @@ class Normalizer {
     return false;
   }
 
-  double share_;
-  double epsilon_;
-  bool centres_;
+  double share_ = 0;
+  double epsilon_ = 0;
+  bool centres_ = false;
   int movesLeft_ = kMoves;
 };
 
