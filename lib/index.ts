@@ -23,6 +23,7 @@ export * from './io/index.js';
 export * as linalg from './linalg/index.js';
 export type { MemoryInfo } from './memory/pool.js';
 export * as nn from './nn/index.js';
+export type { PackedWeight } from './nn/weight.js';
 export * from './ops/bits/index.js';
 export * from './ops/creation/index.js';
 export * from './ops/dtypes/index.js';

@@ -1,13 +1,17 @@
 export { gelu, relu, sigmoid } from '../ops/elementwise/activations.js';
 export { tanh } from '../ops/elementwise/hyperbolic.js';
 export * from './activations.js';
+export { attention } from './attention.js';
+export { conv1d, conv2d, convTranspose2d } from './convolution.js';
 export * from './cross-entropy.js';
 export * from './embedding.js';
 export type { LayoutOptions } from './layer-arguments.js';
+export { linear } from './linear.js';
 export type { LossOptions } from './loss-reduction.js';
 export * from './losses.js';
 export * from './normalize.js';
 export * from './norms.js';
+export { pack } from './pack.js';
 export * from './pixel-shuffle.js';
 export * from './pooling.js';
 export * from './rope.js';

@@ -32,6 +32,17 @@ export class Chain {
     return this.#stepCount++;
   }
 
+  /** Adds the steps of an encoded chain of one result, with these values as its inputs. */
+  include(words: readonly number[], inputs: readonly Value[]): Value {
+    const values = [...inputs];
+    for (let at = 1; at < words.length; at += 3 + words[at + 2]) {
+      const own = words.slice(at + 3, at + 3 + words[at + 2]).map((number) => values[number]);
+      this.#steps.push(...words.slice(at, at + 3), ...own);
+      values.push(this.#stepCount++);
+    }
+    return values[words[0]];
+  }
+
   /** `results` are the values that the instruction's outputs get. */
   encode(results: readonly Value[]): number[] {
     const steps = this.#steps;

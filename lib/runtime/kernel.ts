@@ -45,10 +45,10 @@ export class Kernel<in P = undefined> {
    * languages cannot disagree. Returns the position after them.
    */
   encodeInto(words: Float64Array | number[], start: number, values: P): number {
-    this.#declared ??= addon.parametersOf(this.code).map(internName);
+    const declared = this.#parameters();
     let at = start;
-    for (let index = 0; index < this.#declared.length; index++) {
-      const { name, choices, isList } = this.#declared[index];
+    for (let index = 0; index < declared.length; index++) {
+      const { name, choices, isList } = declared[index];
       const value = (values as Record<string, ParameterValue | undefined>)[name];
       if (value === undefined) throw new Error(`the kernel ${this.name} needs its ${name}`);
       if (isList) at = writeList(words, at, value as readonly number[]);
@@ -56,6 +56,16 @@ export class Kernel<in P = undefined> {
       else words[at++] = typeof value === 'string' ? choices.indexOf(value) : value ? 1 : 0;
     }
     return at;
+  }
+
+  /** Where the parameter that is a list starts among the encoded ones. */
+  get listStart(): number {
+    return this.#parameters().findIndex(({ isList }) => isList);
+  }
+
+  #parameters(): readonly Parameter[] {
+    this.#declared ??= addon.parametersOf(this.code).map(internName);
+    return this.#declared;
   }
 
   encode(values: P): number[] {

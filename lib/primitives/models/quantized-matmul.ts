@@ -2,13 +2,14 @@ import { dtypes } from '../../core/dtype.js';
 import type { View } from '../../core/view.js';
 import { Chain } from '../../runtime/chain.js';
 import { allocate, emit } from '../../runtime/emit.js';
-import { COPY_KERNEL, kernel } from '../../runtime/kernel.js';
+import { COPY_KERNEL } from '../../runtime/kernel.js';
+import { ProductKernel } from '../../runtime/kernel-kinds.js';
 import { ADD, MULTIPLY } from '../elementwise/common.js';
 import { productShape } from '../products/matmul.js';
 import { castTo } from '../support/copy.js';
 import { OUT_APART_FROM_INPUTS, primitive } from '../support/define.js';
 
-const KERNEL = kernel<{ chain: number[] }>('quantized.matmul');
+const KERNEL = new ProductKernel<{ chain: number[] }>('quantized.matmul', 4);
 
 /** The most terms whose sum always fits int32. */
 const MAX_DEPTH = 2 ** 15;

@@ -1,15 +1,23 @@
 // Products of matrices and of vectors, of which every other sum of products is composed.
 
-import type { DTypeInfo } from '../../core/dtype.js';
+import { type DTypeInfo, dtypes } from '../../core/dtype.js';
 import { canCastSafely, promote } from '../../core/promotion.js';
-import { broadcastPair, type Shape } from '../../core/shape.js';
+import { broadcastPair, type Shape, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
+import { ProductKernel } from '../../runtime/kernel-kinds.js';
 import { castTo } from '../support/copy.js';
 import { PACKED_OUT, primitive } from '../support/define.js';
 
-const MATMUL_KERNEL = kernel('matmul');
+/** The first two parameters matter only with a chain, whose sums are float32 unless `isDouble`. */
+export const MATMUL_KERNEL = new ProductKernel<{
+  isDouble: boolean;
+  avoidsBlas: boolean;
+  chain: number[];
+}>('matmul', 2, ({ rank, dtype }) => rank === 2 && dtype.kind === 'float');
+const PLAIN = { isDouble: false, avoidsBlas: false, chain: [] };
+const PLAIN_DOUBLE = { ...PLAIN, isDouble: true };
 const VECDOT_KERNEL = kernel('vecdot');
 
 /** The leading axes of two stacks of matrices, broadcast together. */
@@ -34,12 +42,24 @@ function factorsAs(inputs: readonly View[], dtype: DTypeInfo): View[] {
   return [asFactor(inputs[0], dtype), asFactor(inputs[1], dtype)];
 }
 
+/** The rows of all the matrices as one, if they are evenly spaced. */
+function stacked(x: View): View | undefined {
+  return x.reshape([sizeOf(x.shape.slice(0, -1)), x.shape[x.rank - 1]]);
+}
+
 /** The matrix product over the last two axes, broadcast over the others, as a `dtype`. */
 const MATMUL = primitive<{ dtype: DTypeInfo }>({
   name: 'matmul',
   writesTo: PACKED_OUT,
   result: (inputs, { dtype }) => ({ shape: productShape(inputs[0], inputs[1]), dtype }),
-  lower: (target, inputs) => emit(MATMUL_KERNEL, [target], factorsAs(inputs, target.dtype)),
+  lower(target, inputs) {
+    const factors = factorsAs(inputs, target.dtype);
+    const parameters = target.dtype === dtypes.float64 ? PLAIN_DOUBLE : PLAIN;
+    // As one taller matrix, a stack can take an epilogue.
+    const rows = target.rank > 2 && factors[1].rank === 2 ? stacked(factors[0]) : undefined;
+    if (rows === undefined) emit(MATMUL_KERNEL, [target], factors, parameters);
+    else emit(MATMUL_KERNEL, [stacked(target) as View], [rows, factors[1]], parameters);
+  },
 });
 
 /** The dot products along the last axis, broadcast over the others, with the first conjugated. */

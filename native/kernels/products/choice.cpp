@@ -57,32 +57,40 @@ bool isBlasFaster([[maybe_unused]] const Products& p) {
 #endif
 }
 
-bool multiplyIfPackable(const Products& p) {
-  const ProductShape shape{p.count, p.rows, p.columns, p.depth};
-  const Format* format = formatFor(shape, p.leftRun(), p.rightRun(), sumTypeOf(p.dtype));
-  if (format == nullptr) return false;
-  multiplyPacked(*format, shape, StoredFactor(p.leftRun()), StoredFactor(p.rightRun().transposed()),
-                 StoreEpilogue(p.outRun()));
-  return true;
+// For real matrices of the result's dtype.
+bool suitsPacking(const Products& p) {
+  return !suitsBlocks(p) && !(isFloat(p.dtype) && isBlasFaster(p));
 }
 
-void multiplyMixed(const Products& p) {
-  const bool isLong = p.depth > kMaxScalarDepth || p.columns > kMaxSmallSide;
-  if (suitsVectors(p) && isLong) return multiplyVectors(p);
-  if (isSmall(p) || !multiplyIfPackable(p)) multiplyConverted(p);
+void multiplyUnpacked(const Products& p) {
+  if (p.isMixed() || isHalf(p.dtype)) {
+    const bool isLong = p.depth > kMaxScalarDepth || p.columns > kMaxSmallSide;
+    return suitsVectors(p) && isLong ? multiplyVectors(p) : multiplyConverted(p);
+  }
+  if (isTiny(p)) return multiplyTiny(p);
+  if (hasFewTerms(p)) return multiplyScalars(p);
+  if (suitsVectors(p)) return multiplyVectors(p);
+  if (isComplex(p.dtype) || (isFloat(p.dtype) && !suitsBlocks(p))) return multiplyWithBlas(p);
+  multiplyInBlocks(p);
 }
 
 }  // namespace
 
+const Format* packedFormatOf(const Products& p, bool avoidsBlas) {
+  if (isComplex(p.dtype) || hasVector(p) || isSmall(p)) return nullptr;
+  if (!p.isMixed() && !isHalf(p.dtype) && !avoidsBlas && !suitsPacking(p)) return nullptr;
+  return formatFor(p.shape(), p.leftRun(), p.rightRun(), sumTypeOf(p.dtype));
+}
+
+void multiplyPacked(const Format& format, const Products& p, const Epilogue& epilogue) {
+  multiplyPacked(format, p.shape(), StoredFactor(p.leftRun()),
+                 StoredFactor(p.rightRun().transposed()), epilogue);
+}
+
 void multiply(const Products& p) {
-  if (p.isMixed() || isHalf(p.dtype)) return multiplyMixed(p);
-  if (isTiny(p)) return multiplyTiny(p);
-  if (hasFewTerms(p)) return multiplyScalars(p);
-  if (suitsVectors(p)) return multiplyVectors(p);
-  if (isComplex(p.dtype)) return multiplyWithBlas(p);
-  if (suitsBlocks(p)) return multiplyInBlocks(p);
-  if (isFloat(p.dtype) && isBlasFaster(p)) return multiplyWithBlas(p);
-  if (!multiplyIfPackable(p)) multiplyInBlocks(p);
+  const Format* format = packedFormatOf(p);
+  if (format == nullptr) return multiplyUnpacked(p);
+  multiplyPacked(*format, p, StoreEpilogue(p.outRun()));
 }
 
 }  // namespace stridewise

@@ -1,10 +1,13 @@
 // The kernels of matrix and vector products.
 
 #include <cstring>
+#include <vector>
 
+#include "kernels/products/packed/store_epilogue.h"
 #include "kernels/products/product.h"
 #include "kernels/products/stacks.h"
 #include "runtime/op_table.h"
+#include "runtime/scratch.h"
 
 namespace stridewise {
 namespace {
@@ -56,7 +59,47 @@ void multiplyStacks(const View& out, const View& left, const View& right, bool c
   });
 }
 
+// The sums of a product of two matrices go through a chain, whose other inputs follow the factors.
+void multiplyAndFinish(const Instruction& instruction, std::span<const double> chain) {
+  const View& out = instruction.output();
+  const View& left = instruction.input(0);
+  const View& right = instruction.input(1);
+  const DType sumType = instruction.flagParam("isDouble") ? DType::kFloat64 : DType::kFloat32;
+  require(out.rank == 2 && left.rank == 2 && right.rank == 2 && left.shape[1] == right.shape[0]);
+  require(left.shape[0] == out.shape[0] && right.shape[1] == out.shape[1]);
+  std::vector<MatrixRun> operands;
+  for (const View& operand : instruction.inputs.subspan(2)) {
+    require(operand.hasShapeOf(out));
+    operands.push_back({Matrix::of(operand), 0});
+  }
+  if (out.size() == 0) return;
+  const StoreEpilogue epilogue({Matrix::of(out), 0}, operands, chain);
+  const Products products{sumType,
+                          1,
+                          out.shape[0],
+                          out.shape[1],
+                          left.shape[1],
+                          Matrix::of(left).plane,
+                          Matrix::of(right).plane,
+                          0,
+                          0,
+                          nullptr,
+                          false,
+                          left.dtype,
+                          right.dtype};
+  if (const Format* format = packedFormatOf(products, instruction.flagParam("avoidsBlas"))) {
+    return multiplyPacked(*format, products, epilogue);
+  }
+  const bool isInPlace = out.dtype == sumType && out.isDense();
+  const Scratch memory = isInPlace ? Scratch() : Scratch(out.size() * itemSize(sumType));
+  const View sums = out.denseAt(isInPlace ? out.data : memory.data(), sumType);
+  multiplyStacks(sums, left, right, false);
+  epilogue.finish({0, 0, 0, out.shape[0], out.shape[1]}, Matrix::of(sums));
+}
+
 void matmul(const Instruction& instruction) {
+  const std::span<const double> chain = instruction.listParam("chain");
+  if (!chain.empty()) return multiplyAndFinish(instruction, chain);
   multiplyStacks(instruction.output(), instruction.input(0), instruction.input(1), false);
 }
 
@@ -82,7 +125,7 @@ void vecdot(const Instruction& instruction) {
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("matmul", matmul);
+  ops.define("matmul", matmul, {"isDouble", "avoidsBlas", Parameter::list("chain")});
   ops.define("vecdot", vecdot);
 });
 

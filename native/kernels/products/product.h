@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "kernels/support/convert_matrix.h"
+#include "kernels/products/packed/packed_product.h"
 #include "runtime/threads.h"
 #include "runtime/view.h"
 
@@ -31,6 +31,7 @@ struct Products {
   DType leftType = dtype;
   DType rightType = dtype;
 
+  ProductShape shape() const { return {count, rows, columns, depth}; }
   bool isMixed() const { return leftType != dtype || rightType != dtype; }
   MatrixRun leftRun() const { return {{leftType, left}, leftStep}; }
   MatrixRun rightRun() const { return {{rightType, right}, rightStep}; }
@@ -76,6 +77,13 @@ constexpr DType unsignedIfInteger(DType dtype) {
 
 // Chooses among the ways below.
 void multiply(const Products& products);
+
+// Null unless `multiply` would use the packed product. With `avoidsBlas` it also takes the floats
+// that BLAS multiplies about as fast, for the sake of its epilogue.
+const Format* packedFormatOf(const Products& products, bool avoidsBlas = false);
+
+// It does not use `products.out`.
+void multiplyPacked(const Format& format, const Products& products, const Epilogue& epilogue);
 
 // Any dtypes. It converts a part of the operands at a time to the dtype of the sums.
 void multiplyConverted(const Products& products);

@@ -59,7 +59,7 @@ void BlockProduct::stage(const Factor& factor, const Lines& lines, const std::by
   }
 }
 
-// Packs one panel, in a format with several elements to a word.
+// Packs one panel in two steps: it stages the lines, and then transposes their words.
 void BlockProduct::packWords(const Factor& right, const Lines& lines, std::byte* panel,
                              int64_t width) {
   const int64_t word = format_.wordBytes();
@@ -85,9 +85,11 @@ void BlockProduct::pack(const Factor& right, const Lines& lines) {
   packed_ = lines;
   const int64_t word = format_.wordBytes();
   const int64_t words = ceilDiv(lines.depth, format_.wordElements());
+  const bool isStaged = format_.wordElements() > 1 || right.isGathered() ||
+                        (right.runsAlongDepth() && right.dtype() != format_.rightType);
   // Across the depth, a few steps of all the panels are packed at a time, so memory is read in
   // order.
-  const bool isWhole = right.runsAlongDepth() || format_.wordElements() > 1;
+  const bool isWhole = right.runsAlongDepth() || isStaged;
   const int64_t steps = isWhole ? lines.depth : kStepsAcross;
   for (int64_t k = 0; k == 0 || k < lines.depth; k += std::max<int64_t>(steps, 1)) {
     for (int64_t column = 0; column < lines.count; column += format_.panelColumns) {
@@ -95,7 +97,7 @@ void BlockProduct::pack(const Factor& right, const Lines& lines) {
       const int64_t width = roundUp(part.count, format_.lanes);
       std::byte* panel = panels_ + column * words * word;
       if (width > part.count && k == 0) std::memset(panel, 0, words * width * word);
-      if (format_.wordElements() > 1) {
+      if (isStaged) {
         packWords(right, part, panel, width);
         continue;
       }
@@ -133,7 +135,7 @@ void BlockProduct::multiply(const Factor& left, const Lines& lines, const Plane&
   if (isLocated) std::fill_n(starts + lines.count, 2 * kStripRows, starts[lines.count - 1]);
   const bool isReadInPlace =
       isLocated && left.dtype() == format_.leftType && lines.depth % format_.wordElements() == 0;
-  const int64_t band = isLocated ? kStripRows : kBandRows;
+  const int64_t band = left.runsAlongDepth() ? kStripRows : kBandRows;
   const int64_t words = ceilDiv(lines.depth, format_.wordElements());
   const int64_t aheadBytes = isLocated ? lines.depth * itemSize(left.dtype()) : 0;
 

@@ -38,6 +38,9 @@ class Factor {
   // Whether a line's elements are neighbours in memory, so that copying it is quick.
   virtual bool runsAlongDepth() const = 0;
 
+  // Whether `copy` takes only packed rows, and of the factor's own dtype.
+  virtual bool isGathered() const { return false; }
+
   // Gives the address of each line's element `k`, if the lines are stored and packed.
   virtual bool locate(const Lines&, const std::byte** /*starts*/) const { return false; }
 

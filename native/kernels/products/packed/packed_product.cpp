@@ -1,12 +1,10 @@
 #include "kernels/products/packed/packed_product.h"
 
-#include <atomic>
-#include <utility>
-
 #include "blas/blas.h"
 #include "kernels/products/packed/block_product.h"
+#include "kernels/support/cut.h"
+#include "kernels/support/task_queue.h"
 #include "runtime/probe.h"
-#include "runtime/threads.h"
 
 namespace stridewise {
 namespace {
@@ -17,8 +15,6 @@ constexpr int64_t kMinBlockBytes = int64_t{192} << 10;
 constexpr int64_t kBlockBytesPerVectorByte = kMinBlockBytes / 32;
 // The sums of a block stay in the L2 cache beside it, for the epilogue.
 constexpr int64_t kSumBytes = int64_t{64} << 10;
-// With this many blocks each, threads finish close together whatever the remainder.
-constexpr int64_t kEnoughBlocksEach = 8;
 
 // The cost of moving an element, in multiplications.
 constexpr double kCopyCost = 4;
@@ -35,25 +31,6 @@ double costOf(const Format& format, int64_t rows, int64_t columns, const Factor&
              (static_cast<double>(roundUp(columns, format.lanes)) + gathering) +
          static_cast<double>(columns) * packing;
 }
-
-// Cuts a length into nearly equal parts, which start at multiples of `unit`.
-struct Cut {
-  int64_t length;
-  int64_t unit;
-  int64_t parts;
-
-  Cut(int64_t length, int64_t unit, int64_t longest)
-      : length(length), unit(unit), parts(std::max<int64_t>(ceilDiv(units(), longest / unit), 1)) {}
-
-  int64_t units() const { return ceilDiv(length, unit); }
-  int64_t longest() const { return std::min(ceilDiv(units(), parts) * unit, length); }
-
-  int64_t startOf(int64_t part) const {
-    return std::min((units() / parts * part + std::min(part, units() % parts)) * unit, length);
-  }
-
-  int64_t lengthOf(int64_t part) const { return startOf(part + 1) - startOf(part); }
-};
 
 class Driver {
  public:
@@ -75,15 +52,8 @@ class Driver {
                             static_cast<double>(roundUp(columns_.length, format_.lanes));
     const double words = static_cast<double>(ceilDiv(depth_.length, format_.wordElements()));
     const double nanos = elements * (words + kTransposeCost) * nanosPerMultiply(format_.sumType);
-    const auto threads = static_cast<int64_t>(
-        std::clamp(nanos / kMinNanosPerThread, 1.0, std::max<double>(threadLimit(), 1)));
-    shareAmong(threads);
-    // Each thread takes the next block that is left, so it can keep what it has packed.
-    std::atomic<int64_t> next = 0;
-    const int64_t workers = std::min(threads, blocks());
-    parallelFor(workers, nanos / static_cast<double>(workers), [&](int64_t, int64_t) {
-      if (next < blocks()) work(next);
-    });
+    shareAmong(threadsFor(nanos));
+    shareTasks(blocks(), nanos, [&](TaskQueue& queue) { work(queue); });
   }
 
  private:
@@ -104,26 +74,21 @@ class Driver {
 
   // Cuts more finely until the threads get equal shares, along the longer side of a block.
   void shareAmong(int64_t threads) {
-    while (blocks() % threads != 0 && blocks() < kEnoughBlocksEach * threads) {
-      const bool canCutRows = rows_.parts < rows_.units();
-      const bool canCutColumns = columns_.parts < columns_.units();
-      if (!canCutRows && !canCutColumns) return;
-      const bool isWide = 2 * columns_.longest() >= rows_.longest();
-      ++(canCutColumns && (isWide || !canCutRows) ? columns_ : rows_).parts;
+    while (!isSharedEvenly(blocks(), threads) && (rows_.canBeFiner() || columns_.canBeFiner())) {
+      const bool isWide = 2 * columns_.longest() >= rows_.longest() || !rows_.canBeFiner();
+      ++(isWide && columns_.canBeFiner() ? columns_ : rows_).parts;
     }
   }
 
-  void work(std::atomic<int64_t>& next) const {
+  // Neighbouring tasks have the same columns, so a thread can keep what it has packed.
+  void work(TaskQueue& queue) const {
     BlockProduct product(format_, rows_.longest(), columns_.longest(), depth_.longest());
     Scratch own;
     Scratch swapped;
-    for (int64_t index = next++; index < blocks(); index = next++) {
-      JobScope::throwIfCancelled();
-      const int64_t down = index % rows_.parts;
-      const int64_t across = index / rows_.parts % columns_.parts;
-      const ResultBlock block{index / rows_.parts / columns_.parts, rows_.startOf(down),
-                              columns_.startOf(across), rows_.lengthOf(down),
-                              columns_.lengthOf(across)};
+    while (auto task = queue.next()) {
+      const Range rows = rows_.takePart(*task);
+      const Range columns = columns_.takePart(*task);
+      const ResultBlock block{*task, rows.first, columns.first, rows.length(), columns.length()};
       if (!isSwapped_) {
         const Matrix sums = placeFor(block, own);
         multiply(product, block, sums);
@@ -156,7 +121,7 @@ class Driver {
     for (int64_t part = 0; part < depth_.parts; ++part) {
       if (part > 0) JobScope::throwIfCancelled();
       const int64_t k = depth_.startOf(part);
-      const int64_t depth = depth_.lengthOf(part);
+      const int64_t depth = depth_.at(part).length();
       product.pack(right_, {block.item, block.column, block.columns, k, depth});
       product.multiply(left_, {block.item, block.row, block.rows, k, depth}, sums.plane, part > 0);
     }

@@ -14,9 +14,9 @@ class StoreEpilogue : public Epilogue {
                          std::span<const double> chain = {})
       : out_(out), operands_(operands), chain_(chain) {}
 
-  std::optional<Matrix> homeOf(const ResultBlock& block) const override {
-    return partOf(out_, block);
-  }
+  std::optional<Matrix> homeOf(const ResultBlock& block) const override { return targetOf(block); }
+
+  Matrix targetOf(const ResultBlock& block) const { return partOf(out_, block); }
 
   void finish(const ResultBlock& block, const Matrix& sums) const override;
 
