@@ -28,7 +28,10 @@ export interface Storage {
   readonly isPrivate: boolean;
   /** Whether other threads can change the bytes at any time. */
   readonly isShared: boolean;
-  /** Whether a job, a save or a deferred result is yet to read some of the bytes as they are now. */
+  /**
+   * Whether a write must go through `forWriting`: a job, a save or a deferred result is yet to read
+   * some of the bytes as they are now, or a stamp was taken.
+   */
   readonly isClaimed: boolean;
   /** A power of two that the start is a multiple of. Unknown for a compiled function's argument. */
   readonly alignment: number | undefined;
@@ -57,6 +60,8 @@ export interface Storage {
    * rest copies nothing. Gives undefined unless this one is private. The caller disposes it.
    */
   borrow(spans?: readonly Span[]): Storage | undefined;
+  /** An object that stays the same until the storage is written. None unless it is private. */
+  stamp(): object | undefined;
   /** Lets the user reach the buffer. The storage is never private again. */
   expose(): Exposed;
   /** Whether `expose` would copy nothing, and give a buffer that no other storage uses. */

@@ -60,6 +60,8 @@ export class BufferStorage implements Storage {
   declare lien: Lien | undefined;
   /** Whether a write has ever made it move, to leave its old values to a lien. */
   declare hasMovedForLien: boolean;
+  /** While there is one, it counts as a claim, so that no write goes unseen. */
+  declare private lastStamp: object | undefined;
 
   /** The caller holds the first reference. */
   constructor(region: Region | undefined, byteLength: number, isPrivate: boolean) {
@@ -69,6 +71,7 @@ export class BufferStorage implements Storage {
     this.references = 1;
     this.lien = undefined;
     this.hasMovedForLien = false;
+    this.lastStamp = undefined;
   }
 
   /** Private memory that holds stale bytes. */
@@ -100,7 +103,7 @@ export class BufferStorage implements Storage {
   }
 
   get isClaimed(): boolean {
-    if (this.lien !== undefined) return true;
+    if (this.lien !== undefined || this.lastStamp !== undefined) return true;
     return this.isPrivate && (this.region as Block | undefined)?.borrowers !== undefined;
   }
 
@@ -183,6 +186,11 @@ export class BufferStorage implements Storage {
     return borrower;
   }
 
+  stamp(): object | undefined {
+    if (this.isPrivate) this.lastStamp ??= {};
+    return this.lastStamp;
+  }
+
   hasBufferToItself(): boolean {
     if (!this.isPrivate) return false;
     const block = this.forReading() as Block;
@@ -212,6 +220,7 @@ export class BufferStorage implements Storage {
   }
 
   private makeWayFor(written: Span, warn: CopyWarning): void {
+    this.lastStamp = undefined;
     if (!this.mustMoveFor(written)) {
       this.lien?.settle(written);
       return;
@@ -231,6 +240,7 @@ export class BufferStorage implements Storage {
    */
   moveFor(written: Span, other: BufferStorage): boolean {
     const wasBorrowed = this.isBorrowedAt(written);
+    this.lastStamp = undefined;
     this.lien?.settle(written);
     this.takeBlockOf(other);
     return wasBorrowed;

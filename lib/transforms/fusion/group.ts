@@ -22,7 +22,7 @@ interface Step {
 }
 
 /** The most native steps that an instruction can take, with the casts around its kernel. */
-function nativeStepsOf(instruction: Instruction): number {
+export function nativeStepsOf(instruction: Instruction): number {
   return 2 * instruction.inputs.length + 3;
 }
 

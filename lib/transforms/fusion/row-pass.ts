@@ -3,6 +3,7 @@
 import { extentOf } from '../../core/extent.js';
 import { sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
+import { ProductKernel } from '../../runtime/kernel-kinds.js';
 import { type Instruction, isElementwise, isInput, type Operand } from '../graph/graph.js';
 import { Group } from './group.js';
 import { chainOf } from './trailing-reduction.js';
@@ -46,6 +47,7 @@ function asRows(view: View, count: number): View | undefined {
 
 /** With every input in the shape that the pass goes over. */
 function describe(instruction: Instruction): RowPass | undefined {
+  if (instruction.kernel instanceof ProductKernel) return undefined;
   const last = instruction.parts?.at(-1) ?? instruction;
   if (isElementwise(last)) {
     const isLone = last === instruction;

@@ -4,6 +4,7 @@ import { checkByteLength } from '../../memory/buffer.js';
 import { encodeHeader, encodeOperand, HEADER_WORDS, operandWords } from '../../runtime/encoder.js';
 import { callUser, namingErrors } from '../../runtime/op.js';
 import { joinByRows } from '../fusion/by-rows.js';
+import { joinEpilogues } from '../fusion/epilogues.js';
 import { type Instruction, type Slot, writesInput } from '../graph/graph.js';
 import { type BufferPlan, planBuffers } from './buffers.js';
 import { planForSeparateInputs } from './passes.js';
@@ -33,7 +34,7 @@ export class Program {
     kept: ReadonlySet<Slot>,
     toPasses = planForSeparateInputs,
   ) {
-    this.instructions = joinByRows(toPasses(recorded, kept), kept);
+    this.instructions = joinByRows(joinEpilogues(toPasses(recorded, kept), kept), kept);
     this.instructions.forEach(checkSizes);
     const plans = planBuffers(this.instructions, kept);
     const indices = new Map([...new Set(plans.values())].map((plan, index) => [plan, index]));

@@ -8,6 +8,7 @@ import { type Instruction, isInput, type Operand, type Slot } from '../graph/gra
 import { type Binding, type Placement, placed, placementOf } from '../program/binding.js';
 import { inputsOverlap } from '../program/overlap.js';
 import { planForOverlappingInputs } from '../program/passes.js';
+import { PreparedWeights } from '../program/prepared-weights.js';
 import { Program } from '../program/program.js';
 import { runLater, runNow } from '../program/run.js';
 import { Captures } from './captures.js';
@@ -40,6 +41,7 @@ export class Recording {
   /** The inputs that the result has views of. */
   readonly #returnedInputs: Slot[] = [];
   #template: unknown;
+  #weights: PreparedWeights | undefined;
   #program: Program | undefined;
   #programForOverlap: Program | undefined;
 
@@ -96,7 +98,8 @@ export class Recording {
   }
 
   #programFor(args: readonly Placement[]): Program {
-    const { instructions } = this.#trace;
+    this.#weights ??= new PreparedWeights(this.#trace.instructions);
+    const { instructions } = this.#weights;
     this.#program ??= new Program(instructions, this.#kept);
     const program = this.#program;
     if (program.written.length === 0 || !inputsOverlap(program, args)) return program;
@@ -104,13 +107,20 @@ export class Recording {
     return this.#programForOverlap;
   }
 
+  #readyProgram(args: readonly Placement[]): Program {
+    const program = this.#programFor(args);
+    this.#weights?.refresh();
+    return program;
+  }
+
   release(): void {
     this.#trace.release();
+    this.#weights?.release();
   }
 
   run(views: readonly View[]): unknown {
     const args = placementsOf(views);
-    return runNow(this.#programFor(args), args, (binding) => this.#collect(binding, args));
+    return runNow(this.#readyProgram(args), args, (binding) => this.#collect(binding, args));
   }
 
   async runAsJob(views: readonly View[]): Promise<unknown> {
@@ -119,7 +129,7 @@ export class Recording {
     const held = this.#returnedInputs.map((slot) => placementOf(slot, args)?.storage as Storage);
     for (const storage of held) storage.retain();
     try {
-      return await runLater(this.#programFor(args), args, (binding) =>
+      return await runLater(this.#readyProgram(args), args, (binding) =>
         this.#collect(binding, args),
       );
     } finally {

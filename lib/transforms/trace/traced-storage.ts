@@ -113,6 +113,10 @@ export class TracedStorage implements Storage {
     return this.#values().borrow(spans);
   }
 
+  stamp(): object | undefined {
+    return this.#values().stamp();
+  }
+
   hasBufferToItself(): boolean {
     return this.#backing?.hasBufferToItself() ?? false;
   }

@@ -1,0 +1,186 @@
+// What `compile` does with products: it runs the next chain in their epilogue, and lays out a captured
+// weight once.
+
+import * as nd from 'stridewise';
+import { expectArray, expectSameWhenRecorded, toDense } from '../support';
+
+type Body = (...inputs: nd.NDArray[]) => nd.NDArray | nd.NDArray[];
+
+function normal(shape: number[], seed: number, dtype: nd.DType = 'float32'): nd.NDArray {
+  const x = nd.random.defaultRng(seed).standardNormal(shape).astype(dtype);
+  nd.evaluate(x);
+  return x;
+}
+
+const inputsOf = (shapes: number[][], dtype?: nd.DType) => (seed: number) =>
+  shapes.map((shape, at) => normal(shape, 10 * seed + at, dtype));
+
+const passesOf = (body: Body, inputs: nd.NDArray[]) =>
+  nd
+    .compile(body)
+    .explain(...inputs)
+    .split('\n')
+    .slice(0, -1);
+
+const MATRICES = [
+  [2, 150, 40],
+  [40, 30],
+  [2, 150, 30],
+];
+const IMAGES = [
+  [2, 20, 12, 12],
+  [24, 20, 3, 3],
+  [2, 24, 12, 12],
+];
+const perChannel = (r: nd.NDArray) => r.get(0, ':, :1, :1');
+
+describe.each(['float32', 'float16', 'float64'] as const)('in %s', (dtype) => {
+  test.each<[string, number[][], Body]>([
+    ['matmul', MATRICES, (x, w, r) => x.matmul(w).add(r).tanh()],
+    [
+      'a small matmul',
+      [
+        [3, 4],
+        [4, 2],
+      ],
+      (x, w) => x.matmul(w).exp(),
+    ],
+    [
+      'a product with one row',
+      [
+        [1, 300],
+        [300, 70],
+      ],
+      (x, w) => x.matmul(w).greater(0),
+    ],
+    [
+      'a product by BLAS',
+      [
+        [90, 80],
+        [80, 70],
+      ],
+      (x, w) => x.matmul(w).astype('int8'),
+    ],
+    ['a transposed result', MATRICES, (x, w) => x.get(0).matmul(w).T.multiply(2)],
+    ['a result used twice', MATRICES, (x, w, _, y = x.matmul(w)) => y.multiply(y.sigmoid())],
+    [
+      'linear',
+      MATRICES,
+      (x, w, r) => nd.nn.linear(x, w.T, { bias: r.get(0, 0), activation: 'elu' }).add(r),
+    ],
+    [
+      'conv2d',
+      IMAGES,
+      (x, w, r) => nd.nn.conv2d(x, w, { padding: 1 }).multiply(perChannel(r)).add(r).relu(),
+    ],
+    [
+      'a change of layout',
+      IMAGES,
+      (x, w) => nd.nn.conv2d(x, w, { stride: 2 }).transpose([0, 2, 3, 1]).abs(),
+    ],
+    ['a 1×1 conv2d', IMAGES, (x, w, r) => nd.nn.conv2d(x, w.get('..., :1, :1')).subtract(r)],
+    [
+      'a depthwise conv2d',
+      IMAGES,
+      (_, w, r) => nd.nn.conv2d(r, w.get(':, :1'), { groups: 24, padding: 1 }).add(r),
+    ],
+  ])('the chain after %s joins it, with the same bits', async (_, shapes, body) => {
+    const last = passesOf(body, inputsOf(shapes, dtype)(0)).at(-1);
+    expect(last).toMatch(/= fused\{(matmul|conv2d\.\w+), /);
+    await expectSameWhenRecorded(body, inputsOf(shapes, dtype));
+  });
+});
+
+test('the chain after quantized.matmul joins it', async () => {
+  const body: Body = (x, w) =>
+    nd.quantized.matmul({ values: x, scale: 0.5 }, { values: w, scale: 3, zeroPoint: 2 }).relu();
+  const inputs = inputsOf(MATRICES.slice(0, 2), 'int8');
+  expect(passesOf(body, inputs(0)).at(-1)).toMatch(/fused\{quantized\.matmul, relu\}/);
+  await expectSameWhenRecorded(body, inputs);
+});
+
+test.each<[string, number[][], Body]>([
+  ['is returned too', MATRICES, (x, w, _, y = x.matmul(w)) => [y, y.exp()]],
+  ['has another reader', MATRICES, (x, w, _, y = x.matmul(w)) => y.subtract(y.max())],
+  ['is read in part', MATRICES, (x, w) => x.matmul(w).get(':, 1:').exp()],
+  ['is broadcast', MATRICES, (x, w, r) => x.get(0).matmul(w).add(r)],
+  ['is read in two orders', MATRICES, (_, w, __, y = w.T.matmul(w.copy())) => y.subtract(y.T)],
+  [
+    'meets an operand that varies by row alone',
+    IMAGES,
+    (x, w, r) => nd.nn.conv2d(x, w, { padding: 1 }).add(r.get(0, 0, ':, :1')),
+  ],
+  [
+    'has a factor that is written before the chain',
+    MATRICES,
+    (x, w, r, own = x.sort(), y = own.matmul(w)) => [own.set(0, 0, r.get(0, 0, 0)), y.exp()],
+  ],
+])('a product that %s is stored', async (_, shapes, body) => {
+  expect(passesOf(body, inputsOf(shapes)(0)).join('\n')).not.toMatch(/fused\{(matmul|conv2d)/);
+  await expectSameWhenRecorded(body, inputsOf(shapes));
+});
+
+test('a product sees an argument as it was before a later write', () => {
+  const step = (x: nd.NDArray, w: nd.NDArray, alias: nd.NDArray) => {
+    const y = x.matmul(w);
+    alias.fill(0);
+    return y.exp();
+  };
+  const run = (fn: typeof step, [x, w] = inputsOf(MATRICES)(0)) => toDense(fn(x, w, w.get(':')));
+  expect(run(nd.compile(step))).toEqual(run(step));
+});
+
+describe.each([
+  ['Winograd', { padding: 1 }, 'conv2d.winogradFilters'],
+  ['windows', { stride: 2 }, 'copy'],
+])('a captured weight for %s', (_, geometry, preparation) => {
+  const options = { ...geometry, layout: 'NHWC' } as const;
+  const x = normal([2, 12, 12, 20], 1);
+  const setUp = () => {
+    const weight = normal([24, 20, 3, 3], 2);
+    const layer = (input: nd.NDArray) => nd.nn.conv2d(input, weight, options);
+    return { weight, layer, compiled: nd.compile(layer) };
+  };
+
+  test('is laid out outside the program, unlike an argument', () => {
+    const { weight, layer } = setUp();
+    expect(passesOf(layer, [x])).toHaveLength(1);
+    const asArgument = passesOf((input, w) => nd.nn.conv2d(input, w, options), [x, weight]);
+    expect(asArgument[0]).toContain(`= ${preparation}(`);
+  });
+
+  const halve = nd.compile((w: nd.NDArray) => void w.multiply(0.5, { out: w }));
+  const setAt = nd.compile((w: nd.NDArray, at: nd.NDArray) => void w.set(at, 3));
+  test.each<[string, (weight: nd.NDArray) => unknown]>([
+    ['an element', (w) => w.set(0, 0, 1, 1, 9)],
+    ['a view', (w) => w.get(3).fill(2)],
+    ['a deferred result of itself', (w) => w.set('...', w.multiply(2).add(w))],
+    ['an index array', (w) => w.set([1, 5], 4)],
+    ['a compiled function', (w) => halve(w)],
+    ['computed indices', (w) => setAt(w, nd.array([2], { dtype: 'int32' }))],
+    ['its data', (w) => (w.data as Float32Array).fill(Math.random(), 0, 50)],
+  ])('is laid out again after a write through %s', async (_, write) => {
+    const { weight, layer, compiled } = setUp();
+    for (let round = 0; round < 3; round++) {
+      const expected = toDense(layer(x));
+      const pending = compiled.async(x);
+      expectArray(compiled(x), expected);
+      write(weight);
+      expectArray(compiled(x), toDense(layer(x)));
+      expectArray(await pending, expected);
+    }
+  });
+
+  test('follows the writes that the function itself makes', () => {
+    const run = (wrap: (fn: Body) => Body) => {
+      const { weight, layer } = setUp();
+      const step = wrap((input, alias) => {
+        const before = layer(input);
+        alias.multiply(2, { out: alias });
+        return before.add(layer(input));
+      });
+      return [0, 1, 2].map(() => toDense(step(x, weight.get(':')) as nd.NDArray));
+    };
+    expect(run((fn) => nd.compile(fn))).toEqual(run((fn) => fn));
+  });
+});
