@@ -22,6 +22,8 @@ export interface Recorder {
   /** With `values`, a constant, which can be read until an instruction writes it. */
   allocate(byteLength: number, values?: Storage): Storage;
   owns(storage: Storage): boolean;
+  /** Whether what a preparing kernel makes of this storage lasts from one run to the next. */
+  keepsPrepared(storage: Storage): boolean;
   /** An op has read the typed array's elements as plain numbers, such as a shape. */
   noteNumbers(values: TypedArray): void;
   record(

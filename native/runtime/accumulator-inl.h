@@ -44,6 +44,11 @@ HWY_INLINE V compute([[maybe_unused]] D d, [[maybe_unused]] V a, [[maybe_unused]
   if constexpr (kOperation == kSqrt) return hn::Sqrt(a);
   if constexpr (kOperation == kReciprocal) return hn::Div(hn::Set(d, 1), a);
   if constexpr (kOperation == kRelu) return hn::IfThenZeroElse(hn::Le(a, hn::Zero(d)), a);
+  if constexpr (kOperation == kRelu6) {
+    const V six = hn::Set(d, 6);
+    // x86's minimum gives its second operand if that is NaN.
+    return compute<kRelu>(d, HWY_ARCH_X86 ? hn::Min(six, a) : compute<kMinimum>(d, a, six), b);
+  }
 }
 
 // An action, with the addresses of its code and of its value.

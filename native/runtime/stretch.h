@@ -25,7 +25,7 @@ struct Location {
   X(kLoad) X(kAdd) X(kSubtract) X(kSubtractReversed) X(kMultiply) X(kDivide) X(kDivideReversed) \
   X(kMinimum) X(kMinimumReversed) X(kMaximum) X(kMaximumReversed) X(kSquaredDifference)
 #define STRIDEWISE_UNARY_OPERATIONS(X) \
-  X(kSquare) X(kCube) X(kNegative) X(kAbs) X(kSqrt) X(kReciprocal) X(kRelu)
+  X(kSquare) X(kCube) X(kNegative) X(kAbs) X(kSqrt) X(kReciprocal) X(kRelu) X(kRelu6)
 // These stand for a product and the step that uses it, each still rounded. The action's own value is
 // one factor, and the other is an array, named by a kNone action that follows.
 #define STRIDEWISE_PRODUCT_OPERATIONS(X) X(kAddProduct) X(kSubtractProduct) X(kSubtractFromProduct)

@@ -31,6 +31,7 @@ constexpr auto kEquivalents = std::to_array<Equivalent>({
     {"sqrt", 1, Operation::kSqrt},
     {"reciprocal", 1, Operation::kReciprocal},
     {"relu", 1, Operation::kRelu},
+    {"relu6", 1, Operation::kRelu6},
 });
 
 using Kernels = std::array<BlockKernel, kEquivalents.size()>;

@@ -130,23 +130,40 @@ test('a product sees an argument as it was before a later write', () => {
   expect(run(nd.compile(step))).toEqual(run(step));
 });
 
-describe.each([
-  ['Winograd', { padding: 1 }, 'conv2d.winogradFilters'],
-  ['windows', { stride: 2 }, 'copy'],
-])('a captured weight for %s', (_, geometry, preparation) => {
-  const options = { ...geometry, layout: 'NHWC' } as const;
+type Layer = (x: nd.NDArray, weight: nd.NDArray) => nd.NDArray;
+const layout = 'NHWC';
+
+describe.each<[string, Layer, string, RegExp]>([
+  ['Winograd', (x, w) => nd.nn.conv2d(x, w, { padding: 1, layout }), 'conv2d.winograd', /winogradFilters/],
+  ['windows', (x, w) => nd.nn.conv2d(x, w, { stride: 2, layout }), 'conv2d.windowsPanels', /= copy/],
+  ['groups', (x, w) => nd.nn.conv2d(x, w.get(':, :10'), { groups: 2, layout }), 'conv2d.windows', /= copy/],
+  ['1×1', (x, w) => nd.nn.conv2d(x, w.get('..., 1:2, 1:2'), { layout }), 'conv2d.pointwisePanels', /pointwise\(/],
+  ['linear', (x, w) => nd.nn.linear(x, w.get('..., 1, 1')), 'matmul.panels', /matmul\(/],
+])('a captured weight for %s', (_, apply, kernel, withArgument) => {
   const x = normal([2, 12, 12, 20], 1);
   const setUp = () => {
     const weight = normal([24, 20, 3, 3], 2);
-    const layer = (input: nd.NDArray) => nd.nn.conv2d(input, weight, options);
+    const layer = (input: nd.NDArray) => apply(input, weight);
     return { weight, layer, compiled: nd.compile(layer) };
   };
 
   test('is laid out outside the program, unlike an argument', () => {
     const { weight, layer } = setUp();
-    expect(passesOf(layer, [x])).toHaveLength(1);
-    const asArgument = passesOf((input, w) => nd.nn.conv2d(input, w, options), [x, weight]);
-    expect(asArgument[0]).toContain(`= ${preparation}(`);
+    expect(passesOf(layer, [x])).toEqual([expect.stringContaining(`= ${kernel}(`)]);
+    expect(passesOf(apply, [x, weight])[0]).toMatch(withArgument);
+  });
+
+  test('is up to date inside another compiled function or a job', async () => {
+    const { weight, layer, compiled } = setUp();
+    const outer = nd.compile((input: nd.NDArray) => compiled(input));
+    for (let round = 0; round < 2; round++) {
+      const expected = toDense(layer(x));
+      expectArray(outer(x), expected);
+      const pending = nd.offload(() => compiled(x));
+      weight.get(round).fill(3);
+      expectArray(compiled(x), toDense(layer(x)));
+      expectArray(await pending, expected);
+    }
   });
 
   const halve = nd.compile((w: nd.NDArray) => void w.multiply(0.5, { out: w }));
@@ -183,4 +200,35 @@ describe.each([
     };
     expect(run((fn) => nd.compile(fn))).toEqual(run((fn) => fn));
   });
+});
+
+test.each([
+  [2, 17, 1],
+  [7, 24, 384],
+  [5, 33, 385],
+  [130, 65, 1000],
+  [600, 530, 70],
+])('panels give the bits of plain code for %d rows, %d outputs and %d inputs', (rows, outputs, inputs) => {
+  const [weight, bias] = [normal([outputs, inputs], 1), normal([outputs], 2)];
+  for (const w of [weight, weight.T.copy().T, weight.get('::-1, ::-1')]) {
+    const layer = (x: nd.NDArray) => nd.nn.linear(x, w, { bias, activation: 'relu6' });
+    for (const x of [normal([rows, inputs], 3), normal([inputs, rows], 4, 'float16').T]) {
+      expect(passesOf(layer, [x])[0]).toContain('matmul.panels');
+      expectArray(nd.compile(layer)(x), toDense(layer(x)));
+    }
+  }
+});
+
+test('all the signatures of a function share one packed weight', () => {
+  const weight = normal([1024, 1024], 1);
+  const layer = nd.compile((x: nd.NDArray) => nd.nn.linear(x, weight));
+  const before = process.memoryUsage().arrayBuffers;
+  // More than it keeps, so some are released while others still use the panels.
+  for (let rows = 2; rows < 40; rows++) {
+    nd.scope(() => {
+      const x = normal([rows, 1024], rows);
+      expect(nd.arrayEqual(layer(x), nd.nn.linear(x, weight))).toBe(true);
+    });
+  }
+  expect(process.memoryUsage().arrayBuffers - before).toBeLessThan(8 * weight.nbytes);
 });

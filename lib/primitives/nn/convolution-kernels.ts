@@ -1,5 +1,5 @@
-// Chooses a convolution's kernel, and lays its operands out for it. The choice depends only on shapes
-// and on the layout, so eager and compiled code give the same bits.
+// Chooses a convolution's kernel, and lays its operands out for it. The order of the sums depends only
+// on shapes and on the layout, so eager and compiled code give the same bits.
 
 import { type DTypeInfo, dtypes } from '../../core/dtype.js';
 import type { View } from '../../core/view.js';
@@ -9,6 +9,7 @@ import { copyOf } from '../support/copy.js';
 import type { Layout } from '../support/layout.js';
 import { reshaped } from '../support/views.js';
 import type { Epilogue } from './epilogue.js';
+import { panelsOf } from './panels.js';
 
 /** How a window moves down or across. */
 export interface Slide {
@@ -39,6 +40,8 @@ const POINTWISE = new ProductKernel<Parameters>('conv2d.pointwise', 2);
 const DEPTHWISE = new ProductKernel<Parameters>('conv2d.depthwise', 2);
 const PLANES = new ProductKernel<Parameters>('conv2d.planes', 2);
 const WINDOWS = new ProductKernel<Parameters>('conv2d.windows', 2);
+const POINTWISE_PANELS = new ProductKernel<Parameters>('conv2d.pointwisePanels', 3);
+const WINDOWS_PANELS = new ProductKernel<Parameters>('conv2d.windowsPanels', 3);
 const WINOGRAD = new ProductKernel<Parameters>('conv2d.winograd', 3);
 const WINOGRAD_FILTERS = new PreparingKernel('conv2d.winogradFilters');
 const REARRANGE = new PreparingKernel('copy');
@@ -117,7 +120,13 @@ function choose(
   }
   const isPointwise = height * width === 1 && (groups === 1 || inputs > FEW_CHANNELS);
   const pixels = isPointwise ? pickedPixels(x, geometry) : undefined;
-  if (pixels !== undefined) return [POINTWISE, [pixels, weight]];
+  // Where the channels come first, the weight is the left operand, which is read where it lies.
+  const packAhead = (): View | undefined =>
+    layout === 'NHWC' && groups === 1 ? panelsOf(weight.permute(CHANNELS_LAST), working) : undefined;
+  if (pixels !== undefined) {
+    const panels = packAhead();
+    return panels ? [POINTWISE_PANELS, [pixels, weight, panels]] : [POINTWISE, [pixels, weight]];
+  }
   if (suitsPlanes(weight, geometry)) return [PLANES, [x, arranged(weight, [0, 1, 2, 3], working)]];
   const packed = withPackedChannels(x, working);
   if (working === dtypes.float32 && suitsWinograd(x.shape[0], weight, geometry)) {
@@ -125,6 +134,8 @@ function choose(
     emit(WINOGRAD_FILTERS, [filters], [weight]);
     return [WINOGRAD, [packed, weight, filters]];
   }
+  const panels = packAhead();
+  if (panels !== undefined) return [WINDOWS_PANELS, [packed, weight, panels]];
   return [WINDOWS, [packed, arranged(weight, CHANNELS_LAST, weight.dtype)]];
 }
 

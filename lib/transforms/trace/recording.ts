@@ -92,14 +92,18 @@ export class Recording {
     return [...this.#trace.written].flatMap(({ captured }) => captured ?? []);
   }
 
+  get #prepared(): PreparedWeights {
+    this.#weights ??= new PreparedWeights(this.#trace.instructions);
+    return this.#weights;
+  }
+
   /** The program that a call with these arguments runs. */
   programFor(views: readonly View[]): Program {
     return this.#programFor(placementsOf(views));
   }
 
   #programFor(args: readonly Placement[]): Program {
-    this.#weights ??= new PreparedWeights(this.#trace.instructions);
-    const { instructions } = this.#weights;
+    const { instructions } = this.#prepared;
     this.#program ??= new Program(instructions, this.#kept);
     const program = this.#program;
     if (program.written.length === 0 || !inputsOverlap(program, args)) return program;
@@ -109,7 +113,7 @@ export class Recording {
 
   #readyProgram(args: readonly Placement[]): Program {
     const program = this.#programFor(args);
-    this.#weights?.refresh();
+    this.#prepared.refresh();
     return program;
   }
 
@@ -157,11 +161,14 @@ export class Recording {
       );
     };
 
+    // An outer compiled function prepares the weights itself, since it outlives this call.
+    const isForJob = recorder.captures === undefined;
+    if (isForJob) this.#prepared.refresh();
     const outer = running.op;
     const mark = openScope();
     let result: unknown;
     try {
-      this.#trace.instructions.forEach(record);
+      (isForJob ? this.#prepared : this.#trace).instructions.forEach(record);
       result = this.#instantiate(place);
       return result;
     } finally {

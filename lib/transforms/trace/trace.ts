@@ -121,6 +121,10 @@ export class Trace implements Transform, Recorder {
     return storage instanceof TracedStorage && storage.trace === this.#status;
   }
 
+  keepsPrepared(storage: Storage): boolean {
+    return this.#op === 'compile' && !this.owns(storage) && storage.isPrivate;
+  }
+
   noteNumbers(values: TypedArray): void {
     this.captures?.noteNumbers(values);
   }

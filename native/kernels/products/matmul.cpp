@@ -3,6 +3,7 @@
 #include <cstring>
 #include <vector>
 
+#include "kernels/products/packed/panels.h"
 #include "kernels/products/packed/store_epilogue.h"
 #include "kernels/products/product.h"
 #include "kernels/products/stacks.h"
@@ -59,7 +60,17 @@ void multiplyStacks(const View& out, const View& left, const View& right, bool c
   });
 }
 
-// The sums of a product of two matrices go through a chain, whose other inputs follow the factors.
+// The inputs of an epilogue's chain, which follow the two factors.
+std::vector<MatrixRun> chainOperandsOf(const Instruction& instruction) {
+  std::vector<MatrixRun> operands;
+  for (const View& operand : instruction.inputs.subspan(2)) {
+    require(operand.hasShapeOf(instruction.output()));
+    operands.push_back({Matrix::of(operand), 0});
+  }
+  return operands;
+}
+
+// The sums of a product of two matrices go through a chain.
 void multiplyAndFinish(const Instruction& instruction, std::span<const double> chain) {
   const View& out = instruction.output();
   const View& left = instruction.input(0);
@@ -67,11 +78,7 @@ void multiplyAndFinish(const Instruction& instruction, std::span<const double> c
   const DType sumType = instruction.flagParam("isDouble") ? DType::kFloat64 : DType::kFloat32;
   require(out.rank == 2 && left.rank == 2 && right.rank == 2 && left.shape[1] == right.shape[0]);
   require(left.shape[0] == out.shape[0] && right.shape[1] == out.shape[1]);
-  std::vector<MatrixRun> operands;
-  for (const View& operand : instruction.inputs.subspan(2)) {
-    require(operand.hasShapeOf(out));
-    operands.push_back({Matrix::of(operand), 0});
-  }
+  const std::vector<MatrixRun> operands = chainOperandsOf(instruction);
   if (out.size() == 0) return;
   const StoreEpilogue epilogue({Matrix::of(out), 0}, operands, chain);
   const Products products{sumType,
@@ -103,6 +110,19 @@ void matmul(const Instruction& instruction) {
   multiplyStacks(instruction.output(), instruction.input(0), instruction.input(1), false);
 }
 
+// The same in float32, for a right operand that the kernel `panels` has packed.
+void matmulByPanels(const Instruction& instruction) {
+  const View& out = instruction.output();
+  const View& left = instruction.input(0);
+  require(out.rank == 2 && left.rank == 2 && left.shape[0] == out.shape[0]);
+  const ProductShape shape{1, out.shape[0], out.shape[1], left.shape[1]};
+  const Panels right(instruction.input(1), shape.columns, shape.depth);
+  const std::vector<MatrixRun> operands = chainOperandsOf(instruction);
+  if (out.size() == 0) return;
+  multiplyPacked(floatFormat(DType::kFloat32), shape, StoredFactor({Matrix::of(left), 0}), right,
+                 StoreEpilogue({Matrix::of(out), 0}, operands, instruction.listParam("chain")));
+}
+
 // Adds an axis of size 1, with `after` axes after it.
 View withUnitAxis(View view, int after) {
   require(view.rank >= after && view.rank < kMaxRank);
@@ -126,6 +146,7 @@ void vecdot(const Instruction& instruction) {
 
 const OpFamily family([](OpTable& ops) {
   ops.define("matmul", matmul, {"isDouble", "avoidsBlas", Parameter::list("chain")});
+  ops.define("matmul.panels", matmulByPanels, {Parameter::list("chain")});
   ops.define("vecdot", vecdot);
 });
 

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "kernels/nn/convolution/convolution.h"
+#include "kernels/products/packed/panels.h"
 #include "runtime/copy.h"
 
 namespace stridewise::convolution {
@@ -29,7 +30,10 @@ class Pixels : public Factor {
   explicit Pixels(const Convolution& convolution)
       : Factor(convolution.input.dtype),
         input_(convolution.input),
-        channelsEach_(convolution.weights.channels) {}
+        channelsEach_(convolution.weights.channels) {
+    require(input_.height == 1 && input_.width == convolution.pixels());
+    require(convolution.down.taps == 1 && convolution.across.taps == 1);
+  }
 
   bool runsAlongDepth() const override { return input_.hasPackedChannels(); }
 
@@ -69,7 +73,9 @@ class Windows : public Factor {
       : Factor(convolution.input.dtype),
         convolution_(convolution),
         tapBytes_(convolution.weights.channels * itemSize(dtype())),
-        tapStride_(convolution.across.dilation * convolution.input.columnStride) {}
+        tapStride_(convolution.across.dilation * convolution.input.columnStride) {
+    require(dtype() == convolution.sumType && convolution.input.hasPackedChannels());
+  }
 
   bool runsAlongDepth() const override { return true; }
   bool isGathered() const override { return true; }
@@ -136,10 +142,10 @@ class Windows : public Factor {
   int64_t tapStride_;
 };
 
-// For a product whose rows are channels if the result is planar, and otherwise pixels.
+// For a product whose rows are channels or pixels.
 class Results : public Epilogue {
  public:
-  explicit Results(const Convolution& convolution) : convolution_(convolution) {}
+  Results(const Convolution& convolution, bool hasChannelRows) : convolution_(convolution), hasChannelRows_(hasChannelRows) {}
 
   std::optional<Matrix> homeOf(const ResultBlock& block) const override {
     const Patch all = patchOf(block);
@@ -160,29 +166,30 @@ class Results : public Epilogue {
 
  private:
   Matrix turned(const Matrix& matrix) const {
-    return convolution_.hasPlanarResult() ? matrix : matrix.transposed();
+    return hasChannelRows_ ? matrix : matrix.transposed();
   }
 
   // Its pixels are counted through all the images.
   Patch patchOf(const ResultBlock& block) const {
     const int64_t channel = block.item * convolution_.outputsPerGroup();
-    if (convolution_.hasPlanarResult()) {
+    if (hasChannelRows_) {
       return {0, channel + block.row, block.column, block.rows, block.columns};
     }
     return {0, channel + block.column, block.row, block.columns, block.rows};
   }
 
   const Convolution& convolution_;
+  bool hasChannelRows_;
 };
 
-// `weights` has a row for each output, in the order of the other factor's depth.
-void multiplyBy(const Convolution& convolution, const Matrix& weights, const Factor& pixels) {
+// `filters` has a line for each output, in the order of the other factor's depth.
+void multiplyBy(const Convolution& convolution, const Factor& filters, const Factor& pixels) {
   const int64_t outputs = convolution.outputsPerGroup();
   const int64_t count = convolution.input.count * convolution.pixels();
-  const StoredFactor filters({weights, outputs * weights.plane.rowStride});
   const Format& format = floatFormat(convolution.sumType);
-  const Results results(convolution);
-  if (convolution.hasPlanarResult()) {
+  const bool hasChannelRows = convolution.hasPlanarResult() && !filters.isPackedAhead();
+  const Results results(convolution, hasChannelRows);
+  if (hasChannelRows) {
     multiplyPacked(format, {convolution.groups, outputs, count, convolution.depth()}, filters,
                    pixels, results);
   } else {
@@ -191,15 +198,37 @@ void multiplyBy(const Convolution& convolution, const Matrix& weights, const Fac
   }
 }
 
+void multiplyBy(const Convolution& convolution, const Matrix& weights, const Factor& pixels) {
+  const int64_t step = convolution.outputsPerGroup() * weights.plane.rowStride;
+  multiplyBy(convolution, StoredFactor({weights, step}), pixels);
+}
+
+// The third input is what the kernel `panels` has made of the weights.
+void multiplyByPanels(const Instruction& instruction, const Convolution& convolution,
+                      const Factor& pixels) {
+  require(convolution.groups == 1 && convolution.sumType == DType::kFloat32);
+  const Panels filters(instruction.input(2), convolution.weights.count, convolution.depth());
+  if (!convolution.isEmpty()) multiplyBy(convolution, filters, pixels);
+}
+
 void pointwise(const Instruction& instruction) {
   const Convolution convolution(instruction);
+  const Pixels pixels(convolution);
   const Images& weights = convolution.weights;
-  require(convolution.input.height == 1 && convolution.input.width == convolution.pixels());
-  require(weights.height == 1 && weights.width == 1);
   if (convolution.isEmpty()) return;
   multiplyBy(convolution,
              {weights.dtype, {weights.data, weights.imageStride, weights.channelStride}},
-             Pixels(convolution));
+             pixels);
+}
+
+void pointwiseByPanels(const Instruction& instruction) {
+  const Convolution convolution(instruction, 3);
+  multiplyByPanels(instruction, convolution, Pixels(convolution));
+}
+
+void windowsByPanels(const Instruction& instruction) {
+  const Convolution convolution(instruction, 3);
+  multiplyByPanels(instruction, convolution, Windows(convolution));
 }
 
 void windows(const Instruction& instruction) { convolveByWindows(Convolution(instruction)); }
@@ -207,12 +236,14 @@ void windows(const Instruction& instruction) { convolveByWindows(Convolution(ins
 const OpFamily family([](OpTable& ops) {
   define(ops, "conv2d.pointwise", pointwise);
   define(ops, "conv2d.windows", windows);
+  define(ops, "conv2d.pointwisePanels", pointwiseByPanels);
+  define(ops, "conv2d.windowsPanels", windowsByPanels);
 });
 
 }  // namespace
 
 void convolveByWindows(const Convolution& convolution) {
-  require(convolution.input.dtype == convolution.sumType && convolution.input.hasPackedChannels());
+  const Windows windows(convolution);
   if (convolution.isEmpty()) return;
   const Images& given = convolution.weights;
   View channelsLast = Matrix{given.dtype, {given.data, 0, 0}}.view(0, 0);
@@ -224,7 +255,7 @@ void convolveByWindows(const Convolution& convolution) {
       channelsLast.strides);
   const DenseInput weights(channelsLast, given.dtype);
   multiplyBy(convolution, Matrix::packedAt(given.dtype, weights.view().data, convolution.depth()),
-             Windows(convolution));
+             windows);
 }
 
 }  // namespace stridewise::convolution

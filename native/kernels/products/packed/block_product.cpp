@@ -83,6 +83,8 @@ void BlockProduct::pack(const Factor& right, const Lines& lines) {
   if (&right == right_ && lines == packed_) return;
   right_ = &right;
   packed_ = lines;
+  panels_ = right.isPackedAhead() ? right.panelsOf(lines) : memory_.data();
+  if (right.isPackedAhead()) return;
   const int64_t word = format_.wordBytes();
   const int64_t words = ceilDiv(lines.depth, format_.wordElements());
   const bool isStaged = format_.wordElements() > 1 || right.isGathered() ||

@@ -33,6 +33,7 @@ class BlockProduct {
   // Bytes from one staged line to the next.
   int64_t stagedStride_;
   Scratch memory_;
+  // The start of `memory_`, or a part of a factor that was packed ahead.
   std::byte* panels_;
   std::byte* staged_;
   const Factor* right_ = nullptr;

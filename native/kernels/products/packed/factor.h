@@ -41,6 +41,10 @@ class Factor {
   // Whether `copy` takes only packed rows, and of the factor's own dtype.
   virtual bool isGathered() const { return false; }
 
+  // Whether the factor is held as the panels of a right operand. If so, it offers only `panelsOf`.
+  virtual bool isPackedAhead() const { return false; }
+  virtual std::byte* panelsOf(const Lines&) const { return nullptr; }
+
   // Gives the address of each line's element `k`, if the lines are stored and packed.
   virtual bool locate(const Lines&, const std::byte** /*starts*/) const { return false; }
 

@@ -2,7 +2,6 @@
 
 #include "blas/blas.h"
 #include "kernels/products/packed/block_product.h"
-#include "kernels/support/cut.h"
 #include "kernels/support/task_queue.h"
 #include "runtime/probe.h"
 
@@ -43,7 +42,7 @@ class Driver {
         right_(right),
         epilogue_(epilogue),
         isSwapped_(isSwapped),
-        depth_(shape.depth, 16 * format.wordElements(), kMaxBlockWords * format.wordElements()),
+        depth_(depthCutOf(format, shape.depth)),
         columns_(shape.columns, format.panelColumns, mostColumns()),
         rows_(shape.rows, kStripRows, mostRows()) {}
 
@@ -140,13 +139,17 @@ class Driver {
 
 }  // namespace
 
+Cut depthCutOf(const Format& format, int64_t depth) {
+  return {depth, 16 * format.wordElements(), kMaxBlockWords * format.wordElements()};
+}
+
 void multiplyPacked(const Format& format, const ProductShape& shape, const Factor& left,
                     const Factor& right, const Epilogue& epilogue) {
   probe::count(Path::kPackedProduct);
   const auto [count, rows, columns, depth] = shape;
   const double transposing = kTransposeCost * static_cast<double>(rows) *
                              static_cast<double>(columns) / static_cast<double>(depth + 1);
-  if (costOf(format, columns, rows, right, left) + transposing <
+  if (!right.isPackedAhead() && costOf(format, columns, rows, right, left) + transposing <
       costOf(format, rows, columns, left, right)) {
     Driver(format, {count, columns, rows, depth}, right, left, epilogue, true).run();
   } else {

@@ -5,6 +5,7 @@
 
 #include "kernels/products/packed/factor.h"
 #include "kernels/products/packed/micro_kernels.h"
+#include "kernels/support/cut.h"
 
 namespace stridewise {
 
@@ -39,6 +40,9 @@ struct ProductShape {
   int64_t columns;
   int64_t depth;
 };
+
+// The parts of the depth that are multiplied in turn.
+Cut depthCutOf(const Format& format, int64_t depth);
 
 void multiplyPacked(const Format& format, const ProductShape& shape, const Factor& left,
                     const Factor& right, const Epilogue& epilogue);
