@@ -121,7 +121,7 @@ void fillWideRows(Plane to, Plane from, int64_t rows, int64_t columns) {
   }
 }
 
-// Each of these copies the leading columns that fill whole vectors, and returns how many.
+// Each of these copies the leading columns that it can do in whole vectors, and returns how many.
 
 // Transposes complex128 in strips one cache line wide, so only a few pages are read at a time.
 int64_t transposeWide(Plane to, Plane from, int64_t rows, int64_t columns) {
@@ -158,16 +158,20 @@ template <class T>
 int64_t takeAlternate(Plane to, Plane from, int64_t rows, int64_t columns) {
   const hn::ScalableTag<T> d;
   const auto lanes = static_cast<int64_t>(hn::Lanes(d));
-  // The loads reach one element past their last column, so another column must follow.
-  const int64_t whole = (columns - 1) / lanes * lanes;
-  for (int64_t row = 0; row < rows && whole > 0; ++row) {
-    for (int64_t column = 0; column < whole; column += lanes) {
+  const int64_t last = columns - lanes;
+  if (last <= 0) return 0;
+  for (int64_t row = 0; row < rows; ++row) {
+    for (int64_t column = 0; column < last; column += lanes) {
       const auto low = loadBytes(d, from.at(row, column));
       const auto high = loadBytes(d, from.at(row, column + lanes / 2));
       storeBytes(hn::ConcatEven(d, high, low), d, to.at(row, column));
     }
+    // Those loads reach one element past their last column, so the last ones start one before.
+    const auto low = loadBytes(d, from.at(row, last) - sizeof(T));
+    const auto high = loadBytes(d, from.at(row, last + lanes / 2) - sizeof(T));
+    storeBytes(hn::ConcatOdd(d, high, low), d, to.at(row, last));
   }
-  return whole;
+  return columns;
 }
 
 template <class T>

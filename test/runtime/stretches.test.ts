@@ -42,6 +42,7 @@ const IN_REGISTERS = undeferred({
   sqrt: (a) => nd.sqrt(a),
   reciprocal: (a) => nd.reciprocal(a),
   relu: (a) => nd.relu(a),
+  relu6: (a) => nd.nn.relu6(a),
 });
 const IN_KERNELS = undeferred({
   tanh: (a) => nd.tanh(a),

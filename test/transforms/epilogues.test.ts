@@ -134,10 +134,30 @@ type Layer = (x: nd.NDArray, weight: nd.NDArray) => nd.NDArray;
 const layout = 'NHWC';
 
 describe.each<[string, Layer, string, RegExp]>([
-  ['Winograd', (x, w) => nd.nn.conv2d(x, w, { padding: 1, layout }), 'conv2d.winograd', /winogradFilters/],
-  ['windows', (x, w) => nd.nn.conv2d(x, w, { stride: 2, layout }), 'conv2d.windowsPanels', /= copy/],
-  ['groups', (x, w) => nd.nn.conv2d(x, w.get(':, :10'), { groups: 2, layout }), 'conv2d.windows', /= copy/],
-  ['1×1', (x, w) => nd.nn.conv2d(x, w.get('..., 1:2, 1:2'), { layout }), 'conv2d.pointwisePanels', /pointwise\(/],
+  [
+    'Winograd',
+    (x, w) => nd.nn.conv2d(x, w, { padding: 1, layout }),
+    'conv2d.winograd',
+    /winogradFilters/,
+  ],
+  [
+    'windows',
+    (x, w) => nd.nn.conv2d(x, w, { stride: 2, layout }),
+    'conv2d.windowsPanels',
+    /= copy/,
+  ],
+  [
+    'groups',
+    (x, w) => nd.nn.conv2d(x, w.get(':, :10'), { groups: 2, layout }),
+    'conv2d.windows',
+    /= copy/,
+  ],
+  [
+    '1×1',
+    (x, w) => nd.nn.conv2d(x, w.get('..., 1:2, 1:2'), { layout }),
+    'conv2d.pointwisePanels',
+    /pointwise\(/,
+  ],
   ['linear', (x, w) => nd.nn.linear(x, w.get('..., 1, 1')), 'matmul.panels', /matmul\(/],
 ])('a captured weight for %s', (_, apply, kernel, withArgument) => {
   const x = normal([2, 12, 12, 20], 1);
@@ -208,16 +228,19 @@ test.each([
   [5, 33, 385],
   [130, 65, 1000],
   [600, 530, 70],
-])('panels give the bits of plain code for %d rows, %d outputs and %d inputs', (rows, outputs, inputs) => {
-  const [weight, bias] = [normal([outputs, inputs], 1), normal([outputs], 2)];
-  for (const w of [weight, weight.T.copy().T, weight.get('::-1, ::-1')]) {
-    const layer = (x: nd.NDArray) => nd.nn.linear(x, w, { bias, activation: 'relu6' });
-    for (const x of [normal([rows, inputs], 3), normal([inputs, rows], 4, 'float16').T]) {
-      expect(passesOf(layer, [x])[0]).toContain('matmul.panels');
-      expectArray(nd.compile(layer)(x), toDense(layer(x)));
+])(
+  'panels give the bits of plain code for %d rows, %d outputs and %d inputs',
+  (rows, outputs, inputs) => {
+    const [weight, bias] = [normal([outputs, inputs], 1), normal([outputs], 2)];
+    for (const w of [weight, weight.T.copy().T, weight.get('::-1, ::-1')]) {
+      const layer = (x: nd.NDArray) => nd.nn.linear(x, w, { bias, activation: 'relu6' });
+      for (const x of [normal([rows, inputs], 3), normal([inputs, rows], 4, 'float16').T]) {
+        expect(passesOf(layer, [x])[0]).toContain('matmul.panels');
+        expectArray(nd.compile(layer)(x), toDense(layer(x)));
+      }
     }
-  }
-});
+  },
+);
 
 test('all the signatures of a function share one packed weight', () => {
   const weight = normal([1024, 1024], 1);

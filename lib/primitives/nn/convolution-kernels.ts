@@ -122,7 +122,9 @@ function choose(
   const pixels = isPointwise ? pickedPixels(x, geometry) : undefined;
   // Where the channels come first, the weight is the left operand, which is read where it lies.
   const packAhead = (): View | undefined =>
-    layout === 'NHWC' && groups === 1 ? panelsOf(weight.permute(CHANNELS_LAST), working) : undefined;
+    layout === 'NHWC' && groups === 1
+      ? panelsOf(weight.permute(CHANNELS_LAST), working)
+      : undefined;
   if (pixels !== undefined) {
     const panels = packAhead();
     return panels ? [POINTWISE_PANELS, [pixels, weight, panels]] : [POINTWISE, [pixels, weight]];

@@ -10,23 +10,34 @@ namespace stridewise::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+using convolution::PixelVectors;
+
+constexpr int kMaxVectors = 8;
 
 template <class T, int kOutputs, int kVectors>
-void correlateRows(Plane sums, int64_t length, const std::byte* input,
+void correlateRows(Plane sums, const PixelVectors& vectors, const std::byte* input,
                    std::span<const int64_t> offsets, Plane weights) {
   const hn::ScalableTag<T> d;
   constexpr int64_t kLanes = hn::MaxLanes(d);
-  static_assert(kVectors * kLanes * sizeof(T) <= convolution::kOverrunBytes);
-  for (int64_t i = 0; i < length; i += kVectors * kLanes) {
+  static_assert(kLanes * sizeof(T) <= convolution::kOverrunBytes && kVectors <= kMaxVectors);
+  const int64_t pixels = vectors.pixels;
+  const int64_t taps = std::ssize(offsets);
+  const PixelVectors::Start* end = vectors.starts.data() + vectors.count;
+  for (const auto* starts = vectors.starts.data(); starts < end; starts += kVectors) {
+    const T* sources[kVectors];
+    HWY_UNROLL(8)
+    for (int vector = 0; vector < kVectors; ++vector) {
+      sources[vector] = reinterpret_cast<const T*>(input) + starts[vector].input;
+    }
     hn::Vec<decltype(d)> totals[kOutputs * kVectors];
     HWY_UNROLL(12)
     for (auto& total : totals) total = hn::Zero(d);
-    for (size_t tap = 0; tap < offsets.size(); ++tap) {
-      const T* source = reinterpret_cast<const T*>(input) + offsets[tap] + i;
+    HWY_UNROLL(2)
+    for (int64_t tap = 0; tap < taps; ++tap) {
       hn::Vec<decltype(d)> values[kVectors];
       HWY_UNROLL(8)
       for (int vector = 0; vector < kVectors; ++vector) {
-        values[vector] = hn::LoadU(d, source + vector * kLanes);
+        values[vector] = hn::LoadU(d, sources[vector] + offsets[tap]);
       }
       HWY_UNROLL(6)
       for (int output = 0; output < kOutputs; ++output) {
@@ -38,10 +49,17 @@ void correlateRows(Plane sums, int64_t length, const std::byte* input,
         }
       }
     }
+    // A vector may spill into the rows that are written after it, but not past the last.
+    const bool fit = starts[kVectors - 1].sum + kLanes <= pixels;
     HWY_UNROLL(12)
     for (int at = 0; at < kOutputs * kVectors; ++at) {
-      T* row = reinterpret_cast<T*>(sums.at(at / kVectors, 0));
-      hn::StoreU(totals[at], d, row + i + at % kVectors * kLanes);
+      const int64_t start = starts[at % kVectors].sum;
+      T* target = reinterpret_cast<T*>(sums.at(at / kVectors, 0)) + start;
+      if (fit || start + kLanes <= pixels) {
+        hn::StoreU(totals[at], d, target);
+      } else {
+        hn::StoreN(totals[at], d, target, pixels - start);
+      }
     }
   }
 }
@@ -52,10 +70,23 @@ constexpr std::array kByOutputs{correlateRows<T, 1, 8>, correlateRows<T, 2, 4>,
                                 correlateRows<T, 3, 3>, correlateRows<T, 4, 3>,
                                 correlateRows<T, 5, 2>, correlateRows<T, 6, 2>};
 
-void correlateAny(const Matrix& sums, int64_t outputs, int64_t length, const std::byte* input,
-                  std::span<const int64_t> offsets, const Plane& weights) {
+void correlateAny(const Matrix& sums, int64_t outputs, const PixelVectors& vectors,
+                  const std::byte* input, std::span<const int64_t> offsets, const Plane& weights) {
   const auto& kernels = sums.dtype == DType::kFloat32 ? kByOutputs<float> : kByOutputs<double>;
-  kernels[outputs - 1](sums.plane, length, input, offsets, weights);
+  kernels[outputs - 1](sums.plane, vectors, input, offsets, weights);
+}
+
+void coverRows(PixelVectors& vectors, int64_t rows, int64_t columns, int64_t pitch, DType dtype) {
+  const auto lanes = static_cast<int64_t>(hn::Lanes(hn::ScalableTag<uint8_t>())) / itemSize(dtype);
+  vectors.starts.clear();
+  for (int64_t row = 0; row < rows; ++row) {
+    for (int64_t column = 0; column < columns; column += lanes) {
+      vectors.starts.push_back({row * pitch + column, row * columns + column});
+    }
+  }
+  vectors.count = std::ssize(vectors.starts);
+  vectors.pixels = rows * columns;
+  vectors.starts.resize(vectors.count + kMaxVectors, vectors.starts.back());
 }
 
 }  // namespace
@@ -66,11 +97,16 @@ HWY_AFTER_NAMESPACE();
 namespace stridewise {
 
 HWY_EXPORT(correlateAny);
+HWY_EXPORT(coverRows);
 
-void convolution::correlate(const Matrix& sums, int64_t outputs, int64_t length,
+void convolution::PixelVectors::cover(int64_t rows, int64_t columns, int64_t pitch, DType dtype) {
+  HWY_DYNAMIC_DISPATCH(coverRows)(*this, rows, columns, pitch, dtype);
+}
+
+void convolution::correlate(const Matrix& sums, int64_t outputs, const PixelVectors& vectors,
                             const std::byte* input, std::span<const int64_t> offsets,
                             const Plane& weights) {
-  HWY_DYNAMIC_DISPATCH(correlateAny)(sums, outputs, length, input, offsets, weights);
+  HWY_DYNAMIC_DISPATCH(correlateAny)(sums, outputs, vectors, input, offsets, weights);
 }
 
 }  // namespace stridewise

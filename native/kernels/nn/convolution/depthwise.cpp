@@ -90,8 +90,16 @@ void convolveRowOf(const Convolution& convolution, int64_t image, int64_t y, Ran
   const Images& weights = convolution.weights;
   const convolution::Slide& across = convolution.across;
   const Range rows = convolution.down.tapsInside(y);
+  // The pixels whose windows lie wholly inside the row.
+  const Range inside =
+      convolution::rangeInside(across.inputOf(0), across.stride, columns.end,
+                               across.inputs - (across.taps - 1) * across.dilation);
+  const int64_t first = std::max(inside.first, columns.first);
   for (int64_t x = columns.first; x < columns.end;) {
-    const Range taps = across.tapsInside(x);
+    const bool areAllInside = x >= first && x < inside.end && inside.end - first >= kPixelsAtOnce;
+    // The last few of them are computed with some that are done already.
+    if (areAllInside) x = std::min(x, inside.end - kPixelsAtOnce);
+    const Range taps = areAllInside ? Range{0, across.taps} : across.tapsInside(x);
     Window window{};
     if (rows.length() > 0 && taps.length() > 0) {
       window = {input.at(image, 0, convolution.down.inputOf(y, rows.first),
@@ -105,9 +113,6 @@ void convolveRowOf(const Convolution& convolution, int64_t image, int64_t y, Ran
                 weights.columnStride,
                 across.stride * input.columnStride};
     }
-    const int64_t last = x + kPixelsAtOnce - 1;
-    const bool areAllInside = taps.length() == across.taps && last < columns.end &&
-                              across.inputOf(last, across.taps - 1) < across.inputs;
     (areAllInside ? sumPixels<T, kPixelsAtOnce>
                   : sumPixels<T, 1>)(window, out.from(x - columns.first, 0), input.channels);
     x += areAllInside ? kPixelsAtOnce : 1;

@@ -2,9 +2,8 @@
 // packed product: the first layer of a network, or a depthwise one.
 //
 // Part of each input channel is staged with its padding, in rows of one pitch. Each tap then reads
-// the staged elements at a fixed offset from the pixel's own, so the rows can be run as one,
-// however short they are. With a stride, each phase of the rows and columns is staged as a plane of
-// its own.
+// the staged elements at a fixed offset from the pixel's own. With a stride, each phase of the rows
+// and columns is staged as a plane of its own.
 
 #include <cstring>
 
@@ -85,8 +84,7 @@ class Planes {
     return std::clamp(kTaskElements / planes, kMinColumns, kMaxPixels);
   }
 
-  // Two rows that lie in different tasks are staged twice, so rows are kept whole where they can
-  // be.
+  // Pixels that two tasks need are staged twice, so rows are kept whole where they can be.
   int64_t mostColumns() const { return std::max(4 * mostPixels(), across_.reach); }
 
   int64_t mostRows() const {
@@ -149,22 +147,15 @@ class Planes {
     }
   }
 
-  // Writes a row of `sums` for each of the group's outputs. `pitched` is room for a few, with gaps.
-  void convolveGroup(const Area& area, int64_t group, const std::byte* staged,
-                     const Matrix& pitched, const Plane& sums) const {
+  // Writes a row of `sums` for each of the group's outputs.
+  void convolveGroup(const PixelVectors& vectors, int64_t group, const std::byte* staged,
+                     const Matrix& sums) const {
     const int64_t outputs = convolution_.outputsPerGroup();
     const Images& weights = convolution_.weights;
-    const int64_t columns = area.columns.length();
-    const int64_t length = (area.rows.length() - 1) * pitch_ + columns;
-    const TileCopier copy = tileCopier(width_);
     for (int64_t first = 0; first < outputs; first += kMaxOutputsAtOnce) {
-      const int64_t count = std::min(kMaxOutputsAtOnce, outputs - first);
       const Plane taps{weights.at(group * outputs + first, 0, 0, 0), weights.imageStride, width_};
-      correlate(pitched, count, length, staged, offsets_, taps);
-      for (int64_t at = 0; at < count; ++at) {
-        copy({sums.at(first + at, 0), columns * width_, width_},
-             {pitched.plane.at(at, 0), pitch_ * width_, width_}, area.rows.length(), columns);
-      }
+      correlate(sums.from(first, 0), std::min(kMaxOutputsAtOnce, outputs - first), vectors, staged,
+                offsets_, taps);
     }
   }
 
@@ -172,10 +163,8 @@ class Planes {
     const DType sumType = convolution_.sumType;
     const int64_t outputs = convolution_.outputsPerGroup();
     const int64_t stagedBytes = planesPerGroup_ * planeElements_ * width_ + kOverrunBytes;
-    const int64_t pitchedBytes =
-        roundUp(rows_.longest() * pitch_ * width_ + kOverrunBytes, kCacheLine);
     const Scratch staged(stagedBytes);
-    const Scratch pitched(std::min(outputs, kMaxOutputsAtOnce) * pitchedBytes);
+    PixelVectors vectors;
     const Scratch spare(groups_.longest() * outputs * rows_.longest() * columns_.longest() *
                         width_);
     while (auto task = queue.next()) {
@@ -190,10 +179,11 @@ class Planes {
       const bool suits = home.dtype == sumType && home.hasPackedRows();
       const Matrix sums = suits ? home : Matrix::packedAt(sumType, spare.data(), patch.pixels);
       std::memset(staged.data(), 0, stagedBytes);
+      vectors.cover(rows.length(), columns.length(), pitch_, sumType);
       for (int64_t group = groups.first; group < groups.end; ++group) {
         stage(area, group, staged.data());
-        convolveGroup(area, group, staged.data(), {sumType, {pitched.data(), pitchedBytes, width_}},
-                      sums.plane.from((group - groups.first) * outputs, 0));
+        convolveGroup(vectors, group, staged.data(),
+                      sums.from((group - groups.first) * outputs, 0));
       }
       convolution_.finish(patch, sums);
     }

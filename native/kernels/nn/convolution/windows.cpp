@@ -145,7 +145,8 @@ class Windows : public Factor {
 // For a product whose rows are channels or pixels.
 class Results : public Epilogue {
  public:
-  Results(const Convolution& convolution, bool hasChannelRows) : convolution_(convolution), hasChannelRows_(hasChannelRows) {}
+  Results(const Convolution& convolution, bool hasChannelRows)
+      : convolution_(convolution), hasChannelRows_(hasChannelRows) {}
 
   std::optional<Matrix> homeOf(const ResultBlock& block) const override {
     const Patch all = patchOf(block);
@@ -217,8 +218,7 @@ void pointwise(const Instruction& instruction) {
   const Images& weights = convolution.weights;
   if (convolution.isEmpty()) return;
   multiplyBy(convolution,
-             {weights.dtype, {weights.data, weights.imageStride, weights.channelStride}},
-             pixels);
+             {weights.dtype, {weights.data, weights.imageStride, weights.channelStride}}, pixels);
 }
 
 void pointwiseByPanels(const Instruction& instruction) {

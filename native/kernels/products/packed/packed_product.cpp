@@ -150,7 +150,7 @@ void multiplyPacked(const Format& format, const ProductShape& shape, const Facto
   const double transposing = kTransposeCost * static_cast<double>(rows) *
                              static_cast<double>(columns) / static_cast<double>(depth + 1);
   if (!right.isPackedAhead() && costOf(format, columns, rows, right, left) + transposing <
-      costOf(format, rows, columns, left, right)) {
+                                    costOf(format, rows, columns, left, right)) {
     Driver(format, {count, columns, rows, depth}, right, left, epilogue, true).run();
   } else {
     Driver(format, shape, left, right, epilogue, false).run();
