@@ -75,6 +75,13 @@ const CASES: Record<string, Case[]> = {
     [[2, 5, 9, 10], [5, 1, 3, 3], { ...same, groups: 5 }],
     [[1, 91, 14, 13], [91, 1, 3, 3], { ...same, groups: 91, stride: [2, 2] }],
     [[1, 32, 60, 70], [32, 1, 5, 5], { groups: 32, padding: [2, 7], dilation: [1, 2] }],
+    [[1, 19, 6, 23], [19, 1, 2, 5], { groups: 19, padding: [1, 2] }],
+    [
+      [1, 21, 7, 41],
+      [21, 1, 3, 3],
+      { groups: 21, stride: [1, 2], dilation: [2, 2], padding: [2, 3] },
+    ],
+    [[2, 9, 33, 3], [9, 1, 3, 3], { ...same, groups: 9 }],
     [[3, 17, 2, 2], [17, 1, 1, 1], { groups: 17, padding: [2, 2] }],
   ],
   planes: [

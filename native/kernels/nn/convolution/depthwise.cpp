@@ -19,6 +19,7 @@ using convolution::Images;
 
 // Neighbouring pixels share each load of the weights.
 constexpr int kPixelsAtOnce = 4;
+constexpr int kSlidingPixels = 8;
 
 // The taps of a window that lie inside the image. All strides are in bytes.
 struct Window {
@@ -83,6 +84,60 @@ HWY_NOINLINE void sumPixels(Window window, Plane out, int64_t channels) {
     sumChannels<T, kPixels, 1, true>(window, out, channel, channels - channel);
 }
 
+// For windows kTaps wide that move by one tap, so that each input is loaded once for all the pixels
+// that need it. The sums are added in the same order as above.
+template <class T, int kTaps>
+HWY_NOINLINE void sumSlidingPixels(Window window, Plane out, int64_t channels) {
+  const hn::ScalableTag<T> d;
+  constexpr int64_t kLanes = hn::MaxLanes(d);
+  for (int64_t next = 0; next < channels; next += kLanes) {
+    const int64_t channel = std::min(next, channels - kLanes);
+    hn::Vec<decltype(d)> sums[kSlidingPixels];
+    HWY_UNROLL(8)
+    for (auto& sum : sums) sum = hn::Zero(d);
+    for (int64_t row = 0; row < window.rows; ++row) {
+      const std::byte* input = window.input + row * window.inputDown + channel * sizeof(T);
+      const std::byte* taps = window.weights + row * window.weightsDown + channel * sizeof(T);
+      hn::Vec<decltype(d)> weights[kTaps];
+      HWY_UNROLL(5)
+      for (int tap = 0; tap < kTaps; ++tap) {
+        weights[tap] = hn::LoadU(d, reinterpret_cast<const T*>(taps + tap * window.weightsAcross));
+      }
+      HWY_UNROLL(12)
+      for (int at = 0; at < kSlidingPixels + kTaps - 1; ++at, input += window.step) {
+        const auto value = hn::LoadU(d, reinterpret_cast<const T*>(input));
+        HWY_UNROLL(5)
+        for (int tap = 0; tap < kTaps; ++tap) {
+          const int pixel = at - tap;
+          if (pixel < 0 || pixel >= kSlidingPixels) continue;
+          sums[pixel] = hn::MulAdd(weights[tap], value, sums[pixel]);
+        }
+      }
+    }
+    HWY_UNROLL(8)
+    for (int pixel = 0; pixel < kSlidingPixels; ++pixel) {
+      hn::StoreU(sums[pixel], d, reinterpret_cast<T*>(out.at(pixel, channel)));
+    }
+  }
+}
+
+// A way to compute several neighbouring pixels whose windows lie wholly inside their rows.
+struct Batch {
+  void (*sum)(Window, Plane, int64_t);
+  int64_t pixels;
+};
+
+template <class T>
+Batch batchFor(const convolution::Slide& across, int64_t pixels, int64_t channels) {
+  constexpr int64_t kLanes = hn::MaxLanes(hn::ScalableTag<T>());
+  const bool slides =
+      across.stride == across.dilation && pixels >= kSlidingPixels && channels >= kLanes;
+  if (slides && across.taps == 3) return {sumSlidingPixels<T, 3>, kSlidingPixels};
+  if (slides && across.taps == 5) return {sumSlidingPixels<T, 5>, kSlidingPixels};
+  if (pixels >= kPixelsAtOnce) return {sumPixels<T, kPixelsAtOnce>, kPixelsAtOnce};
+  return {sumPixels<T, 1>, 1};
+}
+
 template <class T>
 void convolveRowOf(const Convolution& convolution, int64_t image, int64_t y, Range columns,
                    const Plane& out) {
@@ -95,10 +150,11 @@ void convolveRowOf(const Convolution& convolution, int64_t image, int64_t y, Ran
       convolution::rangeInside(across.inputOf(0), across.stride, columns.end,
                                across.inputs - (across.taps - 1) * across.dilation);
   const int64_t first = std::max(inside.first, columns.first);
+  const Batch batch = batchFor<T>(across, inside.end - first, input.channels);
   for (int64_t x = columns.first; x < columns.end;) {
-    const bool areAllInside = x >= first && x < inside.end && inside.end - first >= kPixelsAtOnce;
+    const bool areAllInside = x >= first && x < inside.end;
     // The last few of them are computed with some that are done already.
-    if (areAllInside) x = std::min(x, inside.end - kPixelsAtOnce);
+    if (areAllInside) x = std::min(x, inside.end - batch.pixels);
     const Range taps = areAllInside ? Range{0, across.taps} : across.tapsInside(x);
     Window window{};
     if (rows.length() > 0 && taps.length() > 0) {
@@ -113,9 +169,9 @@ void convolveRowOf(const Convolution& convolution, int64_t image, int64_t y, Ran
                 weights.columnStride,
                 across.stride * input.columnStride};
     }
-    (areAllInside ? sumPixels<T, kPixelsAtOnce>
-                  : sumPixels<T, 1>)(window, out.from(x - columns.first, 0), input.channels);
-    x += areAllInside ? kPixelsAtOnce : 1;
+    (areAllInside ? batch.sum : sumPixels<T, 1>)(window, out.from(x - columns.first, 0),
+                                                 input.channels);
+    x += areAllInside ? batch.pixels : 1;
   }
 }
 
