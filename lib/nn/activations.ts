@@ -54,7 +54,7 @@ export const relu6 = unary('relu6', 'float');
  * @example nd.nn.leakyRelu([-2, 3], { negativeSlope: 0.25 }) // => [-0.5, 3]
  */
 export const leakyRelu = op(
-  'leakyRelu',
+  'nn.leakyRelu',
   <X extends ArrayLike, T extends DType = FloatOf<DTypeOf<X>>, O extends DType = T>(
     x: X,
     options?: LeakyReluOptions<O, T>,
@@ -70,7 +70,7 @@ export const leakyRelu = op(
  * @example nd.nn.elu([-1, 3], { alpha: 2 }) // => [-1.264…, 3]
  */
 export const elu = op(
-  'elu',
+  'nn.elu',
   <X extends ArrayLike, T extends DType = FloatOf<DTypeOf<X>>, O extends DType = T>(
     x: X,
     options?: EluOptions<O, T>,

@@ -21,7 +21,7 @@ export interface AttentionOptions {
   mask?: ArrayLike | undefined;
   /** Whether query `i` sees only the keys up to `i`, beside any mask. @default false */
   causal?: boolean;
-  /** What the dot products are multiplied by. @default 1 / √depth */
+  /** What the dot products are multiplied by. @default One over the square root of the depth */
   scale?: number;
 }
 

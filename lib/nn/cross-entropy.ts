@@ -87,10 +87,10 @@ function areProbabilities(labels: View, logits: View, axis: number): boolean {
  * `[C]` or `[N, C, …]`. `labels` holds class numbers, in that shape without `C`, or the probability
  * of each class, in the same shape.
  * @example nd.nn.crossEntropy([[0, 0], [0, 1000]], [1, 0], { reduction: 'none' }) // => [0.6931…, 1000]
- * @example nd.nn.crossEntropy([[0, 1000]], [[0.25, 0.75]]) // => 250
+ * nd.nn.crossEntropy([[0, 1000]], [[0.25, 0.75]]) // => 250
  */
 export const crossEntropy = op(
-  'crossEntropy',
+  'nn.crossEntropy',
   <X extends ArrayLike>(
     logits: X,
     labels: ArrayLike,

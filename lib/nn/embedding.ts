@@ -13,7 +13,7 @@ import { op } from '../runtime/op.js';
  * @example nd.nn.embedding([2, 0], [[1, 2], [3, 4], [5, 6]]) // => [[5, 6], [1, 2]]
  */
 export const embedding = op(
-  'embedding',
+  'nn.embedding',
   <W extends ArrayLike>(ids: ArrayLike, weight: W): NDArray<DTypeOf<W>> => {
     const indices = toIndexArray(ids, 'ids');
     const table = toView(weight);

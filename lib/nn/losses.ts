@@ -50,7 +50,7 @@ const squaredError: Formula = (x, target, dtype) => SQUARED_DIFFERENCE([x, targe
  * @example nd.nn.mseLoss([1, 2], [0, 5]) // => 5
  */
 export const mseLoss = op(
-  'mseLoss',
+  'nn.mseLoss',
   <X extends ArrayLike>(x: X, target: ArrayLike, options?: LossOptions): NDArray<FloatResult<X>> =>
     wrap(lossOf(squaredError, x, target, readOptions(options, ['reduction']).reduction)),
 );
@@ -71,7 +71,7 @@ function huberError(delta: number): Formula {
  * @example nd.nn.huberLoss([0.5, 3], [0, 0], { reduction: 'none' }) // => [0.125, 2.5]
  */
 export const huberLoss = op(
-  'huberLoss',
+  'nn.huberLoss',
   <X extends ArrayLike>(
     x: X,
     target: ArrayLike,
@@ -99,7 +99,7 @@ const logisticError: Formula = (x, target, dtype) => {
  * @example nd.nn.binaryCrossEntropyWithLogits([0, 1000], [1, 0], { reduction: 'none' }) // => [0.6931…, 1000]
  */
 export const binaryCrossEntropyWithLogits = op(
-  'binaryCrossEntropyWithLogits',
+  'nn.binaryCrossEntropyWithLogits',
   <X extends ArrayLike>(
     logits: X,
     target: ArrayLike,

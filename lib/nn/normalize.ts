@@ -14,7 +14,7 @@ import { op } from '../runtime/op.js';
 import { toRealView } from './layer-arguments.js';
 
 export interface NormalizeOptions {
-  /** The axes that a vector runs along, or `null` for all. @default 1, or 0 if `x` has one axis */
+  /** The axes that a vector runs along, or `null` for all. @default Axis 1, or 0 if `x` has no other */
   axis?: Integers | null;
 }
 
@@ -26,7 +26,7 @@ const LEAST_LENGTH = 1e-12;
  * @example nd.nn.normalize([[3, 4], [0, 0]]) // => [[0.6, 0.8], [0, 0]]
  */
 export const normalize = op(
-  'normalize',
+  'nn.normalize',
   <X extends ArrayLike>(x: X, options?: NormalizeOptions): NDArray<FloatResult<X>> => {
     const given = readOptions(options, ['axis']);
     const source = toRealView(x, 'the input', 1);

@@ -34,7 +34,7 @@ export interface NormOptions {
 }
 
 export interface RmsNormOptions extends NormOptions {
-  /** A small number to add to the mean square. @default 2^-23, or 2^-52 for a float64 result */
+  /** A small number to add to the mean square. @default The spacing at 1: 2^-23, or 2^-52 for a float64 result */
   epsilon?: number;
 }
 
@@ -101,7 +101,7 @@ function normalizeLanes(
  * @example nd.nn.layerNorm([[1, 3]], { weight: [2, 3], bias: [0, 1], epsilon: 0 }) // => [[-2, 4]]
  */
 export const layerNorm = op(
-  'layerNorm',
+  'nn.layerNorm',
   <X extends ArrayLike>(x: X, options?: NormOptions): NDArray<FloatResult<X>> => {
     const given = readOptions(options, NORM_OPTIONS);
     return wrap(normalizeLanes(LAYER_NORM, toRealView(x, 'the input', 1), given, USUAL_EPSILON));
@@ -114,7 +114,7 @@ export const layerNorm = op(
  * @example nd.nn.rmsNorm([[2, -2]], { weight: [1, 3], epsilon: 0 }) // => [[1, -3]]
  */
 export const rmsNorm = op(
-  'rmsNorm',
+  'nn.rmsNorm',
   <X extends ArrayLike>(x: X, options?: RmsNormOptions): NDArray<FloatResult<X>> => {
     const given = readOptions(options, NORM_OPTIONS);
     const source = toRealView(x, 'the input', 1);
@@ -131,7 +131,7 @@ const channelAxis = ({ rank }: View, layout: Layout): number => (layout === 'NCH
  * @example nd.nn.groupNorm([[1, 3, 9, 5]], 2, { bias: [0, 0, 0, 7], epsilon: 0 }) // => [[-1, 1, 1, 6]]
  */
 export const groupNorm = op(
-  'groupNorm',
+  'nn.groupNorm',
   <X extends ArrayLike>(
     x: X,
     groups: number,
@@ -163,7 +163,7 @@ export const groupNorm = op(
  * @example nd.nn.batchNorm([[3, 5], [1, 1]], [1, 1], [1, 4], { epsilon: 0 }) // => [[2, 2], [0, 0]]
  */
 export const batchNorm = op(
-  'batchNorm',
+  'nn.batchNorm',
   <X extends ArrayLike>(
     x: X,
     mean: ArrayLike,

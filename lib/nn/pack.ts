@@ -30,6 +30,13 @@ export interface PackOptions<D extends PackedDType = PackedDType> {
   dtype?: D;
 }
 
+/** The dtype that was asked for, or else the default. */
+type StoredDType<W, D extends PackedDType> = [D] extends [never]
+  ? DTypeOf<W> extends FloatDType
+    ? DTypeOf<W>
+    : 'float32'
+  : D;
+
 /** The smallest normal float32. An output whose weights are all zero gets it. */
 const LEAST_SCALE = 2 ** -126;
 
@@ -53,13 +60,10 @@ function toInt8(weight: View): { values: View; scale: NDArray<'float32'> } {
  */
 export const pack = op(
   'nn.pack',
-  <
-    W extends ArrayLike,
-    D extends PackedDType | 'float64' = DTypeOf<W> extends FloatDType ? DTypeOf<W> : 'float32',
-  >(
+  <W extends ArrayLike, D extends PackedDType = never>(
     weight: W,
-    options?: PackOptions<D & PackedDType>,
-  ): PackedWeight<NoInfer<D>> => {
+    options?: PackOptions<D>,
+  ): PackedWeight<StoredDType<W, NoInfer<D>>> => {
     const { dtype: name } = readOptions(options, ['dtype']);
     const source = toView(weight);
     requireReal(source.dtype, 'the weight');
@@ -72,7 +76,7 @@ export const pack = op(
     // The kernels read each output's taps in turn, and for each tap its inputs.
     const order = [0, ...range(source.rank).slice(2), 1];
     const arranged = permuted(source, order);
-    const restored = (values: View): NDArray<D> =>
+    const restored = (values: View): NDArray<StoredDType<W, D>> =>
       wrap(
         permuted(
           values,

@@ -18,7 +18,7 @@ import type { LayoutOptions } from './layer-arguments.js';
  * @example nd.nn.pixelShuffle([[[1]], [[2]], [[3]], [[4]]], 2) // => [[[1, 2], [3, 4]]]
  */
 export const pixelShuffle = op(
-  'pixelShuffle',
+  'nn.pixelShuffle',
   <X extends ArrayLike>(x: X, factor: number, options?: LayoutOptions): NDArray<DTypeOf<X>> => {
     const layout = toLayout(readOptions(options, ['layout']).layout);
     const whole = toInteger(factor, 'factor');

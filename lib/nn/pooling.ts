@@ -22,7 +22,7 @@ import { toLayout, toSizes } from './geometry.js';
 import { type LayoutOptions, toRealView } from './layer-arguments.js';
 
 export interface PoolOptions extends LayoutOptions {
-  /** The step between windows: one for both axes, or `[height, width]`. @default kernelSize */
+  /** The step between windows: one for both axes, or `[height, width]`. @default That of `kernelSize` */
   stride?: Integers;
   /** What is added on each side, which is at most half of `kernelSize`. @default 0 */
   padding?: Integers;
@@ -79,10 +79,10 @@ function toWindows(x: View, size: unknown, layout: Layout, options: PoolOptions)
  * The largest element of each window of `[N, C, H, W]` or `[C, H, W]`. `kernelSize` is one integer
  * or `[height, width]`. A window that holds NaN gives NaN, and the padding is never chosen.
  * @example nd.nn.maxPool2d([[[1, 2, 3, 4], [8, 7, 6, 5]]], 2) // => [[[8, 6]]]
- * @example nd.nn.maxPool2d([[[1, 5, 3]]], [1, 2], { ceilMode: true }) // => [[[5, 3]]]
+ * nd.nn.maxPool2d([[[1, 5, 3]]], [1, 2], { ceilMode: true }) // => [[[5, 3]]]
  */
 export const maxPool2d = op(
-  'maxPool2d',
+  'nn.maxPool2d',
   <X extends ArrayLike>(
     x: X,
     kernelSize: Integers,
@@ -99,10 +99,10 @@ export const maxPool2d = op(
  * The mean of each window of `[N, C, H, W]` or `[C, H, W]`. `kernelSize` is one integer or
  * `[height, width]`.
  * @example nd.nn.avgPool2d([[[1, 2, 3, 4], [9, 8, 7, 2]]], 2) // => [[[5, 4]]]
- * @example nd.nn.avgPool2d([[[8]]], 2, { stride: 2, padding: 1 }) // => [[[2]]]
+ * nd.nn.avgPool2d([[[8]]], 2, { stride: 2, padding: 1 }) // => [[[2]]]
  */
 export const avgPool2d = op(
-  'avgPool2d',
+  'nn.avgPool2d',
   <X extends ArrayLike>(
     x: X,
     kernelSize: Integers,
@@ -130,10 +130,10 @@ function meanOfPixels(images: View, layout: Layout): View {
  * Means of `[N, C, H, W]` or `[C, H, W]` over windows that are chosen to give the result a height
  * and width of `size`, which is one integer or two. A `size` of 1 is global average pooling.
  * @example nd.nn.adaptiveAvgPool2d([[[1, 2], [3, 6]]], 1) // => [[[3]]]
- * @example nd.nn.adaptiveAvgPool2d([[[1, 3, 7]]], [1, 2]) // => [[[2, 5]]]
+ * nd.nn.adaptiveAvgPool2d([[[1, 3, 7]]], [1, 2]) // => [[[2, 5]]]
  */
 export const adaptiveAvgPool2d = op(
-  'adaptiveAvgPool2d',
+  'nn.adaptiveAvgPool2d',
   <X extends ArrayLike>(x: X, size: Integers, options?: LayoutOptions): NDArray<FloatResult<X>> => {
     const layout = toLayout(readOptions(options, ['layout']).layout);
     const images = toImages(x, layout);

@@ -59,7 +59,7 @@ function anglesAt(positions: View, pairs: number, base: number): View {
  * @example nd.nn.rope([[1, 0], [1, 0]], [0, 1]) // => [[1, 0], [0.5403…, 0.8414…]]
  */
 export const rope = op(
-  'rope',
+  'nn.rope',
   <X extends ArrayLike>(
     x: X,
     positions: ArrayLike,

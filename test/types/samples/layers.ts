@@ -34,3 +34,16 @@ typeOf(nn.huberLoss(x, 0, { delta: 2 })).is<Halves>();
 nn.maxPool2d(x, 2, { countIncludePad: false });
 // @ts-expect-error there are two layouts
 nn.groupNorm(x, 2, { layout: 'CHW' });
+
+typeOf(nn.linear(x, x, { bias: weight, activation: 'gelu' })).is<Halves>();
+typeOf(nn.conv2d(x, weight, { padding: 'same', layout: 'NHWC' })).is<typeof weight>();
+typeOf(nn.conv1d(bytes, bytes)).is<nd.NDArray<'float64'>>();
+typeOf(nn.convTranspose2d(x, x, { stride: 2, outputPadding: [1, 0] })).is<Halves>();
+typeOf(nn.attention(x, x, weight, { mask: bytes.greater(0), causal: true })).is<typeof weight>();
+
+typeOf(nn.pack(x)).is<nd.PackedWeight<'float16'>>();
+typeOf(nn.pack(bytes)).is<nd.PackedWeight<'float32'>>();
+typeOf(nn.pack(x, { dtype: 'int8' })).is<nd.PackedWeight<'int8'>>();
+typeOf(nn.linear(x, nn.pack(weight))).is<Halves>();
+// @ts-expect-error
+nn.linear(x, x, { activation: 'softmax' });

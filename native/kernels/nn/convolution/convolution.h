@@ -1,4 +1,4 @@
-// What the convolution kernels share. lib/primitives/nn/convolution.ts chooses among them.
+// What the convolution kernels share. convolution-kernels.ts chooses among them.
 //
 // Each has the result as its output, of shape [N, O, pixels], and the images and the weights as its
 // first inputs, of shapes [N, C, H, W] and [O, C / groups, KH, KW]. Layouts show only in the
