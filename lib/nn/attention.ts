@@ -1,8 +1,8 @@
 import type { DTypeOf, Promote, Results } from '../../types/promotion.js';
-import { dtypes, requireReal } from '../core/dtype.js';
+import { type DTypeInfo, dtypes, requireReal } from '../core/dtype.js';
 import { fail, show, showShape } from '../core/errors.js';
 import type { ArrayLike, NDArray } from '../core/ndarray.js';
-import { promoteAll, quotientOf } from '../core/promotion.js';
+import { canCastSafely, promoteAll, quotientOf, workingFloat } from '../core/promotion.js';
 import { broadcastsTo, checkRank, type Shape } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
@@ -15,7 +15,7 @@ import { op } from '../runtime/op.js';
 export interface AttentionOptions {
   /**
    * It broadcasts to `[..., heads, queries, keys]`. Bools are true for the keys that a query sees, and
-   * floats are added to the scaled scores.
+   * floats are added to the scaled scores. It may be float64 only if the result is.
    * @default None
    */
   mask?: ArrayLike | undefined;
@@ -45,11 +45,14 @@ function leadingShape(q: View, k: View, v: View): Shape | undefined {
   return leading;
 }
 
-function maskOf(mask: ArrayLike, scores: Shape): View {
+function maskOf(mask: ArrayLike, scores: Shape, dtype: DTypeInfo): View {
   const view = toView(mask);
-  if (view.dtype !== dtypes.bool && view.dtype.kind !== 'float') {
+  // A list of ones and zeros is float64, and adding it to the scores would mask nothing.
+  const isAdded = view.dtype.kind === 'float' && canCastSafely(view.dtype, workingFloat(dtype));
+  if (view.dtype !== dtypes.bool && !isAdded) {
+    const expected = `bool, or a float no wider than ${workingFloat(dtype).name}`;
     const mend = "for a mask of ones and zeros, use astype('bool')";
-    fail('ERR_ND_DTYPE', `mask must be bool or float, got ${view.dtype.name}; ${mend}`);
+    fail('ERR_ND_DTYPE', `mask must be ${expected}, got ${view.dtype.name}; ${mend}`);
   }
   if (!broadcastsTo(view.shape, scores)) {
     const shapes = `${showShape(view.shape)} does not broadcast to the scores' ${showShape(scores)}`;
@@ -98,7 +101,7 @@ export const attention = op(
     if (!Number.isFinite(scale)) fail('ERR_ND_VALUE', `scale must be finite, got ${show(scale)}`);
     const attributes = { scale, isCausal: toBoolean(given.causal, 'causal', false), dtype };
     if (given.mask !== undefined) {
-      inputs.push(maskOf(given.mask, [...leading, length, keys.shape[keys.rank - 2]]));
+      inputs.push(maskOf(given.mask, [...leading, length, keys.shape[keys.rank - 2]], dtype));
     }
     const groups = Math.max(headsOf(keys), headsOf(values));
     if (groups <= 1 || headsOf(queries) <= groups) return wrap(ATTENTION(inputs, attributes));

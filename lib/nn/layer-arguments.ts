@@ -16,6 +16,8 @@ export interface LayoutOptions {
 }
 
 export function toRealView(value: unknown, what: string, leastRank = 0): View {
+  // As when a checkpoint has no tensor of some name.
+  if (value === undefined) fail('ERR_ND_ARGUMENT', `${what} is undefined`);
   const view = toViewOfRank(value, leastRank);
   requireReal(view.dtype, what);
   return view;

@@ -11,6 +11,7 @@ import { isPlainObject } from '../memory/scope.js';
 import { readOptions, toChoice } from '../ops/support/arguments.js';
 import { toView } from '../ops/support/convert.js';
 import { ACTIVATIONS, type Activation, type LayerAttributes } from '../primitives/nn/epilogue.js';
+import { toRealView } from './layer-arguments.js';
 
 /** What `pack` gives: a plain object, so it can be an argument of a compiled function. */
 export interface PackedWeight<D extends DType = DType> {
@@ -44,15 +45,13 @@ export class Layer {
   readonly #scale: View | undefined;
 
   constructor(x: ArrayLike, weight: Weight) {
-    this.x = toView(x);
+    this.x = toRealView(x, 'the input');
     this.isPacked = isPlainObject(weight) && 'values' in weight;
     const { values, scale } = this.isPacked
       ? readOptions(weight as PackedWeight, ['values', 'scale'])
       : { values: weight, scale: undefined };
-    this.weight = toView(values);
+    this.weight = toRealView(values, 'the weight');
     this.#scale = scale === undefined ? undefined : toView(scale);
-    requireReal(this.x.dtype);
-    requireReal(this.weight.dtype, 'the weight');
     if (this.isPacked && this.weight.dtype.kind !== 'float' && scale === undefined) {
       fail('ERR_ND_ARGUMENT', `a packed weight of ${this.weight.dtype.name} needs its scale`);
     }

@@ -86,7 +86,10 @@ function testDefault(usage: Usage, option: Option): void {
       const { effect } = await outcome(usage, { [name]: rival }, name);
       matters ||= effect !== undefined && effect !== usual.effect;
     }
-    const isOnlyChoice = name === 'dtype' && (value === 'bool' || usage.path === 'bitwiseCount');
+    const isOnlyChoice =
+      (name === 'dtype' && (value === 'bool' || usage.path === 'bitwiseCount')) ||
+      // The shapes allow only one.
+      (name === 'groups' && /conv\dd/.test(usage.path));
     expect(matters).toBe(!isOnlyChoice && !CHANGES_NOTHING.test(`${usage.path} ${name}`));
   });
 }

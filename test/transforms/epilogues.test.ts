@@ -120,6 +120,49 @@ test.each<[string, number[][], Body]>([
   await expectSameWhenRecorded(body, inputsOf(shapes));
 });
 
+test('random programs of products, chains and writes give the bits of plain code', async () => {
+  type Step = (a: nd.NDArray, b: nd.NDArray) => nd.NDArray;
+  const weight = normal([24, 24], 1).divide(5);
+  const image = (a: nd.NDArray) => a.reshape([4, 6, 24]);
+  const steps: Step[] = [
+    (a, b) => a.matmul(b),
+    (a) => nd.nn.linear(a, weight),
+    (a, b) => nd.nn.linear(a, b, { bias: b.get(0), activation: 'tanh' }),
+    (a) =>
+      nd.nn.conv2d(image(a), weight.reshape([24, 24, 1, 1]), { layout: 'NHWC' }).reshape(a.shape),
+    (a, b) => nd.nn.conv2d(image(a), b.get(':4, :4', null, null)).reshape(a.shape),
+    (a, b) => a.add(b),
+    (a, b) => a.multiply(b.get(1)).sin(),
+    (a) => a.T,
+    (a) => a.get('::-1'),
+    (a) => a.subtract(a.mean({ axis: 1, keepdims: true })),
+    (a, b) => a.copy().set(2, b.get(3)),
+    (a, b) => a.tanh({ out: b.copy() }),
+  ];
+  for (let seed = 0; seed < 150; seed++) {
+    const picks = nd.random
+      .defaultRng(seed)
+      .integers(0, 1e6, [8, 3])
+      .astype('int32')
+      .toArray({ ndim: 2 });
+    const body: Body = (...inputs) => {
+      const values = [...inputs];
+      const recent = (pick: number) =>
+        values[values.length - 1 - (pick % 2) * (pick % values.length)];
+      for (const [step, a, b] of picks)
+        values.push(steps[step % steps.length](recent(a), recent(b)));
+      return [recent(0), recent(picks[0][1])];
+    };
+    await expectSameWhenRecorded(
+      body,
+      inputsOf([
+        [24, 24],
+        [24, 24],
+      ]),
+    );
+  }
+});
+
 test('a product sees an argument as it was before a later write', () => {
   const step = (x: nd.NDArray, w: nd.NDArray, alias: nd.NDArray) => {
     const y = x.matmul(w);

@@ -99,7 +99,8 @@ export function joinEpilogues(passes: Instruction[], kept: ReadonlySet<Slot>): I
           [...product.outputs, ...product.inputs].some((operand) => operand.slot === output.slot),
         ));
     if (result.slice(position + 1, next + 1).some(disturbs)) continue;
-    const reader = asChain(result[next] as Instruction);
+    // A reader that has gone was a product, which has moved to its own reader.
+    const reader = result[next] && asChain(result[next]);
     const both = reader && joined(product, reader);
     if (both !== undefined) [result[position], result[next]] = [undefined, both];
   }
