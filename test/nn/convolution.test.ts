@@ -182,6 +182,25 @@ test("Winograd's transforms overflow no sum that is finite", () => {
   expect(nd.arrayEqual(nd.nn.conv2d(x, weight, { padding: 1 }), x)).toBe(true);
 });
 
+test.each([
+  [1, 1, 1],
+  [4096, 1, 1],
+  [8, 8, 1],
+  [8, 8, 8],
+])(
+  'a long sum of %i channels to %i, in %i groups, keeps its digits',
+  (channels, outputs, groups) => {
+    const terms = 2 ** 18;
+    const taps = (terms * groups) / channels;
+    const x = nd.full([channels, taps + 2], 0.1, { dtype: 'float32' });
+    const weight = nd.ones([outputs, channels / groups, taps], { dtype: 'float32' });
+    for (const layout of ['NCHW', 'NHWC'] as const) {
+      const sums = nd.nn.conv1d(layout === 'NCHW' ? x : x.T, weight, { groups, layout });
+      nd.testing.assertAllclose(sums, terms / 10, { rtol: 2e-5 });
+    }
+  },
+);
+
 test('a transposed convolution is the adjoint of the convolution', () => {
   for (const [image, taps, options = {}] of Object.values(CASES).flatMap((all) =>
     all.slice(0, 3),

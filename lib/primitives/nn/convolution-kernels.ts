@@ -51,6 +51,8 @@ const FEW_CHANNELS = 4;
 /** Below these, Winograd's transforms cost more than they save. */
 const MIN_WINOGRAD_CHANNELS = 16;
 const MIN_WINOGRAD_TILES = 32;
+/** The depthwise kernel adds its taps in one running sum, which loses digits as it grows. */
+const MAX_DEPTHWISE_TAPS = 1024;
 /** The kernel for planes stages all that lies between a window's taps. */
 const MAX_STAGED_REACH = 2 ** 20;
 
@@ -115,7 +117,8 @@ function choose(
 ): [ProductKernel<Parameters>, View[]] {
   const { groups, layout } = geometry;
   const [outputs, inputs, height, width] = weight.shape;
-  if (layout === 'NHWC' && inputs === 1 && outputs === groups && groups > FEW_CHANNELS) {
+  const isDepthwise = inputs === 1 && outputs === groups && groups > FEW_CHANNELS;
+  if (layout === 'NHWC' && isDepthwise && height * width <= MAX_DEPTHWISE_TAPS) {
     return [DEPTHWISE, [withPackedChannels(x, working), arranged(weight, [1, 2, 3, 0], working)]];
   }
   const isPointwise = height * width === 1 && (groups === 1 || inputs > FEW_CHANNELS);

@@ -13,6 +13,33 @@ namespace hn = hwy::HWY_NAMESPACE;
 using convolution::PixelVectors;
 
 constexpr int kMaxVectors = 8;
+// As in the packed product, a long sum is made of shorter ones, so that it keeps its digits.
+constexpr int64_t kTapsAtOnce = 384;
+
+template <class T, int kOutputs, int kVectors, class V>
+HWY_INLINE void sumTaps(const T* (&sources)[kVectors], std::span<const int64_t> offsets,
+                        const Plane& weights, int64_t first, int64_t end, V* totals) {
+  const hn::ScalableTag<T> d;
+  HWY_UNROLL(12)
+  for (int at = 0; at < kOutputs * kVectors; ++at) totals[at] = hn::Zero(d);
+  HWY_UNROLL(2)
+  for (int64_t tap = first; tap < end; ++tap) {
+    V values[kVectors];
+    HWY_UNROLL(8)
+    for (int vector = 0; vector < kVectors; ++vector) {
+      values[vector] = hn::LoadU(d, sources[vector] + offsets[tap]);
+    }
+    HWY_UNROLL(6)
+    for (int output = 0; output < kOutputs; ++output) {
+      const V weight = hn::Set(d, reinterpret_cast<const T*>(weights.at(output, 0))[tap]);
+      HWY_UNROLL(8)
+      for (int vector = 0; vector < kVectors; ++vector) {
+        V& total = totals[output * kVectors + vector];
+        total = hn::MulAdd(weight, values[vector], total);
+      }
+    }
+  }
+}
 
 template <class T, int kOutputs, int kVectors>
 void correlateRows(Plane sums, const PixelVectors& vectors, const std::byte* input,
@@ -30,24 +57,17 @@ void correlateRows(Plane sums, const PixelVectors& vectors, const std::byte* inp
       sources[vector] = reinterpret_cast<const T*>(input) + starts[vector].input;
     }
     hn::Vec<decltype(d)> totals[kOutputs * kVectors];
-    HWY_UNROLL(12)
-    for (auto& total : totals) total = hn::Zero(d);
-    HWY_UNROLL(2)
-    for (int64_t tap = 0; tap < taps; ++tap) {
-      hn::Vec<decltype(d)> values[kVectors];
-      HWY_UNROLL(8)
-      for (int vector = 0; vector < kVectors; ++vector) {
-        values[vector] = hn::LoadU(d, sources[vector] + offsets[tap]);
+    HWY_ALIGN T earlier[kOutputs * kVectors][kLanes];
+    for (int64_t first = 0;; first += kTapsAtOnce) {
+      const int64_t stop = std::min(first + kTapsAtOnce, taps);
+      sumTaps<T, kOutputs>(sources, offsets, weights, first, stop, totals);
+      if (first > 0) {
+        HWY_UNROLL(12)
+        for (int at = 0; at < kOutputs * kVectors; ++at) totals[at] += hn::Load(d, earlier[at]);
       }
-      HWY_UNROLL(6)
-      for (int output = 0; output < kOutputs; ++output) {
-        const auto weight = hn::Set(d, reinterpret_cast<const T*>(weights.at(output, 0))[tap]);
-        HWY_UNROLL(8)
-        for (int vector = 0; vector < kVectors; ++vector) {
-          auto& total = totals[output * kVectors + vector];
-          total = hn::MulAdd(weight, values[vector], total);
-        }
-      }
+      if (stop == taps) break;
+      HWY_UNROLL(12)
+      for (int at = 0; at < kOutputs * kVectors; ++at) hn::Store(totals[at], d, earlier[at]);
     }
     // A vector may spill into the rows that are written after it, but not past the last.
     const bool fit = starts[kVectors - 1].sum + kLanes <= pixels;
