@@ -1,8 +1,8 @@
 // softmax(scale q kᵀ + mask) v. A few queries meet a block of keys at a time, so only their scores
 // are ever stored. The keys are cut the same way for every query, whichever thread has it.
 
-#include <cmath>
 #include <cstring>
+#include <limits>
 
 #include "blas/blas.h"
 #include "kernels/nn/attention_softmax.h"
@@ -19,7 +19,7 @@ namespace {
 // A task has enough queries to pay for packing the keys and values.
 constexpr int64_t kMaxTaskQueries = 384;
 // The scores of this many queries and keys stay in the L1 cache.
-constexpr int64_t kQueriesAtOnce = 4 * kStripRows;
+constexpr int64_t kQueriesAtOnce = int64_t{4} * kStripRows;
 constexpr int64_t kKeysAtOnce = 256;
 // Half of each block on the diagonal is computed in vain, so causal attention has smaller ones.
 constexpr int64_t kCausalKeysAtOnce = 128;
@@ -49,6 +49,15 @@ struct Head {
   std::optional<Matrix> mask;
 };
 
+struct HeadFactors {
+  StoredFactor queries;
+  StoredFactor keys;
+  StoredFactor values;
+
+  explicit HeadFactors(const Head& head)
+      : queries({head.queries, 0}), keys({head.keys, 0}), values({head.values.transposed(), 0}) {}
+};
+
 // Some neighbouring rows of a head's matrices.
 struct Span {
   int64_t first;
@@ -73,20 +82,19 @@ class HeadProducts {
     mixing_.emplace(format, kQueriesAtOnce, columns, problem.keysAtOnce());
   }
 
-  void start(const Head& head) {
+  // Both must last until the next start.
+  void start(const Head& head, const HeadFactors& factors) {
     head_ = &head;
-    queries_.emplace(MatrixRun{head.queries, 0});
-    keys_.emplace(MatrixRun{head.keys, 0});
-    values_.emplace(MatrixRun{head.values.transposed(), 0});
-    // The factors lie where the last head's did, so each head is an item of its own.
+    factors_ = &factors;
+    // The factors may lie where the last head's did, so each head is an item of its own.
     ++item_;
   }
 
   void score(Span queries, Span keys, const Plane& scores) {
     if (scoring_) {
-      scoring_->pack(*keys_, {item_, keys.first, keys.count, 0, problem_.depth});
-      scoring_->multiply(*queries_, {item_, queries.first, queries.count, 0, problem_.depth},
-                         scores, false);
+      scoring_->pack(factors_->keys, {item_, keys.first, keys.count, 0, problem_.depth});
+      scoring_->multiply(factors_->queries,
+                         {item_, queries.first, queries.count, 0, problem_.depth}, scores, false);
       return;
     }
     const Matrix query = Matrix::packedAt(problem_.sumType, query_.data(), 0);
@@ -105,7 +113,7 @@ class HeadProducts {
     }
     for (int64_t first = 0; first < problem_.width; first += kMaxBlockColumns) {
       const int64_t columns = std::min(kMaxBlockColumns, problem_.width - first);
-      mixing_->pack(*values_, {item_, first, columns, keys.first, keys.count});
+      mixing_->pack(factors_->values, {item_, first, columns, keys.first, keys.count});
       mixing_->multiply(StoredFactor({weights, 0}), {0, 0, queries, 0, keys.count},
                         sums.from(0, first), true);
     }
@@ -114,10 +122,8 @@ class HeadProducts {
  private:
   const Problem& problem_;
   const Head* head_ = nullptr;
+  const HeadFactors* factors_ = nullptr;
   int64_t item_ = 0;
-  std::optional<StoredFactor> queries_;
-  std::optional<StoredFactor> keys_;
-  std::optional<StoredFactor> values_;
   std::optional<BlockProduct> scoring_;
   std::optional<BlockProduct> mixing_;
   const InnerLoops* keyLoops_;
@@ -137,10 +143,11 @@ class Attender {
         sums_(Matrix::packedAt(problem.sumType, sumMemory_.data(), problem.width)) {}
 
   void attend(const Head& head, Span queries) {
-    products_.start(head);
+    const HeadFactors factors(head);
+    products_.start(head, factors);
     std::memset(sums_.plane.data, 0, queries.count * sums_.plane.rowStride);
     for (int64_t at = 0; at < queries.count; ++at)
-      states_[at] = {-INFINITY, 0, sums_.plane.at(at, 0)};
+      states_[at] = {-std::numeric_limits<double>::infinity(), 0, sums_.plane.at(at, 0)};
     const int64_t end = queries.first + queries.count;
     for (int64_t key = 0; key < problem_.keys; key += problem_.keysAtOnce()) {
       JobScope::throwIfCancelled();

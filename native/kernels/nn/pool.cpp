@@ -225,8 +225,8 @@ bool hasWork(const View& input, const View& output) {
 template <class Fold>
 void pool(const View& input, const View& output, const PoolAxis& rows, const PoolAxis& columns) {
   const auto tapsOf = [](const PoolAxis& axis, int64_t length) {
-    return static_cast<double>(axis.windows[axis.windows.size() / 2].length) *
-           static_cast<double>(length);
+    const PoolWindow& middle = axis.windows[axis.windows.size() / 2];
+    return static_cast<double>(middle.length) * static_cast<double>(length);
   };
   const double taps = tapsOf(rows, input.shape[2]) + tapsOf(columns, output.shape[2]);
   const double nanosPerRow = 10 + kNanosPerTap * taps * static_cast<double>(input.shape[3]);

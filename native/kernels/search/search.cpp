@@ -19,10 +19,10 @@ bool isModerateSquare(double square) { return square > 0x1p-60 && square < 0x1p6
 
 }  // namespace
 
-double Index::checkedScale(int64_t row) const {
-  const std::byte* at = scales->plane.at(row, 0);
-  const double scale = scales->dtype == DType::kFloat32 ? *reinterpret_cast<const float*>(at)
-                                                        : *reinterpret_cast<const double*>(at);
+double Index::checkedScale(const Matrix& list, int64_t row) {
+  const std::byte* at = list.plane.at(row, 0);
+  const double scale = list.dtype == DType::kFloat32 ? *reinterpret_cast<const float*>(at)
+                                                     : *reinterpret_cast<const double*>(at);
   if (scale >= 0 && std::isfinite(scale)) return scale;
   fail("ERR_ND_VALUE", "scale must be finite and not negative, got " + showNumber(scale) +
                            " for row " + std::to_string(row));

@@ -24,10 +24,10 @@ struct Index {
   bool allows(int64_t row) const { return !mask || *mask->at(row, 0) != std::byte{0}; }
 
   // Fails unless it is finite and not negative.
-  double scaleOf(int64_t row) const { return scales ? checkedScale(row) : 1; }
+  double scaleOf(int64_t row) const { return scales ? checkedScale(*scales, row) : 1; }
 
  private:
-  double checkedScale(int64_t row) const;
+  static double checkedScale(const Matrix& list, int64_t row);
 };
 
 // Some neighbouring queries, converted to the dtype of the sums and packed.

@@ -1,6 +1,6 @@
 // 3×3 convolution by Winograd's F(2×2, 3×3), which needs 16 multiplications where the plain sums
-// need 36. Its only constants are 1 and ½, so it is about as accurate as they are. Larger tiles save
-// more, but lose a digit.
+// need 36. Its only constants are 1 and ½, so it is about as accurate as they are. Larger tiles
+// save more, but lose a digit.
 
 #include <atomic>
 

@@ -9,7 +9,7 @@ namespace {
 
 // Lines that have to be gathered are staged this many at a time, so that whole cache lines are
 // used.
-constexpr int64_t kBandRows = 8 * kStripRows;
+constexpr int64_t kBandRows = int64_t{8} * kStripRows;
 
 constexpr int64_t kStepsAcross = 32;
 
@@ -132,7 +132,7 @@ void BlockProduct::multiply(const Factor& left, const Lines& lines, const Plane&
   const std::byte* staged[kBandRows];
   for (int64_t row = 0; row < kBandRows; ++row) staged[row] = staged_ + row * stagedStride_;
   // The last strip has nothing ahead of it, and prefetches the last row again.
-  const std::byte* starts[kMaxBlockRows + 2 * kStripRows];
+  const std::byte* starts[kMaxBlockRows + int64_t{2} * kStripRows];
   const bool isLocated = left.locate(lines, starts);
   if (isLocated) std::fill_n(starts + lines.count, 2 * kStripRows, starts[lines.count - 1]);
   const bool isReadInPlace =
