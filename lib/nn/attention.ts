@@ -47,11 +47,12 @@ function leadingShape(q: View, k: View, v: View): Shape | undefined {
 
 function maskOf(mask: ArrayLike, scores: Shape, dtype: DTypeInfo): View {
   const view = toView(mask);
+  const working = workingFloat(dtype);
   // A list of ones and zeros is float64, and adding it to the scores would mask nothing.
-  const isAdded = view.dtype.kind === 'float' && canCastSafely(view.dtype, workingFloat(dtype));
+  const isAdded = view.dtype.kind === 'float' && canCastSafely(view.dtype, working);
   if (view.dtype !== dtypes.bool && !isAdded) {
-    const expected = `bool, or a float no wider than ${workingFloat(dtype).name}`;
-    const mend = "for a mask of ones and zeros, use astype('bool')";
+    const expected = `bool, or a float no wider than ${working.name}`;
+    const mend = `use astype('bool') for ones and zeros, or astype('${working.name}') for numbers to add`;
     fail('ERR_ND_DTYPE', `mask must be ${expected}, got ${view.dtype.name}; ${mend}`);
   }
   if (!broadcastsTo(view.shape, scores)) {

@@ -2,6 +2,7 @@ import * as nd from 'stridewise';
 import {
   cycle,
   expectArray,
+  expectCode,
   expectSameWhenRecorded,
   LAYOUTS,
   onEachTeam,
@@ -73,6 +74,13 @@ test('a NaN reaches only the queries that see its key', () => {
     const result = nd.nn.attention(q, k.copy().set(200, 0, NaN), v, options);
     expectArray(result.isnan().any(1), toDense(nd.arange(300).greaterEqual(200)));
   }
+});
+
+test('a float64 mask beside float32 is refused, with the cast for each kind of mask', () => {
+  const x = normal([2, 2], 1);
+  const mask = nd.triu(nd.full([2, 2], -Infinity), { k: 1 });
+  const message = expectCode(() => nd.nn.attention(x, x, x, { mask }), 'ERR_ND_DTYPE');
+  expect(message).toMatch(/astype\('bool'\).*astype\('float32'\)/);
 });
 
 test('the thread count changes no bit', () => {
