@@ -19,6 +19,7 @@ export type { ErrorCode } from './core/errors.js';
 export { type ArrayLike, type Integers, isNDArray, NDArray } from './core/ndarray.js';
 export type { Order } from './core/shape.js';
 export * as fft from './fft/index.js';
+export * as image from './image/index.js';
 export * from './io/index.js';
 export * as linalg from './linalg/index.js';
 export type { MemoryInfo } from './memory/pool.js';

@@ -12,6 +12,7 @@ const SEED_TESTS = [
   'test/docs/',
   'csv.test',
   'test/nn/',
+  'test/image/',
   'test/ops/models/',
   'fusion.test',
   'linalg.test',

@@ -41,6 +41,7 @@ const LAZY_PARTS = {
   fft: ['lib/fft/'],
   random: ['lib/random/'],
   nn: ['lib/nn/'],
+  image: ['lib/image/'],
   testing: ['lib/testing/', 'lib/ops/values/expect.ts', 'lib/ops/memory/shares-memory.ts'],
   transforms: ['lib/transforms/'],
   interop: ['lib/io/interop/'],

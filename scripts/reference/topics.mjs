@@ -147,6 +147,13 @@ export const TOPICS = [
     sources: 'nn',
   },
   {
+    page: 'image',
+    title: 'Images',
+    summary: 'Resize, warp, filter and colour images, label regions, and suppress boxes.',
+    guide: 'image',
+    sources: 'image',
+  },
+  {
     page: 'random',
     title: 'Random numbers',
     summary: 'Draw from distributions, shuffle and sample.',
