@@ -30,7 +30,8 @@ struct Batch {
     width = view.shape[2];
     channels = view.shape[3];
     imageStride = view.strides[0];
-    rowStride = view.strides[1];
+    // The stride of an axis that is never stepped along could be anything.
+    rowStride = height > 1 ? view.strides[1] : 0;
     require(height <= kMaxSide && width <= kMaxSide);
     if (isEmpty()) return;
     require(channels == 1 || view.strides[3] == itemSize(dtype));

@@ -16,15 +16,16 @@
 namespace stridewise::image {
 namespace {
 
-int64_t knob(const char* n, int64_t d) { const char* v = getenv(n); return v ? atoi(v) : d; }
-// The most elements in a row of a tile, before or after resizing.
-#define kTileLength knob("TILE", 1024)
+// The most elements in a row of a tile, before or after resizing. Shorter rows would fit a nearer
+// cache, but the CPU prefetches long ones better, and that counts for more.
+constexpr int64_t kTileLength = 8192;
 // Where the height grows, neighbouring tiles both resize the few source rows that they share.
-#define kSourceRowsPerTile knob("ROWS", 32)
+constexpr int64_t kSourceRowsPerTile = 32;
 constexpr int64_t kResultRowsPerTile = 256;
 // Picking one piece out of a row costs about as much as summing and transposing this many elements.
-#define kElementsPerPick knob("PICK", 3)
+constexpr int64_t kElementsPerPick = 3;
 constexpr double kNanosPerTransposed = 0.1;
+constexpr double kNanosPerPick = 0.5;
 
 template <class Sum>
 struct Plan {
@@ -88,7 +89,9 @@ struct Plan {
     const auto widthRows = static_cast<double>(std::min(source.height, target.height));
     const double width = widthRows * ((from + to) * kNanosPerTransposed + to * across * kNanosPerTerm);
     const double height = static_cast<double>(target.height) * (isWidthFirst ? to : from) * down;
-    return (width + height * kNanosPerTerm) / static_cast<double>(bands.size());
+    const double picking = static_cast<double>(target.height * std::ssize(picks)) * down /
+                           static_cast<double>(strips.size());
+    return (width + height * kNanosPerTerm + picking * kNanosPerPick) / static_cast<double>(bands.size());
   }
 };
 
@@ -173,7 +176,7 @@ class TileResizer {
     if (plan_.picks.empty()) return source.at(image_, y, strip_.sourceBegin);
     const int64_t piece = plan_.columns.mostTaps;
     std::byte* row = picked_.data() + slot * pickedBytes_;
-    gatherPieces(row, source.at(image_, y),
+    gatherFromRow(row, {source.at(image_, y), static_cast<size_t>(source.rowBytes())},
                  std::span(plan_.picks).subspan(strip_.begin, strip_.length()),
                  piece * source.pixelBytes());
     return row + (strip_.sourceBegin - strip_.begin * piece) * source.pixelBytes();

@@ -32,13 +32,13 @@ constexpr std::string_view kMethods[] = {"nearest", "bilinear", "bicubic"};
 
 // Results are made in tiles, so that a rotation reads a patch of the source and not a long diagonal.
 constexpr int64_t kRunLength = 128;
-int64_t knob(const char* n, int64_t d) { const char* v = getenv(n); return v ? atoi(v) : d; }
-int64_t kTileRows = knob("TR", 64);
+constexpr int64_t kTileRows = 64;
 // A run that starts this far out, or further, cannot reach any image, and its cells fit int32.
 constexpr double kFarOutside = 1.5 * image::kMaxSide;
 constexpr double kLongestStep = 0.25 * image::kMaxSide / kRunLength;
 // How many rows of results ahead the source is prefetched. The CPU cannot foresee a slanted path.
-#define kRowsAhead knob("AHEAD", 4)
+constexpr double kRowsAhead = 4;
+constexpr double kMostPixelsAhead = 256;
 
 // One source coordinate as a function of a result's x and y.
 struct Coordinate {
@@ -119,7 +119,7 @@ struct Warp {
         bytesAhead(pixelsAhead(x) * source.pixelBytes() + pixelsAhead(y) * source.rowStride) {}
 
   static int64_t pixelsAhead(const Coordinate& coordinate) {
-    return std::lround(std::clamp(coordinate.perY, -kLongestStep, kLongestStep) * kRowsAhead);
+    return std::lround(std::clamp(coordinate.perY * kRowsAhead, -kMostPixelsAhead, kMostPixelsAhead));
   }
 };
 
