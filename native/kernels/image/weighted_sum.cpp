@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "runtime/scratch.h"
 #include "runtime/threads.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/image/weighted_sum.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -19,6 +21,8 @@ namespace {
 constexpr int kVectorsAtOnce = 8;
 // With more terms than this, a single row can take long enough to be worth cancelling.
 constexpr int64_t kManyTerms = 256;
+// A page, at whose end the CPU's own prefetching stops.
+constexpr int64_t kPrefetchBytes = 4096;
 
 // The nearest int32 wherever that lies in 0 to 255, and otherwise one that saturates to the right
 // byte.
@@ -89,6 +93,13 @@ HWY_INLINE void sumVectors(D d, To* out, int64_t at, const std::byte* const* row
   }
 }
 
+template <int64_t kCount, class T>
+HWY_INLINE void prefetchAfter(const T* elements) {
+  for (int64_t line = 0; line + kCacheLine <= kCount * int64_t{sizeof(T)}; line += kCacheLine) {
+    hwy::Prefetch(reinterpret_cast<const std::byte*>(elements) + kPrefetchBytes + line);
+  }
+}
+
 // Needs at least one step's worth of elements. The last step may overlap the one before.
 template <int kVectors, class From, class To, class D, class Sum>
 HWY_INLINE void sumInSteps(D d, To* out, int64_t count, const std::byte* const* rows,
@@ -98,6 +109,9 @@ HWY_INLINE void sumInSteps(D d, To* out, int64_t count, const std::byte* const* 
     if (terms > kManyTerms) [[unlikely]] {
       JobScope::throwIfCancelled();
     }
+    // As a window moves down an image, its last row is the one that is not yet in the cache.
+    prefetchAfter<kStep>(reinterpret_cast<const From*>(rows[terms - 1]) + at);
+    prefetchAfter<kStep>(out + at);
     sumVectors<kVectors, From>(d, out, std::min(at, count - kStep), rows, weights, terms);
   }
 }
