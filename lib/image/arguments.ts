@@ -5,7 +5,12 @@ import { fail, show, showShape } from '../core/errors.js';
 import type { View } from '../core/view.js';
 import { toChoice, toIntegers, toList } from '../ops/support/arguments.js';
 import { toViewOfRank } from '../ops/support/convert.js';
-import { BORDER_MODES, type BorderMode, heightAxis, type Size } from '../primitives/image/batches.js';
+import {
+  BORDER_MODES,
+  type BorderMode,
+  heightAxis,
+  type Size,
+} from '../primitives/image/batches.js';
 import { LAYOUTS, type Layout } from '../primitives/support/layout.js';
 
 export interface ImageOptions {
@@ -35,7 +40,8 @@ const LONGEST_SIDE = 2 ** 30;
 const LARGEST_WINDOW = 2 ** 20;
 
 /** For the end of a message. */
-export const forImages = ({ view }: Images): string => `for images of shape ${showShape(view.shape)}`;
+export const forImages = ({ view }: Images): string =>
+  `for images of shape ${showShape(view.shape)}`;
 
 export function toImages(x: unknown, givenLayout: unknown): Images {
   const layout = toChoice(givenLayout, 'layout', LAYOUTS, 'NHWC');
@@ -54,11 +60,15 @@ export function toMode(value: unknown): BorderMode {
   return toChoice(value, 'mode', BORDER_MODES, 'reflect');
 }
 
-const isPixelDType = (dtype: DTypeInfo): boolean => dtype === dtypes.uint8 || dtype.kind === 'float';
+const isPixelDType = (dtype: DTypeInfo): boolean =>
+  dtype === dtypes.uint8 || dtype.kind === 'float';
 
 export function requirePixels({ view: { dtype } }: Images): void {
   if (isPixelDType(dtype)) return;
-  fail('ERR_ND_DTYPE', `needs uint8 or floats, got ${dtype.name}; convert it with astype('float32')`);
+  fail(
+    'ERR_ND_DTYPE',
+    `needs uint8 or floats, got ${dtype.name}; convert it with astype('float32')`,
+  );
 }
 
 /** The dtype of a result whose pixels are blends of the images' own. */
@@ -79,7 +89,10 @@ export function toResultSize(value: unknown, images: Images): Size {
     fail('ERR_ND_TOO_LARGE', `size must have no side above 2^30, ${found()}`);
   }
   if (images.size.includes(0)) {
-    fail('ERR_ND_SHAPE', `there are no pixels to make size ${showShape(size)} from, ${forImages(images)}`);
+    fail(
+      'ERR_ND_SHAPE',
+      `there are no pixels to make size ${showShape(size)} from, ${forImages(images)}`,
+    );
   }
   return [size[0], size[1]];
 }
@@ -92,10 +105,16 @@ export function toPair(
 ): Size {
   const list = toList(value, what, convert);
   if (list.length === 1 || list.length === 2) return [list[0], list[list.length - 1]];
-  return fail('ERR_ND_ARGUMENT', `${what} must be one number, or one for the height and one for the width, got ${show(list)}`);
+  return fail(
+    'ERR_ND_ARGUMENT',
+    `${what} must be one number, or one for the height and one for the width, got ${show(list)}`,
+  );
 }
 
 export function requireSmallWindow(window: Size, images: Images): void {
   if (window[0] * window[1] <= LARGEST_WINDOW) return;
-  fail('ERR_ND_TOO_LARGE', `a window of ${showShape(window)} has more than 2^20 pixels, ${forImages(images)}`);
+  fail(
+    'ERR_ND_TOO_LARGE',
+    `a window of ${showShape(window)} has more than 2^20 pixels, ${forImages(images)}`,
+  );
 }

@@ -12,7 +12,17 @@ import { toView } from '../ops/support/convert.js';
 import { heightAxis } from '../primitives/image/batches.js';
 import { FILTER, GAUSSIAN_BLUR } from '../primitives/image/filters.js';
 import { op } from '../runtime/op.js';
-import { type BorderOptions, forImages, type Images, requirePixels, requireSmallWindow, toBlendDType, toImages, toMode, toPair } from './arguments.js';
+import {
+  type BorderOptions,
+  forImages,
+  type Images,
+  requirePixels,
+  requireSmallWindow,
+  toBlendDType,
+  toImages,
+  toMode,
+  toPair,
+} from './arguments.js';
 
 export interface GaussianBlurOptions extends BorderOptions {
   /** How many standard deviations the filter reaches on either side. @default 4 */
@@ -29,8 +39,16 @@ const LARGEST_RADIUS = 2 ** 20;
 
 /** The derivative down the rows, and that along them. */
 const SOBEL_KERNELS = [
-  [[-1, -2, -1], [0, 0, 0], [1, 2, 1]],
-  [[-1, 0, 1], [-2, 0, 2], [-1, 0, 1]],
+  [
+    [-1, -2, -1],
+    [0, 0, 0],
+    [1, 2, 1],
+  ],
+  [
+    [-1, 0, 1],
+    [-2, 0, 2],
+    [-1, 0, 1],
+  ],
 ];
 
 function toExtent(value: unknown, what: string): number {
@@ -72,7 +90,11 @@ export const gaussianBlur = op(
 );
 
 function correlate(images: Images, weights: View, { mode, dtype }: FilterOptions): View {
-  const attributes = { mode: toMode(mode), layout: images.layout, dtype: toBlendDType(images, dtype) };
+  const attributes = {
+    mode: toMode(mode),
+    layout: images.layout,
+    dtype: toBlendDType(images, dtype),
+  };
   return FILTER([images.view, weights], attributes);
 }
 

@@ -36,7 +36,10 @@ export const label = op('image.label', (mask: ArrayLike, options?: LabelOptions)
   const { connectivity: given = 4 } = readOptions(options, ['connectivity']);
   const connectivity = toInteger(given, 'connectivity');
   if (![1, 2, 4, 8].includes(connectivity)) {
-    fail('ERR_ND_VALUE', `connectivity must be 4 or 8, or SciPy's 1 or 2, got ${show(connectivity)}`);
+    fail(
+      'ERR_ND_VALUE',
+      `connectivity must be 4 or 8, or SciPy's 1 or 2, got ${show(connectivity)}`,
+    );
   }
   const view = toView(mask);
   const { shape, rank } = view;

@@ -7,11 +7,27 @@ import type { ArrayLike, Integers, NDArray } from '../core/ndarray.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import { readOptions, toInteger } from '../ops/support/arguments.js';
-import { MEDIAN_FILTER, MORPHOLOGY, type RankAttributes } from '../primitives/image/rank-filters.js';
+import {
+  MEDIAN_FILTER,
+  MORPHOLOGY,
+  type RankAttributes,
+} from '../primitives/image/rank-filters.js';
 import { op } from '../runtime/op.js';
-import { type BorderOptions, forImages, type Images, requireSmallWindow, toImages, toMode, toPair } from './arguments.js';
+import {
+  type BorderOptions,
+  forImages,
+  type Images,
+  requireSmallWindow,
+  toImages,
+  toMode,
+  toPair,
+} from './arguments.js';
 
-function readArguments(x: unknown, size: unknown, options?: BorderOptions): [Images, RankAttributes] {
+function readArguments(
+  x: unknown,
+  size: unknown,
+  options?: BorderOptions,
+): [Images, RankAttributes] {
   const given = readOptions(options, ['mode', 'layout']);
   const [height, width] = toPair(size, 'size', toInteger);
   const images = toImages(x, given.layout);

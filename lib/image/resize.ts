@@ -12,7 +12,13 @@ import type { Size } from '../primitives/image/batches.js';
 import { RESIZE, RESIZE_NEAREST } from '../primitives/image/resize.js';
 import { castTo } from '../primitives/support/copy.js';
 import { op } from '../runtime/op.js';
-import { type ImageOptions, type Images, toBlendDType, toImages, toResultSize } from './arguments.js';
+import {
+  type ImageOptions,
+  type Images,
+  toBlendDType,
+  toImages,
+  toResultSize,
+} from './arguments.js';
 
 const METHODS = ['bilinear', 'nearest', 'bicubic', 'area'] as const;
 
@@ -72,6 +78,8 @@ export const resize = op(
     if (method === 'nearest') return wrap(resizeNearest(images, resultSize, given.dtype));
     const dtype = toBlendDType(images, given.dtype);
     const { view, layout } = images;
-    return wrap(RESIZE([view], { size: resultSize, method, antialias, alignCorners, layout, dtype }));
+    return wrap(
+      RESIZE([view], { size: resultSize, method, antialias, alignCorners, layout, dtype }),
+    );
   },
 );

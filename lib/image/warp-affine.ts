@@ -11,7 +11,14 @@ import { WARP_AFFINE, WARP_METHODS } from '../primitives/image/warp-affine.js';
 import { castTo } from '../primitives/support/copy.js';
 import { reshaped } from '../primitives/support/views.js';
 import { op } from '../runtime/op.js';
-import { forImages, type ImageOptions, type Images, requirePixels, toImages, toResultSize } from './arguments.js';
+import {
+  forImages,
+  type ImageOptions,
+  type Images,
+  requirePixels,
+  toImages,
+  toResultSize,
+} from './arguments.js';
 
 export interface WarpAffineOptions extends ImageOptions {
   /** `'nearest'` takes any dtype, and the others uint8 and floats. @default 'bilinear' */
@@ -61,6 +68,8 @@ export const warpAffine = op(
     const images = toImages(x, given.layout);
     if (method !== 'nearest') requirePixels(images);
     const attributes = { size: toResultSize(size, images), method, layout: images.layout };
-    return wrap(WARP_AFFINE([images.view, toMatrix(matrix, images), toFill(fill, images)], attributes));
+    return wrap(
+      WARP_AFFINE([images.view, toMatrix(matrix, images), toFill(fill, images)], attributes),
+    );
   },
 );

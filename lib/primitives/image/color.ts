@@ -10,7 +10,14 @@ import type { Layout } from '../support/layout.js';
 import { flat, writePacked } from '../support/rows.js';
 import { reshaped } from '../support/views.js';
 
-export const COLORMAP_NAMES = ['viridis', 'magma', 'inferno', 'plasma', 'coolwarm', 'gray'] as const;
+export const COLORMAP_NAMES = [
+  'viridis',
+  'magma',
+  'inferno',
+  'plasma',
+  'coolwarm',
+  'gray',
+] as const;
 
 /** An end that is NaN stands for the least or the greatest finite value. */
 interface Scale {

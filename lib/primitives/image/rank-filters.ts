@@ -25,7 +25,9 @@ const LARGEST_BYTE_WINDOW = 255;
 function comparable(dtype: DTypeInfo, mayBeByte: boolean): DTypeInfo {
   if (dtype.itemSize >= 4) return dtype;
   if (dtype.kind === 'float') return dtypes.float32;
-  return mayBeByte && (dtype === dtypes.uint8 || dtype === dtypes.bool) ? dtypes.uint8 : dtypes.int32;
+  return mayBeByte && (dtype === dtypes.uint8 || dtype === dtypes.bool)
+    ? dtypes.uint8
+    : dtypes.int32;
 }
 
 /** The least pixel of each window, or for a dilation the greatest. */

@@ -3,7 +3,15 @@ import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
 import { primitive } from '../support/define.js';
 import type { Layout } from '../support/layout.js';
-import { heightAxis, mapBatch, type Size, sumDType, toBatch, withSize, writeBatch } from './batches.js';
+import {
+  heightAxis,
+  mapBatch,
+  type Size,
+  sumDType,
+  toBatch,
+  withSize,
+  writeBatch,
+} from './batches.js';
 
 interface Rule {
   readonly method: 'bilinear' | 'bicubic' | 'area';
@@ -38,7 +46,10 @@ export const RESIZE = primitive<Rule & { size: Size; layout: Layout; dtype: DTyp
 /** Copies pixels, of any dtype. */
 export const RESIZE_NEAREST = primitive<{ size: Size; layout: Layout }>({
   name: 'image.resizeNearest',
-  result: ([{ shape, dtype }], { size, layout }) => ({ shape: withSize(shape, layout, size), dtype }),
+  result: ([{ shape, dtype }], { size, layout }) => ({
+    shape: withSize(shape, layout, size),
+    dtype,
+  }),
   lower: (target, [x], { layout }) =>
     writeBatch(target, layout, x.dtype, (to) => emit(NEAREST_KERNEL, [to], [toBatch(x, layout)])),
 });

@@ -19,15 +19,23 @@ const KERNEL = kernel<{ method: Method }>('imageWarpAffine');
  */
 export const WARP_AFFINE = primitive<{ size: Size; method: Method; layout: Layout }>({
   name: 'image.warpAffine',
-  result: ([{ shape, dtype }], { size, layout }) => ({ shape: withSize(shape, layout, size), dtype }),
+  result: ([{ shape, dtype }], { size, layout }) => ({
+    shape: withSize(shape, layout, size),
+    dtype,
+  }),
   lower(target, [x, matrix, fill], { method, layout }) {
     const dtype = method === 'nearest' ? x.dtype : widenHalf(x.dtype);
     writeBatch(target, layout, dtype, (to) => {
       const from = toBatch(x, layout, dtype);
       const channels = from.shape[3];
       // Where each channel is an image of its own, the kernel takes a fill for each in turn.
-      const fills = fill.size === 1 ? fill.broadcastTo([1, channels]) : fill.withNewAxes([layout === 'NCHW' ? 1 : 0]);
-      emit(KERNEL, [to], [from, densify(matrix, dtypes.float64), densify(fills, dtype)], { method });
+      const fills =
+        fill.size === 1
+          ? fill.broadcastTo([1, channels])
+          : fill.withNewAxes([layout === 'NCHW' ? 1 : 0]);
+      emit(KERNEL, [to], [from, densify(matrix, dtypes.float64), densify(fills, dtype)], {
+        method,
+      });
     });
   },
 });

@@ -42,7 +42,8 @@ class BoxGroups {
   void add(const Box<T>& box) {
     const int64_t lane = count_++ % kLanes;
     // An empty lane has the area NaN, so its overlap exceeds no threshold.
-    if (lane == 0) fields_.resize(fields_.size() + kFields * kLanes, std::numeric_limits<T>::quiet_NaN());
+    if (lane == 0)
+      fields_.resize(fields_.size() + kFields * kLanes, std::numeric_limits<T>::quiet_NaN());
     T* field = &fields_[fields_.size() - kFields * kLanes + lane];
     const T values[] = {box.left, box.top, box.right, box.bottom, box.area()};
     for (int64_t index = 0; index < kFields; ++index) field[index * kLanes] = values[index];
@@ -54,8 +55,10 @@ class BoxGroups {
     const auto field = [&](int64_t index) HWY_ATTR {
       return hn::LoadU(d, &fields_[first * kFields + index * kLanes]);
     };
-    const auto width = hn::Min(field(2), hn::Set(d, box.right)) - hn::Max(field(0), hn::Set(d, box.left));
-    const auto height = hn::Min(field(3), hn::Set(d, box.bottom)) - hn::Max(field(1), hn::Set(d, box.top));
+    const auto width =
+        hn::Min(field(2), hn::Set(d, box.right)) - hn::Max(field(0), hn::Set(d, box.left));
+    const auto height =
+        hn::Min(field(3), hn::Set(d, box.bottom)) - hn::Max(field(1), hn::Set(d, box.top));
     const auto shared = hn::Max(width, hn::Zero(d)) * hn::Max(height, hn::Zero(d));
     return shared / (field(4) + hn::Set(d, box.area()) - shared);
   }
@@ -71,7 +74,8 @@ class BoxGroups {
   void writeOverlaps(const Box<T> box, T* out) const {
     const D d;
     int64_t first = 0;
-    for (; first + kLanes <= count_; first += kLanes) hn::StoreU(overlaps(box, first), d, out + first);
+    for (; first + kLanes <= count_; first += kLanes)
+      hn::StoreU(overlaps(box, first), d, out + first);
     if (first < count_) hn::StoreN(overlaps(box, first), d, out + first, count_ - first);
   }
 
@@ -138,7 +142,8 @@ WeighedVector<int64_t> suppress(const Candidates& candidates, double threshold, 
     if (candidates.isAllowed != nullptr && !candidates.isAllowed[index]) continue;
     JobScope::throwIfCancelled();
     const Box<T> box = *candidates.boxes.at<Box<T>>(index);
-    BoxGroups<T>& kept = keptByClass[candidates.classes == nullptr ? 0 : classOf(*candidates.classes, index)];
+    BoxGroups<T>& kept =
+        keptByClass[candidates.classes == nullptr ? 0 : classOf(*candidates.classes, index)];
     if (kept.anyOverlaps(box, limit)) continue;
     kept.add(box);
     indices.push_back(index);

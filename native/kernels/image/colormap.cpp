@@ -16,7 +16,6 @@
 namespace stridewise::image {
 namespace {
 
-constexpr int kSteps = 256;
 constexpr int64_t kValuesAtOnce = 512;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
@@ -24,19 +23,12 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 using Palette = std::array<uint8_t, size_t{3} * (kSteps + 1)>;
 
 Palette paletteOf(Colormap name) {
-  constexpr int kLast = kSteps - 1;
   Palette palette{};
   for (int step = 0; step < kSteps; ++step) {
-    const int knot = std::min(step * (kKnotCount - 1) / kLast, kKnotCount - 2);
-    const int towardsNext = step * (kKnotCount - 1) - knot * kLast;
+    const uint32_t colour =
+        name == Colormap::kGray ? step * 0x010101 : kColours[static_cast<int>(name)][step];
     for (int channel = 0; channel < 3; ++channel) {
-      const auto at = [&](int index) {
-        return static_cast<int>(kKnots[static_cast<int>(name)][index] >> (16 - 8 * channel) & 0xff);
-      };
-      palette[3 * step + channel] =
-          name == Colormap::kGray
-              ? step
-              : (at(knot) * (kLast - towardsNext) + at(knot + 1) * towardsNext + kLast / 2) / kLast;
+      palette[3 * step + channel] = static_cast<uint8_t>(colour >> (16 - 8 * channel));
     }
   }
   return palette;
@@ -46,14 +38,17 @@ Palette paletteOf(Colormap name) {
 template <class Body>
 void forEachPiece(const View& list, double nanosPerValue, const Body& body) {
   const int64_t length = list.shape[0];
-  parallelFor(ceilDiv(length, kValuesAtOnce), nanosPerValue * kValuesAtOnce, [&](int64_t begin, int64_t end) {
-    double values[kValuesAtOnce];
-    for (int64_t first = begin * kValuesAtOnce; first < end * kValuesAtOnce; first += kValuesAtOnce) {
-      const int64_t count = std::min(kValuesAtOnce, length - first);
-      castBlock(list.dtype, DType::kFloat64, list.data + first * itemSize(list.dtype), values, count);
-      body(first, std::span<const double>(values, count));
-    }
-  });
+  parallelFor(ceilDiv(length, kValuesAtOnce), nanosPerValue * kValuesAtOnce,
+              [&](int64_t begin, int64_t end) {
+                double values[kValuesAtOnce];
+                for (int64_t first = begin * kValuesAtOnce; first < end * kValuesAtOnce;
+                     first += kValuesAtOnce) {
+                  const int64_t count = std::min(kValuesAtOnce, length - first);
+                  castBlock(list.dtype, DType::kFloat64, list.data + first * itemSize(list.dtype),
+                            values, count);
+                  body(first, std::span<const double>(values, count));
+                }
+              });
 }
 
 struct Range {
@@ -86,7 +81,8 @@ void colormap(const Instruction& instruction) {
   Range range{instruction.param("min"), instruction.param("max")};
   if (std::isnan(range.low) || std::isnan(range.high)) {
     const Range found = finiteRange(list);
-    if (std::isnan(range.low)) range.low = std::isnan(range.high) ? found.low : std::min(found.low, range.high);
+    if (std::isnan(range.low))
+      range.low = std::isnan(range.high) ? found.low : std::min(found.low, range.high);
     if (std::isnan(range.high)) range.high = std::max(found.high, range.low);
   }
   // Halving keeps the width of the widest ranges finite.

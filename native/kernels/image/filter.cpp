@@ -38,8 +38,8 @@ void correlate(const Batch& source, const Batch& target, const Rows& matrix, Bor
   }
 
   const Neighbourhood window{Reach::ofSize(matrix.count), Reach::ofSize(matrix.length), border};
-  const double nanosPerRow =
-      static_cast<double>(terms + 2) * (2 + kNanosPerTerm * static_cast<double>(source.rowLength()));
+  const double nanosPerRow = static_cast<double>(terms + 2) *
+                             (2 + kNanosPerTerm * static_cast<double>(source.rowLength()));
   parallelFor(source.count * source.height, nanosPerRow, [&](int64_t begin, int64_t end) {
     PaddedRows padded(source, window, sizeof(Sum),
                       [widen](std::byte* to, const std::byte* from, int64_t count) {
@@ -66,7 +66,8 @@ void filter(const Instruction& instruction) {
   const auto border = instruction.choiceParam<Border>("mode");
   require(!matrix.isEmpty() && matrix.count * matrix.length <= kMaxWindowPixels);
   if (target.isEmpty()) return;
-  visit(matrix.dtype, kFloats, [&]<class Sum>() { correlate<Sum>(source, target, matrix, border); });
+  visit(matrix.dtype, kFloats,
+        [&]<class Sum>() { correlate<Sum>(source, target, matrix, border); });
 }
 
 const OpFamily family([](OpTable& ops) {

@@ -10,7 +10,8 @@ constexpr int64_t kLongestMove = 32;
 
 // One move for each piece. Any surplus is overwritten by the next piece.
 template <int64_t kMove>
-void moveOnce(std::byte* to, const std::byte* from, std::span<const int64_t> offsets, int64_t bytes) {
+void moveOnce(std::byte* to, const std::byte* from, std::span<const int64_t> offsets,
+              int64_t bytes) {
 #pragma GCC unroll 4
   for (const int64_t offset : offsets) {
     std::memcpy(to, from + offset, kMove);
@@ -56,7 +57,10 @@ void gatherFromRow(std::byte* to, std::span<const std::byte> row, std::span<cons
   if (move > bytes && move <= kLongestMove && !offsets.empty()) {
     roomy = std::ssize(offsets) - 1;
     while (roomy > 0 && offsets[roomy - 1] + move > std::ssize(row)) --roomy;
-    const auto moveAll = move == 4 ? moveOnce<4> : move == 8 ? moveOnce<8> : move == 16 ? moveOnce<16> : moveOnce<kLongestMove>;
+    const auto moveAll = move == 4    ? moveOnce<4>
+                         : move == 8  ? moveOnce<8>
+                         : move == 16 ? moveOnce<16>
+                                      : moveOnce<kLongestMove>;
     moveAll(to, row.data(), offsets.first(roomy), bytes);
   }
   gatherPieces(to + roomy * bytes, row.data(), offsets.subspan(roomy), bytes);

@@ -54,7 +54,8 @@ void blur(const Batch& source, const Batch& target, const Bell<Sum>& down, const
   parallelFor(source.count * source.height, 40 + nanosPerRow, [&](int64_t begin, int64_t end) {
     // The row itself starts on a cache line, after its margin.
     const int64_t margin = across.reach.before * pixelBytes;
-    const Scratch memory(roundUp(margin, kCacheLine) + (source.width + across.reach.after) * pixelBytes);
+    const Scratch memory(roundUp(margin, kCacheLine) +
+                         (source.width + across.reach.after) * pixelBytes);
     std::byte* row = memory.data() + roundUp(margin, kCacheLine);
     WeighedVector<const std::byte*> shifted(across.reach.size());
     for (int64_t x = 0; x < std::ssize(shifted); ++x) shifted[x] = row - margin + x * pixelBytes;
@@ -96,7 +97,8 @@ void gaussianBlur(const Instruction& instruction) {
 
 const OpFamily family([](OpTable& ops) {
   ops.define("imageGaussianBlur", gaussianBlur,
-             {"sigmaY", "sigmaX", "radiusY", "radiusX", Parameter::choice("mode", kBorders), "sumsInDouble"});
+             {"sigmaY", "sigmaX", "radiusY", "radiusX", Parameter::choice("mode", kBorders),
+              "sumsInDouble"});
 });
 
 }  // namespace

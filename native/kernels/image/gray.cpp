@@ -22,23 +22,25 @@ void writeLuma(const View& source, const Rows& target) {
   const int64_t channels = source.shape[1];
   const int64_t longest = std::min(target.length, kPixelsAtOnce);
   const int64_t pieces = ceilDiv(target.length, kPixelsAtOnce);
-  parallelFor(target.count * pieces, 20 + kNanosPerPixel * static_cast<double>(longest), [&](int64_t begin, int64_t end) {
-    const Scratch memory(channels * longest * size);
-    const Plane split{memory.data(), longest * size, size};
-    for (int64_t item = begin; item < end; ++item) {
-      const int64_t image = item / pieces;
-      const int64_t first = item % pieces * kPixelsAtOnce;
-      const int64_t count = std::min(kPixelsAtOnce, target.length - first);
-      const Plane whole{source.data + image * source.strides[0], source.strides[1], source.strides[2]};
-      Plane planes = whole.from(0, first);
-      if (planes.columnStride != size) {
-        tileCopier(size)(split, planes, channels, count);
-        planes = split;
-      }
-      const std::byte* rows[] = {planes.at(0, 0), planes.at(1, 0), planes.at(2, 0)};
-      sum(target.at(image, first), count, rows, kWeights, 3);
-    }
-  });
+  parallelFor(target.count * pieces, 20 + kNanosPerPixel * static_cast<double>(longest),
+              [&](int64_t begin, int64_t end) {
+                const Scratch memory(channels * longest * size);
+                const Plane split{memory.data(), longest * size, size};
+                for (int64_t item = begin; item < end; ++item) {
+                  const int64_t image = item / pieces;
+                  const int64_t first = item % pieces * kPixelsAtOnce;
+                  const int64_t count = std::min(kPixelsAtOnce, target.length - first);
+                  const Plane whole{source.data + image * source.strides[0], source.strides[1],
+                                    source.strides[2]};
+                  Plane planes = whole.from(0, first);
+                  if (planes.columnStride != size) {
+                    tileCopier(size)(split, planes, channels, count);
+                    planes = split;
+                  }
+                  const std::byte* rows[] = {planes.at(0, 0), planes.at(1, 0), planes.at(2, 0)};
+                  sum(target.at(image, first), count, rows, kWeights, 3);
+                }
+              });
 }
 
 // The input is [images, 3 or 4 channels, pixels], with any strides.
@@ -47,7 +49,8 @@ void rgbToGray(const Instruction& instruction) {
   require(source.rank == 3 && (source.shape[1] == 3 || source.shape[1] == 4));
   const Rows target(instruction.output(), source.dtype, source.shape[0], source.shape[2]);
   if (target.isEmpty()) return;
-  source.dtype == DType::kFloat64 ? writeLuma<double>(source, target) : writeLuma<float>(source, target);
+  source.dtype == DType::kFloat64 ? writeLuma<double>(source, target)
+                                  : writeLuma<float>(source, target);
 }
 
 const OpFamily family([](OpTable& ops) { ops.define("imageRgbToGray", rgbToGray); });

@@ -74,7 +74,8 @@ void chooseBySorting(std::byte* out, const image::KeyRows& window) {
     hn::Vec<decltype(d)> keys[kSize];
     HWY_UNROLL(25)
     for (int place = 0; place < kSize; ++place) keys[place] = loadBytes(d, pixels[place] + at);
-    storeBytes(middleOf<kSize>(keys, std::make_index_sequence<kNetwork<kSize>.count>()), d, out + at);
+    storeBytes(middleOf<kSize>(keys, std::make_index_sequence<kNetwork<kSize>.count>()), d,
+               out + at);
   }
 }
 
@@ -91,7 +92,8 @@ HWY_INLINE auto varyingBits(D d, const image::KeyRows& window, int64_t at) {
     const Key* pixel = reinterpret_cast<const Key*>(window.rows[y]) + at;
     for (int64_t x = 0; x < window.width; ++x, pixel += window.channels) {
       for (int v = 0; v < kVectorsAtOnce; ++v) {
-        varying = hn::Or(varying, hn::Xor(hn::LoadU(d, pixel + v * kLanes), hn::LoadU(d, first + v * kLanes)));
+        varying = hn::Or(
+            varying, hn::Xor(hn::LoadU(d, pixel + v * kLanes), hn::LoadU(d, first + v * kLanes)));
       }
     }
   }
@@ -163,12 +165,14 @@ void median(const Instruction& instruction) {
                                      : size == 25 ? chooseBySorting<Key, 25>
                                                   : chooseByCounting<Key>;
     const double stepsPerPixel = choose == chooseByCounting<Key> ? 8 * sizeof(Key) : 3;
-    image::filterByRank(source, target, {window, false, choose, stepsPerPixel * static_cast<double>(size)});
+    image::filterByRank(source, target,
+                        {window, false, choose, stepsPerPixel * static_cast<double>(size)});
   });
 }
 
 void defineOps(OpTable& ops) {
-  ops.define("imageMedian", median, {"height", "width", Parameter::choice("mode", image::kBorders)});
+  ops.define("imageMedian", median,
+             {"height", "width", Parameter::choice("mode", image::kBorders)});
 }
 
 }  // namespace

@@ -20,7 +20,8 @@ constexpr int kVectorsAtOnce = 4;
 
 // Runs on into the rows' slack. It goes forwards, so `out` may start at or before a row's start.
 template <class Key>
-HWY_NOINLINE void leastOfRows(std::byte* out, int64_t bytes, const std::byte* const* rows, int64_t count) {
+HWY_NOINLINE void leastOfRows(std::byte* out, int64_t bytes, const std::byte* const* rows,
+                              int64_t count) {
   const hn::ScalableTag<Key> d;
   constexpr int64_t kBytes = hn::MaxLanes(d) * sizeof(Key);
   static_assert(kVectorsAtOnce * kBytes <= image::kRowSlack);
@@ -73,7 +74,8 @@ void morphology(const Instruction& instruction) {
       reachOf(instruction.integerParam("height", 1, kMaxSafeInteger), source.height, isDilation),
       reachOf(instruction.integerParam("width", 1, kMaxSafeInteger), source.width, isDilation),
       instruction.choiceParam<image::Border>("mode")};
-  const double steps = static_cast<double>(window.down.size()) + 2 * std::log2(window.across.size());
+  const double steps =
+      static_cast<double>(window.down.size()) + 2 * std::log2(window.across.size());
   image::visitKeyType(source.dtype, [&]<class Key>() {
     image::filterByRank(source, target, {window, isDilation, chooseLeast<Key>, steps});
   });

@@ -12,7 +12,8 @@ PaddedRows::PaddedRows(const Batch& source, const Neighbourhood& window, int64_t
       pixelBytes_(source.channels * itemBytes),
       convert_(std::move(convert)),
       held_(std::min(window.down.size(), source.height)),
-      slotBytes_(roundUp((source.width + window.across.size() - 1) * pixelBytes_, kCacheLine) + kRowSlack),
+      slotBytes_(roundUp((source.width + window.across.size() - 1) * pixelBytes_, kCacheLine) +
+                 kRowSlack),
       memory_((std::ssize(held_) + 1) * slotBytes_),
       rows_(window.down.size()) {
   if (window.border != Border::kConstant) return;

@@ -1,6 +1,6 @@
-// Resizing by weighted sums, one axis after the other, in tiles that fit the cache. The width is the
-// dearer axis, so it is resized while the image has its fewer rows: before the height if that grows,
-// and otherwise after it.
+// Resizing by weighted sums, one axis after the other, in tiles that fit the cache. The width is
+// the dearer axis, so it is resized while the image has its fewer rows: before the height if that
+// grows, and otherwise after it.
 
 #include <algorithm>
 #include <bit>
@@ -87,11 +87,13 @@ struct Plan {
     const auto down = static_cast<double>(rows.mostTaps);
     const auto across = static_cast<double>(columns.mostTaps);
     const auto widthRows = static_cast<double>(std::min(source.height, target.height));
-    const double width = widthRows * ((from + to) * kNanosPerTransposed + to * across * kNanosPerTerm);
+    const double width =
+        widthRows * ((from + to) * kNanosPerTransposed + to * across * kNanosPerTerm);
     const double height = static_cast<double>(target.height) * (isWidthFirst ? to : from) * down;
     const double picking = static_cast<double>(target.height * std::ssize(picks)) * down /
                            static_cast<double>(strips.size());
-    return (width + height * kNanosPerTerm + picking * kNanosPerPick) / static_cast<double>(bands.size());
+    return (width + height * kNanosPerTerm + picking * kNanosPerPick) /
+           static_cast<double>(bands.size());
   }
 };
 
@@ -116,8 +118,8 @@ class TileResizer {
     resized_ = transposed_ + transposed;
     if (plan.picks.empty()) return;
     // A strip's first and last pieces may each reach beyond its source pixels.
-    pickedBytes_ = (plan.sourceStride + 2 * plan.columns.mostTaps * channels_) *
-                   itemSize(plan.source.dtype);
+    pickedBytes_ =
+        (plan.sourceStride + 2 * plan.columns.mostTaps * channels_) * itemSize(plan.source.dtype);
     picked_ = Scratch(plan.rows.mostTaps * pickedBytes_);
   }
 
@@ -177,8 +179,8 @@ class TileResizer {
     const int64_t piece = plan_.columns.mostTaps;
     std::byte* row = picked_.data() + slot * pickedBytes_;
     gatherFromRow(row, {source.at(image_, y), static_cast<size_t>(source.rowBytes())},
-                 std::span(plan_.picks).subspan(strip_.begin, strip_.length()),
-                 piece * source.pixelBytes());
+                  std::span(plan_.picks).subspan(strip_.begin, strip_.length()),
+                  piece * source.pixelBytes());
     return row + (strip_.sourceBegin - strip_.begin * piece) * source.pixelBytes();
   }
 
@@ -188,7 +190,9 @@ class TileResizer {
     return reinterpret_cast<std::byte*>(from_ + row * plan_.sourceStride);
   }
 
-  Sum* resizedAt(int64_t row) const { return resized_ + (row & (heldRows_ - 1)) * plan_.resultStride; }
+  Sum* resizedAt(int64_t row) const {
+    return resized_ + (row & (heldRows_ - 1)) * plan_.resultStride;
+  }
 
   const std::byte* resizedRow(int64_t row) const {
     return reinterpret_cast<const std::byte*>(resizedAt(row));
@@ -231,8 +235,9 @@ void resize(const Instruction& instruction) {
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("imageResize", resize,
-             {Parameter::choice("method", kResizeMethods), "antialias", "alignCorners", "sumsInDouble"});
+  ops.define(
+      "imageResize", resize,
+      {Parameter::choice("method", kResizeMethods), "antialias", "alignCorners", "sumsInDouble"});
 });
 
 }  // namespace

@@ -47,7 +47,8 @@ void resizeNearest(const Instruction& instruction) {
       if (from == previous) {
         std::memcpy(to, to - target.rowBytes(), target.rowBytes());
       } else {
-        gatherFromRow(to, {from, static_cast<size_t>(source.rowBytes())}, offsets, source.pixelBytes());
+        gatherFromRow(to, {from, static_cast<size_t>(source.rowBytes())}, offsets,
+                      source.pixelBytes());
       }
       previous = from;
     }

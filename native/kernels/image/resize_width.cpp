@@ -17,8 +17,9 @@ struct Lines {
   int64_t stride;
 };
 
-// Resizes kLines lines whose pixels have `depth` elements. The last vector of a pixel may reach into
-// the next one, which then overwrites the surplus. With kIsOneVector, a vector holds a whole pixel.
+// Resizes kLines lines whose pixels have `depth` elements. The last vector of a pixel may reach
+// into the next one, which then overwrites the surplus. With kIsOneVector, a vector holds a whole
+// pixel.
 template <int kLines, bool kIsOneVector, class D, class Sum>
 HWY_NOINLINE void sumTaps(D d, const image::WidthPass<Sum>& pass, int64_t depth, Lines<Sum> from,
                           Lines<Sum> to) {
@@ -56,7 +57,8 @@ HWY_NOINLINE void sumTaps(D d, const image::WidthPass<Sum>& pass, int64_t depth,
         for (int64_t tap = 1; tap < count; ++tap) addTap(tap);
       }
       HWY_UNROLL(4)
-      for (int line = 0; line < kLines; ++line) hn::StoreU(sums[line], d, out + at + line * to.stride);
+      for (int line = 0; line < kLines; ++line)
+        hn::StoreU(sums[line], d, out + at + line * to.stride);
     }
     weights += count;
   }
@@ -73,7 +75,8 @@ void resizeColourRows(const image::WidthPass<Sum>& pass) {
   if (pass.channels <= int64_t{hn::MaxLanes(d)}) {
     sumTaps<kColourRows, true>(d, pass, pass.channels, from, to);
   } else {
-    sumTaps<kColourRows, false>(hn::CappedTag<Sum, image::kWidthSlack>(), pass, pass.channels, from, to);
+    sumTaps<kColourRows, false>(hn::CappedTag<Sum, image::kWidthSlack>(), pass, pass.channels, from,
+                                to);
   }
 }
 
@@ -116,7 +119,9 @@ image::WidthResizer<Sum> findResizer(int64_t channels) {
 }
 
 image::WidthResizer<float> floatResizer(int64_t channels) { return findResizer<float>(channels); }
-image::WidthResizer<double> doubleResizer(int64_t channels) { return findResizer<double>(channels); }
+image::WidthResizer<double> doubleResizer(int64_t channels) {
+  return findResizer<double>(channels);
+}
 
 }  // namespace
 }  // namespace stridewise::HWY_NAMESPACE

@@ -30,7 +30,8 @@ namespace {
 enum class Method : uint8_t { kNearest, kBilinear, kBicubic };
 constexpr std::string_view kMethods[] = {"nearest", "bilinear", "bicubic"};
 
-// Results are made in tiles, so that a rotation reads a patch of the source and not a long diagonal.
+// Results are made in tiles, so that a rotation reads a patch of the source and not a long
+// diagonal.
 constexpr int64_t kRunLength = 128;
 constexpr int64_t kTileRows = 64;
 // A run that starts this far out, or further, cannot reach any image, and its cells fit int32.
@@ -46,7 +47,9 @@ struct Coordinate {
   double perY;
   double origin;
 
-  bool isFinite() const { return std::isfinite(perX) && std::isfinite(perY) && std::isfinite(origin); }
+  bool isFinite() const {
+    return std::isfinite(perX) && std::isfinite(perY) && std::isfinite(origin);
+  }
 };
 
 // Places along one axis of the source: the pixel at or before each, and the fraction of the way to
@@ -109,17 +112,21 @@ struct Warp {
   // From the source of a result to that of the one kRowsAhead beneath it.
   int64_t bytesAhead;
 
-  Warp(const image::Batch& source, const image::Batch& target, const Rows& fills, const Coordinate& x, const Coordinate& y)
+  Warp(const image::Batch& source, const image::Batch& target, const Rows& fills,
+       const Coordinate& x, const Coordinate& y)
       : source(source),
         target(target),
         fills(fills),
-        runLength(std::max(std::abs(x.perX), std::abs(y.perX)) > kLongestStep ? 1 : std::min(kRunLength, target.width)),
+        runLength(std::max(std::abs(x.perX), std::abs(y.perX)) > kLongestStep
+                      ? 1
+                      : std::min(kRunLength, target.width)),
         across(x, runLength),
         down(y, runLength),
         bytesAhead(pixelsAhead(x) * source.pixelBytes() + pixelsAhead(y) * source.rowStride) {}
 
   static int64_t pixelsAhead(const Coordinate& coordinate) {
-    return std::lround(std::clamp(coordinate.perY * kRowsAhead, -kMostPixelsAhead, kMostPixelsAhead));
+    return std::lround(
+        std::clamp(coordinate.perY * kRowsAhead, -kMostPixelsAhead, kMostPixelsAhead));
   }
 };
 
@@ -166,7 +173,8 @@ HWY_NOINLINE void sampleCarefully(const image::Batch& source, int64_t image, con
         if (across.weights[column][i] == 0) continue;
         const int64_t x = across.firstTap(i) + column;
         const bool isInside = y >= 0 && y < source.height && x >= 0 && x < source.width;
-        const Sum value = isInside ? reinterpret_cast<const T*>(source.at(image, y, x))[channel] : fill[channel];
+        const Sum value =
+            isInside ? reinterpret_cast<const T*>(source.at(image, y, x))[channel] : fill[channel];
         rowSum = hn::MulAdd(hn::Set(d, across.weights[column][i]), hn::Set(d, value), rowSum);
       }
       sum = hn::MulAdd(hn::Set(d, down.weights[row][i]), rowSum, sum);
@@ -190,7 +198,8 @@ void sampleRun(const Warp<Sum>& warp, const Run& run, const Sum* fill, Sum* out)
   const int64_t channels = source.channels;
   const int64_t loaded = kIsOneVector ? kLanes : roundUp(channels, kLanes);
   // How many first taps leave room for all the taps, and for the surplus that a load takes in.
-  const uint64_t innerWidth = std::max<int64_t>(source.width - kTaps + 1 - ceilDiv(loaded - channels, channels), 0);
+  const uint64_t innerWidth =
+      std::max<int64_t>(source.width - kTaps + 1 - ceilDiv(loaded - channels, channels), 0);
   const uint64_t innerHeight = std::max<int64_t>(source.height - kTaps + 1, 0);
   const std::byte* const pixels = source.at(run.image, 0);
   const int64_t rowStride = source.rowStride;
@@ -200,10 +209,12 @@ void sampleRun(const Warp<Sum>& warp, const Run& run, const Sum* fill, Sum* out)
   for (int64_t i = 0, length = run.length; i < length; ++i, out += channels) {
     const int64_t x = across.firstTap(i);
     const int64_t y = down.firstTap(i);
-    if (static_cast<uint64_t>(x) < innerWidth && static_cast<uint64_t>(y) < innerHeight) [[likely]] {
+    if (static_cast<uint64_t>(x) < innerWidth && static_cast<uint64_t>(y) < innerHeight)
+        [[likely]] {
       bool hasNan = false;
       for (int64_t channel = 0; channel < loaded; channel += kLanes) {
-        const std::byte* corner = pixels + y * rowStride + x * pixelBytes + channel * int64_t{sizeof(T)};
+        const std::byte* corner =
+            pixels + y * rowStride + x * pixelBytes + channel * int64_t{sizeof(T)};
         hwy::Prefetch(corner + bytesAhead);
         const auto sumRow = [&](int row) HWY_ATTR {
           const std::byte* first = corner + row * rowStride;
@@ -223,7 +234,8 @@ void sampleRun(const Warp<Sum>& warp, const Run& run, const Sum* fill, Sum* out)
         hn::StoreU(sum, d, out + channel);
         if constexpr (std::is_floating_point_v<T>) hasNan |= !hn::AllFalse(d, hn::IsNaN(sum));
       }
-      if (!hasNan) [[likely]] continue;
+      if (!hasNan) [[likely]]
+        continue;
     } else if (x <= -kTaps || x >= source.width || y <= -kTaps || y >= source.height) {
       for (int64_t channel = 0; channel < loaded; channel += kLanes) {
         hn::StoreU(hn::LoadU(d, fill + channel), d, out + channel);
@@ -244,7 +256,8 @@ void copyNearest(const Warp<float>& warp, const Run& run) {
   const int64_t pixelBytes = source.pixelBytes();
   // Even the fill is addressed from the image's start, so that one loop copies every pixel.
   const std::byte* pixels = source.at(run.image, 0);
-  const auto fillOffset = static_cast<int64_t>(reinterpret_cast<uintptr_t>(fill) - reinterpret_cast<uintptr_t>(pixels));
+  const auto fillOffset =
+      static_cast<int64_t>(reinterpret_cast<uintptr_t>(fill) - reinterpret_cast<uintptr_t>(pixels));
   int64_t offsets[kRunLength];
   for (int64_t i = 0; i < run.length; ++i) {
     const int64_t x = across.cells[i];
@@ -258,26 +271,29 @@ void copyNearest(const Warp<float>& warp, const Run& run) {
 
 // Shares the tiles among threads. `makeWriter` gives each the function that writes a run.
 template <class MakeWriter>
-void forEachRun(const image::Batch& target, int64_t runLength, double nanosPerVector, const MakeWriter& makeWriter) {
+void forEachRun(const image::Batch& target, int64_t runLength, double nanosPerVector,
+                const MakeWriter& makeWriter) {
   const int64_t columns = ceilDiv(target.width, runLength);
   const int64_t tiles = ceilDiv(target.height, kTileRows) * columns;
-  const int64_t vectors = std::min(target.height, kTileRows) * runLength *
-                          ceilDiv(target.channels, kChannelsAtOnce);
-  parallelFor(target.count * tiles, nanosPerVector * static_cast<double>(vectors), [&](int64_t begin, int64_t end) {
-    const auto write = makeWriter();
-    for (int64_t item = begin; item < end; ++item) {
-      const int64_t top = item % tiles / columns * kTileRows;
-      const int64_t left = item % columns * runLength;
-      Run run{item / tiles, top, left, std::min(runLength, target.width - left)};
-      for (; run.y < std::min(top + kTileRows, target.height); ++run.y) write(run);
-    }
-  });
+  const int64_t vectors =
+      std::min(target.height, kTileRows) * runLength * ceilDiv(target.channels, kChannelsAtOnce);
+  parallelFor(target.count * tiles, nanosPerVector * static_cast<double>(vectors),
+              [&](int64_t begin, int64_t end) {
+                const auto write = makeWriter();
+                for (int64_t item = begin; item < end; ++item) {
+                  const int64_t top = item % tiles / columns * kTileRows;
+                  const int64_t left = item % columns * runLength;
+                  Run run{item / tiles, top, left, std::min(runLength, target.width - left)};
+                  for (; run.y < std::min(top + kTileRows, target.height); ++run.y) write(run);
+                }
+              });
 }
 
 template <class T, class Sum>
 void interpolate(const Warp<Sum>& warp, Method method) {
   const image::Batch& target = warp.target;
-  const bool isOneVector = target.channels <= int64_t{hn::MaxLanes(hn::CappedTag<Sum, kChannelsAtOnce>())};
+  const bool isOneVector =
+      target.channels <= int64_t{hn::MaxLanes(hn::CappedTag<Sum, kChannelsAtOnce>())};
   const auto linear = isOneVector ? sampleRun<2, T, Sum, true> : sampleRun<2, T, Sum, false>;
   const auto cubic = isOneVector ? sampleRun<4, T, Sum, true> : sampleRun<4, T, Sum, false>;
   const auto sample = method == Method::kBicubic ? cubic : linear;
@@ -288,7 +304,8 @@ void interpolate(const Warp<Sum>& warp, Method method) {
   forEachRun(target, warp.runLength, method == Method::kBicubic ? 7 : 2.5, [&] {
     return [&, sums = Scratch(runElements * int64_t{sizeof(Sum)})](const Run& run) {
       sample(warp, run, &fills[run.image % warp.fills.count * target.channels], sums.as<Sum>());
-      image::convertRow(narrow, target.at(run.image, run.y, run.x), sums.data(), run.length * target.channels);
+      image::convertRow(narrow, target.at(run.image, run.y, run.x), sums.data(),
+                        run.length * target.channels);
     };
   });
 }
@@ -331,7 +348,8 @@ void warpAffine(const Instruction& instruction) {
   x.origin += 0.5;
   y.origin += 0.5;
   const Warp<float> warp(source, target, fills, x, y);
-  forEachRun(target, warp.runLength, 1.5, [&] { return [&](const Run& run) { copyNearest(warp, run); }; });
+  forEachRun(target, warp.runLength, 1.5,
+             [&] { return [&](const Run& run) { copyNearest(warp, run); }; });
 }
 
 void defineOps(OpTable& ops) {

@@ -48,7 +48,8 @@ HWY_INLINE void storeFourAsBytes(D d, const hn::Vec<D>* sums, uint8_t* out) {
   const hn::Repartition<int16_t, D> halves;
   const hn::Repartition<uint8_t, D> bytes;
   const auto low = hn::ReorderDemote2To(halves, roundForByte(d, sums[0]), roundForByte(d, sums[1]));
-  const auto high = hn::ReorderDemote2To(halves, roundForByte(d, sums[2]), roundForByte(d, sums[3]));
+  const auto high =
+      hn::ReorderDemote2To(halves, roundForByte(d, sums[2]), roundForByte(d, sums[3]));
   auto packed = hn::BitCast(words, hn::ReorderDemote2To(bytes, low, high));
   constexpr int kBlocks = hn::MaxLanes(D()) / 4;
   if constexpr (kBlocks > 1) {

@@ -18,7 +18,8 @@ template <class Sum>
 using WeightedSum = void (*)(std::byte* out, int64_t count, const std::byte* const* rows,
                              const Sum* weights, int64_t terms);
 
-// Each dtype must be Sum's own or uint8, which is rounded half to even and saturated, with NaN as 0.
+// Each dtype must be Sum's own or uint8, which is rounded half to even and saturated, with NaN as
+// 0.
 template <class Sum>
 WeightedSum<Sum> weightedSum(DType from, DType to);
 template <>
