@@ -9,6 +9,7 @@ const sample = (shape: number[], seed = 1) => nd.random.defaultRng(seed).uniform
 
 const withNaN = () => nd.array([1, Number.NaN, 2, Number.NaN]);
 const bytes = () => nd.array([1, 20, 3, 40], { dtype: 'uint8' });
+const boxes = () => nd.array([0, 0, 2, 2, 0, 0, 2, 3], { shape: [2, 4] });
 const quantized = () => ({ values: bytes(), scale: 0.5 });
 const indices = () => sample([3, 3, 3]).argsort(1);
 
@@ -66,6 +67,10 @@ const SPECIAL: [RegExp, Arguments][] = [
   [/^encode$/, { value: () => ({ a: nd.zeros(100) }) }],
   [/^frombuffer$/, { bytes: () => new Float64Array([1, 2]) }],
   [/^(full|eye|identity|tri)$/, { n: 3, m: 3 }],
+  [/^image\./, { size: () => [2, 2], axis: 1, kernel: () => sample([3, 3], 2) }],
+  [/^image\.(boxIou|nms)$/, { a: boxes, b: boxes, boxes, scores: () => [1, 2] }],
+  [/^image\.label$/, { mask: () => nd.eye(2) }],
+  [/^image\.warpAffine$/, { matrix: () => sample([2, 3]) }],
   [/^insert$/, { indices: 1, values: 9 }],
   [/^integers$/, { low: 0, high: 3 }],
   [/^(intersect1d|setdiff1d)$/, { a: () => [3, 1, 1, 2], b: () => [2] }],

@@ -95,7 +95,7 @@ void colormap(const Instruction& instruction) {
       // In a range of no width, the one value gives NaN here, and so the first step.
       const double place = (values[i] * scale - low) / width * kSteps;
       const double step = std::min(place > 0 ? place : 0, kSteps - 1.0);
-      offsets[i] = 3 * static_cast<int32_t>(std::isnan(values[i]) ? kSteps : step);
+      offsets[i] = int64_t{3} * static_cast<int32_t>(std::isnan(values[i]) ? kSteps : step);
     }
     gatherPieces(pixels.at(first), reinterpret_cast<const std::byte*>(palette.data()),
                  std::span(offsets).first(values.size()), 3);

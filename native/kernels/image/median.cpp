@@ -64,10 +64,9 @@ void chooseBySorting(std::byte* out, const image::KeyRows& window) {
   constexpr int64_t kKeyBytes = sizeof(Key);
   constexpr int64_t kBytes = hn::MaxLanes(d) * kKeyBytes;
   const std::byte* pixels[kSize];
-  for (int64_t y = 0, place = 0; y < window.height; ++y) {
-    for (int64_t x = 0; x < window.width; ++x) {
-      pixels[place++] = window.rows[y] + x * window.channels * kKeyBytes;
-    }
+  for (int place = 0; place < kSize; ++place) {
+    pixels[place] =
+        window.rows[place / window.width] + place % window.width * window.channels * kKeyBytes;
   }
   const int64_t bytes = window.length * kKeyBytes;
   for (int64_t at = 0; at < bytes; at += kBytes) {
@@ -80,6 +79,8 @@ void chooseBySorting(std::byte* out, const image::KeyRows& window) {
 }
 
 constexpr int kVectorsAtOnce = 4;
+// With more pixels than this, a single vector of results takes long enough to be worth cancelling.
+constexpr int64_t kLargeWindow = 4096;
 
 // The bits in which two keys of the same window differ, over the windows that start at `at`.
 template <class D>
@@ -126,6 +127,7 @@ void chooseByCounting(std::byte* out, const image::KeyRows& window) {
       median[v] = hn::BitwiseIfThenElse(varying, lowest, first);
     }
     for (; bits != 0; bits ^= std::bit_floor(bits)) {
+      if (window.height * window.width > kLargeWindow) JobScope::throwIfCancelled();
       const V bit = hn::Set(d, static_cast<Key>(std::bit_floor(bits)));
       V raised[kVectorsAtOnce];
       V below[kVectorsAtOnce];

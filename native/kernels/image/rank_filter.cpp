@@ -1,6 +1,7 @@
 #include "kernels/image/rank_filter.h"
 
 #include <bit>
+#include <cmath>
 #include <limits>
 
 #include "runtime/threads.h"
@@ -31,7 +32,8 @@ void translate(std::byte* to, const std::byte* from, int64_t count, bool isRever
   for (int64_t i = 0; i < count; ++i) {
     if constexpr (kMakesKeys) {
       const T value = std::bit_cast<T>(in[i]);
-      out[i] = (value != value ? std::numeric_limits<Key>::max() : swapOrder<T>(in[i])) ^ flip;
+      const bool isNan = std::is_floating_point_v<T> && std::isnan(value);
+      out[i] = (isNan ? std::numeric_limits<Key>::max() : swapOrder<T>(in[i])) ^ flip;
     } else {
       out[i] = swapOrder<T, Key>(in[i] ^ flip);
     }

@@ -75,10 +75,8 @@ class Weigher {
     const double stretch = std::max(scale_, 1.0);
     const double reach = isCubic ? 2 * stretch : stretch;
     const double centre = scale_ * (static_cast<double>(result) + 0.5);
-    const int64_t first =
-        std::clamp<int64_t>(static_cast<int64_t>(centre - reach + 0.5), 0, sourceLength_ - 1);
-    const int64_t end =
-        std::clamp<int64_t>(static_cast<int64_t>(centre + reach + 0.5), first + 1, sourceLength_);
+    const int64_t first = std::clamp<int64_t>(std::llround(centre - reach), 0, sourceLength_ - 1);
+    const int64_t end = std::clamp<int64_t>(std::llround(centre + reach), first + 1, sourceLength_);
     weights_.resize(end - first);
     const double shrink = 1 / stretch;
     double total = 0;
