@@ -1,7 +1,7 @@
 """The answers of PyTorch, torchvision, SciPy and OpenCV for nd.image.
 
 Each function has the name and the arguments of ours, in snake case. One that blends pixels gives
-float64, which `stored_as` rounds. The libraries are slow to import, so each waits for its first call.
+float64, which `stored_as` rounds. Slow imports wait for the first call.
 """
 
 import math
@@ -182,7 +182,9 @@ def rgb_to_gray(x: np.ndarray, layout: str = "NHWC") -> np.ndarray:
 
 def cool_to_warm() -> np.ndarray:
     """Moreland's diverging map: two straight lines that meet at grey, in a polar form of CIELAB."""
-    to_xyz = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
+    to_xyz = np.array(
+        [[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]]
+    )
     white, grey_magnitude = to_xyz.sum(1), 88
     halves = []
     for end in [(59, 76, 192), (180, 4, 38)]:

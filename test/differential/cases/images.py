@@ -20,7 +20,9 @@ def call(args: list, options: dict, answer: Any, **more: Any) -> Case:
     return Case(args, options, answer, method=False, **more)
 
 
-def images(d: Draw, dtype: np.dtype, options: dict, styles: list[str], channels: int = 0) -> np.ndarray:
+def images(
+    d: Draw, dtype: np.dtype, options: dict, styles: list[str], channels: int = 0
+) -> np.ndarray:
     height, width = d.shape(2, limit=2**14, empty=False)
     if d.chance(0.6):
         height, width = d.randint(1, 40), d.randint(1, 90)
