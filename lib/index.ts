@@ -15,9 +15,11 @@ export type {
   TypedArrayOf,
 } from '../types/dtype.js';
 export type { DTypeOf, Promote } from '../types/promotion.js';
+export { vmap } from './batching/vmap.js';
 export type { ErrorCode } from './core/errors.js';
 export { type ArrayLike, type Integers, isNDArray, NDArray } from './core/ndarray.js';
 export type { Order } from './core/shape.js';
+export * from './derivatives/index.js';
 export * as fft from './fft/index.js';
 export * as image from './image/index.js';
 export * from './io/index.js';

@@ -7,7 +7,7 @@ import { type ErrorCode, fail, running, show } from '../core/errors.js';
 import { toSignal } from '../ops/support/arguments.js';
 import { type Refusal, startingAsync } from '../runtime/async-op.js';
 import { callUser, op } from '../runtime/op.js';
-import { requireEager } from '../runtime/reading.js';
+import { requireOutside } from '../runtime/reading.js';
 
 interface Step<T> {
   now(): T;
@@ -92,7 +92,7 @@ export function blockingOp<A extends unknown[], T>(
   body: (...args: A) => Task<T>,
 ): (...args: A) => T {
   const run = (...args: A): T => {
-    requireEager(...USES_A_FILE);
+    requireOutside('vmap', ...USES_A_FILE);
     return runNow(body(...args));
   };
   return op(name, run, body.length);

@@ -1,6 +1,6 @@
 import type { Stream } from '../primitives/random/stream.js';
 import { op } from '../runtime/op.js';
-import { requireEager } from '../runtime/reading.js';
+import { requireOutside } from '../runtime/reading.js';
 
 /** The op behind a method of `Generator`, which takes up to `arity` arguments. */
 export function drawOp<Result>(
@@ -9,7 +9,11 @@ export function drawOp<Result>(
   body: (stream: Stream, args: readonly unknown[]) => Result,
 ): (stream: Stream, ...args: unknown[]) => Result {
   const draw = (stream: Stream, ...args: unknown[]): Result => {
-    requireEager('a draw depends on the draws before it', 'draw outside and pass the array in');
+    requireOutside(
+      'vmap',
+      'a draw depends on the draws before it',
+      'draw outside and pass the array in',
+    );
     // A kernel that fails saves nothing, but a step after it can fail too.
     const before = stream.words.slice();
     try {

@@ -1,5 +1,5 @@
 import { namingErrors } from './op.js';
-import { requireEager } from './reading.js';
+import { requireOutside } from './reading.js';
 
 /** Why a function cannot be recorded, and what to do instead. */
 export type Refusal = readonly [reason: string, instead: string];
@@ -16,7 +16,8 @@ export function startingAsync<T>(
   start: () => Promise<T>,
 ): Promise<T> {
   return namingErrors(name, () => {
-    requireEager(...refusal);
+    requireOutside('grad', ...refusal);
+    requireOutside('vmap', ...refusal);
     try {
       return start();
     } catch (error) {

@@ -4,6 +4,7 @@
 import type { TypedArray } from '../../types/dtype.js';
 import { fail } from '../core/errors.js';
 import type { Storage } from '../core/storage.js';
+import type { View } from '../core/view.js';
 import { seam } from './emit.js';
 
 export const READ_LATER = 'return the array and read it afterwards, or pass plain numbers';
@@ -18,6 +19,27 @@ export function requireEager(reason: string, instead: string): void {
 export function requireValues(storage: Storage): void {
   if (!seam.recorder?.owns(storage)) requireEager('it reads values', READ_LATER);
   storage.check();
+}
+
+/** A transform that runs its function with values, but must know when JavaScript reads them. */
+export interface Watcher {
+  readonly name: 'grad' | 'vmap';
+  /** With `isSetting`, an op takes the values as plain numbers. Otherwise the user asks for them. */
+  checkRead(view: View, isSetting: boolean): void;
+}
+
+/** Those whose functions are running, outermost first. */
+export const watchers: Watcher[] = [];
+
+export function checkRead(view: View, isSetting = false): void {
+  for (let at = 0; at < watchers.length; at++) watchers[at].checkRead(view, isSetting);
+}
+
+/** For an op that can be neither recorded nor run inside that transform. */
+export function requireOutside(name: Watcher['name'], reason: string, instead: string): void {
+  requireEager(reason, instead);
+  if (!watchers.some((watcher) => watcher.name === name)) return;
+  fail('ERR_ND_TRACE', `${reason}, so it cannot be used inside ${name}; ${instead}`);
 }
 
 /** For an op that reads a typed array's elements as plain numbers, such as a shape. */

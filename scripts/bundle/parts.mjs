@@ -44,6 +44,8 @@ const LAZY_PARTS = {
   image: ['lib/image/'],
   testing: ['lib/testing/', 'lib/ops/values/expect.ts', 'lib/ops/memory/shares-memory.ts'],
   transforms: ['lib/transforms/'],
+  batching: ['lib/batching/', 'lib/ops/support/trees.ts'],
+  derivatives: ['lib/derivatives/'],
   interop: ['lib/io/interop/'],
   io: ['lib/io/'],
 };

@@ -189,6 +189,13 @@ export const TOPICS = [
     sources: 'transforms',
   },
   {
+    page: 'training',
+    title: 'Derivatives and training',
+    summary: 'Take gradients, map a function over a batch, and optimise.',
+    guide: 'training',
+    sources: 'batching derivatives',
+  },
+  {
     page: 'testing',
     title: 'Checks and tests',
     summary: 'Check the dtype and shape of an input, and assert on arrays in your own tests.',

@@ -30,6 +30,7 @@ const LAYERS = [
   ...inside('lib', [...NAMESPACES, 'io', 'testing']),
   ...inside('lib/transforms', ['graph', 'fusion', 'program', 'trace']),
   'lib/transforms',
+  ...inside('lib', ['batching', 'derivatives', 'optim', 'optimize']),
   'lib',
   ...inside('native', ['runtime', 'blas']),
   ...inside('native/kernels', ['support', 'math', 'fft']),

@@ -21,7 +21,7 @@ import { toView } from '../../ops/support/convert.js';
 import { copyToBuffer } from '../../ops/support/copy-to-buffer.js';
 import { denseView } from '../../runtime/emit.js';
 import { op } from '../../runtime/op.js';
-import { requireEager } from '../../runtime/reading.js';
+import { requireOutside } from '../../runtime/reading.js';
 import { borrow } from '../pieces.js';
 import { layOut } from './geometry.js';
 
@@ -73,7 +73,7 @@ export const toMessage = op(
       move?: boolean;
     },
   ): { message: ArrayMessage<DTypeOf<X>>; transfer: ArrayBuffer[] } => {
-    requireEager('it reads values', 'call it on the result');
+    requireOutside('vmap', 'it reads values', 'call it on the result');
     const isMoved = toBoolean(readOptions(options, ['move']).move, 'move', false) && isNDArray(x);
     let view = toView(x);
     const { isShared } = view.storage;
@@ -138,6 +138,6 @@ export const fromMessage = op(
  * shared // => [9, 2]
  */
 export const share = op('share', <X extends ArrayLike>(x: X): NDArray<DTypeOf<X>> => {
-  requireEager('it reads values', 'call it on the result');
+  requireOutside('vmap', 'it reads values', 'call it on the result');
   return wrap(copyToBuffer(toView(x), newSharedBuffer));
 });

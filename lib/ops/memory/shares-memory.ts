@@ -1,7 +1,7 @@
 import type { ArrayLike } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
 import { op } from '../../runtime/op.js';
-import { requireEager } from '../../runtime/reading.js';
+import { requireOutside } from '../../runtime/reading.js';
 import { toView } from '../support/convert.js';
 
 interface Term {
@@ -66,7 +66,7 @@ export const sharesMemory = op('sharesMemory', (a: ArrayLike, b: ArrayLike): boo
   const [left, right] = [toView(a), toView(b)];
   if (left.size === 0 || right.size === 0) return false;
   if (left.storage === right.storage) return overlap(left, left.offset, right, right.offset);
-  requireEager('it compares addresses', 'call it outside');
+  requireOutside('vmap', 'it compares addresses', 'call it outside');
   if (!left.storage.mayOverlap(right.storage)) return false;
   // Both are the user's already, so exposing them changes nothing.
   const [first, second] = [left.storage.expose(), right.storage.expose()];

@@ -4,7 +4,7 @@ import type { Nested, Scalar, TypedArray } from '../../../types/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { View } from '../../core/view.js';
 import { fitsHeap } from '../../memory/heap.js';
-import { requireValues } from '../../runtime/reading.js';
+import { checkRead, requireValues } from '../../runtime/reading.js';
 
 /** V8 aborts the process, rather than throwing, when a list grows past about this. */
 const MAX_LIST_LENGTH = 2 ** 26;
@@ -31,6 +31,7 @@ function checkHeap(view: View): void {
 /** The element `skip` elements after the view's first. */
 export function readAt(view: View, skip: number): Scalar {
   requireValues(view.storage);
+  checkRead(view);
   return view.storage.read(view.offset + skip * view.dtype.itemSize, view.dtype);
 }
 
@@ -38,6 +39,7 @@ export function readNested<T>(view: View, convert: (element: Scalar) => T): Nest
   checkHeap(view);
   const { storage, shape, strides, dtype } = view;
   requireValues(storage);
+  checkRead(view);
   const readFrom = (axis: number, start: number): Nested<T> => {
     const step = strides[axis] * dtype.itemSize;
     const isLast = axis === shape.length - 1;
@@ -52,11 +54,13 @@ export function readNested<T>(view: View, convert: (element: Scalar) => T): Nest
 
 /** Every element, in C order. For small arrays that steer an op, such as shapes and counts. */
 export function readValues(view: View): Scalar[] {
+  checkRead(view, true);
   return [readNested(view, (element) => element) as unknown].flat(view.rank as 1) as Scalar[];
 }
 
 /** A typed array over a packed view's elements, whose buffer is the user's from now on. */
 export function exposeElements(view: View): TypedArray {
+  checkRead(view);
   const { buffer, byteOffset } = view.storage.expose();
   const { TypedArray, itemSize } = view.dtype;
   const length = (view.size * itemSize) / TypedArray.BYTES_PER_ELEMENT;

@@ -49,7 +49,7 @@ export interface Definition<A> {
   shortcut?(inputs: readonly View[], attributes: A, out: View | undefined): View | undefined;
 }
 
-function checkOut(out: View, { shape, dtype }: ArrayType): void {
+export function checkOut(out: View, { shape, dtype }: ArrayType): void {
   if (!sameShape(out.shape, shape)) {
     const shapes = `${showShape(out.shape)}, but the result has shape ${showShape(shape)}`;
     fail('ERR_ND_SHAPE', `out has shape ${shapes}`);

@@ -1,0 +1,29 @@
+// Primitives that `vmap` and `grad` see as simpler ones, and so need no rule for.
+
+import type { Scalar } from '../../types/dtype.js';
+import type { View } from '../core/view.js';
+import { selectBasic } from '../primitives/indexing/basic-index.js';
+import { copyInto } from '../primitives/support/assign.js';
+import { scalarView } from '../primitives/support/constants.js';
+import { CAST, copyOf } from '../primitives/support/copy.js';
+import type { Call } from '../primitives/support/primitive.js';
+
+type ElementCall = Call<{ index: readonly number[]; value: Scalar }>;
+
+function withElement({ inputs: [x], attributes, out }: ElementCall, value: View): View {
+  const target = out === x ? x : copyOf(x);
+  copyInto(selectBasic(target, attributes.index), value);
+  return out === undefined || out === x ? target : copyInto(out, target);
+}
+
+const TABLE: Record<string, (call: ElementCall) => View> = {
+  getElement: ({ inputs: [x], attributes, out }) =>
+    CAST([selectBasic(x, attributes.index)], { dtype: x.dtype }, out),
+  setElement: (call) => withElement(call, scalarView(call.attributes.value, call.inputs[0].dtype)),
+  copyElement: (call) => withElement(call, call.inputs[1]),
+};
+
+export const DECOMPOSITIONS = new Map(Object.entries(TABLE)) as ReadonlyMap<
+  string,
+  (call: Call) => View
+>;

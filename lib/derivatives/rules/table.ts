@@ -1,0 +1,42 @@
+// Every primitive's derivative.
+
+import type { Derivative } from '../rule.js';
+import { ACTIVATIONS } from './activations.js';
+import { BINARY } from './binary.js';
+import { CUSTOM } from './custom.js';
+import { IMAGE } from './image.js';
+import { INDEXING } from './indexing.js';
+import { LINALG } from './linalg.js';
+import { MODELS } from './models.js';
+import { NN } from './nn.js';
+import { PRODUCTS } from './products.js';
+import { REDUCTIONS } from './reductions.js';
+import { SHAPE } from './shape.js';
+import { SIGNAL } from './signal.js';
+import { SORTING } from './sorting.js';
+import { SPECIAL } from './special.js';
+import { UNARY } from './unary.js';
+import { VIEWS } from './views.js';
+
+const FAMILIES = [
+  UNARY,
+  BINARY,
+  ACTIVATIONS,
+  SPECIAL,
+  VIEWS,
+  SHAPE,
+  INDEXING,
+  REDUCTIONS,
+  PRODUCTS,
+  SORTING,
+  LINALG,
+  SIGNAL,
+  MODELS,
+  NN,
+  IMAGE,
+  CUSTOM,
+];
+
+export const DERIVATIVES: ReadonlyMap<string, Derivative> = new Map(
+  FAMILIES.flatMap(Object.entries),
+);
