@@ -24,6 +24,27 @@ const sine = nd.customGrad(
 export const CASES_WITHOUT_FIXTURES: Listed[] = [
   [(x) => sine(x.multiply(x)), normal([3])],
   [(x) => x.view('complex128').exp().view('float64'), normal([3, 4])],
+  [(x) => nd.slidingWindowView(x.sin(), [2, 4], { axis: [0, 1] }).exp(), normal([4, 5])],
+  [
+    (x, y) => nd.concatenate([x, y], { axis: null }).reshape([2, 4]).roll(3).sin(),
+    normal([2, 3], [2]),
+  ],
+  [
+    (x, y) => {
+      const z = x.sin();
+      nd.putAlongAxis(
+        z,
+        [
+          [2, 2],
+          [0, 1],
+        ],
+        y.exp(),
+        1,
+      );
+      return z;
+    },
+    normal([2, 3], [2]),
+  ],
   [(x) => x.get(nd.array([true, false, true])).sin(), normal([3])],
   [(x, y) => x.sin().set(nd.array([true, false, true]), y.exp()), normal([3, 2], [2, 2])],
   [(x, y) => x.sin().set(':', nd.array([true, false, true]), y.exp()), normal([2, 3], [2, 1])],

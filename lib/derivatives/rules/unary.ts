@@ -65,5 +65,8 @@ export const UNARY: Rules = {
   arctanh: over(oneMinusSquare),
 
   ...forEach('floor ceil trunc rint roundToFraction roundToMultiple', CONSTANT),
-  ...forEach('isfinite isinf isnan signbit isreal iscomplex bitwiseInvert bitwiseCount', CONSTANT),
+  ...forEach(
+    'isfinite isinf isposinf isneginf isnan signbit isreal iscomplex bitwiseInvert bitwiseCount',
+    CONSTANT,
+  ),
 };
