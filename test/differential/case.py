@@ -23,6 +23,21 @@ class Function:
     name: str
 
 
+@dataclass(frozen=True)
+class Parameter:
+    """An argument of the `Program` that it stands in."""
+
+    index: int
+
+
+@dataclass
+class Program:
+    """A function made of calls, passed as a callback. It returns the last result by default."""
+
+    steps: list[tuple[str, list]]
+    result: Any = None
+
+
 @dataclass
 class Case:
     args: list

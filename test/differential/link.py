@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from case import BigInt, Function, Step
+from case import BigInt, Function, Parameter, Program, Step
 
 
 class Executor:
@@ -69,6 +69,11 @@ def encode(value: Any, number_of: Callable[[np.ndarray], int]) -> Any:
             )
         case Step():
             return {"$step": value.index}
+        case Parameter():
+            return {"$parameter": value.index}
+        case Program():
+            result = Step(len(value.steps) - 1) if value.result is None else value.result
+            return {"$program": encode([value.steps, result], number_of)}
         case Function():
             return {"$function": value.name}
     if value is Ellipsis:

@@ -26,16 +26,28 @@ const VIEWS = {
   broadcast: (x, shape) => nd.broadcastTo(x, shape),
 };
 
-/** @type {(value: any, arrays: nd.NDArray[], results: unknown[]) => any} */
-function decode(value, arrays, results) {
+/**
+ * @typedef {object} Context What the arguments of a call can refer to.
+ * @property {nd.NDArray[]} arrays
+ * @property {unknown[]} parameters Those of the program that the call is in.
+ * @property {unknown[]} results
+ */
+
+/** @type {(value: any, context: Context) => any} */
+function decode(value, context) {
+  const { arrays, parameters, results } = context;
   if (value === null || typeof value !== 'object') return value;
-  if (Array.isArray(value)) return value.map((item) => decode(item, arrays, results));
+  if (Array.isArray(value)) return value.map((item) => decode(item, context));
   if ('$array' in value) return arrays[value.$array];
   if ('$step' in value) return results[value.$step];
+  if ('$parameter' in value) return parameters[value.$parameter];
+  if ('$program' in value) {
+    return (/** @type {unknown[]} */ ...given) => run(value.$program, arrays, given, false);
+  }
   if ('$number' in value) return Number(value.$number);
   if ('$bigint' in value) return BigInt(value.$bigint);
   if ('$function' in value) return (/** @type {unknown} */ x) => call(value.$function, [x], false);
-  const entries = Object.entries(value).map(([key, item]) => [key, decode(item, arrays, results)]);
+  const entries = Object.entries(value).map(([key, item]) => [key, decode(item, context)]);
   return Object.fromEntries(entries);
 }
 
@@ -59,6 +71,7 @@ function encode(value, attach) {
 
 /**
  * `name` is an export such as `linalg.solve`, or a member of the first argument, such as `.get`.
+ * `.call` calls a function that an earlier step made.
  * @type {(name: string, args: any[], preferMethod: boolean) => unknown}
  */
 function call(name, args, preferMethod) {
@@ -71,17 +84,25 @@ function call(name, args, preferMethod) {
   return typeof owner[key] === 'function' ? owner[key](...(isMember ? rest : args)) : owner[key];
 }
 
+/**
+ * @param {[Request['steps'], unknown]} program Its calls, and what it returns.
+ * @param {nd.NDArray[]} arrays
+ * @param {unknown[]} parameters
+ * @param {boolean} preferMethod
+ * @returns {unknown}
+ */
+function run([steps, result], arrays, parameters, preferMethod) {
+  /** @type {Context} */
+  const context = { arrays, parameters, results: [] };
+  for (const [name, args] of steps)
+    context.results.push(call(name, decode(args, context), preferMethod));
+  return decode(result, context);
+}
+
 /** @type {(request: Request, arrays: nd.NDArray[]) => unknown} */
 function evaluate({ steps, result, mode }, arrays) {
   /** @param {...nd.NDArray} inputs */
-  const body = (...inputs) => {
-    /** @type {unknown[]} */
-    const results = [];
-    for (const [name, args] of steps) {
-      results.push(call(name, decode(args, inputs, results), mode === 'method'));
-    }
-    return decode(result, inputs, results);
-  };
+  const body = (...inputs) => run([steps, result], inputs, [], mode === 'method');
   if (mode === 'offload') return nd.offload(() => body(...arrays));
   return (mode === 'compile' ? nd.compile(body) : body)(...arrays);
 }

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from asking import REFUSALS, ask, transform
-from case import MAKERS, Case, Step
+from case import MAKERS, Case, Program, Step
 from compare import Difference, array_of, compare, require, stored
 from draw import Draw
 from layouts import Placement, place
@@ -112,6 +112,8 @@ class Trial:
         """The calls. With `at`, each array that broadcasts to the result shows that element."""
 
         def leaf(x: Any) -> Any:
+            if isinstance(x, Program):
+                return transform(x.steps, leaf)
             if not isinstance(x, np.ndarray):
                 return x.name if isinstance(x, np.dtype) else x
             text = f"{x.dtype}{list(x.shape)} {self.placements[self.number_of(x)].layout}"

@@ -96,12 +96,12 @@ export const BINARY: Rules = {
   logaddexp: logOfSum(1),
   logaddexp2: logOfSum(Math.LN2),
   xlogy: ofInputs((g, a, b) => [
-    () => g.multiply(where(a.equal(0).logicalAnd(b.lessEqual(0)), 1, b).log()),
-    () => g.multiply(a.divide(b)),
+    () => g.xlogy(where(a.equal(0).logicalAnd(b.lessEqual(0)), 1, b)),
+    () => g.multiply(a.xdivy(b)),
   ]),
   xlog1py: ofInputs((g, a, b) => [
-    () => g.multiply(unless(a.equal(0).logicalAnd(b.lessEqual(-1)), b).log1p()),
-    () => g.multiply(a.divide(b.add(1))),
+    () => g.xlog1py(unless(a.equal(0).logicalAnd(b.lessEqual(-1)), b)),
+    () => g.multiply(a.xdivy(b.add(1))),
   ]),
   copysign: elementwiseRule('all', (g, [a], y) => [
     () => g.multiply(a.sign().multiply(y.sign())),
