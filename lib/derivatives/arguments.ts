@@ -20,7 +20,12 @@ export interface GradOptions<N extends Argnums = Argnums> {
 type Numbers = Scalar | TypedArray | readonly Numbers[];
 
 /** The gradient with respect to a `T`: the same lists and objects, with an array for each array. */
-export type Gradient<T> = T extends NDArray | null | undefined
+export type Gradient<T> = readonly ArrayLike[] extends T ? GivenArray<T> : GradientOfEach<T>;
+
+/** For the parameter of a function that `grad` made, which takes anything that stands for an array. */
+type GivenArray<T> = [Extract<T, NDArray>] extends [never] ? NDArray : Extract<T, NDArray>;
+
+type GradientOfEach<T> = T extends NDArray | null | undefined
   ? T
   : T extends Numbers
     ? NDArray<DTypeOf<T>>
@@ -28,7 +33,9 @@ export type Gradient<T> = T extends NDArray | null | undefined
 
 export type GradientAt<Args extends unknown[], N> = N extends number
   ? Gradient<Args[N]>
-  : { -readonly [K in keyof N]: Gradient<Args[N[K] & number]> };
+  : N extends readonly [...infer List]
+    ? { [K in keyof List]: Gradient<Args[List[K] & number]> }
+    : never;
 
 /** Anything that stands for an array may be given for one that is differentiated. */
 export type Given<Args extends unknown[], N extends Argnums> = {

@@ -80,6 +80,7 @@ function callWithGradient(
  * with the gradient with respect to the result, the arguments, and then the result. It returns a list
  * with a gradient for each argument, or `null` for zero. With one argument, the list may be left out.
  * @example const roundThrough = nd.customGrad((x) => x.round(), (g) => g);
+ * roundThrough(nd.array(1.2)) // => 1
  * nd.grad((x) => roundThrough(x).square().sum())([1.2, 2.9]) // => [2, 6]
  */
 export const customGrad = op(

@@ -81,7 +81,7 @@ export const grad = op(
   <Args extends unknown[] = NDArray[], const N extends Argnums = 0>(
     fn: (...args: Args) => NDArray,
     options?: GradOptions<N>,
-  ): ((...args: Given<Args, N>) => GradientAt<Args, N>) => {
+  ): ((...args: Given<Args, NoInfer<N>>) => GradientAt<Args, NoInfer<N>>) => {
     requireFunction(fn);
     const selection = new Selection(readOptions(options, ['argnums']).argnums);
     const call = (...args: unknown[]): unknown =>
@@ -110,7 +110,7 @@ export const valueAndGrad = op(
   >(
     fn: (...args: Args) => Result,
     options?: ValueAndGradOptions<N, H>,
-  ): ((...args: Given<Args, N>) => ValueAndGrad<Result, GradientAt<Args, N>>) => {
+  ): ((...args: Given<Args, NoInfer<N>>) => ValueAndGrad<Result, GradientAt<Args, NoInfer<N>>>) => {
     requireFunction(fn);
     const given = readOptions(options, ['argnums', 'hasAux']);
     const selection = new Selection(given.argnums);

@@ -77,7 +77,7 @@ export const jacobian = op(
   <Args extends unknown[] = NDArray[], Result = NDArray, const N extends Argnums = 0>(
     fn: (...args: Args) => Result,
     options?: GradOptions<N>,
-  ): ((...args: Given<Args, N>) => Jacobian<Result, GradientAt<Args, N>>) => {
+  ): ((...args: Given<Args, NoInfer<N>>) => Jacobian<Result, GradientAt<Args, NoInfer<N>>>) => {
     requireFunction(fn);
     const selection = new Selection(readOptions(options, ['argnums']).argnums);
     return op('jacobian', jacobianOf(fn as never, selection), Infinity) as never;
@@ -94,8 +94,8 @@ export const hessian = op(
     fn: (...args: Args) => Result,
     options?: GradOptions<N>,
   ): ((
-    ...args: Given<Args, N>
-  ) => Jacobian<Jacobian<Result, GradientAt<Args, N>>, GradientAt<Args, N>>) => {
+    ...args: Given<Args, NoInfer<N>>
+  ) => Jacobian<Jacobian<Result, GradientAt<Args, NoInfer<N>>>, GradientAt<Args, NoInfer<N>>>) => {
     requireFunction(fn);
     const selection = new Selection(readOptions(options, ['argnums']).argnums);
     return op(

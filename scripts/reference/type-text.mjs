@@ -7,9 +7,16 @@ const { TypeFlags, ObjectFlags, SymbolFlags, ElementFlags } = ts;
 
 /** These types would be long or obscure if spelled out, so their plain meaning is given here. */
 const PLAIN_MEANINGS = new Map([
+  ['Cotangent', 'Result'],
   ['FreshTypedArrayOf', 'TypedArray'],
+  ['Given', 'unknown[]'],
+  ['Gradient', 'Gradient'],
+  ['GradientAt', 'Gradient'],
+  ['Jacobian', 'Gradient'],
   ['JsonElement', 'boolean | number | string | Complex'],
   ['Loaded', 'NDArray | Record<string, NDArray>'],
+  ['Mappable', 'unknown[]'],
+  ['MappedAxes', 'number | null, or lists and objects of them'],
   ['NestedOfRank', 'Nested<Scalar>'],
   ['Path', 'string | URL'],
   ['QuantizedOperand', '{ values, scale, zeroPoint?, axis? }'],

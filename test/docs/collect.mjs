@@ -1,5 +1,7 @@
-// Prints, as JSON, the documentation of every exported value and member, with each example compiled
-// to the body of an async function. It is a process of its own since the compiler is slow in jest.
+// Prints, as JSON, the documentation of every exported value and member, and the code of some guides,
+// with each example compiled to the body of an async function. It is a process of its own since the
+// compiler is slow in jest.
+import { readFileSync } from 'node:fs';
 import ts from 'typescript';
 import { description, entries, isValue, tags } from '../../scripts/support/public-api.mjs';
 
@@ -44,4 +46,11 @@ const documented = entries
     description: description(symbol),
     examples: tags(symbol, 'example').map(compile),
   }));
-console.log(JSON.stringify(documented));
+
+/** The pages whose blocks all run, in order. Each block sees the names of those before it. */
+const guides = ['image', 'nn', 'training'].map((page) => {
+  const text = readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), 'utf8');
+  const blocks = text.match(/(?<=^```js\n).*?(?=^```$)/gms) ?? [];
+  return [`${page}.md`, compile(blocks.reduceRight((rest, block) => `${block}{\n${rest}}\n`))];
+});
+console.log(JSON.stringify({ documented, guides }));

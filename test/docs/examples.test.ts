@@ -12,7 +12,7 @@ interface Documented {
   examples: string[];
 }
 
-const documented: Documented[] = JSON.parse(
+const { documented, guides }: { documented: Documented[]; guides: string[][] } = JSON.parse(
   execFileSync(process.execPath, [path.join(__dirname, 'collect.mjs')], { encoding: 'utf8' }),
 );
 const exported = documented.filter(({ name }) => !name.includes('#'));
@@ -53,7 +53,7 @@ describe('examples', () => {
   });
 
   const examples = documented.flatMap(({ name, examples }) => examples.map((code) => [name, code]));
-  test.each(examples)('%s', (_name, code) => runExample(code));
+  test.each([...examples, ...guides])('%s', (_name, code) => runExample(code));
 });
 
 describe('a wrong example fails', () => {

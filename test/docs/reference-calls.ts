@@ -44,7 +44,8 @@ const USUAL: Arguments = {
 
 /**
  * Other arguments, for a function or for one option of it. `options` are those that it needs. A
- * function in the place of a value makes that value.
+ * function in the place of a value makes that value. With `callWith`, the result is a function, which
+ * is called with those.
  */
 const SPECIAL: [RegExp, Arguments][] = [
   [/^(all|any|countNonzero)$/, { x: () => sample([3, 3, 3]).greater(1) }],
@@ -71,6 +72,16 @@ const SPECIAL: [RegExp, Arguments][] = [
   [/^image\.(boxIou|nms)$/, { a: boxes, b: boxes, boxes, scores: () => [1, 2] }],
   [/^image\.label$/, { mask: () => nd.eye(2) }],
   [/^image\.warpAffine$/, { matrix: () => sample([2, 3]) }],
+  [
+    /^(grad|hessian|jacobian|valueAndGrad)$/,
+    {
+      fn: () => (a, b) => nd.vdot(a, nd.square(b)),
+      callWith: [
+        [1, 2],
+        [3, 4],
+      ],
+    },
+  ],
   [/^insert$/, { indices: 1, values: 9 }],
   [/^integers$/, { low: 0, high: 3 }],
   [/^(intersect1d|setdiff1d)$/, { a: () => [3, 1, 1, 2], b: () => [2] }],
@@ -120,6 +131,18 @@ const SPECIAL: [RegExp, Arguments][] = [
   [/^testing.* atol$/, { actual: 1e-30, desired: 0 }],
   [/^unique$/, { x: () => withNaN().reshape([2, 2]) }],
   [/^unravelIndex$/, { indices: () => [5] }],
+  [
+    /^vmap$/,
+    {
+      fn: () => nd.cumsum,
+      callWith: [
+        [
+          [1, 2],
+          [3, 4],
+        ],
+      ],
+    },
+  ],
 ];
 
 /**
@@ -145,10 +168,10 @@ export function prepareCall(usage: Usage, options: object, option = '') {
   if (usage.receiver === 'rng') owner = nd.random.defaultRng(1);
   else if (usage.receiver !== 'nd') owner = nd.asarray(make(usage.receiver, 'NDArray', 1) as never);
   for (const name of names.slice(0, -1)) owner = Reflect.get(owner, name);
-  const run = () =>
-    Reflect.get(owner, names[names.length - 1]).call(owner, ...inputs, {
-      ...given.options,
-      ...options,
-    });
+  const run = () => {
+    const all = { ...given.options, ...options };
+    const result = Reflect.get(owner, names[names.length - 1]).call(owner, ...inputs, all);
+    return given.callWith ? result(...given.callWith) : result;
+  };
   return { inputs: [owner, ...inputs], run };
 }

@@ -88,7 +88,8 @@ function testDefault(usage: Usage, option: Option): void {
     }
     const isOnlyChoice =
       (name === 'dtype' && (value === 'bool' || usage.path === 'bitwiseCount')) ||
-      // The shapes allow only one.
+      // The other arguments allow only one.
+      name === 'hasAux' ||
       (name === 'groups' && /conv\dd/.test(usage.path));
     expect(matters).toBe(!isOnlyChoice && !CHANGES_NOTHING.test(`${usage.path} ${name}`));
   });

@@ -84,6 +84,15 @@ test.each<[use: (x: nd.NDArray) => nd.NDArray, expected: number[]]>([
   [() => nd.frombuffer(bytes.subarray(2), { dtype: 'uint16' }), [1, 2]],
   [() => nd.frombuffer(unaligned.subarray(1), { dtype: 'uint16' }), [1, 2]],
   [(x) => nd.applyAlongAxis((lane) => lane.flip(), 0, x), [3, 255, 1, 2]],
+  [(x) => nd.stopGradient(x.T), [1, 3, 2, 255]],
+  [
+    (x) =>
+      nd.customGrad(
+        (own) => own.T,
+        () => null,
+      )(x),
+    [1, 3, 2, 255],
+  ],
   [(x) => x.repeat(x.get(0), { axis: 1 }), [1, 2, 2, 3, 255, 255]],
 ])('%s', (use, expected) => {
   const x = nd.array([1, 2, 3, 255], { dtype: 'uint8', shape: [2, 2] });

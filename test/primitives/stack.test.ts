@@ -28,7 +28,7 @@ const x = nd.array([
 
 test.each<[() => unknown, string[]]>([
   [() => x.add(x), ['add']],
-  [() => x.mean(0), ['sum', 'divide']],
+  [() => x.mean(0), ['sum', 'constant', 'divide']],
   [() => x.roll(1, { axis: 0 }), ['roll']],
   [() => x.astype('int32'), ['cast']],
 ])('%s calls %j', (body, names) => {

@@ -1,5 +1,6 @@
 // Each view is linear, and its rule puts each element of the cotangent back where it was taken from.
 
+import { fail } from '../../core/errors.js';
 import { type NDArray, viewOf } from '../../core/ndarray.js';
 import { realOf } from '../../core/promotion.js';
 import type { Shape } from '../../core/shape.js';
@@ -51,7 +52,8 @@ export const VIEWS: Rules = {
   ]),
   reinterpret: rule('nothing', ({ g, types: [{ dtype }] }) => {
     // Only a view between complex numbers and pairs of their parts keeps the values.
-    const keepsValues = realOf(viewOf(g).dtype) === realOf(dtype);
-    return [keepsValues ? g.copy().view(dtype.name) : undefined];
+    if (realOf(viewOf(g).dtype) === realOf(dtype)) return [g.copy().view(dtype.name)];
+    const fault = `a view of ${dtype.name} as ${g.dtype} has no derivative`;
+    return fail('ERR_ND_TRACE', `${fault}; to convert values, use astype`);
   }),
 };
