@@ -5,10 +5,16 @@ import type { Storage } from '../core/storage.js';
 import type { View } from '../core/view.js';
 import type { Call } from '../primitives/support/primitive.js';
 
+/** A view, and the call that made it. */
+export interface Link {
+  readonly call: Call;
+  readonly view: View;
+}
+
 export class Aliases {
-  readonly #origins = new WeakMap<View, Call>();
+  readonly #origins = new Map<View, Call>();
   /** For each storage that was made inside the function, the array that it was made for. */
-  readonly #roots = new WeakMap<Storage, View>();
+  readonly #roots = new Map<Storage, View>();
 
   /** Whether the result of the call shares the memory of its input. */
   static isAlias({ primitive, inputs }: Call, [result]: readonly View[]): boolean {
@@ -23,9 +29,20 @@ export class Aliases {
     return results;
   }
 
-  /** The call that made it a view of another array. */
-  originOf(view: View): Call | undefined {
-    return this.#origins.get(view);
+  /**
+   * The calls that made `view`, from the last backwards, and the array that the first of them was given.
+   * They go back until one gives an array that `isKnown`, or that is a view of no other.
+   */
+  lineageOf(view: View, isKnown = (_: View): boolean => false): [links: Link[], start: View] {
+    const links: Link[] = [];
+    let start = view;
+    while (!isKnown(start)) {
+      const call = this.#origins.get(start);
+      if (call === undefined) break;
+      links.push({ call, view: start });
+      [start] = call.inputs;
+    }
+    return [links, start];
   }
 
   /** Nothing if the storage comes from outside the function. */

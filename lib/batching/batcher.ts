@@ -49,8 +49,8 @@ export class Batcher implements Transform, Watcher {
   readonly #ruleFor: (call: Call) => Rule | Reason | undefined;
   readonly #status: MapStatus = { isOpen: true };
   readonly #aliases = new Aliases();
-  readonly #batches = new WeakMap<View, View>();
-  readonly #itemStorages = new WeakMap<Storage, ItemStorage>();
+  readonly #batches = new Map<View, View>();
+  readonly #itemStorages = new Map<Storage, ItemStorage>();
   /**
    * Storages that the items shared, until values that differ were written to them. Each is out of
    * date from then on, and has a batch in its place.
@@ -78,10 +78,12 @@ export class Batcher implements Transform, Watcher {
   batchOf(view: View): View | undefined {
     const known = this.#batches.get(view);
     if (known !== undefined || !this.#replaced.has(view.storage)) return known;
-    const origin = this.#aliases.originOf(view) as Call;
-    const [batch] = this.#applyRule(origin, [this.batchOf(origin.inputs[0])]);
-    this.#batches.set(view, batch);
-    return batch;
+    const [links, start] = this.#aliases.lineageOf(view, (each) => this.#batches.has(each));
+    return links.reduceRight((parent, link) => {
+      const [batch] = this.#applyRule(link.call, [parent]);
+      this.#batches.set(link.view, batch);
+      return batch;
+    }, this.#batches.get(start));
   }
 
   checkRead(view: View): void {

@@ -88,6 +88,22 @@ test('the function may branch on values, use masks, draw, and open scopes', () =
   expect(nd.grad(fn)([1, -1, 3]).toArray()).toEqual([-32, 0, -32]);
 });
 
+test('a view may be one of a view, many thousand times over', () => {
+  const fn = (x: nd.NDArray) => {
+    const whole = nd.zeros(2);
+    let y = whole;
+    for (let turn = 0; turn < 20_001; turn++) y = y.flip();
+    whole.set(':', x);
+    return y.get(0);
+  };
+  expect(nd.grad(fn)([1, 2]).toArray()).toEqual([0, 1]);
+  expect(
+    nd
+      .vmap(fn)([[1, 2]])
+      .toArray(),
+  ).toEqual([2]);
+});
+
 test('an inner gradient is not confused with an outer one', () => {
   const outer = (x: nd.NDArray) => x.multiply(nd.grad((y) => x.add(y))(1));
   expect(nd.grad(outer)(1).item()).toBe(1);

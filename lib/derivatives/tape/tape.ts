@@ -4,7 +4,7 @@
 // Arrays can be written, and variables cannot. So a write gives a new variable to the written view and
 // to each array that it is a view of. Any other view of that memory gets one when it is next read.
 
-import { Aliases } from '../../batching/aliases.js';
+import { Aliases, type Link } from '../../batching/aliases.js';
 import { DECOMPOSITIONS } from '../../batching/decompositions.js';
 import { isInexact } from '../../core/dtype.js';
 import { fail, running } from '../../core/errors.js';
@@ -40,8 +40,8 @@ export class Tape implements Transform, Watcher {
   readonly #through: Through;
   readonly #aliases = new Aliases();
   readonly #values = new SavedValues();
-  readonly #variables = new WeakMap<View, [variable: Variable | undefined, version: number]>();
-  readonly #memories = new WeakMap<Storage, Memory>();
+  readonly #variables = new Map<View, [variable: Variable | undefined, version: number]>();
+  readonly #memories = new Map<Storage, Memory>();
   readonly #arguments = new Set<Storage>();
 
   constructor(derivatives: ReadonlyMap<string, Derivative>, through: Through) {
@@ -67,16 +67,19 @@ export class Tape implements Transform, Watcher {
         `the result depends on an array that was computed inside, but ${EXPOSED}`,
       );
     }
-    const known = this.#variables.get(view);
-    if (known !== undefined && known[1] === (memory?.version ?? 0)) return known[0];
-    const origin = this.#aliases.originOf(view);
-    if (origin !== undefined) {
-      return this.#record(origin, [view], [this.variableOf(origin.inputs[0])])[0];
+    const isCurrent = (each: View): boolean =>
+      this.#variables.get(each)?.[1] === (memory?.version ?? 0);
+    const [links, start] = this.#aliases.lineageOf(view, isCurrent);
+    let variable: Variable | undefined;
+    if (isCurrent(start)) variable = this.#variables.get(start)?.[0];
+    else if (memory !== undefined) {
+      const isRoot = isSameView(start, memory.root);
+      variable = isRoot ? this.#variables.get(memory.root)?.[0] : this.#refuse(start, TWO_VIEWS);
     }
-    if (memory === undefined) return undefined;
-    return isSameView(view, memory.root)
-      ? this.#variables.get(memory.root)?.[0]
-      : this.#refuse(view, TWO_VIEWS);
+    return links.reduceRight(
+      (parent, link) => this.#record(link.call, [link.view], [parent])[0],
+      variable,
+    );
   }
 
   checkRead(view: View, isSetting: boolean): void {
@@ -192,30 +195,27 @@ export class Tape implements Transform, Watcher {
   /** For an assignment, or a call whose inputs are constants. */
   #write(call: Call, out: View, inputs: readonly (Variable | undefined)[]): View[] {
     this.#makeWayFor(out);
-    const origins: Call[] = [];
-    let root = out;
-    for (let origin = this.#aliases.originOf(root); origin; origin = this.#aliases.originOf(root)) {
-      origins.push(origin);
-      [root] = origin.inputs;
-    }
-    const before = origins.map((origin) => this.variableOf(origin.inputs[0]));
+    const [links, root] = this.#aliases.lineageOf(out);
+    const before = links.map((link) => this.variableOf(link.call.inputs[0]));
     const results = perform(call);
     const memory = this.#memories.get(out.storage);
     if (memory === undefined && inputs.every((input) => input === undefined)) return results;
 
     this.#memories.set(out.storage, { version: (memory?.version ?? 0) + 1, root });
-    let [view, [variable]] = [out, this.#record(call, results, inputs)];
-    origins.forEach((origin, at) => {
-      const [parent] = origin.inputs;
-      variable = this.#afterWrite(origin, view, before[at], variable);
-      this.#set(parent, variable);
-      view = parent;
+    let [variable] = this.#record(call, results, inputs);
+    links.forEach((link, at) => {
+      variable = this.#afterWrite(link, before[at], variable);
+      this.#set(link.call.inputs[0], variable);
     });
     return results;
   }
 
   /** The variable of the array that `view` is a view of, once `view` holds `part`. */
-  #afterWrite(origin: Call, view: View, before?: Variable, part?: Variable): Variable | undefined {
+  #afterWrite(
+    { call: origin, view }: Link,
+    before?: Variable,
+    part?: Variable,
+  ): Variable | undefined {
     const [parent] = origin.inputs;
     if (before === undefined && part === undefined) return undefined;
     if (origin.primitive.name === 'reinterpret' && view.dtype !== parent.dtype) {
