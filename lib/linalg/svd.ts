@@ -9,16 +9,15 @@ import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import { multiply } from '../ops/elementwise/arithmetic.js';
 import { greater } from '../ops/elementwise/comparison.js';
-import { divide } from '../ops/elementwise/division.js';
 import { where } from '../ops/elementwise/where.js';
 import { conjugated } from '../ops/products/contract.js';
 import { countNonzero } from '../ops/reductions/truth.js';
 import { readOptions, toBoolean } from '../ops/support/arguments.js';
 import { toView } from '../ops/support/convert.js';
 import { sidesOf, withSides } from '../primitives/linalg/matrices.js';
+import { PINV } from '../primitives/linalg/pinv.js';
 import { SVD } from '../primitives/linalg/svd.js';
-import { multiplied } from '../primitives/products/matmul.js';
-import { sliced, transposed, withNewAxes } from '../primitives/support/views.js';
+import { sliced, withNewAxes } from '../primitives/support/views.js';
 import { op } from '../runtime/op.js';
 import { defaultCutoff, type FactorOf, type RealFactorOf, toFactorable } from './operands.js';
 
@@ -113,8 +112,7 @@ export const pinv = op(
     const a = toFactorable(x);
     const [s, u, vh] = SVD([conjugated(a)], { vectors: 'thin' });
     const divisors = viewOf(where(isAboveCutoff(s, a, rtol ?? rcond), wrap(s), Infinity));
-    const scaled = divide(wrap(vh), wrap(withNewAxes(divisors, [s.rank])));
-    return wrap(multiplied(transposed(viewOf(scaled)), transposed(u)));
+    return wrap(PINV([a, s, u, vh, divisors], { truncates: (rtol ?? rcond) !== undefined }));
   },
 );
 

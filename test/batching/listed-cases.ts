@@ -2,6 +2,7 @@
 
 import * as nd from 'stridewise';
 import { type Listed, normal } from '../derivatives/listed-cases';
+import { MATH_CASES } from '../derivatives/math-cases';
 
 const mask = (x: nd.NDArray) => x.greater(0);
 const indices = (x: nd.NDArray) => x.argsort(-1);
@@ -11,6 +12,8 @@ const doubled = nd.customGrad(
 );
 
 export const CASES_WITHOUT_FIXTURES: Listed[] = [
+  ...MATH_CASES,
+  [(x) => nd.takeAlongAxis(x, nd.argpartition(x, 2), { axis: -1 }).get(':', 2), normal([3, 5])],
   [(x) => [nd.stopGradient(x), doubled(x), x.copy().view('uint32')], normal([3, 2])],
   [(x, y) => x.copy().set(1, -1, y.get(0)).set(0, 0, 7), normal([2, 3], [2])],
   [(x, y) => x.copy().set(':, ::2', y), normal([2, 3], [1, 2, 1])],

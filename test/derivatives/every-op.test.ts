@@ -18,6 +18,7 @@ import {
   pulledBack,
 } from './finite-differences';
 import { CASES_WITHOUT_FIXTURES, REFUSING_OPS } from './listed-cases';
+import { hasArbitraryVectors } from './math-cases';
 
 const pulled = new Set<string>();
 for (const [name, rule] of DERIVATIVES) {
@@ -85,6 +86,7 @@ function checkCase(c: Case): void {
     !results.every(({ dtype }) => /64|128/.test(dtype) && dtype !== 'complex64')
   )
     return;
+  if (hasArbitraryVectors(c.op, inputs, results)) return;
   try {
     if (!checkDerivative(fn, inputs)) return;
     const [pull] = pulledBack(fn, inputs, 3);

@@ -1,6 +1,7 @@
 // What `every-op.test.ts` cannot learn from the fixtures.
 
 import * as nd from 'stridewise';
+import { EAGER_MATH_CASES, MATH_CASES } from './math-cases';
 
 export type Listed = [
   fn: (...xs: nd.NDArray[]) => nd.NDArray | nd.NDArray[],
@@ -14,7 +15,7 @@ export const normal =
     shapes.map((shape, at) => nd.random.defaultRng(at + 1).standardNormal(shape));
 
 /** The ops that may throw for want of a derivative. */
-export const REFUSING_OPS = /^(arange|linspace|logspace|geomspace)$/;
+export const REFUSING_OPS = /^(arange|linspace|logspace|geomspace|igammac?)$/;
 
 const sine = nd.customGrad(
   (x) => x.sin(),
@@ -22,6 +23,8 @@ const sine = nd.customGrad(
 );
 
 export const CASES_WITHOUT_FIXTURES: Listed[] = [
+  ...MATH_CASES,
+  ...EAGER_MATH_CASES,
   [(x) => sine(x.multiply(x)), normal([3])],
   [(x) => x.view('complex128').exp().view('float64'), normal([3, 4])],
   [(x) => nd.slidingWindowView(x.sin(), [2, 4], { axis: [0, 1] }).exp(), normal([4, 5])],

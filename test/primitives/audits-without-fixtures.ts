@@ -99,3 +99,10 @@ test.each<[use: (x: nd.NDArray) => nd.NDArray, expected: number[]]>([
   const result = audit(x, () => use(x));
   expect(result.ravel().toArray()).toEqual(expected);
 });
+
+// Only the derivatives of lgamma call polygamma.
+test('the slope of lgamma', () => {
+  const x = nd.array([1, 2]);
+  const slopes = audit(x, () => nd.grad((y: nd.NDArray) => y.lgamma().sum())(x));
+  expectNear(slopes, nd.array([-0.5772156649015329, 0.42278433509846713]));
+});

@@ -1,3 +1,31 @@
-import type { Rules } from '../rule.js';
+// Sorting, searching and counting.
 
-export const SORTING: Rules = {};
+import { range } from '../../core/shape.js';
+import type { QuantileAttributes } from '../../primitives/sorting/quantile.js';
+import { permuted } from '../../primitives/support/views.js';
+import { ALONG_AXIS, forEach, type Rule, type Rules, rule, shifted } from '../rule.js';
+
+/** For a primitive that looks each element of one input up in the others, which the items must share. */
+const lookingUp =
+  (index: number): Rule =>
+  (call) =>
+    call.isOnlyBatched(index) ? call.apply(call.inputs) : undefined;
+
+export const SORTING: Rules = {
+  ...forEach('sort argsort partition argpartition topK', ALONG_AXIS),
+  ...forEach('isin interp cov.checkWeights', lookingUp(0)),
+  ...forEach('searchsorted digitize findBins', lookingUp(1)),
+  quantile: rule<QuantileAttributes>((call) => {
+    if (call.isOnlyBatched(1)) return call.apply(call.inputs);
+    if (!call.isOnlyBatched(0)) return undefined;
+    // The levels' axes lead the result, before that of the items.
+    const [result] = call.apply(call.inputs, { axes: shifted(call.attributes.axes) });
+    const { rank } = call.items[1];
+    return permuted(result, [rank, ...range(result.rank).filter((axis) => axis !== rank)]);
+  }),
+  ...forEach('bincount histogram binEdges', 'its kernel makes one list of bins'),
+  ...forEach(
+    'argsortRecords findRuns labelRuns',
+    'only the set ops call it, and the sizes of their results depend on values',
+  ),
+};

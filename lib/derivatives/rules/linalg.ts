@@ -1,3 +1,161 @@
-import type { Rules } from '../rule.js';
+// Linear systems, inverses, determinants, and vectors' products and norms.
 
-export const LINALG: Rules = {};
+import { floatLimitsOf } from '../../core/floats.js';
+import { type NDArray, viewOf } from '../../core/ndarray.js';
+import { defaultCutoff } from '../../linalg/operands.js';
+import { det } from '../../linalg/solve.js';
+import { pinv, svd, svdvals } from '../../linalg/svd.js';
+import { where } from '../../ops/elementwise/where.js';
+import { INV } from '../../primitives/linalg/solve.js';
+import {
+  applied,
+  type Backward,
+  conjugated,
+  type Rules,
+  rule,
+  type Shares,
+  ZERO,
+} from '../rule.js';
+import { onlyWhere, unless } from './elementwise.js';
+import {
+  adjoint,
+  asColumn,
+  asRow,
+  halfPrecision,
+  IMAGINARY_UNIT,
+  isComplex,
+  largestMagnitudes,
+  minusAdjoint,
+  nanWhere,
+  perMatrix,
+  plusAdjoint,
+} from './matrices.js';
+import { productsOfOthers } from './reductions.js';
+
+const inverseOrZeros = (a: NDArray): NDArray => applied(INV, [a], { zerosIfSingular: true });
+
+/** The conjugates of the cofactors, with no division. */
+function cofactorsBySvd(a: NDArray): NDArray {
+  const { U, S, Vh } = svd(a);
+  const phase = perMatrix(conjugated(det(U).multiply(det(Vh))));
+  return U.multiply(asRow(productsOfOthers(S, [S.ndim - 1])))
+    .matmul(Vh)
+    .multiply(phase);
+}
+
+/** The inverse gives the cofactors, unless the matrix is singular or nearly so. */
+function pullDeterminant({ g, inputs: [a], results: [y] }: Backward<undefined>): Shares {
+  const [inverse, determinant] = [inverseOrZeros(a), perMatrix(y)];
+  const size = largestMagnitudes(a);
+  const condition = size.multiply(largestMagnitudes(inverse));
+  const isRegular = condition.greater(0).logicalAnd(condition.less(1 / halfPrecision(a)));
+  const needsSvd = size
+    .isfinite()
+    .logicalAnd(isRegular.logicalAnd(determinant.notEqual(0)).logicalNot());
+  const cofactors = where(
+    needsSvd,
+    cofactorsBySvd(onlyWhere(needsSvd, a)),
+    adjoint(inverse.multiply(determinant)),
+  );
+  return [cofactors.multiply(perMatrix(g))];
+}
+
+function pullLogDeterminant({
+  cotangents: [ofSign, ofLog],
+  inputs: [a],
+  results: [sign],
+}: Backward<undefined>): Shares {
+  let weight = ofLog;
+  if (ofSign !== undefined && isComplex(a)) {
+    const turn = ofSign.multiply(sign.conj()).imag().multiply(IMAGINARY_UNIT);
+    weight = weight?.add(turn) ?? turn;
+  }
+  if (weight === undefined) return [ZERO];
+  const inverse = inverseOrZeros(a);
+  return [
+    adjoint(inverse).multiply(nanWhere(largestMagnitudes(inverse).equal(0), perMatrix(weight))),
+  ];
+}
+
+/** What Golub and Pereyra's formula lacks if the singular values that are dropped are not 0. */
+function truncationTerm(g: NDArray, [, s, ...rest]: readonly NDArray[]): NDArray {
+  const [u, vh, divisors] = rest.map(conjugated);
+  const isDropped = divisors.isinf();
+  const isMixed = asColumn(isDropped).logicalNot().logicalAnd(asRow(isDropped));
+  const [kept, dropped] = [where(isMixed, asColumn(s), 1), onlyWhere(isMixed, asRow(s))];
+  const weights = (gaps: NDArray): NDArray =>
+    plusAdjoint(dropped.divide(kept).divide(kept).divide(gaps));
+  const inner = adjoint(vh.matmul(g).matmul(u));
+  const stretch = plusAdjoint(inner).multiply(weights(kept.subtract(dropped)));
+  const turn = minusAdjoint(inner).multiply(weights(kept.add(dropped)));
+  return u.matmul(stretch.subtract(turn).multiply(0.5)).matmul(vh);
+}
+
+/** Golub and Pereyra's formula for a constant rank. No product is square in the longer side. */
+function ofTallMatrix(a: NDArray, inverse: NDArray, g: NDArray): NDArray {
+  const [back, gh] = [adjoint(inverse), adjoint(g)];
+  const ofRange = gh.subtract(a.matmul(inverse.matmul(gh))).matmul(inverse.matmul(back));
+  const mapped = inverse.matmul(gh);
+  const ofKernel = mapped.subtract(mapped.matmul(inverse.matmul(a)));
+  return ofRange.add(back.matmul(ofKernel.subtract(g.matmul(back))));
+}
+
+function pullPseudoInverse({
+  g,
+  inputs,
+  results: [y],
+  attributes,
+}: Backward<{ truncates: boolean }>): Shares {
+  const [a] = inputs;
+  const [rows, columns] = a.shape.slice(-2);
+  const share =
+    rows >= columns
+      ? ofTallMatrix(a, y, g)
+      : adjoint(ofTallMatrix(adjoint(a), adjoint(y), adjoint(g)));
+  return [
+    attributes.truncates ? share.add(truncationTerm(g, inputs)) : share,
+    ZERO,
+    ZERO,
+    ZERO,
+    ZERO,
+  ];
+}
+
+export const LINALG: Rules = {
+  solve: rule('all', ({ g, inputs: [a], results: [x], again }) => {
+    const ofSides = again([adjoint(a), g]);
+    return [() => ofSides.matmul(adjoint(x)).negative(), ofSides];
+  }),
+  inv: rule('results', ({ g, results: [y] }) => {
+    const back = adjoint(y);
+    return [back.matmul(g).matmul(back).negative()];
+  }),
+  det: rule('all', pullDeterminant),
+  slogdet: rule('all', pullLogDeterminant),
+  pinv: rule('all', pullPseudoInverse),
+  lstsq: rule<{ cutoff: number }>(
+    'all',
+    ({ inputs: [given], results: [, rank], attributes: { cutoff }, through }) => {
+      const view = viewOf(given);
+      const rtol = cutoff > 0 ? cutoff : floatLimitsOf(view.dtype).eps;
+      const options = cutoff === defaultCutoff(view) ? {} : { rtol };
+      return through((a, b) => [pinv(a, options).matmul(b), rank, svdvals(a)]);
+    },
+  ),
+  cross: rule<{ axis: number }>('others', ({ g, inputs: [a, b], attributes: { axis }, again }) => {
+    const [vectors, last] = [g.moveaxis(axis, -1), { axis: g.ndim - 1 }];
+    return [
+      () => again([conjugated(b), vectors], last),
+      () => again([vectors, conjugated(a)], last),
+    ];
+  }),
+  euclideanNorm: rule<{ axes: readonly number[] }>(
+    'all',
+    ({ g, inputs: [x], results: [y], attributes: { axes } }) => {
+      // The slope at the origin counts as 0.
+      const isZero = y.equal(0);
+      const directions = x.divide(where(isZero, 1, y).expandDims(axes));
+      return [directions.multiply(unless(isZero, g).expandDims(axes))];
+    },
+  ),
+};

@@ -37,7 +37,7 @@ const EXTREME = rule<ReducedAxes>('all', ({ g, inputs: [x], results: [y], attrib
 });
 
 /** For each element, the product of the others in its lane, with no division. */
-function productsOfOthers(x: NDArray, axes: Shape): NDArray {
+export function productsOfOthers(x: NDArray, axes: Shape): NDArray {
   const order = [...viewOf(x).otherAxes(axes), ...axes];
   const moved = x.transpose(order);
   const length = sizeOf(axes.map((axis) => x.shape[axis]));

@@ -1,0 +1,122 @@
+// What finite differences cannot check: kinks, degenerate matrices, refusals and accuracy.
+
+import * as nd from 'stridewise';
+
+const { linalg } = nd;
+type Fn = (x: nd.NDArray) => nd.NDArray;
+
+const gradientOf = (fn: Fn, x: nd.ArrayLike) =>
+  nd.grad((y: nd.NDArray) => fn(y).sum())(nd.asarray(x));
+const expectGradient = (fn: Fn, x: nd.ArrayLike, expected: nd.ArrayLike) =>
+  nd.testing.assertAllclose(gradientOf(fn, x), expected, { atol: 1e-12 });
+
+test("a singular matrix's determinant has its cofactors as the gradient", () => {
+  const stack = [
+    [
+      [1, 2],
+      [2, 4],
+    ],
+    [
+      [0, 0],
+      [0, 0],
+    ],
+    [
+      [1, 2],
+      [3, 4],
+    ],
+  ];
+  expectGradient(linalg.det, stack, [
+    [
+      [4, -2],
+      [-2, 1],
+    ],
+    [
+      [0, 0],
+      [0, 0],
+    ],
+    [
+      [4, -3],
+      [-2, 1],
+    ],
+  ]);
+  expectGradient(linalg.det, [[0]], [[1]]);
+  expectGradient((a) => linalg.slogdet(a).logabsdet, stack[0], nd.full([2, 2], NaN));
+});
+
+test('values that repeat have a gradient', () => {
+  expectGradient(linalg.svdvals, nd.eye(3, 2), nd.eye(3, 2));
+  expectGradient(linalg.eigvalsh, nd.eye(3), nd.eye(3));
+  expectGradient((a) => linalg.svd(a).S, nd.eye(3), nd.eye(3));
+});
+
+test('the triangle that is not read has no gradient', () => {
+  const a = [
+    [2, 99],
+    [1, 2],
+  ];
+  expectGradient((x) => linalg.eigvalsh(x).get(1), a, [
+    [0.5, 0],
+    [1, 0.5],
+  ]);
+  expect(gradientOf(linalg.cholesky, a).get(0, 1).toNumber()).toBe(0);
+});
+
+test('a result that depends on an arbitrary phase or basis has NaN as its gradient', () => {
+  const a = nd.random.defaultRng(1).standardNormal([6, 6]);
+  const square = a.get(':3').view('complex128');
+  const gradients = [
+    gradientOf((x) => linalg.eigh(x).eigenvectors.imag(), square),
+    gradientOf((x) => linalg.svd(x).U.imag(), square),
+    gradientOf((x) => linalg.svd(x).U, a.get(':, :2')),
+  ];
+  for (const gradient of gradients) expect(gradient.isnan().any().item()).toBe(true);
+});
+
+test.each([2, 1, 3, 0.5, Infinity])('the norm of order %d has slope 0 at 0', (ord) => {
+  expectGradient(
+    (x) => linalg.vectorNorm(x, { ord, axis: 1 }),
+    [
+      [0, 0],
+      [0, -2],
+    ],
+    [
+      [0, 0],
+      [0, -1],
+    ],
+  );
+});
+
+test('a distance of 0 has slope 0', () => {
+  const points = [
+    [0, 0],
+    [3, 4],
+  ];
+  expectGradient((x) => nd.cdist(x, x), points, [
+    [-1.2, -1.6],
+    [1.2, 1.6],
+  ]);
+  expectGradient(
+    (x) => nd.nearest(x, points, 1, { metric: 'euclidean' }).values,
+    points,
+    nd.zeros([2, 2]),
+  );
+});
+
+test('equal elements keep their order', () => {
+  expectGradient((x) => x.sort().multiply([1, 2, 3]), [5, 5, 0], [2, 3, 1]);
+  expectGradient((x) => nd.unique(x), [5, 5, 0], [1, 0, 1]);
+});
+
+test('a shuffle is the same inside grad', () => {
+  const shuffled: Fn = (x) => nd.random.defaultRng(3).permutation(x);
+  const x = nd.linspace(0, 1, 20);
+  expect(nd.vjp(shuffled, x).value.toArray()).toEqual(shuffled(x).toArray());
+});
+
+test.each<Fn>([
+  (a) => nd.igamma(a, 1),
+  (k) => nd.random.defaultRng(1).gamma(k, 1),
+  (a) => nd.random.defaultRng(1).beta(a, 1),
+])('%s has no derivative in its shape parameter', (fn) => {
+  expect(() => gradientOf(fn, [2])).toThrow('no derivative');
+});
