@@ -84,10 +84,10 @@ function vectorNorms(x: View, axis: readonly number[], order: number): NDArray {
   const dominant =
     order > 0 ? extreme(magnitudes, axis, 1) : min(magnitudes, { axis, initial: Infinity });
   const scale = where(logicalAnd(greater(dominant, 0), less(dominant, Infinity)), dominant, 1);
+  const ratios = divide(magnitudes, wrap(withNewAxes(viewOf(scale), axis)));
   // The powers' slopes at 0 may be infinite. Choosing a constant there makes the gradient 0.
-  const terms = where(equal(magnitudes, 0), 0, magnitudes);
-  const ratios = divide(terms, wrap(withNewAxes(viewOf(scale), axis)));
-  return multiply(power(sum(power(ratios, order), axis), 1 / order), scale);
+  const terms = where(equal(ratios, 0), 0, ratios);
+  return multiply(power(sum(power(terms, order), axis), 1 / order), scale);
 }
 
 function matrixNorms(x: View, axes: readonly number[], order: MatrixOrder): NDArray {

@@ -115,6 +115,24 @@ test.each(CASES_WITHOUT_FIXTURES)('%s', (fn, inputs) => {
   checkCompositions(pulledBack(listed, inputs(), 3)[0], inputs(), listed);
 });
 
+// Its result is always float32, which is too coarse for differences.
+test('a quantized product has a gradient in its scales', () => {
+  const values = nd.array(
+    [
+      [1, 2],
+      [3, 4],
+    ],
+    { dtype: 'int8' },
+  );
+  const total = (scale: nd.NDArray) =>
+    nd.quantized.matmul({ values, scale, zeroPoint: 1 }, { values, scale: 0.5 }).sum();
+  expect(
+    nd
+      .grad(total)(nd.array([2, 3]))
+      .toArray(),
+  ).toEqual([3.5, 13.5]);
+});
+
 test('every primitive has a derivative, or a reason for none', () => {
   expect([...primitives.keys()].filter((name) => !DERIVATIVES.has(name))).toEqual([]);
   expect([...DERIVATIVES.keys()].filter((name) => !primitives.has(name))).toEqual([]);

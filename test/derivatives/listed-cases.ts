@@ -15,7 +15,7 @@ export const normal =
     shapes.map((shape, at) => nd.random.defaultRng(at + 1).standardNormal(shape));
 
 /** The ops that may throw for want of a derivative. */
-export const REFUSING_OPS = /^(arange|linspace|logspace|geomspace|igammac?)$/;
+export const REFUSING_OPS = /^(arange|linspace|logspace|geomspace|igammac?|broadcastAlong)$/;
 
 const sine = nd.customGrad(
   (x) => x.sin(),

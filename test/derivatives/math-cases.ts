@@ -131,6 +131,7 @@ const METHODS = [
 ] as const;
 
 const STATISTICS: Listed[] = [
+  [(x, w) => nd.histogram(x, { bins: [-1, 0, 0.5, 3], weights: w.exp() }).hist, real([6], [6])],
   [(x) => [x.sort(0), nd.partition(x, 7), nd.topK(x, 3).values].map((y) => y.sin()), real([2, 40])],
   [
     (x, q) =>
@@ -152,7 +153,14 @@ const STATISTICS: Listed[] = [
   [(x, w) => [nd.cov(x, { aweights: w.exp() }), nd.corrcoef(x)], real([3, 6], [6])],
 ];
 
-const bytes = (shape: number[]) => rng().integers(-100, 100, shape, { dtype: 'int8' });
+const bytes = () =>
+  nd.array(
+    [
+      [-100, 7, 0],
+      [3, 90, -2],
+    ],
+    { dtype: 'int8' },
+  );
 
 const MODELS: Listed[] = [
   ...(['euclidean', 'sqeuclidean', 'cityblock', 'cosine'] as const).flatMap((metric): Listed[] => [
@@ -172,7 +180,7 @@ const MODELS: Listed[] = [
   ),
   [
     (scale) =>
-      nd.dequantize(bytes([2, 3]), { scale: scale.exp(), zeroPoint: 3, axis: 1, dtype: 'float64' }),
+      nd.dequantize(bytes(), { scale: scale.exp(), zeroPoint: 3, axis: 1, dtype: 'float64' }),
     real([3]),
   ],
   [
