@@ -39,6 +39,16 @@ const LINEAR_ALGEBRA: Listed[] = [
   ...inBoth((a) => [linalg.inv(a), linalg.det(a), ...Object.values(linalg.slogdet(a))], [2, 4, 4]),
   ...inBoth((a) => [linalg.matrixPower(a, -3), linalg.cond(a), linalg.cond(a, { p: 1 })], [3, 3]),
   [(a) => linalg.det(a), () => [nd.eye(3)]],
+  [(a) => linalg.det(a), () => [projector(complex([3, 2])()[0])]],
+  [
+    (a) => linalg.det(a),
+    () => [
+      nd
+        .diag([1, 1, 0, 0])
+        .add(nd.eye(4, { k: 1 }))
+        .astype('float64'),
+    ],
+  ],
   [(a) => linalg.det(a), () => [nd.arange(1, 10).astype('float64').reshape([3, 3])]],
   ...inBoth(
     (a, b) =>

@@ -158,3 +158,43 @@ test.each([
     });
   }
 });
+
+test("rows of very different sizes leave a determinant's gradient accurate", () => {
+  const scales = nd.array([[1e-10], [1], [1e10]]);
+  const a = scales.multiply([
+    [1, 2, 5],
+    [2, 1, 7],
+    [3, 1, 1],
+  ]);
+  const cofactors = [
+    [-6, 19, -1],
+    [3, -14, 5],
+    [9, 3, -3],
+  ];
+  nd.testing.assertAllclose(gradientOf(linalg.det, a).multiply(scales), cofactors);
+});
+
+test("a determinant's third derivative is right, or NaN for a singular matrix", () => {
+  const third = (a: nd.NDArray) =>
+    gradientOf((x) => gradientOf((y) => gradientOf(linalg.det, y).get(0, 0), x).get(1, 1), a);
+  nd.testing.assertAllclose(third(nd.eye(3)), nd.diag([0, 0, 1]), { atol: 1e-12 });
+  expect(
+    third(nd.ones([3, 3]))
+      .isnan()
+      .all()
+      .item(),
+  ).toBe(true);
+});
+
+test.each<Fn>([
+  (x) => nd.median(x),
+  (x) => nd.nearest(x, x, 2).values,
+  (x) => nd.cdist(x, x),
+  (x) => x.lgamma(),
+])('%s in float16', (fn) => {
+  const x = nd.random.defaultRng(1).standardNormal([3, 4]).astype('float16');
+  nd.testing.assertAllclose(gradientOf(fn, x), gradientOf(fn, x.astype('float64')), {
+    rtol: 0.01,
+    atol: 0.01,
+  });
+});

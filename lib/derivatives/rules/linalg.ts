@@ -5,8 +5,11 @@ import { type NDArray, viewOf } from '../../core/ndarray.js';
 import { defaultCutoff } from '../../linalg/operands.js';
 import { det } from '../../linalg/solve.js';
 import { pinv, svd, svdvals } from '../../linalg/svd.js';
+import { wrap } from '../../memory/scope.js';
 import { where } from '../../ops/elementwise/where.js';
+import { matrixDiagPart } from '../../ops/shape/diagonal.js';
 import { INV } from '../../primitives/linalg/solve.js';
+import { STOP_GRADIENT } from '../../primitives/support/derivatives.js';
 import {
   applied,
   type Backward,
@@ -21,6 +24,7 @@ import {
   adjoint,
   asColumn,
   asRow,
+  diagonalMask,
   halfPrecision,
   IMAGINARY_UNIT,
   isComplex,
@@ -29,29 +33,43 @@ import {
   nanWhere,
   perMatrix,
   plusAdjoint,
+  rowCount,
 } from './matrices.js';
 import { productsOfOthers } from './reductions.js';
 
 const inverseOrZeros = (a: NDArray): NDArray => applied(INV, [a], { zerosIfSingular: true });
 
-/** The conjugates of the cofactors, with no division. */
+/**
+ * The conjugates of the cofactors, with no division. The singular vectors are held constant, since they
+ * may have no derivative. In their bases the matrix is diagonal, and its cofactors are expanded to the
+ * first order in `change`, which is 0 but has a derivative.
+ */
 function cofactorsBySvd(a: NDArray): NDArray {
-  const { U, S, Vh } = svd(a);
+  const fixed = wrap(STOP_GRADIENT(viewOf(a), undefined));
+  const { U, S, Vh } = svd(fixed);
+  const change = Vh.matmul(adjoint(a.subtract(fixed))).matmul(U);
+  const isDiagonal = diagonalMask(rowCount(a));
+  // Element (i, j) is the product of all the values but those two.
+  const products = productsOfOthers(where(isDiagonal, 1, asRow(S)), [a.ndim - 1]);
+  const pairs = unless(isDiagonal, products);
+  const ofDiagonal = pairs
+    .multiply(asRow(matrixDiagPart(change)))
+    .sum({ axis: -1, keepdims: true });
+  const inner = where(isDiagonal, products.add(ofDiagonal), pairs.multiply(change).negative());
+  // This is 0 and has slope 0, but makes the orders that the expansion lacks NaN.
+  const remainder = change.abs().power(1.5);
   const phase = perMatrix(conjugated(det(U).multiply(det(Vh))));
-  return U.multiply(asRow(productsOfOthers(S, [S.ndim - 1])))
-    .matmul(Vh)
-    .multiply(phase);
+  return U.matmul(inner.add(remainder)).matmul(Vh).multiply(phase);
 }
 
 /** The inverse gives the cofactors, unless the matrix is singular or nearly so. */
 function pullDeterminant({ g, inputs: [a], results: [y] }: Backward<undefined>): Shares {
   const [inverse, determinant] = [inverseOrZeros(a), perMatrix(y)];
-  const size = largestMagnitudes(a);
-  const condition = size.multiply(largestMagnitudes(inverse));
+  // The determinant's own condition, which scaling a row or a column does not change.
+  const condition = largestMagnitudes(a.multiply(inverse.swapaxes(-1, -2)));
   const isRegular = condition.greater(0).logicalAnd(condition.less(1 / halfPrecision(a)));
-  const needsSvd = size
-    .isfinite()
-    .logicalAnd(isRegular.logicalAnd(determinant.notEqual(0)).logicalNot());
+  const isSingular = isRegular.logicalNot().logicalOr(determinant.equal(0));
+  const needsSvd = isSingular.logicalAnd(largestMagnitudes(a).isfinite());
   const cofactors = where(
     needsSvd,
     cofactorsBySvd(onlyWhere(needsSvd, a)),
