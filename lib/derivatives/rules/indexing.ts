@@ -25,15 +25,14 @@ import {
   type Shares,
   ZERO,
 } from '../rule.js';
+import { addAt, type Scatter } from './add-at.js';
 import { onlyWhere } from './elementwise.js';
-
-type Scatter<A> = Apply<{ picks: A; combine: Combine }>;
 
 function gatherRule<A>(scatter: Scatter<A>): Rule {
   return rule<A>('others', ({ g, inputs, attributes: picks }) => {
     const indices = inputs.slice(1);
     const addTo = (total: NDArray): void => {
-      applied(scatter, [total, ...indices, g], { picks, combine: 'add' }, total);
+      addAt(scatter, picks, total, indices, g);
     };
     return [{ addTo }, ...indices.map(() => ZERO)];
   });
@@ -158,12 +157,7 @@ export const INDEXING: Rules = {
   compress: rule<{ count: number }>([0], ({ g, inputs: [mask], types, attributes: { count } }) => {
     const positions = wrap(maskPositions(viewOf(mask), count));
     const addTo = (total: NDArray): void => {
-      applied(
-        SCATTER,
-        [total, positions, g],
-        { picks: onAllAxes(types[2].shape.length), combine: 'add' },
-        total,
-      );
+      addAt(SCATTER, onAllAxes(types[2].shape.length), total, [positions], g);
     };
     return [ZERO, ZERO, { addTo }];
   }),

@@ -10,15 +10,8 @@ import { zerosView } from '../../primitives/creation/zeros.js';
 import { onAxis } from '../../primitives/indexing/picks.js';
 import { SCATTER } from '../../primitives/indexing/scatter.js';
 import type { PadMode } from '../../primitives/shape/pad.js';
-import {
-  applied,
-  type Backward,
-  CONSTANT,
-  forEach,
-  type Rules,
-  rule,
-  type Shares,
-} from '../rule.js';
+import { type Backward, CONSTANT, forEach, type Rules, rule, type Shares } from '../rule.js';
+import { addAt } from './add-at.js';
 import { AS_IT_IS, RESHAPE_BACK, slice } from './views.js';
 
 /** Cuts `g` along an axis into parts of these lengths. */
@@ -56,12 +49,7 @@ function unpadCopies({ g, types: [{ shape }], attributes: { widths }, again }: P
     const positions = wrap(rampView(size, 0, 1, dtypes.int64));
     const sources = again([positions], { widths: widths.slice(2 * axis, 2 * axis + 2) });
     const total = wrap(zerosView(padded.shape.with(axis, size), viewOf(g).dtype));
-    return applied(
-      SCATTER,
-      [total, sources, padded],
-      { picks: onAxis(axis), combine: 'add' },
-      total,
-    );
+    return addAt(SCATTER, onAxis(axis), total, [sources], padded);
   };
   return [shape.reduce(unpad, g)];
 }
