@@ -141,6 +141,7 @@ const METHODS = [
 ] as const;
 
 const STATISTICS: Listed[] = [
+  [(x, w) => nd.cov(x, { fweights: [2, 0, 1, 3], aweights: w.exp() }), real([2, 4], [4])],
   [(x, w) => nd.histogram(x, { bins: [-1, 0, 0.5, 3], weights: w.exp() }).hist, real([6], [6])],
   [(x) => [x.sort(0), nd.partition(x, 7), nd.topK(x, 3).values].map((y) => y.sin()), real([2, 40])],
   [

@@ -188,6 +188,8 @@ test("a determinant's third derivative is right, or NaN for a singular matrix", 
 
 test.each<Fn>([
   (x) => nd.median(x),
+  (x) => nd.pad(x, 2, { mode: 'reflect' }),
+  (x) => x.get(x.greater(0)),
   (x) => nd.nearest(x, x, 2).values,
   (x) => nd.cdist(x, x),
   (x) => x.lgamma(),

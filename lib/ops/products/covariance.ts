@@ -121,11 +121,15 @@ function covarianceOf(observations: Observations, options: CovOptions): NDArray 
   }
 
   const total = sum(weights);
-  const along = wrap(withNewAxes(castTo(viewOf(weights), realOf(working)), [1 - axis]));
+  const aligned = (list: NDArray): NDArray =>
+    wrap(withNewAxes(castTo(viewOf(list), realOf(working)), [1 - axis]));
+  const along = aligned(weights);
   const weighted = sum(multiply(values, along, { dtype }), { axis, keepdims: true });
   const deviations = subtract(values, divide(weighted, total), { dtype });
   // The root goes on both sides, which keeps the result exactly symmetric.
-  multiply(deviations, sqrt(along), { out: deviations });
+  // Taking two roots keeps the infinite slope at a count of 0 out of the shares' gradient.
+  const roots = counts && shares ? aligned(multiply(sqrt(counts), sqrt(shares))) : sqrt(along);
+  multiply(deviations, roots, { out: deviations });
   const lost = shares === undefined ? ddof : multiply(divide(dot(weights, shares), total), ddof);
   return productsOf(deviations, axis, maximum(subtract(total, lost), 0));
 }
