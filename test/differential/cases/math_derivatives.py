@@ -16,18 +16,26 @@ LOOSE = 2**13
 
 def noise(d: Draw, dtype: np.dtype, *shape: int) -> np.ndarray:
     x = d.rng.standard_normal(shape)
-    return np.asarray(x + 1j * d.rng.standard_normal(shape) if dtype in COMPLEXES else x, dtype)
+    return np.asarray(
+        x + 1j * d.rng.standard_normal(shape) if dtype in COMPLEXES else x, dtype
+    )
 
 
 def adjoint(x: Any) -> Any:
     return x.conj().swapaxes(-1, -2)
 
 
-def matrices(d: Draw, dtype: np.dtype, rows: int, columns: int, hermitian: bool = False) -> Any:
+def matrices(
+    d: Draw, dtype: np.dtype, rows: int, columns: int, hermitian: bool = False
+) -> Any:
     """A stack whose singular values are evenly spread from 1 to 3."""
     batch, side = d.shape(d.randint(0, 2), limit=4, empty=False), min(rows, columns)
-    u, v = (np.linalg.qr(noise(d, dtype, *batch, size, side))[0] for size in (rows, columns))
-    return ((u * np.linspace(1, 3, side)) @ adjoint(u if hermitian else v)).astype(dtype)
+    u, v = (
+        np.linalg.qr(noise(d, dtype, *batch, size, side))[0] for size in (rows, columns)
+    )
+    return ((u * np.linspace(1, 3, side)) @ adjoint(u if hermitian else v)).astype(
+        dtype
+    )
 
 
 def field(name: str) -> tuple[str, list]:
@@ -43,11 +51,15 @@ def square(d: Draw, _: str) -> Case:
     name = d.pick("solve", "inv", "det", "slogdet", "matrixPower", "cond")
     if name == "solve":
         inputs = [a, noise(d, dtype, side, side + 1)]
-        return pullback_case(d, ("linalg.solve", [A, B]), torch.linalg.solve, inputs, slack=512)
+        return pullback_case(
+            d, ("linalg.solve", [A, B]), torch.linalg.solve, inputs, slack=512
+        )
     if name == "slogdet":
         part = d.pick("sign", "logabsdet") if dtype in COMPLEXES else "logabsdet"
         ours = Program([("linalg.slogdet", [A]), field(part)])
-        return pullback_case(d, ours, lambda t: getattr(t.slogdet(), part), [a], slack=512)
+        return pullback_case(
+            d, ours, lambda t: getattr(t.slogdet(), part), [a], slack=512
+        )
     more = [d.pick(-2, -1, 2, 3)] if name == "matrixPower" else []
     theirs = getattr(torch.linalg, "matrix_power" if more else name)
     ours = (f"linalg.{name}", [A, *more])
@@ -68,14 +80,19 @@ def hermitian(d: Draw, _: str) -> Case:
         return part + adjoint(part) + t.diagonal(0, -2, -1).real.diag_embed()
 
     steps, theirs = d.pick(
-        ([("linalg.cholesky", [A, {"upper": upper}])], lambda t: torch.linalg.cholesky(t, upper=upper)),
+        (
+            [("linalg.cholesky", [A, {"upper": upper}])],
+            lambda t: torch.linalg.cholesky(t, upper=upper),
+        ),
         ([("linalg.eigvalsh", [A, triangle])], torch.linalg.eigvalsh),
         (
             [("linalg.eigh", [A, triangle]), field("eigenvectors"), ("abs", [Step(1)])],
             lambda t: torch.linalg.eigh(t)[1].abs(),
         ),
     )
-    return pullback_case(d, Program(steps), lambda t: theirs(mirrored(t)), [a], slack=LOOSE)
+    return pullback_case(
+        d, Program(steps), lambda t: theirs(mirrored(t)), [a], slack=LOOSE
+    )
 
 
 @cases("grad:eig")
@@ -84,8 +101,15 @@ def eig(d: Draw, _: str) -> Case:
     import torch
 
     dtype, side = d.dtype(BOTH), d.randint(1, 5)
-    a = (np.diag(np.arange(1, side + 1)) + noise(d, dtype, side, side) / 10).astype(dtype)
-    steps = [("linalg.eig", [A]), field("eigenvalues"), field("eigenvectors"), ("abs", [Step(2)])]
+    a = (np.diag(np.arange(1, side + 1)) + noise(d, dtype, side, side) / 10).astype(
+        dtype
+    )
+    steps = [
+        ("linalg.eig", [A]),
+        field("eigenvalues"),
+        field("eigenvectors"),
+        ("abs", [Step(2)]),
+    ]
     steps += [("square", [Step(3)]), ("matmul", [Step(4), Step(1)])]
 
     def theirs(t: Any) -> Any:
@@ -104,18 +128,41 @@ def rectangular(d: Draw, _: str) -> Case:
     if d.chance(0.15):
         ours = Program([("linalg.lstsq", [A, B]), field("x")])
         inputs = [a, noise(d, dtype, *a.shape[:-1], 7)]
-        return pullback_case(d, ours, lambda *t: linalg.lstsq(*t, driver="gelsd")[0], inputs, slack=LOOSE)
-    thin, order = ("linalg.svd", [A, {"fullMatrices": False}]), d.pick("fro", "nuc", 2, -2, 1)
+        return pullback_case(
+            d, ours, lambda *t: linalg.lstsq(*t, driver="gelsd")[0], inputs, slack=LOOSE
+        )
+    thin, order = (
+        ("linalg.svd", [A, {"fullMatrices": False}]),
+        d.pick("fro", "nuc", 2, -2, 1),
+    )
     power = d.pick(2, 3, 1.5, 1)
     steps, theirs = d.pick(
-        ([("linalg.qr", [A]), field("Q"), ("abs", [Step(1)])], lambda t: linalg.qr(t)[0].abs()),
-        ([("linalg.qr", [A, {"mode": "r"}]), ("abs", [Step(0)])], lambda t: linalg.qr(t)[1].abs()),
-        ([thin, field("U"), ("abs", [Step(1)])], lambda t: linalg.svd(t, False)[0].abs()),
-        ([thin, field("Vh"), ("abs", [Step(1)])], lambda t: linalg.svd(t, False)[2].abs()),
+        (
+            [("linalg.qr", [A]), field("Q"), ("abs", [Step(1)])],
+            lambda t: linalg.qr(t)[0].abs(),
+        ),
+        (
+            [("linalg.qr", [A, {"mode": "r"}]), ("abs", [Step(0)])],
+            lambda t: linalg.qr(t)[1].abs(),
+        ),
+        (
+            [thin, field("U"), ("abs", [Step(1)])],
+            lambda t: linalg.svd(t, False)[0].abs(),
+        ),
+        (
+            [thin, field("Vh"), ("abs", [Step(1)])],
+            lambda t: linalg.svd(t, False)[2].abs(),
+        ),
         ([("linalg.svdvals", [A])], linalg.svdvals),
         ([("linalg.pinv", [A])], linalg.pinv),
-        ([("linalg.matrixNorm", [A, {"ord": order}])], lambda t: linalg.matrix_norm(t, order)),
-        ([("linalg.vectorNorm", [A, {"ord": power, "axis": -1}])], lambda t: linalg.vector_norm(t, power, -1)),
+        (
+            [("linalg.matrixNorm", [A, {"ord": order}])],
+            lambda t: linalg.matrix_norm(t, order),
+        ),
+        (
+            [("linalg.vectorNorm", [A, {"ord": power, "axis": -1}])],
+            lambda t: linalg.vector_norm(t, power, -1),
+        ),
     )
     return pullback_case(d, Program(steps), theirs, [a], slack=LOOSE)
 
@@ -133,15 +180,37 @@ def cross(d: Draw, _: str) -> Case:
 def fft(d: Draw, _: str) -> Case:
     import torch
 
-    name = d.choice("fft ifft rfft irfft hfft ihfft fft2 ifft2 rfft2 irfft2".split())
+    name = d.choice(
+        [
+            "fft",
+            "ifft",
+            "rfft",
+            "irfft",
+            "hfft",
+            "ihfft",
+            "fft2",
+            "ifft2",
+            "rfft2",
+            "irfft2",
+        ]
+    )
     dtype = d.dtype(REAL if name.startswith(("rfft", "ihfft")) else BOTH)
-    x, norm = noise(d, dtype, d.randint(2, 9), d.randint(2, 20)), d.pick("backward", "ortho", "forward")
+    x, norm = (
+        noise(d, dtype, d.randint(2, 9), d.randint(2, 20)),
+        d.pick("backward", "ortho", "forward"),
+    )
     if name.endswith("2"):
-        lengths, axes, keys = [d.randint(1, 12), d.randint(1, 12)], d.pick([0, 1], [1, 0]), ("s", "axes")
+        lengths, axes, keys = (
+            [d.randint(1, 12), d.randint(1, 12)],
+            d.pick([0, 1], [1, 0]),
+            ("s", "axes"),
+        )
     else:
         lengths, axes, keys = d.randint(1, 24), d.pick(0, 1), ("n", "axis")
     ours = (f"fft.{name}", [A, {keys[0]: lengths, keys[1]: axes, "norm": norm}])
-    return pullback_case(d, ours, lambda t: getattr(torch.fft, name)(t, lengths, axes, norm), [x])
+    return pullback_case(
+        d, ours, lambda t: getattr(torch.fft, name)(t, lengths, axes, norm), [x]
+    )
 
 
 @cases("grad:convolve")
@@ -152,13 +221,19 @@ def convolve(d: Draw, _: str) -> Case:
     inputs = [noise(d, dtype, d.randint(1, d.pick(8, 600))) for _ in range(2)]
     shorter, longer = sorted(x.size for x in inputs)
     start = {"full": 0, "same": (shorter - 1) // 2, "valid": shorter - 1}[mode]
-    length = {"full": longer + shorter - 1, "same": longer, "valid": longer - shorter + 1}[mode]
+    length = {
+        "full": longer + shorter - 1,
+        "same": longer,
+        "valid": longer - shorter + 1,
+    }[mode]
 
     def theirs(a: Any, v: Any) -> Any:
         full = torch.conv1d(a[None], v.flip(0)[None, None], padding=len(v) - 1)[0]
         return full[start : start + length]
 
-    return pullback_case(d, ("convolve", [A, B, {"mode": mode}]), theirs, inputs, slack=256)
+    return pullback_case(
+        d, ("convolve", [A, B, {"mode": mode}]), theirs, inputs, slack=256
+    )
 
 
 @cases("grad:sorting", weight=2)
@@ -172,8 +247,14 @@ def sorting(d: Draw, _: str) -> Case:
 
     steps, theirs = d.pick(
         ([("sort", [A, {"axis": axis, "descending": down}])], ordered),
-        ([("topK", [A, k, {"axis": axis, "largest": down}]), field("values")], lambda t: ordered(t).narrow(axis, 0, k)),
-        ([("partition", [A, k - 1, axis]), ("sort", [Step(0), axis])], lambda t: ordered(t, False)),
+        (
+            [("topK", [A, k, {"axis": axis, "largest": down}]), field("values")],
+            lambda t: ordered(t).narrow(axis, 0, k),
+        ),
+        (
+            [("partition", [A, k - 1, axis]), ("sort", [Step(0), axis])],
+            lambda t: ordered(t, False),
+        ),
     )
     return pullback_case(d, Program(steps), theirs, [x])
 
@@ -192,7 +273,9 @@ def quantile(d: Draw, _: str) -> Case:
     def theirs(t: Any, q: Any) -> Any:
         return getattr(torch, name)(t, q, axis, interpolation=method)
 
-    return pullback_case(d, ours, theirs, [x, d.rng.random(d.randint(1, 3))], slack=2**10)
+    return pullback_case(
+        d, ours, theirs, [x, d.rng.random(d.randint(1, 3))], slack=2**10
+    )
 
 
 @cases("grad:interp")
@@ -205,7 +288,9 @@ def interp(d: Draw, _: str) -> Case:
 
     def theirs(x: Any, xp: Any, fp: Any) -> Any:
         """A sum of ramps, one for each gap between the knots."""
-        return fp[0] + (torch.clamp((x[:, None] - xp[:-1]) / xp.diff(), 0, 1) * fp.diff()).sum(1)
+        return fp[0] + (
+            torch.clamp((x[:, None] - xp[:-1]) / xp.diff(), 0, 1) * fp.diff()
+        ).sum(1)
 
     return pullback_case(d, ("interp", [A, B, C]), theirs, inputs, slack=512)
 
@@ -215,20 +300,28 @@ def counts(d: Draw, _: str) -> Case:
     bins = np.append(d.rng.integers(0, 5, d.randint(0, 20)), 4)
     steps = d.pick(
         [("bincount", [bins, {"weights": A}])],
-        [("histogram", [bins, {"bins": 5, "range": [-0.5, 4.5], "weights": A}]), field("hist")],
+        [
+            ("histogram", [bins, {"bins": 5, "range": [-0.5, 4.5], "weights": A}]),
+            field("hist"),
+        ],
     )
 
     def theirs(weights: Any) -> Any:
         return weights.new_zeros(5).index_add(0, tensor(bins), weights)
 
-    return pullback_case(d, Program(steps), theirs, [noise(d, d.dtype(REAL), bins.size)], eager=True)
+    return pullback_case(
+        d, Program(steps), theirs, [noise(d, d.dtype(REAL), bins.size)], eager=True
+    )
 
 
 @cases("grad:covariance")
 def covariance(d: Draw, _: str) -> Case:
     import torch
 
-    name, x = d.pick("cov", "corrcoef"), noise(d, d.dtype(BOTH), d.randint(2, 4), d.randint(5, 20))
+    name, x = (
+        d.pick("cov", "corrcoef"),
+        noise(d, d.dtype(BOTH), d.randint(2, 4), d.randint(5, 20)),
+    )
     return pullback_case(d, (name, [A]), getattr(torch, name), [x], slack=512)
 
 
@@ -244,13 +337,19 @@ def distances(d: Draw, _: str) -> Case:
     def measured(a: Any, b: Any) -> Any:
         if metric == "cosine":
             return 1 - torch.cosine_similarity(a[:, None], b, dim=-1)
-        y = torch.cdist(a, b, 1 if metric == "cityblock" else 2, "donot_use_mm_for_euclid_dist")
+        y = torch.cdist(
+            a, b, 1 if metric == "cityblock" else 2, "donot_use_mm_for_euclid_dist"
+        )
         return y.square() if metric == "sqeuclidean" else y
 
     if metric == "cityblock" or most > 6 or d.chance(0.4):
-        return pullback_case(d, ("cdist", [A, B, {"metric": metric}]), measured, inputs, slack=256)
+        return pullback_case(
+            d, ("cdist", [A, B, {"metric": metric}]), measured, inputs, slack=256
+        )
     ours = Program([("nearest", [A, B, 2, {"metric": metric}]), field("values")])
-    return pullback_case(d, ours, lambda *t: measured(*t).topk(2, largest=False)[0], inputs, slack=256)
+    return pullback_case(
+        d, ours, lambda *t: measured(*t).topk(2, largest=False)[0], inputs, slack=256
+    )
 
 
 @cases("grad:gamma", weight=2)
@@ -263,7 +362,9 @@ def gamma(d: Draw, _: str) -> Case:
         return pullback_case(d, (name, [A]), torch.lgamma, [x], slack=256)
     a = np.abs(noise(d, dtype, x.size)) * 5
     function = getattr(torch, name)
-    return pullback_case(d, (name, [a, A]), lambda t: function(tensor(a), t), [np.abs(x)], slack=256)
+    return pullback_case(
+        d, (name, [a, A]), lambda t: function(tensor(a), t), [np.abs(x)], slack=256
+    )
 
 
 @cases("grad:dequantize")
