@@ -78,6 +78,26 @@ function checkCompositions(pull: Fn, inputs: nd.NDArray[], fn: Fn): void {
   close(nd.vmap(pull)(...batches), both);
 }
 
+/** Where the op takes them, their gradients are near those in float64 of the same numbers. */
+function checkNarrowDTypes(fn: Fn, wide: nd.NDArray[]): void {
+  for (const [dtype, slack] of [
+    ['float32', 1e-3],
+    ['float16', 0.1],
+  ] as const) {
+    const inputs = wide.map((x) => x.astype(x.dtype === 'float64' ? dtype : 'complex64'));
+    if (!succeeds(() => fn(...inputs))) continue;
+    const same = inputs.map((x, at) => x.astype(wide[at].dtype));
+    const [pull] = pulledBack(fn, same, 3);
+    const expected = pull(...same);
+    pull(...inputs).forEach((gradient, at) => {
+      expect(gradient.dtype).toBe(inputs[at].dtype);
+      const largest = expected[at].abs().max({ initial: 1 }).toNumber();
+      const fits = largest < 1e3 && fn(...inputs).every((y) => y.isfinite().all().item());
+      if (fits) nd.testing.assertAllclose(gradient, expected[at], { atol: slack * largest });
+    });
+  }
+}
+
 function checkCase(c: Case): void {
   const [fn, inputs] = smoothFunctionOf(c);
   const results = inputs.length > 0 ? fn(...inputs) : [];
@@ -92,6 +112,7 @@ function checkCase(c: Case): void {
     const [pull] = pulledBack(fn, inputs, 3);
     checkDerivative(pull, inputs, 5);
     checkCompositions(pull, inputs, fn);
+    checkNarrowDTypes(fn, inputs);
   } catch (error) {
     if (error.code !== 'ERR_ND_TRACE' || !REFUSING_OPS.test(c.op)) throw error;
   }
