@@ -14,6 +14,8 @@ import {
 } from '../rule.js';
 import { elementwiseRule, onlyWhere, unless } from './elementwise.js';
 
+const { LN2 } = Math;
+
 const ofInputs = (pull: (g: NDArray, a: NDArray, b: NDArray) => Shares): Rule =>
   elementwiseRule('inputs', (g, [a, b]) => pull(g, a, b));
 
@@ -94,7 +96,7 @@ export const BINARY: Rules = {
     return [() => share.multiply(b.divide(safe)), () => share.multiply(a.divide(safe)).negative()];
   }),
   logaddexp: logOfSum(1),
-  logaddexp2: logOfSum(Math.LN2),
+  logaddexp2: logOfSum(LN2),
   xlogy: ofInputs((g, a, b) => [
     () => g.xlogy(where(a.equal(0).logicalAnd(b.lessEqual(0)), 1, b)),
     () => g.multiply(a.xdivy(b)),

@@ -6,6 +6,8 @@ import { elementwise } from '../../primitives/elementwise/define.js';
 import { applied, type Rule, type Rules, ZERO } from '../rule.js';
 import { elementwiseRule, ofInput, unless } from './elementwise.js';
 
+const { PI } = Math;
+
 const POLYGAMMA = elementwise('polygamma');
 
 /** The derivative of `lgamma` of order `n + 1`. */
@@ -29,8 +31,8 @@ const incompleteGamma = (sign: number): Rule =>
   ]);
 
 export const SPECIAL: Rules = {
-  erf: gaussian(2 / Math.sqrt(Math.PI)),
-  erfc: gaussian(-2 / Math.sqrt(Math.PI)),
+  erf: gaussian(2 / Math.sqrt(PI)),
+  erfc: gaussian(-2 / Math.sqrt(PI)),
   lgamma: ofInput((g, x) => g.multiply(polygamma(zeros([], { dtype: x.dtype }), x))),
   polygamma: elementwiseRule('inputs', (g, [n, x]) => [ZERO, g.multiply(polygamma(n.add(1), x))]),
   igamma: incompleteGamma(1),

@@ -4,6 +4,8 @@ import type { NDArray } from '../../core/ndarray.js';
 import { CONSTANT, conjugated, forEach, type Rule, type Rules, rule, ZERO } from '../rule.js';
 import { elementwiseRule, ofInput, ofResult, onlyWhere, unless } from './elementwise.js';
 
+const { LN10, LN2, PI } = Math;
+
 const I = { re: 0, im: 1 };
 
 /** For a function that has a complex derivative, which is `factor` or one over `divisor`. */
@@ -22,8 +24,8 @@ export const UNARY: Rules = {
   positive: rule('nothing', ({ g }) => [g]),
   negative: rule('nothing', ({ g }) => [g.negative()]),
   conj: rule('nothing', ({ g }) => [g.conj()]),
-  deg2rad: scaled(Math.PI / 180),
-  rad2deg: scaled(180 / Math.PI),
+  deg2rad: scaled(PI / 180),
+  rad2deg: scaled(180 / PI),
 
   abs: ofInput((g, x) => g.multiply(x.sign())),
   sign: elementwiseRule('all', (g, [x], y) => {
@@ -44,11 +46,11 @@ export const UNARY: Rules = {
   sqrt: ofResult((g, y) => g.divide(conjugated(y).multiply(2))),
   cbrt: ofResult((g, y) => g.divide(y.square().multiply(3))),
   exp: ofResult((g, y) => g.multiply(conjugated(y))),
-  exp2: ofResult((g, y) => g.multiply(conjugated(y)).multiply(Math.LN2)),
+  exp2: ofResult((g, y) => g.multiply(conjugated(y)).multiply(LN2)),
   expm1: times((x) => x.exp()),
   log: over((x) => x),
-  log2: over((x) => x.multiply(Math.LN2)),
-  log10: over((x) => x.multiply(Math.LN10)),
+  log2: over((x) => x.multiply(LN2)),
+  log10: over((x) => x.multiply(LN10)),
   log1p: over((x) => x.add(1)),
 
   sin: times((x) => x.cos()),
