@@ -1,6 +1,7 @@
 // What `every-op.test.ts` cannot learn from the fixtures.
 
 import * as nd from 'stridewise';
+import { layerCases, withPullbacks } from '../derivatives/layer-cases';
 import { type Listed, normal } from '../derivatives/listed-cases';
 import { MATH_CASES } from '../derivatives/math-cases';
 
@@ -14,6 +15,7 @@ const doubled = nd.customGrad(
 export const CASES_WITHOUT_FIXTURES: Listed[] = [
   ...MATH_CASES,
   [(x) => nd.takeAlongAxis(x, nd.argpartition(x, 2), { axis: -1 }).get(':', 2), normal([3, 5])],
+  ...withPullbacks(layerCases(normal), 2),
   [(x) => [nd.stopGradient(x), doubled(x), x.copy().view('uint32')], normal([3, 2])],
   [(x, y) => x.copy().set(1, -1, y.get(0)).set(0, 0, 7), normal([2, 3], [2])],
   [(x, y) => x.copy().set(':, ::2', y), normal([2, 3], [1, 2, 1])],

@@ -2,6 +2,7 @@
 
 import * as nd from 'stridewise';
 import { EAGER_MATH_CASES, MATH_CASES } from './math-cases';
+import { layerCases } from './layer-cases';
 
 export type Listed = [
   fn: (...xs: nd.NDArray[]) => nd.NDArray | nd.NDArray[],
@@ -15,7 +16,7 @@ export const normal =
     shapes.map((shape, at) => nd.random.defaultRng(at + 1).standardNormal(shape));
 
 /** The ops that may throw for want of a derivative. */
-export const REFUSING_OPS = /^(arange|linspace|logspace|geomspace|igammac?|broadcastAlong)$/;
+export const REFUSING_OPS = /^(arange|linspace|logspace|geomspace|igammac?|broadcastAlong|image\.(warpAffine|erode|dilate|median))$/;
 
 const sine = nd.customGrad(
   (x) => x.sin(),
@@ -25,6 +26,7 @@ const sine = nd.customGrad(
 export const CASES_WITHOUT_FIXTURES: Listed[] = [
   ...MATH_CASES,
   ...EAGER_MATH_CASES,
+  ...layerCases(normal),
   [(x) => sine(x.multiply(x)), normal([3])],
   [(x) => x.view('complex128').exp().view('float64'), normal([3, 4])],
   [(x) => nd.slidingWindowView(x.sin(), [2, 4], { axis: [0, 1] }).exp(), normal([4, 5])],

@@ -1,6 +1,8 @@
 // Audits of what no NumPy fixture reaches. `composition.test.ts` runs them.
 
 import * as nd from 'stridewise';
+import { layerCases, withPullbacks } from '../derivatives/layer-cases';
+import { normal } from '../derivatives/listed-cases';
 import { expectNear, random } from '../linalg/matrices';
 import { audit } from './auditor';
 
@@ -105,4 +107,11 @@ test('the slope of lgamma', () => {
   const x = nd.array([1, 2]);
   const slopes = audit(x, () => nd.grad((y: nd.NDArray) => y.lgamma().sum())(x));
   expectNear(slopes, nd.array([-0.5772156649015329, 0.42278433509846713]));
+});
+
+test.each(withPullbacks(layerCases(normal), 2))('the gradients of a layer, %#', (fn, inputs) => {
+  const xs = inputs();
+  const run = () => [fn(...xs)].flat();
+  const expected = run();
+  audit(xs, run).forEach((x, at) => nd.testing.assertAllclose(x, expected[at], { atol: 1e-12 }));
 });

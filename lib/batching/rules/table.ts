@@ -11,6 +11,7 @@ import { NN } from './nn.js';
 import { REDUCTIONS } from './reductions.js';
 import { SHAPE } from './shape.js';
 import { SIGNAL } from './signal.js';
+import { SOFTMAXES } from './softmax.js';
 import { SORTING } from './sorting.js';
 import { VIEWS } from './views.js';
 
@@ -23,6 +24,7 @@ const FAMILIES = [
   LINALG,
   SIGNAL,
   MODELS,
+  SOFTMAXES,
   NN,
   IMAGE,
   CUSTOM,

@@ -16,6 +16,7 @@ import { RANDOM } from './random.js';
 import { REDUCTIONS } from './reductions.js';
 import { SHAPE } from './shape.js';
 import { SIGNAL } from './signal.js';
+import { SOFTMAXES } from './softmax.js';
 import { SORTING } from './sorting.js';
 import { SPECIAL } from './special.js';
 import { SPECTRA } from './spectra.js';
@@ -42,6 +43,7 @@ const FAMILIES = [
   RANDOM,
   SIGNAL,
   MODELS,
+  SOFTMAXES,
   NN,
   IMAGE,
   CUSTOM,

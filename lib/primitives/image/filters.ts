@@ -7,7 +7,7 @@ import type { Layout } from '../support/layout.js';
 import { type BorderMode, mapBatch, sumDType } from './batches.js';
 
 /** The bell's standard deviations, and how many pixels it reaches on either side. */
-interface Bell {
+export interface Bell {
   readonly sigmaY: number;
   readonly sigmaX: number;
   readonly radiusY: number;

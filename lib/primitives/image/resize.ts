@@ -13,7 +13,13 @@ import {
   writeBatch,
 } from './batches.js';
 
-interface Rule {
+export interface Resizing {
+  /** Of the result. */
+  readonly size: Size;
+  readonly layout: Layout;
+}
+
+export interface Rule {
   readonly method: 'bilinear' | 'bicubic' | 'area';
   readonly antialias: boolean;
   readonly alignCorners: boolean;
@@ -29,7 +35,7 @@ function spanOf({ method, antialias }: Rule): number {
   return method === 'bicubic' ? 4 : 2;
 }
 
-export const RESIZE = primitive<Rule & { size: Size; layout: Layout; dtype: DTypeInfo }>({
+export const RESIZE = primitive<Rule & Resizing & { dtype: DTypeInfo }>({
   name: 'image.resize',
   result: ([x], { size, layout, dtype }) => ({ shape: withSize(x.shape, layout, size), dtype }),
   lower(target, [x], { size, layout, method, antialias, alignCorners }) {
@@ -44,7 +50,7 @@ export const RESIZE = primitive<Rule & { size: Size; layout: Layout; dtype: DTyp
 });
 
 /** Copies pixels, of any dtype. */
-export const RESIZE_NEAREST = primitive<{ size: Size; layout: Layout }>({
+export const RESIZE_NEAREST = primitive<Resizing>({
   name: 'image.resizeNearest',
   result: ([{ shape, dtype }], { size, layout }) => ({
     shape: withSize(shape, layout, size),

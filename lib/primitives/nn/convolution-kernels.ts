@@ -27,14 +27,13 @@ export interface Geometry {
   readonly layout: Layout;
 }
 
-type Parameters = Record<
-  | 'groups'
-  | 'height'
-  | 'width'
-  | `${'stride' | 'dilation'}${'Down' | 'Across'}`
-  | `padding${'Top' | 'Left'}`,
+/** A geometry as the kernels take it, less the size of the result. */
+export type Steps = Record<
+  'groups' | `${'stride' | 'dilation'}${'Down' | 'Across'}` | `padding${'Top' | 'Left'}`,
   number
-> & { isDouble: boolean; chain: number[] };
+>;
+
+type Parameters = Steps & { height: number; width: number; isDouble: boolean; chain: number[] };
 
 const POINTWISE = new ProductKernel<Parameters>('conv2d.pointwise', 2);
 const DEPTHWISE = new ProductKernel<Parameters>('conv2d.depthwise', 2);
@@ -47,7 +46,7 @@ const WINOGRAD_FILTERS = new PreparingKernel('conv2d.winogradFilters');
 const REARRANGE = new PreparingKernel('copy');
 
 /** With no more inputs or outputs in a group than this, a product would be mostly padding. */
-const FEW_CHANNELS = 4;
+export const FEW_CHANNELS = 4;
 /** Below these, Winograd's transforms cost more than they save. */
 const MIN_WINOGRAD_CHANNELS = 16;
 const MIN_WINOGRAD_TILES = 32;
@@ -68,7 +67,7 @@ function arranged(weight: View, order: readonly number[], dtype: DTypeInfo): Vie
   return copy.permute(order.map((_, axis) => order.indexOf(axis)));
 }
 
-function withPackedChannels(x: View, dtype: DTypeInfo): View {
+export function withPackedChannels(x: View, dtype: DTypeInfo): View {
   if (x.dtype === dtype && (x.strides[1] === 1 || x.shape[1] <= 1)) return x;
   return copyOf(x.permute(CHANNELS_LAST), dtype).permute(CHANNELS_FIRST);
 }
@@ -144,6 +143,18 @@ function choose(
   return [WINDOWS, [packed, arranged(weight, CHANNELS_LAST, weight.dtype)]];
 }
 
+export function stepsOf({ down, across, groups }: Geometry): Steps {
+  return {
+    groups,
+    strideDown: down.stride,
+    paddingTop: down.padding,
+    dilationDown: down.dilation,
+    strideAcross: across.stride,
+    paddingLeft: across.padding,
+    dilationAcross: across.dilation,
+  };
+}
+
 /**
  * Writes `result`, of `[N, O, pixels]`, from images of `[N, C, H, W]` and a weight of
  * `[O, C / groups, KH, KW]`, in any strides. The sums have the dtype `working`.
@@ -156,19 +167,13 @@ export function convolveInto(
   working: DTypeInfo,
 ): void {
   if (result.size === 0) return;
-  const { down, across, groups } = geometry;
+  const { down, across } = geometry;
   const [kernel, factors] = choose(x, weight, geometry, working);
   emit(kernel, [result], [...factors, ...operands], {
-    groups,
+    ...stepsOf(geometry),
     isDouble: working === dtypes.float64,
     height: down.outputs,
-    strideDown: down.stride,
-    paddingTop: down.padding,
-    dilationDown: down.dilation,
     width: across.outputs,
-    strideAcross: across.stride,
-    paddingLeft: across.padding,
-    dilationAcross: across.dilation,
     chain,
   });
 }

@@ -25,7 +25,7 @@ export const ACTIVATIONS = [
 export type Activation = (typeof ACTIVATIONS)[number];
 
 /** The defaults of the activations that take a second number. */
-const PARAMETERS: Partial<Record<Activation, number>> = { leakyRelu: 0.01, elu: 1 };
+export const PARAMETERS: Partial<Record<Activation, number>> = { leakyRelu: 0.01, elu: 1 };
 
 /** A layer's inputs are its data, its weight, and then those of these two lists that it has. */
 export interface LayerAttributes {

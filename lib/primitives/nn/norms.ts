@@ -25,6 +25,11 @@ export interface LaneNorm extends Norm {
   readonly laneRank: number;
 }
 
+export interface GroupNorm extends Norm {
+  readonly groups: number;
+  readonly layout: Layout;
+}
+
 const LAYER_KERNEL = kernel<Norm & { centres: boolean }>('layerNorm');
 const GROUP_KERNEL = kernel<Norm & { channels: number; groups: number; channelsLast: boolean }>(
   'groupNorm',
@@ -61,7 +66,7 @@ export const RMS_NORM = laneNorm('rmsNorm', false);
  * As `LAYER_NORM`, over each group of adjacent channels of each item along axis 0. The weight and
  * the bias have an element for each channel.
  */
-export const GROUP_NORM = primitive<Norm & { readonly groups: number; readonly layout: Layout }>({
+export const GROUP_NORM = primitive<GroupNorm>({
   name: 'groupNorm',
   result: typeOfResult,
   lower(target, [x, ...affine], { groups, layout, epsilon, hasWeight, hasBias }) {

@@ -20,6 +20,10 @@ export interface Windows {
   readonly ceilMode: boolean;
 }
 
+export interface AverageWindows extends Windows {
+  readonly countIncludePad: boolean;
+}
+
 const MAX_KERNEL = kernel<{ windows: Shape }>('maxPool');
 const AVERAGE_KERNEL = kernel<{ countIncludePad: boolean; windows: Shape }>('avgPool');
 const ADAPTIVE_KERNEL = kernel('adaptiveAvgPool');
@@ -41,12 +45,12 @@ export function countWindows(shape: Shape, windows: Windows): Shape {
   });
 }
 
-function listOf({ kernelSize, stride, padding }: Windows): Shape {
+export function listOf({ kernelSize, stride, padding }: Windows): Shape {
   return [kernelSize[0], stride[0], padding[0], kernelSize[1], stride[1], padding[1]];
 }
 
 /** A packed array as the kernels' `[images, height, width, depth]`. */
-function asImages(packed: View, layout: Layout): View {
+export function asImages(packed: View, layout: Layout): View {
   const { shape } = packed;
   const axis = heightAxis(shape, layout);
   const depth = layout === 'NCHW' ? 1 : shape[axis + 2];
@@ -85,7 +89,7 @@ export const MAX_POOL = pooling<Windows>('maxPool', countWindows, (output, input
 );
 
 /** The mean of each window. With `countIncludePad`, the padding counts as zeros. */
-export const AVERAGE_POOL = pooling<Windows & { readonly countIncludePad: boolean }>(
+export const AVERAGE_POOL = pooling<AverageWindows>(
   'avgPool',
   countWindows,
   (output, input, attributes) => {

@@ -1,7 +1,8 @@
 // The outputs that lie one stride apart all meet the same taps of the kernel. So each such *phase* of
 // the result is an ordinary convolution with those taps, and no zeros are put between the inputs.
+// Phases whose windows slide alike share one convolution, as further outputs of it.
 
-import { asPlainInteger } from '../../core/shape.js';
+import { asPlainInteger, sizeOf } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { copyInto } from '../support/assign.js';
 import { scalarView } from '../support/constants.js';
@@ -12,8 +13,10 @@ import { CONVOLUTION } from './convolution.js';
 import type { Geometry, Slide } from './convolution-kernels.js';
 import type { LayerAttributes } from './epilogue.js';
 
-interface Phase {
-  /** Its first output. */
+/** Some phases that slide alike. Each has the next taps, and starts one dilation after the last. */
+interface Phases {
+  count: number;
+  /** The first output of the first. */
   readonly start: number;
   /** Its taps, which the convolution takes from the last backwards. */
   readonly lastTap: number;
@@ -26,10 +29,10 @@ const greatestCommonDivisor = (a: number, b: number): number =>
   b === 0 ? a : greatestCommonDivisor(b, a % b);
 
 /** Input i and tap t meet at output `i * stride - padding + t * dilation`. */
-function phasesOf({ outputs, stride, padding, dilation }: Slide, taps: number): Phase[] {
+function phasesOf({ outputs, stride, padding, dilation }: Slide, taps: number): Phases[] {
   const common = greatestCommonDivisor(stride, dilation);
   const tapStep = stride / common;
-  const phases: Phase[] = [];
+  const phases: Phases[] = [];
   for (let firstTap = 0; firstTap < Math.min(taps, tapStep); firstTap++) {
     const tapCount = Math.ceil((taps - firstTap) / tapStep);
     const lastTap = firstTap + (tapCount - 1) * tapStep;
@@ -42,7 +45,14 @@ function phasesOf({ outputs, stride, padding, dilation }: Slide, taps: number): 
       padding: asPlainInteger((reach - start) / stride),
       dilation: dilation / common,
     };
-    phases.push({ start, lastTap, tapCount, tapStep, slide });
+    const previous = phases.at(-1);
+    const isAlike =
+      previous?.tapCount === tapCount &&
+      previous.lastTap + previous.count === lastTap &&
+      previous.slide.padding === slide.padding &&
+      previous.slide.outputs === slide.outputs;
+    if (isAlike) previous.count++;
+    else phases.push({ count: 1, start, lastTap, tapCount, tapStep, slide });
   }
   return phases;
 }
@@ -53,6 +63,55 @@ function asForwardWeight(weight: View, groups: number): View {
   const grouped = reshaped(weight, [groups, inputs / groups, outputsEach, height, width]);
   const shape = [groups * outputsEach, inputs / groups, height, width];
   return reshaped(grouped.permute([0, 2, 1, 3, 4]), shape);
+}
+
+function writePhases(
+  target: View,
+  [x, weight, ...lists]: readonly View[],
+  row: Phases,
+  column: Phases,
+  attributes: LayerAttributes & Geometry,
+): void {
+  const { down, across, groups, layout } = attributes;
+  const outputsEach = weight.shape[0] / groups;
+  const outputs = [groups, row.count, column.count, outputsEach];
+  const taps = weight
+    .slice(2, row.lastTap, row.tapCount, -row.tapStep)
+    .slice(3, column.lastTap, column.tapCount, -column.tapStep);
+  const [outputStep, , rowStep, columnStep] = weight.strides;
+  const filters = taps.restride(
+    [...outputs, ...taps.shape.slice(1)],
+    [outputsEach * outputStep, rowStep, columnStep, outputStep, ...taps.strides.slice(1)],
+  );
+  const biases = lists.map((list) =>
+    (list.reshape([groups, 1, 1, outputsEach]) as View).broadcastTo(outputs),
+  );
+  const factors = [filters, ...biases].map((each) =>
+    reshaped(each, [sizeOf(outputs), ...each.shape.slice(outputs.length)]),
+  );
+  const geometry = { ...attributes, down: row.slide, across: column.slide };
+  if (row.slide.outputs === down.outputs && column.slide.outputs === across.outputs) {
+    CONVOLUTION([x, ...factors], geometry, target);
+    return;
+  }
+  const planes = channelsFirst(target, layout);
+  const first = planes
+    .slice(2, row.start, row.slide.outputs, down.stride)
+    .slice(3, column.start, column.slide.outputs, across.stride);
+  const [imageStride, channelStride, rowStride, columnStride] = planes.strides;
+  const all = first.restride(
+    [first.shape[0], ...outputs, ...first.shape.slice(2)],
+    [
+      imageStride,
+      outputsEach * channelStride,
+      down.dilation * rowStride,
+      across.dilation * columnStride,
+      channelStride,
+      ...first.strides.slice(2),
+    ],
+  );
+  const sums = channelsFirst(CONVOLUTION([x, ...factors], geometry), layout);
+  copyInto(all, reshaped(sums, all.shape));
 }
 
 /**
@@ -73,22 +132,15 @@ export const TRANSPOSED_CONVOLUTION = primitive<LayerAttributes & Geometry>({
     const planes = channelsFirst(target, layout);
     const rows = phasesOf(down, weight.shape[2]);
     const columns = phasesOf(across, weight.shape[3]);
-    const areAllMet = (phases: readonly Phase[], { stride, outputs }: Slide): boolean =>
-      phases.length === Math.min(stride, outputs);
+    const areAllMet = (phases: readonly Phases[], { stride, outputs }: Slide): boolean =>
+      phases.reduce((total, { count }) => total + count, 0) === Math.min(stride, outputs);
     if (!areAllMet(rows, down) || !areAllMet(columns, across)) {
       copyInto(planes, lists[0]?.withNewAxes([1, 2]) ?? scalarView(0, target.dtype));
     }
     const forward = asForwardWeight(weight, groups);
     for (const row of rows) {
       for (const column of columns) {
-        const taps = forward
-          .slice(2, row.lastTap, row.tapCount, -row.tapStep)
-          .slice(3, column.lastTap, column.tapCount, -column.tapStep);
-        const geometry = { ...attributes, down: row.slide, across: column.slide };
-        const part = planes
-          .slice(2, row.start, row.slide.outputs, down.stride)
-          .slice(3, column.start, column.slide.outputs, across.stride);
-        copyInto(part, channelsFirst(CONVOLUTION([x, taps, ...lists], geometry), layout));
+        writePhases(target, [x, forward, ...lists], row, column, attributes);
       }
     }
   },

@@ -5,6 +5,7 @@
 
 #include "kernels/image/batch.h"
 #include "kernels/image/gather_pieces.h"
+#include "kernels/image/resize_taps.h"
 #include "runtime/memory_limit.h"
 #include "runtime/op_table.h"
 #include "runtime/threads.h"
@@ -13,18 +14,6 @@ namespace stridewise::image {
 namespace {
 
 constexpr double kNanosPerPixel = 0.3;
-// From this length on, a product in float32 could be off by a whole pixel.
-constexpr int64_t kLongSide = int64_t{1} << 22;
-
-// The pixel in which a result's top or left edge lies. PyTorch finds it in float32, and so at times
-// takes the one before where that edge is exactly between two.
-int64_t nearestSource(int64_t result, int64_t sourceLength, int64_t resultLength) {
-  if (std::max(sourceLength, resultLength) >= kLongSide) {
-    return result * sourceLength / resultLength;
-  }
-  const float scale = static_cast<float>(sourceLength) / static_cast<float>(resultLength);
-  return std::min(static_cast<int64_t>(static_cast<float>(result) * scale), sourceLength - 1);
-}
 
 void resizeNearest(const Instruction& instruction) {
   const Batch source(instruction.input());

@@ -12,6 +12,8 @@ namespace stridewise::image {
 namespace {
 
 constexpr int64_t kResultsPerCancelCheck = 1 << 16;
+// From this length on, a product in float32 could be off by a whole pixel.
+constexpr int64_t kLongSide = int64_t{1} << 22;
 
 // Gives the weights of one result after another. Each function returns the first source pixel.
 class Weigher {
@@ -131,6 +133,14 @@ AxisTaps<Sum> planAxis(int64_t sourceLength, int64_t resultLength, const ResizeR
 
 template AxisTaps<float> planAxis(int64_t, int64_t, const ResizeRule&);
 template AxisTaps<double> planAxis(int64_t, int64_t, const ResizeRule&);
+
+int64_t nearestSource(int64_t result, int64_t sourceLength, int64_t resultLength) {
+  if (std::max(sourceLength, resultLength) >= kLongSide) {
+    return result * sourceLength / resultLength;
+  }
+  const float scale = static_cast<float>(sourceLength) / static_cast<float>(resultLength);
+  return std::min(static_cast<int64_t>(static_cast<float>(result) * scale), sourceLength - 1);
+}
 
 WeighedVector<Section> cutAxis(const WeighedVector<Taps>& results, int64_t mostResults,
                                int64_t mostSources) {

@@ -37,6 +37,10 @@ struct AxisTaps {
 template <class Sum>
 AxisTaps<Sum> planAxis(int64_t sourceLength, int64_t resultLength, const ResizeRule& rule);
 
+// The pixel in which a result's top or left edge lies. PyTorch finds it in float32, and so at times
+// takes the one before where that edge is exactly between two.
+int64_t nearestSource(int64_t result, int64_t sourceLength, int64_t resultLength);
+
 // Consecutive results, and the range of source pixels that they read.
 struct Section {
   int64_t begin;

@@ -174,24 +174,10 @@ class Attender {
           problem_.isCausal ? std::min(query + 1 - keys.first, keys.count) : keys.count;
       ScoreBlock block{scores_.plane.at(at, 0), keys.count, visible,
                        problem_.scale,          nullptr,    nullptr};
-      if (head.mask) addMask(head.mask->from(query, keys.first), block);
+      if (head.mask) block.setMask(head.mask->from(query, keys.first), problem_.sumType, maskRow_);
       weigh_(block, states_[place + at], problem_.width);
     }
     products_.mix(scores_, queries.count, keys, sums_.plane.from(place, 0));
-  }
-
-  void addMask(const Matrix& mask, ScoreBlock& block) {
-    const DType dtype = mask.dtype == DType::kBool ? DType::kBool : problem_.sumType;
-    const std::byte* row = mask.plane.data;
-    if (mask.dtype != dtype || !mask.hasPackedRows()) {
-      convertMatrix(Matrix::packedAt(dtype, maskRow_, 0), mask, 1, block.visible);
-      row = maskRow_;
-    }
-    if (dtype == DType::kBool) {
-      block.flags = reinterpret_cast<const Bool*>(row);
-    } else {
-      block.addends = row;
-    }
   }
 
   template <class T>

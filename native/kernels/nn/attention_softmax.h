@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/support/convert_matrix.h"
 #include "runtime/dtype.h"
 
 namespace stridewise {
@@ -29,6 +30,21 @@ struct ScoreBlock {
   // Either may be null. Packed: what to add to the scaled scores, and which keys are visible.
   const std::byte* addends;
   const Bool* flags;
+
+  // Takes the first row of `mask`. If that must be converted, it goes to `spare`.
+  void setMask(const Matrix& mask, DType sumType, std::byte* spare) {
+    const DType dtype = mask.dtype == DType::kBool ? DType::kBool : sumType;
+    const std::byte* row = mask.plane.data;
+    if (mask.dtype != dtype || !mask.hasPackedRows()) {
+      convertMatrix(Matrix::packedAt(dtype, spare, 0), mask, 1, visible);
+      row = spare;
+    }
+    if (dtype == DType::kBool) {
+      flags = reinterpret_cast<const Bool*>(row);
+    } else {
+      addends = row;
+    }
+  }
 };
 
 using Weigher = void (*)(const ScoreBlock& block, RunningSoftmax& state, int64_t width);

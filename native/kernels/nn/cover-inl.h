@@ -26,6 +26,17 @@ HWY_INLINE void coverWithVectors(D d, int64_t count, const Body& body) {
   body(d, last);
 }
 
+// The same for a `body` that must see each element once. What is left over takes narrower vectors.
+template <class D, class Body>
+HWY_INLINE void splitIntoVectors(D d, int64_t count, const Body& body, int64_t start = 0) {
+  const int64_t last = count - lanesOf(d);
+  HWY_UNROLL(1)
+  for (; start <= last; start += lanesOf(d)) body(d, start);
+  if constexpr (hn::MaxLanes(D()) > 1) {
+    if (start < count) splitIntoVectors(hn::Half<D>(), count, body, start);
+  }
+}
+
 }  // namespace stridewise::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

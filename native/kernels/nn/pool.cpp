@@ -237,21 +237,15 @@ void pool(const View& input, const View& output, const PoolAxis& rows, const Poo
   });
 }
 
-// `windows` lists the size, the stride and the padding along the height, and then along the width.
 template <class Fold>
 void slidingPool(const Instruction& instruction) {
   const View& input = instruction.input();
   const View& output = instruction.output();
   if (!hasWork(input, output)) return;
   const bool countsPadding = Fold::kIsSum && instruction.flagParam("countIncludePad");
-  const std::span<const double> numbers = instruction.listParam("windows");
-  require(numbers.size() == 6);
   const auto along = [&](int axis) {
-    const auto at = [&](int index) {
-      return integerIn(numbers[3 * (axis - 1) + index], 0, INT32_MAX);
-    };
-    return PoolAxis::sliding(input.shape[axis], output.shape[axis], at(0), at(1), at(2),
-                             countsPadding);
+    return PoolAxis::listed(instruction.listParam("windows"), axis - 1, input.shape[axis],
+                            output.shape[axis], countsPadding);
   };
   pool<Fold>(input, output, along(1), along(2));
 }

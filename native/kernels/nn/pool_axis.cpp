@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/fault.h"
+#include "runtime/instruction.h"
 #include "runtime/scratch.h"
 
 namespace stridewise {
@@ -22,6 +23,13 @@ PoolAxis PoolAxis::sliding(int64_t input, int64_t count, int64_t size, int64_t s
     axis.windows[index] = {begin, length, countsPadding ? padded : length};
   }
   return axis;
+}
+
+PoolAxis PoolAxis::listed(std::span<const double> numbers, int axis, int64_t input, int64_t count,
+                          bool countsPadding) {
+  require(numbers.size() == 6);
+  const auto at = [&](int index) { return integerIn(numbers[3 * axis + index], 0, INT32_MAX); };
+  return sliding(input, count, at(0), at(1), at(2), countsPadding);
 }
 
 PoolAxis PoolAxis::adaptive(int64_t input, int64_t count) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "runtime/memory_limit.h"
 
@@ -26,6 +27,11 @@ struct PoolAxis {
   static PoolAxis sliding(int64_t input, int64_t count, int64_t size, int64_t stride,
                           int64_t padding, bool countsPadding);
   static PoolAxis adaptive(int64_t input, int64_t count);
+
+  // `numbers` are the size, the stride and the padding along the height, which is axis 0, and then
+  // along the width.
+  static PoolAxis listed(std::span<const double> numbers, int axis, int64_t input, int64_t count,
+                         bool countsPadding);
 };
 
 }  // namespace stridewise

@@ -5,9 +5,6 @@
 namespace stridewise::convolution {
 namespace {
 
-// So that no product of two sizes overflows.
-constexpr int64_t kLargest = (int64_t{1} << 31) - 1;
-
 MatrixRun runOf(const View& view, const View& result) {
   require(view.rank == 3 && view.hasShapeOf(result));
   return {Matrix::of(view), view.strides[0]};

@@ -14,6 +14,9 @@
 
 namespace stridewise::convolution {
 
+// So that no product of two sizes overflows.
+inline constexpr int64_t kLargest = (int64_t{1} << 31) - 1;
+
 // Four axes, which for weights are the outputs, the inputs, and the taps down and across.
 struct Images {
   std::byte* data;
