@@ -46,6 +46,7 @@ const LAZY_PARTS = {
   transforms: ['lib/transforms/'],
   batching: ['lib/batching/', 'lib/ops/support/trees.ts'],
   derivatives: ['lib/derivatives/'],
+  optim: ['lib/optim/'],
   interop: ['lib/io/interop/'],
   io: ['lib/io/'],
 };
