@@ -113,5 +113,7 @@ test.each(withPullbacks(layerCases(normal), 2))('the gradients of a layer, %#', 
   const xs = inputs();
   const run = () => [fn(...xs)].flat();
   const expected = run();
-  audit(xs, run).forEach((x, at) => nd.testing.assertAllclose(x, expected[at], { atol: 1e-12 }));
+  audit(xs, run).forEach((x, at) => {
+    nd.testing.assertAllclose(x, expected[at], { atol: 1e-12 });
+  });
 });

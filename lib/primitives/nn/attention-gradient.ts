@@ -21,12 +21,10 @@ export const ATTENTION_GRADIENT = primitiveOfSeveral<AttentionGradient>({
   name: 'attentionGradient',
   results(inputs, { dtype, pullsMask }) {
     const leading = leadingOf(inputs);
-    return inputs
-      .toSpliced(3, pullsMask ? 1 : 2)
-      .map(({ shape }) => ({
-        shape: [...leading, ...shape.slice(-2)],
-        dtype: workingFloat(dtype),
-      }));
+    return inputs.toSpliced(3, pullsMask ? 1 : 2).map(({ shape }) => ({
+      shape: [...leading, ...shape.slice(-2)],
+      dtype: workingFloat(dtype),
+    }));
   },
   lower(targets, inputs, { scale, isCausal }) {
     if (inputs[3].size === 0 || inputs[2].size === 0) {

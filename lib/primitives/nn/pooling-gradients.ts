@@ -5,6 +5,8 @@ import type { Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import { kernel } from '../../runtime/kernel.js';
+import { copyInto } from '../support/assign.js';
+import { scalarView } from '../support/constants.js';
 import { densify } from '../support/copy.js';
 import { PACKED_OUT, primitive } from '../support/define.js';
 import type { Layout } from '../support/layout.js';
@@ -46,6 +48,7 @@ function gradient<A extends { readonly layout: Layout }>(
       dtype: workingFloat(dtype),
     }),
     lower(target, inputs, attributes) {
+      if (inputs[0].size === 0) return void copyInto(target, scalarView(0, target.dtype));
       const { layout } = attributes;
       const images = inputs.map((input) => asImages(densify(input, target.dtype), layout));
       write(asImages(target, layout), images, attributes);
