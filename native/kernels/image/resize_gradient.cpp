@@ -74,8 +74,9 @@ void resizeGradient(const Instruction& instruction) {
 }
 
 const OpFamily family([](OpTable& ops) {
-  ops.define("imageResizeGradient", resizeGradient,
-             {"isNearest", Parameter::choice("method", kResizeMethods), "antialias", "alignCorners"});
+  ops.define(
+      "imageResizeGradient", resizeGradient,
+      {"isNearest", Parameter::choice("method", kResizeMethods), "antialias", "alignCorners"});
 });
 
 }  // namespace

@@ -138,12 +138,13 @@ class HeadPuller {
     const Matrix cotangent = head.cotangent.from(block.first, 0);
     multiply({1, count, keys, problem_.depth}, queries, head.keys, StoreEpilogue({weights_, 0}));
     multiply({1, count, keys, problem_.width}, cotangent, head.values, StoreEpilogue({slopes_, 0}));
-    parallelFor(count, kNanosPerWeight * static_cast<double>(keys), [&](int64_t begin, int64_t end) {
-      const Scratch maskRow(head.mask ? keys * int64_t{sizeof(T)} : 0);
-      for (int64_t row = begin; row < end; ++row) {
-        pullRow(head, block.first + row, row, keys, maskRow.data());
-      }
-    });
+    parallelFor(count, kNanosPerWeight * static_cast<double>(keys),
+                [&](int64_t begin, int64_t end) {
+                  const Scratch maskRow(head.mask ? keys * int64_t{sizeof(T)} : 0);
+                  for (int64_t row = begin; row < end; ++row) {
+                    pullRow(head, block.first + row, row, keys, maskRow.data());
+                  }
+                });
     multiply({1, count, problem_.depth, keys}, slopes_, head.keys.transposed(),
              StoreEpilogue({head.ofQueries.from(block.first, 0), 0}));
     const auto addTo = [&](const Matrix& totals, int64_t columns, const Matrix& left,
@@ -242,7 +243,8 @@ void attentionGradient(const Instruction& instruction) {
       matrix.plane.data = cursor.data()[index];
       return matrix;
     };
-    Head head{at(inputs), at(inputs + 1), at(inputs + 2), at(inputs + 3), {}, at(0), at(1), at(2), {}};
+    Head head{at(inputs), at(inputs + 1), at(inputs + 2), at(inputs + 3), {}, at(0), at(1), at(2),
+              {}};
     if (instruction.inputs.size() > 4) head.mask = at(inputs + 4);
     if (inputs > 3) head.ofMask = at(3);
     return head;

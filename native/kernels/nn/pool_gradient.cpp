@@ -56,7 +56,8 @@ HWY_INLINE auto placesOfLargest(D d, const T* x, const Window& window) {
     const auto next = hn::LoadU(d, x + place);
     const auto wins = hn::Or(hn::Gt(next, largest), hn::IsNaN(next));
     largest = hn::IfThenElse(wins, next, largest);
-    places = hn::IfThenElse(hn::RebindMask(di, wins), hn::Set(di, static_cast<Place>(place)), places);
+    places =
+        hn::IfThenElse(hn::RebindMask(di, wins), hn::Set(di, static_cast<Place>(place)), places);
   });
   return places;
 }
@@ -200,8 +201,8 @@ void run(const Instruction& instruction, const Along& along) {
   if (output.size() == 0) return;
   const View& full = firstThat(false);
   const View& pooled = firstThat(true);
-  const Grid grid{along(0, full.shape[1], pooled.shape[1]), along(1, full.shape[2], pooled.shape[2]),
-                  full.shape[2]};
+  const Grid grid{along(0, full.shape[1], pooled.shape[1]),
+                  along(1, full.shape[2], pooled.shape[2]), full.shape[2]};
   visit(output.dtype, kFloats, [&]<class T>() { applyToImages<Step, T>(operands, grid); });
 }
 

@@ -52,7 +52,8 @@ void WeightGradient::addChunks(const std::byte* sums, SumSteps steps) const {
       for (int64_t output = begin; output < end; ++output) {
         T* target = reinterpret_cast<T*>(result.data) + output * channels * tapCount;
         for (int64_t tap = 0; tap < tapCount; ++tap) {
-          const T* part = reinterpret_cast<const T*>(sums) + output * steps.output + tap * steps.tap;
+          const T* part =
+              reinterpret_cast<const T*>(sums) + output * steps.output + tap * steps.tap;
           std::ranges::fill(totals, 0);
           for (int64_t chunk = 0; chunk < chunks; ++chunk) {
             for (int64_t at = 0; at < channels; ++at) totals[at] += part[chunk * size() + at];

@@ -1,8 +1,9 @@
 // What the kernels for the gradient of a convolution's weight share.
 //
-// The inputs are the images and the cotangent of the result, of [N, C, H, W] and [N, O, OH, OW]. The
-// output has the weight's shape and the dtype of the sums. Each sum runs over all the pixels, so
-// those are cut into chunks, by the shapes alone. Threads take chunks, which are added in float64.
+// The inputs are the images and the cotangent of the result, of [N, C, H, W] and [N, O, OH, OW].
+// The output has the weight's shape and the dtype of the sums. Each sum runs over all the pixels,
+// so those are cut into chunks, by the shapes alone. Threads take chunks, which are added in
+// float64.
 
 #pragma once
 

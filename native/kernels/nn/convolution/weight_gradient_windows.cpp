@@ -22,7 +22,8 @@ class TapLines : public Factor {
              slide.inputs == slide.outputs;
     };
     // As one long row, an image takes fewer copies.
-    if (isPlain(down) && isPlain(across) && images.rowStride == images.width * images.columnStride) {
+    if (isPlain(down) && isPlain(across) &&
+        images.rowStride == images.width * images.columnStride) {
       across_.inputs = across_.outputs = down.outputs * across.outputs;
       down_.inputs = down_.outputs = 1;
     }
