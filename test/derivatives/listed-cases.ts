@@ -1,8 +1,8 @@
 // What `every-op.test.ts` cannot learn from the fixtures.
 
 import * as nd from 'stridewise';
-import { EAGER_MATH_CASES, MATH_CASES } from './math-cases';
 import { layerCases } from './layer-cases';
+import { EAGER_MATH_CASES, MATH_CASES } from './math-cases';
 
 export type Listed = [
   fn: (...xs: nd.NDArray[]) => nd.NDArray | nd.NDArray[],
@@ -16,7 +16,8 @@ export const normal =
     shapes.map((shape, at) => nd.random.defaultRng(at + 1).standardNormal(shape));
 
 /** The ops that may throw for want of a derivative. */
-export const REFUSING_OPS = /^(arange|linspace|logspace|geomspace|igammac?|broadcastAlong|image\.(warpAffine|erode|dilate|median))$/;
+export const REFUSING_OPS =
+  /^(arange|linspace|logspace|geomspace|igammac?|broadcastAlong|image\.(warpAffine|erode|dilate|median))$/;
 
 const sine = nd.customGrad(
   (x) => x.sin(),

@@ -3,6 +3,7 @@
 
 import { type NDArray, viewOf } from '../../core/ndarray.js';
 import { sizeOf } from '../../core/shape.js';
+import { wrap } from '../../memory/scope.js';
 import { CONVOLUTION } from '../../primitives/nn/convolution.js';
 import type { Geometry } from '../../primitives/nn/convolution-kernels.js';
 import type { LayerAttributes } from '../../primitives/nn/epilogue.js';
@@ -10,6 +11,7 @@ import { LINEAR } from '../../primitives/nn/linear.js';
 import { finished, onlySums } from '../../primitives/nn/separate-epilogue.js';
 import { TRANSPOSED_CONVOLUTION } from '../../primitives/nn/transposed-convolution.js';
 import { WEIGHT_GRADIENT, type WeightGradient } from '../../primitives/nn/weight-gradient.js';
+import { multiplied } from '../../primitives/products/matmul.js';
 import type { Apply, ArrayType } from '../../primitives/support/primitive.js';
 import { withNewAxes } from '../../primitives/support/views.js';
 import { applied, type Rule, type Rules, rule } from '../rule.js';
@@ -71,7 +73,7 @@ export const LAYERS: Rules = {
       const sums = onlySums(attributes);
       return [
         () => applied(LINEAR, [g, weight.T], sums),
-        () => applied(LINEAR, [asRows(g).T, asRows(x).T], sums),
+        () => wrap(multiplied(viewOf(asRows(g).T), viewOf(asRows(x)), sums.dtype)),
         g,
       ];
     },
