@@ -33,6 +33,8 @@ export function layerCases(normal: Draw): Listed[] {
       normal([2, 3, 2, 4], [4, 3, 3, 4], [6]),
     ],
     [(x) => nn.maxPool2d(x, 3, { stride: 2, padding: 1, ceilMode: true }), normal([2, 3, 6, 5])],
+    // Only a third derivative uses the rule of what the second one calls.
+    [nd.grad((x: nd.NDArray) => nn.maxPool2d(x, 2).sin().sum()), normal([2, 4, 5])],
     [(x) => nn.avgPool2d(x, 3, { stride: 2, padding: 1, ...LAST }), normal([2, 6, 5, 3])],
     [(x) => nn.adaptiveAvgPool2d(x, [2, 4]), normal([3, 5, 3])],
     [(x, weight, bias) => nn.layerNorm(x, { weight, bias }), normal([2, 3, 4], [3, 4], [3, 4])],
@@ -46,6 +48,10 @@ export function layerCases(normal: Draw): Listed[] {
     [(q, k, v) => nn.attention(q, k, v, { mask: hidesAll() }), normal([3, 2], [4, 2], [2, 4, 3])],
     [(x) => image.resize(x, [3, 7], { method: 'bicubic', antialias: true }), normal([5, 4, 2])],
     [(x) => image.resize(x, [3, 7], { method: 'nearest' }), normal([5, 4])],
+    [
+      (x) => image.resize(x.multiply({ re: 1, im: 2 }).exp(), [3, 7], { method: 'nearest' }).abs(),
+      normal([5, 4]),
+    ],
     [(x, w) => image.filter(x, w, { mode: 'mirror' }), normal([3, 4, 2], [2, 9])],
     [(x) => image.gaussianBlur(x, [1.5, 0.5]), normal([2, 3, 4, 2])],
   ];

@@ -5,6 +5,7 @@ import { sizeOf } from '../../core/shape.js';
 import { conv2d } from '../../nn/convolution.js';
 import { array } from '../../ops/creation/from-values.js';
 import { arange } from '../../ops/creation/ranges.js';
+import { stack } from '../../ops/shape/join.js';
 import { pad } from '../../ops/shape/pad.js';
 import { type BorderMode, heightAxis, type Size } from '../../primitives/image/batches.js';
 import type { Bell } from '../../primitives/image/filters.js';
@@ -46,7 +47,10 @@ function resizing(isNearest: boolean): Rule {
     const { layout, method = 'area', antialias = false, alignCorners = false } = attributes;
     const size = sizeIn(type, layout);
     const how = { size, layout, isNearest, method, antialias, alignCorners };
-    return [applied(RESIZE_GRADIENT, [g], how)];
+    const spread = (part: NDArray): NDArray => applied(RESIZE_GRADIENT, [part], how);
+    if (viewOf(g).dtype.kind !== 'complex') return [spread(g)];
+    const pairs = stack([spread(g.real()), spread(g.imag())], -1);
+    return [pairs.view(g.dtype).squeeze(-1)];
   });
 }
 
