@@ -23,7 +23,9 @@ def functional() -> Any:
 
 def normal(d: Draw, *shapes: Any) -> list[np.ndarray]:
     dtype = d.dtype(REAL)
-    return [d.array(dtype, tuple(shape), ["normal"]) for shape in shapes]
+    arrays = [d.array(dtype, tuple(shape), ["normal"]) for shape in shapes]
+    # Large scores and sums would magnify their own rounding, in a softmax or an activation.
+    return [x / 8 if abs(x).max(initial=0) > 4 else x for x in arrays]
 
 
 def shape_in(layout: str, count: int, channels: int, *sides: int) -> tuple[int, ...]:
@@ -71,8 +73,6 @@ def convolution(d: Draw, _: str) -> Case:
     channels = [groups * inputs, outputs] if is_transposed else [groups * outputs, inputs]
     image = shape_in(layout, d.randint(1, 3), groups * inputs, *sides)
     arrays = normal(d, image, [*channels, *taps], [groups * outputs])
-    # Large sums would magnify their own rounding in the activation.
-    arrays[1] = arrays[1] / (8 * inputs * taps[0])
     options = {} if is_transposed else d.options(activation=d.choice(ACTIVATIONS))
     function = getattr(functional(), "conv_transpose2d" if is_transposed else name)
 
