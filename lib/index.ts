@@ -46,6 +46,7 @@ export * from './ops/signal/index.js';
 export * from './ops/sorting/index.js';
 export { expect } from './ops/values/expect.js';
 export * as optim from './optim/index.js';
+export * as optimize from './optimize/index.js';
 export * as random from './random/index.js';
 export * as testing from './testing/index.js';
 export { type Compiled, compile } from './transforms/compile.js';

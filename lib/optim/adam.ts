@@ -95,7 +95,7 @@ function makeAdam<P>(
  * params.w // => [0.9000…, 1.9000…]
  */
 export const adam = op(
-  'adam',
+  'optim.adam',
   <P>(params: P & Trainable<P>, options?: AdamOptions): Optimizer<P> =>
     makeAdam<P>(params, options, false),
 );
@@ -108,7 +108,7 @@ export const adam = op(
  * w // => [3, 6]
  */
 export const adamw = op(
-  'adamw',
+  'optim.adamw',
   <P>(params: P & Trainable<P>, options?: AdamOptions): Optimizer<P> =>
     makeAdam<P>(params, options, true),
 );

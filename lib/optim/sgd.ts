@@ -47,16 +47,19 @@ function sgdRule({ momentum, dampening, nesterov, weightDecay }: Settings): Rule
  * nd.optim.sgd(w, { lr: 0.5 }).step([2, -2]);
  * w // => [0, 3]
  */
-export const sgd = op('sgd', <P>(params: P & Trainable<P>, options?: SgdOptions): Optimizer<P> => {
-  const given = readOptions(options, ['lr', 'momentum', 'dampening', 'nesterov', 'weightDecay']);
-  const momentum = toNonNegative(given.momentum, 'momentum', 0);
-  const dampening = toNonNegative(given.dampening, 'dampening', 0);
-  const nesterov = toBoolean(given.nesterov, 'nesterov', false);
-  const weightDecay = toNonNegative(given.weightDecay, 'weightDecay', 0);
-  if (nesterov && (momentum === 0 || dampening !== 0)) {
-    const fault = `got momentum ${momentum} and dampening ${dampening}`;
-    fail('ERR_ND_VALUE', `nesterov needs a momentum and no dampening, ${fault}`);
-  }
-  const rule = sgdRule({ momentum, dampening, nesterov, weightDecay });
-  return new RuleOptimizer<P>(params, toNonNegative(given.lr, 'lr', 1e-3), rule);
-});
+export const sgd = op(
+  'optim.sgd',
+  <P>(params: P & Trainable<P>, options?: SgdOptions): Optimizer<P> => {
+    const given = readOptions(options, ['lr', 'momentum', 'dampening', 'nesterov', 'weightDecay']);
+    const momentum = toNonNegative(given.momentum, 'momentum', 0);
+    const dampening = toNonNegative(given.dampening, 'dampening', 0);
+    const nesterov = toBoolean(given.nesterov, 'nesterov', false);
+    const weightDecay = toNonNegative(given.weightDecay, 'weightDecay', 0);
+    if (nesterov && (momentum === 0 || dampening !== 0)) {
+      const fault = `got momentum ${momentum} and dampening ${dampening}`;
+      fail('ERR_ND_VALUE', `nesterov needs a momentum and no dampening, ${fault}`);
+    }
+    const rule = sgdRule({ momentum, dampening, nesterov, weightDecay });
+    return new RuleOptimizer<P>(params, toNonNegative(given.lr, 'lr', 1e-3), rule);
+  },
+);

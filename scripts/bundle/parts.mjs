@@ -47,6 +47,7 @@ const LAZY_PARTS = {
   batching: ['lib/batching/', 'lib/ops/support/trees.ts'],
   derivatives: ['lib/derivatives/'],
   optim: ['lib/optim/'],
+  optimize: ['lib/optimize/'],
   interop: ['lib/io/interop/'],
   io: ['lib/io/'],
 };

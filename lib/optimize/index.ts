@@ -1,0 +1,2 @@
+export { curveFit } from './curve-fit.js';
+export { minimize } from './minimize.js';
