@@ -23,16 +23,17 @@ const GOLDEN_RATIO = 1.618033988749895;
 
 /**
  * Whether each element of the gradient is within the tolerance, or as small as the rounding of `x`
- * lets it be. A slight nudge then changes it by many times its size, where a kink only turns it round.
+ * lets it be. Each slight nudge then changes it by many times its size. At a kink, only the first does.
  */
 function isAtRoundingLimit({ box, evaluate }: Problem, point: Point, tolerance: number): boolean {
   const free = freeGradient(point, box);
   // Uneven, so that the effects of neighbouring elements do not cancel.
   const nudge = point.x.map((x, at) => Math.abs(x) * (1 + ((at * GOLDEN_RATIO) % 1)));
   const downhill = nudge.map((length, at) => -Math.sign(free[at]) * length);
-  const { gradient, isFinite: isInDomain } = evaluate(box.along(point.x, downhill, NUDGE));
-  const noiseIn = (at: number): number => Math.abs(gradient[at] - free[at]) / 64;
-  return isInDomain && free.every((each, at) => Math.abs(each) <= Math.max(tolerance, noiseIn(at)));
+  const [near, far] = [NUDGE, 2 * NUDGE].map((step) => evaluate(box.along(point.x, downhill, step)));
+  if (!near.isFinite || !far.isFinite) return false;
+  const noiseIn = (at: number): number => Math.abs(far.gradient[at] - near.gradient[at]) / 64;
+  return free.every((each, at) => Math.abs(each) <= Math.max(tolerance, noiseIn(at)));
 }
 
 export function lbfgs(problem: Problem, x0: Float64Array, limits: Limits): Outcome {

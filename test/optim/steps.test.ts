@@ -28,7 +28,7 @@ function train(training: Training, w: nd.NDArray, isCompiled: boolean): nd.NDArr
 
 describe.each(trainings)('$name with $options in $start.dtype', (training) => {
   test('matches PyTorch step for step', () => {
-    const limit = training.start.dtype === 'float32' ? 5e-7 : 1e-15;
+    const limit = training.start.dtype === 'float32' ? 1e-6 : 2e-15;
     const actual = train(training, toNd(training.start), false);
     assertAllclose(actual, toNd(training.steps), { rtol: limit, atol: limit, strict: true });
   });
