@@ -15,8 +15,11 @@ interface Outcome {
   readonly converged: boolean;
 }
 
-/** After this many iterations that better neither the value nor the gradient, only noise is left. */
-const PATIENCE = 30;
+/**
+ * After this many iterations that better neither the value nor the gradient, only noise is left. A
+ * search that has been slow so far gets longer.
+ */
+const patienceAfter = (iterations: number): number => Math.max(30, iterations / 4);
 /** About 4,000 units in the last place. */
 const NUDGE = 2 ** -40;
 const GOLDEN_RATIO = 1.618033988749895;
@@ -30,7 +33,9 @@ function isAtRoundingLimit({ box, evaluate }: Problem, point: Point, tolerance: 
   // Uneven, so that the effects of neighbouring elements do not cancel.
   const nudge = point.x.map((x, at) => Math.abs(x) * (1 + ((at * GOLDEN_RATIO) % 1)));
   const downhill = nudge.map((length, at) => -Math.sign(free[at]) * length);
-  const [near, far] = [NUDGE, 2 * NUDGE].map((step) => evaluate(box.along(point.x, downhill, step)));
+  const [near, far] = [NUDGE, 2 * NUDGE].map((step) =>
+    evaluate(box.along(point.x, downhill, step)),
+  );
   if (!near.isFinite || !far.isFinite) return false;
   const noiseIn = (at: number): number => Math.abs(far.gradient[at] - near.gradient[at]) / 64;
   return free.every((each, at) => Math.abs(each) <= Math.max(tolerance, noiseIn(at)));
@@ -47,7 +52,7 @@ export function lbfgs(problem: Problem, x0: Float64Array, limits: Limits): Outco
   const curvature = new Curvature();
   const best = { value: point.value, steepness, iteration: 0 };
   let iterations = 0;
-  while (steepness > goal && iterations - best.iteration < PATIENCE) {
+  while (steepness > goal && iterations - best.iteration < patienceAfter(best.iteration)) {
     if (iterations === maxIterations) return { point, iterations, converged: false };
     const next = searchLine(problem, point, curvature.direction(point, box));
     if (next === undefined) {

@@ -196,6 +196,13 @@ export const TOPICS = [
     sources: 'batching derivatives',
   },
   {
+    page: 'optimization',
+    title: 'Optimisers and fitting',
+    summary: 'Update parameters from their gradients, minimise a function, and fit a curve.',
+    guide: 'optimization',
+    sources: 'optim optimize',
+  },
+  {
     page: 'testing',
     title: 'Checks and tests',
     summary: 'Check the dtype and shape of an input, and assert on arrays in your own tests.',

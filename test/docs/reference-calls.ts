@@ -12,6 +12,12 @@ const bytes = () => nd.array([1, 20, 3, 40], { dtype: 'uint8' });
 const boxes = () => nd.array([0, 0, 2, 2, 0, 0, 2, 3], { shape: [2, 4] });
 const quantized = () => ({ values: bytes(), scale: 0.5 });
 const indices = () => sample([3, 3, 3]).argsort(1);
+const quartic = (x: nd.NDArray) => x.power(4).sum();
+
+/** An optimiser's options show only in its steps. The gradients shrink, so that `amsgrad` matters. */
+function takeSteps(optimizer: nd.optim.Optimizer): void {
+  for (const size of [1, 1e-3, 1e-6]) optimizer.step(sample([3]).multiply(size));
+}
 
 /** Arguments by the name of their parameter. Any other is a `[3, 3, 3]` array, or 2. */
 const USUAL: Arguments = {
@@ -112,6 +118,10 @@ const SPECIAL: [RegExp, Arguments][] = [
   [/^nn\.pixelShuffle$/, { x: () => sample([4, 4, 4]) }],
   [/^nn\.rope$/, { x: () => sample([3, 4]), positions: () => [0, 1, 2] }],
   [/^oneHot$/, { depth: 4 }],
+  [/^optim\./, { params: () => sample([3]) }],
+  [/^optim\.sgd (dampening|nesterov)$/, { options: { momentum: 0.9 } }],
+  [/^optimize\.minimize$/, { fn: () => quartic, x0: () => [1, 2] }],
+  [/^optimize\.curveFit$/, { model: () => nd.multiply, p0: () => [1] }],
   [/^(permutation|shuffle)$/, { x: () => sample([9, 9]) }],
   [/^quantize$/, { options: { scale: 0.5 } }],
   [/^quantized\./, { a: quantized, b: quantized }],

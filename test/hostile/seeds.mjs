@@ -22,6 +22,8 @@ const MORE_EXAMPLES = [
        children: [{ offset: 0, nullCount: 0, values: new Float64Array(4) }] }] }, { nulls: 0 });`,
   `nd.decode(nd.encode([1, 2], 'npy'), 'npy');
    nd.decode(nd.encode({ a: [1] }, 'safetensors'), 'safetensors');`,
+  `const optimizer = nd.optim.adam({ w: nd.ones(2), b: [nd.ones(1, { dtype: 'float16' })] });
+   optimizer.step({ w: nd.ones(2), b: [[1]] }); optimizer.loadStateDict(optimizer.stateDict());`,
   `nd.compile((a, { b }) => [a.add(b).exp().sum(), a.T]).explain(nd.ones(2), { b: nd.ones(2) });`,
 ];
 
