@@ -181,6 +181,7 @@ export function prepareCall(usage: Usage, options: object, option = '') {
   const run = () => {
     const all = { ...given.options, ...options };
     const result = Reflect.get(owner, names[names.length - 1]).call(owner, ...inputs, all);
+    if (names[0] === 'optim') return takeSteps(result);
     return given.callWith ? result(...given.callWith) : result;
   };
   return { inputs: [owner, ...inputs], run };
