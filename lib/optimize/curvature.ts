@@ -58,6 +58,11 @@ export class Curvature {
     return this.#pairs.length === 0;
   }
 
+  get #lastStepLength(): number {
+    const last = this.#pairs.at(-1);
+    return last ? norm(last.step) : 1;
+  }
+
   forget(): void {
     this.#pairs = [];
     this.#scale = undefined;
@@ -78,7 +83,7 @@ export class Curvature {
    */
   direction(point: Point, box: Box): Float64Array {
     const { x, gradient } = point;
-    const scale = this.#scale ?? 1 / norm(freeGradient(point, box));
+    const scale = this.#scale ?? this.#lastStepLength / norm(freeGradient(point, box));
     const direction = new Float64Array(x.length);
     const free: number[] = [];
     for (let at = 0; at < x.length; at++) {
@@ -88,6 +93,7 @@ export class Curvature {
     // A pair that curves downwards would make the step climb.
     const pairs = this.#pairs.map((pair) => restrict(pair, free)).filter((x) => x.product > 0);
     const latest = pairs.at(-1);
+    this.#scale = undefined;
     if (latest === undefined) return direction;
     const length = norm(latest.change);
     this.#scale = latest.product / length / length;

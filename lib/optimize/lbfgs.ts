@@ -2,6 +2,7 @@
 
 import { Curvature, freeGradient } from './curvature.js';
 import { type Point, type Problem, searchLine } from './line-search.js';
+import { hasHiddenDescent, isAtRoundingLimit } from './probes.js';
 import { largestMagnitude } from './vectors.js';
 
 export interface Limits {
@@ -20,31 +21,12 @@ interface Outcome {
  * search that has been slow so far gets longer.
  */
 const patienceAfter = (iterations: number): number => Math.max(30, iterations / 4);
-/** About 4,000 units in the last place. */
-const NUDGE = 2 ** -40;
-const GOLDEN_RATIO = 1.618033988749895;
-
-/**
- * Whether each element of the gradient is within the tolerance, or as small as the rounding of `x`
- * lets it be. Each slight nudge then changes it by many times its size. At a kink, only the first does.
- */
-function isAtRoundingLimit({ box, evaluate }: Problem, point: Point, tolerance: number): boolean {
-  const free = freeGradient(point, box);
-  // Uneven, so that the effects of neighbouring elements do not cancel.
-  const nudge = point.x.map((x, at) => Math.abs(x) * (1 + ((at * GOLDEN_RATIO) % 1)));
-  const downhill = nudge.map((length, at) => -Math.sign(free[at]) * length);
-  const [near, far] = [NUDGE, 2 * NUDGE].map((step) =>
-    evaluate(box.along(point.x, downhill, step)),
-  );
-  if (!near.isFinite || !far.isFinite) return false;
-  const noiseIn = (at: number): number => Math.abs(far.gradient[at] - near.gradient[at]) / 64;
-  return free.every((each, at) => Math.abs(each) <= Math.max(tolerance, noiseIn(at)));
-}
 
 export function lbfgs(problem: Problem, x0: Float64Array, limits: Limits): Outcome {
   const { box } = problem;
   const { maxIterations, tolerance } = limits;
   let point = problem.evaluate(x0.map((x, at) => box.clamp(at, x)));
+  const start = point;
   if (!point.isFinite) return { point, iterations: 0, converged: false };
   let steepness = largestMagnitude(freeGradient(point, box));
   // Otherwise a function in small units would pass at its start.
@@ -68,6 +50,6 @@ export function lbfgs(problem: Problem, x0: Float64Array, limits: Limits): Outco
     best.value = Math.min(best.value, point.value);
     best.steepness = Math.min(best.steepness, steepness);
   }
-  const converged = steepness <= tolerance || isAtRoundingLimit(problem, point, tolerance);
-  return { point, iterations, converged };
+  const isFlat = steepness <= tolerance || isAtRoundingLimit(problem, point, tolerance);
+  return { point, iterations, converged: isFlat && !hasHiddenDescent(problem, point, start) };
 }

@@ -25,7 +25,7 @@ interface Trial {
 const ENOUGH_FALL = 1e-4;
 const ENOUGH_FLATTENING = 0.9;
 /** Values that differ by this share may differ by rounding alone. */
-const ROUNDING = 1e-13;
+export const ROUNDING = 1e-13;
 const MAX_TRIALS = 100;
 const GROWTH = 4;
 

@@ -9,7 +9,7 @@ import { op } from '../runtime/op.js';
 import { type Bounds, Box } from './box.js';
 import { type Limits, lbfgs } from './lbfgs.js';
 import type { Point, Problem } from './line-search.js';
-import { arrayOf, requirePlainCode, toFinite, vectorOf } from './vectors.js';
+import { arrayOf, largestMagnitude, requirePlainCode, toFinite, vectorOf } from './vectors.js';
 
 export interface MinimizeOptions {
   /**
@@ -41,7 +41,7 @@ function problemOf(fn: Objective, shape: Shape, box: Box): Problem {
   const evaluate = (x: Float64Array): Point => {
     const result = differentiate(arrayOf(x, shape));
     const [value, gradient] = [result.value.item() as number, vectorOf(result.grad)];
-    let isInDomain = Number.isFinite(value);
+    let isInDomain = Number.isFinite(value) && largestMagnitude(x) < Infinity;
     for (let at = 0; at < x.length; at++) {
       if (Number.isFinite(gradient[at])) continue;
       // A square root has such a minimum at 0.

@@ -7,6 +7,7 @@ import { broadcastsTo } from '../core/shape.js';
 import { Recording } from '../derivatives/recording.js';
 import { qr } from '../linalg/factor.js';
 import { wrap } from '../memory/scope.js';
+import { where } from '../ops/elementwise/where.js';
 import { scope } from '../ops/memory/lifetime.js';
 import { zerosView } from '../primitives/creation/zeros.js';
 import { callUser, silenceIfPromise } from '../runtime/op.js';
@@ -59,6 +60,7 @@ export class Residuals {
     return scope(() => {
       const count = p.length;
       const rows = this.#derivativesAndValues(p);
+      for (let at = 0; at < count; at++) scope(() => this.#mend(rows, p, at));
       if (!rows.isfinite().all().item()) return undefined;
       const triangle = qr(rows.T, { mode: 'r' });
       const column = (at: number): Float64Array => vectorOf(triangle.get(`:${count}`, at));
@@ -94,6 +96,22 @@ export class Residuals {
       backward?.release();
       forward.release();
     }
+  }
+
+  /**
+   * Puts differences where the chain rule fails. It gives 0 × ∞ for `sqrt(a * x)` at an `x` of 0, and
+   * all zeros for a parameter that the model reads as a plain number.
+   */
+  #mend(rows: NDArray, p: Float64Array, at: number): void {
+    const row = rows.get(at);
+    const largest = row.abs().max().item() as number;
+    if (largest > 0 && largest < Infinity) return;
+    const moved = p.slice();
+    moved[at] += Math.sqrt(this.#epsilon) * (Math.abs(p[at]) || 1);
+    const rise = this.#at(arrayOf(moved, [p.length])).subtract(rows.get(p.length));
+    const slopes = rise.divide(moved[at] - p[at]);
+    const isMended = largest === 0 ? slopes.isfinite() : row.isfinite().logicalNot();
+    rows.set(at, where(isMended, slopes, row));
   }
 
   #at(p: NDArray<'float64'>): NDArray {

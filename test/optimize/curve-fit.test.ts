@@ -44,6 +44,17 @@ test('a model that rounds to float32 converges as far as it can', () => {
   assertAllclose(parameters, [2, 3, 1], { rtol: 1e-5 });
 });
 
+test('differences stand in where the chain rule gives NaN', () => {
+  const stretched = (x: nd.NDArray, [a, b]: nd.NDArray) => x.divide(a).power(b).negative().exp();
+  const y = stretched(times, nd.array([2, 0.7]));
+  assertAllclose(curveFit(stretched, times, y, [1, 0.5]).parameters, [2, 0.7]);
+});
+
+test('a parameter that is read as a number is fitted too', () => {
+  const model = (x: nd.NDArray, p: nd.NDArray<'float64'>) => x.multiply(p.get(0)).add(p.item(1));
+  assertAllclose(curveFit(model, times, times.multiply(2).add(3), [1, 1]).parameters, [2, 3]);
+});
+
 test('a fit of 100,000 points calls the model a few dozen times', () => {
   const x = nd.linspace(0, 4, 100_000);
   const y = decay(x, nd.array([2, 3, 1])).add(nd.random.defaultRng(1).normal(0, 0.1, x.shape));

@@ -82,6 +82,10 @@ describe('it reports a failure', () => {
     expect(found.value.item()).toBe(rosenbrock(found.x).item());
   });
 
+  test('soon, when the function falls for ever', () => {
+    expect(minimize((x) => x.sum(), [1, 2]).iterations).toBeLessThan(100);
+  });
+
   const wrong = nd.customGrad(bowl, (cotangent: nd.NDArray) => [cotangent.multiply([1, -1])]);
   test.each<[string, (x: nd.NDArray) => nd.NDArray]>([
     ['with no lowest value', (x) => x.sum()],
@@ -93,6 +97,8 @@ describe('it reports a failure', () => {
       (x) => x.square().sum().subtract(2).abs().multiply(1e9).add(x.get(0)),
     ],
     ['whose gradient is wrong', wrong],
+    ['that starts on its maximum', (x) => x.subtract([1, 2]).cos().sum()],
+    ['that reads an element as a number', (x) => bowl(x.get(0)).add(Number(x.item(1)) ** 2)],
   ])('for a function %s', (_, fn) => {
     expect(minimize(fn, [1, 2], { maxIterations: 200 }).converged).toBe(false);
   });
