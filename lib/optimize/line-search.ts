@@ -73,7 +73,13 @@ export function searchLine(
   for (let count = 0, step = 1; count < MAX_TRIALS; count++) {
     const x = box.along(from.x, direction, step);
     const isAt = ({ point }: Trial): boolean => x.every((each, at) => each === point.x[at]);
-    if (long && (isAt(short) || isAt(long))) break;
+    if (long && (isAt(short) || isAt(long))) {
+      // Rounding, or a corner of the box, makes many steps end at one point.
+      if (isAt(short)) short = { ...short, step };
+      else long = { ...long, step };
+      step = (short.step + long.step) / 2;
+      continue;
+    }
     const point = evaluate(x);
     const trial: Trial = { step, point, slope: slopeAt(point, direction, box) };
     if (!hasFallen(start, trial)) long = trial;

@@ -65,6 +65,11 @@ test('the function is never called outside the bounds, however narrow', () => {
   expect([Math.min(...seen), Math.max(...seen)]).toEqual([0, 1e-9]);
 });
 
+test('a first step that overshoots into a corner is shortened', () => {
+  const { x, converged } = minimize(bowl, [3.001], { bounds: [2.99, 3.001] });
+  expect([x.item(), converged]).toEqual([expect.closeTo(3, 7), true]);
+});
+
 test('x0 may have any shape and real dtype, and is left alone', () => {
   const x0 = nd.ones([2, 3], { dtype: 'int32' });
   const bounds = nd.array([0, 1, 0, 2, 0, 9]).reshape([3, 2]);
