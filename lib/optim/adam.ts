@@ -18,10 +18,15 @@ export interface AdamOptions {
   betas?: readonly number[];
   /** Added to the divisor. @default 1e-8 */
   eps?: number;
-  /** How strongly the parameters are drawn towards zero. @default 0 for `adam`, 0.01 for `adamw` */
+  /** This times the parameter is added to its gradient. @default 0 */
   weightDecay?: number;
   /** Whether to divide by the largest average of the square so far. @default false */
   amsgrad?: boolean;
+}
+
+export interface AdamwOptions extends AdamOptions {
+  /** Each step first multiplies the parameter by `1 - lr * weightDecay`. @default 0.01 */
+  weightDecay?: number;
 }
 
 type Buffer = 'expAvg' | 'expAvgSq' | 'maxExpAvgSq';
@@ -88,7 +93,7 @@ function makeAdam<P>(
 
 /**
  * Adam, as `torch.optim.Adam`. `params` is a float array, or lists and plain objects of them, which
- * `step` updates in place. `weightDecay` times a parameter is added to its gradient.
+ * `step` updates in place.
  * @example const params = { w: nd.array([1, 2]) };
  * const optimizer = nd.optim.adam(params, { lr: 0.1 });
  * optimizer.step(nd.grad(({ w }) => w.square().sum())(params));
@@ -96,19 +101,19 @@ function makeAdam<P>(
  */
 export const adam = op(
   'optim.adam',
-  <P>(params: P & Trainable<P>, options?: AdamOptions): Optimizer<P> =>
+  <P>(params: Trainable<P>, options?: AdamOptions): Optimizer<P> =>
     makeAdam<P>(params, options, false),
 );
 
 /**
- * As `adam`, but each step first multiplies the parameters by `1 - lr * weightDecay`, as
- * `torch.optim.AdamW` does.
+ * As `adam`, but the decay shrinks the parameters and stays out of the averages, as in
+ * `torch.optim.AdamW`.
  * @example const w = nd.array([4, 8]);
  * nd.optim.adamw(w, { lr: 0.5, weightDecay: 0.5 }).step([0, 0]);
  * w // => [3, 6]
  */
 export const adamw = op(
   'optim.adamw',
-  <P>(params: P & Trainable<P>, options?: AdamOptions): Optimizer<P> =>
+  <P>(params: Trainable<P>, options?: AdamwOptions): Optimizer<P> =>
     makeAdam<P>(params, options, true),
 );

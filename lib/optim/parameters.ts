@@ -16,7 +16,7 @@ import { isArrayLike, Tree } from '../ops/support/trees.js';
 import { castTo, copyOf } from '../primitives/support/copy.js';
 
 /** `P` itself if it is a float array, or lists and objects of them. */
-export type Trainable<P> =
+type AllFloats<P> =
   P extends NDArray<infer D>
     ? [Extract<D, FloatDType>] extends [never]
       ? NDArray<FloatDType>
@@ -24,8 +24,10 @@ export type Trainable<P> =
     : P extends null | undefined
       ? P
       : P extends object
-        ? { [K in keyof P]: Trainable<P[K]> }
+        ? { [K in keyof P]: AllFloats<P[K]> }
         : NDArray<FloatDType>;
+
+export type Trainable<P> = P & AllFloats<P>;
 
 const ROOT = 'params';
 

@@ -49,7 +49,7 @@ function sgdRule({ momentum, dampening, nesterov, weightDecay }: Settings): Rule
  */
 export const sgd = op(
   'optim.sgd',
-  <P>(params: P & Trainable<P>, options?: SgdOptions): Optimizer<P> => {
+  <P>(params: Trainable<P>, options?: SgdOptions): Optimizer<P> => {
     const given = readOptions(options, ['lr', 'momentum', 'dampening', 'nesterov', 'weightDecay']);
     const momentum = toNonNegative(given.momentum, 'momentum', 0);
     const dampening = toNonNegative(given.dampening, 'dampening', 0);

@@ -8,8 +8,10 @@ import { readingUserValues, wrap } from '../memory/scope.js';
 import { toView } from '../ops/support/convert.js';
 import { vectorOf } from './vectors.js';
 
-/** A `[min, max]` pair, or lists of them. `null` is no limit. */
-export type Bounds = NDArray | readonly (number | null)[] | readonly Bounds[];
+/** `[min, max]`, in which `null` is no limit. */
+type Pair = readonly (number | null)[];
+
+export type Bounds = NDArray | Pair | readonly Pair[];
 
 /** `depth` is how many levels of lists there can be. */
 function withInfinities(bounds: unknown, depth: number): unknown {

@@ -18,8 +18,10 @@ const PLAIN_MEANINGS = new Map([
   ['Mappable', 'unknown[]'],
   ['MappedAxes', 'number | null, or lists and objects of them'],
   ['NestedOfRank', 'Nested<Scalar>'],
+  ['Optimizer', 'Optimizer'],
   ['Path', 'string | URL'],
   ['QuantizedOperand', '{ values, scale, zeroPoint?, axis? }'],
+  ['Trainable', 'NDArray, or lists and objects of them'],
   ['TypedArrayOf', 'TypedArray'],
   ['UniqueResult', 'NDArray | { values, indices?, inverseIndices?, counts? }'],
 ]);

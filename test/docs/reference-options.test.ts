@@ -60,7 +60,7 @@ function rivalsOf({ type }: Option, value: unknown): unknown[] {
   if (typeof value === 'number') return [0, 1, -1, value + 1, 2 * value];
   if (typeof value === 'string')
     return [...choicesIn(type), 'float32', 'float64', 'int32', 'latin1'];
-  return [0, -1, [1, 0], [0, 2]];
+  return [0, -1, [1, 0], [0, 2], [0, 0]];
 }
 
 function testChoices(usage: Usage, { name, type }: Option): void {

@@ -35,5 +35,5 @@ const found = nd.optimize.minimize(
 );
 typeOf(found).is<{ x: Doubles; value: Doubles; iterations: number; converged: boolean }>();
 
-const fit = nd.optimize.curveFit((x, [a, b]) => x.multiply(a).add(b), w, [1, 2], [0, 0]);
+const fit = nd.optimize.curveFit((x, p) => x.multiply(p.get(0)).add(p.get(1)), w, [1, 2], [0, 0]);
 typeOf(fit).is<{ parameters: Doubles; covariance: Doubles }>();
