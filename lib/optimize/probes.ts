@@ -7,9 +7,10 @@ import { type Point, type Problem, ROUNDING } from './line-search.js';
 const NUDGE = 2 ** -40;
 /** Far enough for a second derivative to show in the value. */
 const SIDESTEP = 2 ** -13;
+const IRRATIONAL = Math.SQRT2;
 
 /** From 1 to 2, and irregular, so that the effects of moving neighbouring elements do not cancel. */
-const unevenly = (at: number): number => 1 + ((at * Math.SQRT2) % 1);
+const unevenly = (at: number): number => 1 + ((at * IRRATIONAL) % 1);
 
 /**
  * Whether each element of the gradient is within the tolerance, or as small as the rounding of `x`
