@@ -15,6 +15,8 @@ function ofGate(x: NDArray, u: NDArray, slope?: NDArray): NDArray {
   return gate.add(slope ? spread.multiply(slope) : spread);
 }
 
+const { SQRT1_2 } = Math;
+const PEAK_DENSITY = 1 / Math.sqrt(2 * Math.PI);
 const TANH_SCALE = 2 * Math.sqrt(2 / Math.PI);
 const TANH_CUBIC = 0.044715;
 
@@ -37,12 +39,8 @@ export const ACTIVATIONS: Rules = {
     return g.multiply(gate.add(gate.square().reverseSubtract(1).multiply(x.sigmoid()).multiply(x)));
   }),
   gelu: ofInput((g, x) => {
-    const density = x
-      .square()
-      .multiply(-0.5)
-      .exp()
-      .multiply(1 / Math.sqrt(2 * Math.PI));
-    return g.multiply(x.multiply(-Math.SQRT1_2).erfc().multiply(0.5).add(density.multiply(x)));
+    const density = x.square().multiply(-0.5).exp().multiply(PEAK_DENSITY);
+    return g.multiply(x.multiply(-SQRT1_2).erfc().multiply(0.5).add(density.multiply(x)));
   }),
   geluTanh: ofInput((g, x) => {
     const square = x.square();
