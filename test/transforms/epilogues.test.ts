@@ -251,6 +251,16 @@ describe.each<[string, Layer, string, RegExp]>([
     }
   });
 
+  test('is laid out inside a program that updates it', () => {
+    const { weight, layer } = setUp();
+    const step = (input: nd.NDArray) => [layer(input), weight.negative({ out: weight })];
+    expect(passesOf(step, [x]).length).toBeGreaterThan(2);
+    const expected = toDense(layer(x).negative());
+    const compiled = nd.compile(step);
+    compiled(x);
+    expectArray(compiled(x)[0], expected, { anyZero: true });
+  });
+
   test('follows the writes that the function itself makes', () => {
     const run = (wrap: (fn: Body) => Body) => {
       const { weight, layer } = setUp();

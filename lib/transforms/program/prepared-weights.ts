@@ -38,12 +38,14 @@ export class PreparedWeights {
   #sort(recorded: readonly Instruction[]): void {
     const moved = new Map<Slot, Slot>();
     const move = ({ slot, view }: Operand): Operand => ({ slot: moved.get(slot) ?? slot, view });
+    // A weight that the function updates, as a step of training does, is new at every call.
+    const updated = new Set(recorded.flatMap(({ outputs }) => outputs.map(({ slot }) => slot)));
     // After a write to any input, the weight may no longer be what it was at the call.
     let hasWritten = false;
     for (const instruction of recorded) {
       const { outputs, inputs } = instruction;
       hasWritten ||= writesInput(instruction);
-      if (!hasWritten && preparesCapture(instruction)) {
+      if (!hasWritten && preparesCapture(instruction) && !updated.has(inputs[0].slot)) {
         moved.set(outputs[0].slot, this.#slotFor(instruction));
       } else {
         const readsMoved = inputs.some(({ slot }) => moved.has(slot));
