@@ -13,19 +13,23 @@ type Pair = readonly (number | null)[];
 
 export type Bounds = NDArray | Pair | readonly Pair[];
 
-/** `depth` is how many levels of lists there can be. */
-function withInfinities(bounds: unknown, depth: number): unknown {
-  if (!Array.isArray(bounds) || depth === 0) return bounds;
+/** The lists must broadcast to `full`. */
+function withInfinities(bounds: unknown, full: Shape): unknown {
+  if (!Array.isArray(bounds) || full.length === 0) return bounds;
+  // A list that is too long is refused before it is read, since it could be vast.
+  if (bounds.length > Math.max(...full)) {
+    fail('ERR_ND_SHAPE', `bounds has a list of ${bounds.length}, which is too long for x0`);
+  }
   return bounds.map((each, at) => {
     if (each === null) return at === 0 ? -Infinity : Infinity;
-    return withInfinities(each, depth - 1);
+    return withInfinities(each, full.slice(1));
   });
 }
 
 /** A `null` in the place of a whole pair makes the lists ragged, so it is refused too. */
 function readPairs(bounds: unknown, shape: Shape): NDArray {
   const full = [...shape, 2];
-  const view = toView(readingUserValues((given) => withInfinities(given, full.length), bounds));
+  const view = toView(readingUserValues((given) => withInfinities(given, full), bounds));
   requireReal(view.dtype, 'bounds');
   if (view.shape.at(-1) === 2 && broadcastsTo(view.shape, full))
     return wrap(view.broadcastTo(full));

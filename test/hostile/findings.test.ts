@@ -47,6 +47,11 @@ test('a compiled function cannot return an endless list', () => {
   );
 });
 
+test('minimize refuses a vast list of bounds without reading it', () => {
+  const bounds = new Array(2 ** 32 - 1);
+  expectCode(() => nd.optimize.minimize((x) => x.sum(), [0, 0], { bounds }), 'ERR_ND_SHAPE');
+});
+
 test('applyAlongAxis refuses endless empty lanes', () => {
   expectCode(() => nd.applyAlongAxis((x) => x, 0, nd.zeros([0, 2 ** 40])), 'ERR_ND_TOO_LARGE');
 });
