@@ -10,7 +10,9 @@
 namespace stridewise::testing {
 namespace {
 
-constexpr double kMaxOperandBytes = 1024;
+// A larger operand repeats this many of its bytes.
+constexpr double kMaxPatternBytes = 1024;
+constexpr double kMaxOperandBytes = 16384;
 constexpr double kCutLength = 4;
 // Several vectors, and a tail.
 constexpr double kElementwiseLength = 67;
@@ -29,9 +31,13 @@ std::string kindOf(const Op& op, const Parsed& instruction) {
   return kind + '-' + std::to_string(instruction.params.size());
 }
 
-bool isLarge(const Operand& operand) {
-  return std::max(operand.end() - operand.begin, operand.size()) > kMaxOperandBytes;
+double bytesOf(const Operand& operand) {
+  return std::max(operand.end() - operand.begin, operand.size());
 }
+
+bool isLarge(const Operand& operand) { return bytesOf(operand) > kMaxOperandBytes; }
+
+bool isRepeated(const Operand& operand) { return bytesOf(operand) > kMaxPatternBytes; }
 
 // Some ops are used only on large arrays. Axes that were equal stay so, which is all that most
 // need.
@@ -74,6 +80,8 @@ std::optional<Seed> captureSeed(Parsed instruction, std::span<const Buffer> buff
     // A kind of its own, since cutting may have made it invalid.
     seed.kind += "-cut";
     cutDown(instruction);
+  } else if (std::ranges::any_of(instruction.operands, isRepeated)) {
+    seed.kind += "-repeated";
   }
   if (savedKinds.contains(seed.kind)) return std::nullopt;
 
@@ -90,7 +98,8 @@ std::optional<Seed> captureSeed(Parsed instruction, std::span<const Buffer> buff
     operand.begin = 0;
     if (operand.buffer < extents.size()) continue;
     extents.push_back(extent);
-    seed.input.buffers.push_back({static_cast<uint32_t>(size), {extent.first, extent.second}});
+    const auto* patternEnd = begin + static_cast<size_t>(std::min(size, kMaxPatternBytes));
+    seed.input.buffers.push_back({static_cast<uint32_t>(size), {begin, patternEnd}});
   }
   seed.input.words = instruction.words();
   return seed;
