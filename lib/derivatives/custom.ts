@@ -10,7 +10,9 @@ import { wrap } from '../memory/scope.js';
 import { toView } from '../ops/support/convert.js';
 import { Tree, viewsOf } from '../ops/support/trees.js';
 import { zerosView } from '../primitives/creation/zeros.js';
+import { copyOf } from '../primitives/support/copy.js';
 import { CUSTOM_GRADIENT, STOP_GRADIENT } from '../primitives/support/derivatives.js';
+import { readOnly } from '../primitives/support/views.js';
 import { callUser, op } from '../runtime/op.js';
 import { type Gradient, treeOfResult } from './arguments.js';
 
@@ -32,7 +34,8 @@ function toCotangent(given: unknown, { shape, dtype }: View, path: string): View
     leaves: [given],
     paths: [`the gradient that backward gives for ${path}`],
   });
-  if (sameShape(view.shape, shape)) return view;
+  // It may be a buffer that the next call of `backward` fills again.
+  if (sameShape(view.shape, shape)) return copyOf(view);
   const shapes = `${showShape(view.shape)} for ${path}, which has shape ${showShape(shape)}`;
   return fail('ERR_ND_SHAPE', `the backward of customGrad gave shape ${shapes}`);
 }
@@ -55,10 +58,12 @@ function callWithGradient(
   const value = treeOfResult(callUser(() => fn(...stopped)));
   const count = value.leaves.length;
   const pull = (cotangents: readonly View[], inputs: readonly View[]): View[] => {
-    const [g, result] = [cotangents, inputs.slice(0, count)].map((views) =>
+    // Other steps of the backward pass read the same memory.
+    const saved = inputs.map(readOnly);
+    const [g, result] = [cotangents.map(readOnly), saved.slice(0, count)].map((views) =>
       value.rebuild(views.map(wrap)),
     );
-    const given = callUser(() => backward(g, ...withArrays(inputs.slice(count)), result));
+    const given = callUser(() => backward(g, ...withArrays(saved.slice(count)), result));
     const list = args.length === 1 && !Array.isArray(given) ? [given] : given;
     if (!Array.isArray(list) || list.length !== args.length) {
       fail(

@@ -265,3 +265,24 @@ test('saved values are freed as the backward pass goes, and a loop with no scope
   expect(chain.atEnd).toBeLessThan(0.2);
   expect(loop.late).toBeLessThan(loop.early + 32);
 });
+
+describe('the backward of customGrad cannot spoil other gradients', () => {
+  test.each([0, 1, 2])('by a write to its array %i', (at) => {
+    const f = nd.customGrad(
+      (x) => x.copy(),
+      (...arrays) => arrays[at].fill(7),
+    );
+    const loss = (x: nd.NDArray) => x.add(f(x.copy())).square().sum();
+    expectCode(() => nd.grad(loss)([1, 2]), 'ERR_ND_READONLY');
+  });
+
+  test('by giving the same buffer twice', () => {
+    const out = nd.zeros(2);
+    const f = nd.customGrad(
+      (x) => x.multiply(2),
+      (g) => nd.multiply(g, 2, { out }),
+    );
+    const gradient = nd.grad((x) => f(x).multiply(10).add(f(x)).sum())([1, 2]);
+    expect(gradient.toArray()).toEqual([22, 22]);
+  });
+});
