@@ -286,3 +286,21 @@ describe('the backward of customGrad cannot spoil other gradients', () => {
     expect(gradient.toArray()).toEqual([22, 22]);
   });
 });
+
+test('a list that starts with a number is still a list if it holds an NDArray', () => {
+  type Pair = [number, nd.NDArray];
+  const scale = nd.customGrad(
+    ([factor, x]: Pair) => x.multiply(factor),
+    (g) => [[null, g.multiply(7)]],
+  );
+  expect(
+    nd
+      .grad((x) => scale([2, x]).sum())([1, 2])
+      .toArray(),
+  ).toEqual([7, 7]);
+  const [byFactor, byX] = nd.grad(([factor, x]: Pair) => x.multiply(factor).sum())([
+    2,
+    nd.array([3, 4]),
+  ]);
+  expect([byFactor.item(), byX.toArray()]).toEqual([7, [2, 2]]);
+});

@@ -14,12 +14,27 @@ const MAX_LEAVES = 2 ** 20;
 
 type Branch = unknown[] | Record<string, unknown>;
 
+/** Whether there is an NDArray in these lists and objects. A larger tree could not be read anyway. */
+function holdsNDArray(root: Branch): boolean {
+  let visits = 0;
+  const search = (value: unknown, depth: number): boolean => {
+    if (typeof value !== 'object' || depth > MAX_DEPTH) return false;
+    if (!Array.isArray(value) && !isPlainObject(value)) return isNDArray(value);
+    const members: unknown[] = Array.isArray(value) ? value : Object.values(value);
+    for (let at = 0; at < members.length && visits++ < MAX_LEAVES; at++) {
+      if (search(members[at], depth + 1)) return true;
+    }
+    return false;
+  };
+  return search(root, 0);
+}
+
 /** A list of numbers is one array, as everywhere else. */
 function isBranch(value: unknown): value is Branch {
   if (!Array.isArray(value)) return isPlainObject(value) && !isScalar(value);
   let first: unknown = value;
   for (let depth = 0; Array.isArray(first) && depth < MAX_DEPTH; depth++) first = first[0];
-  return !isScalar(first);
+  return !isScalar(first) || holdsNDArray(value);
 }
 
 const LEAF = Symbol('leaf');
