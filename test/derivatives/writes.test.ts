@@ -123,3 +123,18 @@ test('a pullback is not changed by later writes, or by a scope', () => {
   for (const each of [x, factors, value]) each.fill(9);
   for (let turn = 0; turn < 2; turn++) expect(pullback([1, 10])[0].toArray()).toEqual([2, 30]);
 });
+
+test('a write is not lost between two arrays over one typed array', () => {
+  const buffer = Float64Array.of(0, 0, 5, 6);
+  const after = (read: () => nd.ArrayLike) =>
+    nd.grad((x) => {
+      nd.asarray(buffer.subarray(0, 2)).set(x);
+      return x.multiply(read()).sum();
+    });
+  const written = after(() => buffer.subarray(0, 2));
+  expect(expectCode(() => written([1, 2]), 'ERR_ND_TRACE')).toMatch(/typed array/);
+  expectCode(() => nd.compile(written)(nd.array([1, 2])), 'ERR_ND_TRACE');
+  expect(after(() => buffer.subarray(2))([1, 2]).toArray()).toEqual([5, 6]);
+  expectCode(() => written(buffer.subarray(1, 3)), 'ERR_ND_TRACE');
+  expect([...buffer]).toEqual([1, 2, 5, 6]);
+});

@@ -18,12 +18,16 @@ import { perform, type Transform, within } from '../../primitives/support/stack.
 import { readOnly } from '../../primitives/support/views.js';
 import type { Watcher } from '../../runtime/reading.js';
 import { CONSTANT, type Derivative } from '../rule.js';
+import { Footprints } from './footprints.js';
 import { EXPOSED, SavedValues } from './saved.js';
 import { type Step, type Variable, variableLike } from './step.js';
 import { callStep, refusingStep, type Through, writeStep } from './steps.js';
 
 const TWO_VIEWS =
   'the result depends on what was written to an array from outside the function, read through another view from outside; write to a copy() made inside';
+
+const THROUGH_TYPED_ARRAY =
+  'the result depends on what was written to a typed array, which JavaScript may have changed; write to a copy() made inside';
 
 /** A storage that has held variables. */
 interface Memory {
@@ -43,6 +47,8 @@ export class Tape implements Transform, Watcher {
   readonly #variables = new Map<View, [variable: Variable | undefined, version: number]>();
   readonly #memories = new Map<Storage, Memory>();
   readonly #arguments = new Set<Storage>();
+  readonly #exposedArguments = new Footprints();
+  readonly #exposedWrites = new Footprints();
 
   constructor(derivatives: ReadonlyMap<string, Derivative>, through: Through) {
     this.#derivatives = derivatives;
@@ -53,6 +59,7 @@ export class Tape implements Transform, Watcher {
   watch(given: View): [View, Variable] {
     const [view, variable] = [readOnly(given), variableLike(given)];
     this.#arguments.add(view.storage);
+    this.#exposedArguments.add(view);
     this.#variables.set(view, [variable, 0]);
     return [view, variable];
   }
@@ -60,6 +67,7 @@ export class Tape implements Transform, Watcher {
   /** Nothing if the array is a constant. */
   variableOf(view: View): Variable | undefined {
     if (!isInexact(view.dtype)) return undefined;
+    if (this.#exposedWrites.meets(view)) return this.#refuse(view, THROUGH_TYPED_ARRAY);
     const memory = this.#memories.get(view.storage);
     if (memory !== undefined && !view.storage.isPrivate) {
       return this.#refuse(
@@ -183,7 +191,7 @@ export class Tape implements Transform, Watcher {
       this.#values.detach(storage, extentOf(out));
       return;
     }
-    if (this.#arguments.has(storage)) {
+    if (this.#arguments.has(storage) || this.#exposedArguments.meets(out)) {
       fail('ERR_ND_TRACE', 'it writes to an array that is being differentiated; write to a copy()');
     }
     const [spoilt] = this.#values.within(storage, extentOf(out));
@@ -201,6 +209,7 @@ export class Tape implements Transform, Watcher {
     const memory = this.#memories.get(out.storage);
     if (memory === undefined && inputs.every((input) => input === undefined)) return results;
 
+    this.#exposedWrites.add(out);
     this.#memories.set(out.storage, { version: (memory?.version ?? 0) + 1, root });
     let [variable] = this.#record(call, results, inputs);
     links.forEach((link, at) => {
