@@ -2,6 +2,7 @@
 // it calls on them is done once, on the whole batch.
 
 import { fail } from '../core/errors.js';
+import { type NDArray, viewOf } from '../core/ndarray.js';
 import { checkRank, type Order, range } from '../core/shape.js';
 import type { Storage } from '../core/storage.js';
 import { View } from '../core/view.js';
@@ -21,6 +22,9 @@ import { BatchedCall, type Reason, type Rule } from './rule.js';
 
 const WRITES_OUTSIDE =
   'inside vmap, values that differ from item to item cannot be written to an array that the items share; write to a copy() made inside';
+
+const WRITES_EXPOSED =
+  'inside vmap, values that differ from item to item cannot be written to an array whose data was handed to JavaScript; write to a copy()';
 
 /** A copy of a batch, with each item packed in that order. */
 function withPackedItems(batch: View, order: Order): View {
@@ -56,6 +60,7 @@ export class Batcher implements Transform, Watcher {
    * date from then on, and has a batch in its place.
    */
   readonly #replaced = new Map<Storage, Storage>();
+  readonly #kept = new Map<NDArray, Storage>();
 
   constructor(size: number, ruleFor: (call: Call) => Rule | Reason | undefined) {
     this.#size = size;
@@ -90,8 +95,14 @@ export class Batcher implements Transform, Watcher {
     if (this.#batches.has(view) || this.#replaced.has(view.storage)) failReadingItem();
   }
 
+  noteKept(x: NDArray): void {
+    this.#kept.set(x, viewOf(x).storage);
+  }
+
   close(): void {
     this.#status.isOpen = false;
+    // These would show the values from before the write.
+    for (const [x, storage] of this.#kept) if (this.#replaced.has(storage)) x.dispose();
     for (const batch of this.#replaced.values()) batch.dispose();
   }
 
@@ -147,6 +158,7 @@ export class Batcher implements Transform, Watcher {
   /** Gives each item a copy of its own of the memory behind `view`, and returns that view's batch. */
   #replace(view: View): View {
     const root = this.#aliases.rootOf(view.storage) ?? fail('ERR_ND_TRACE', WRITES_OUTSIDE);
+    if (!root.storage.isPrivate) fail('ERR_ND_TRACE', WRITES_EXPOSED);
     const repeated = broadcasted(root, [this.#size, ...root.shape]);
     const batch = withPackedItems(repeated, root.isDense() ? 'C' : 'F');
     batch.storage.retain();

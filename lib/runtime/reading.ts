@@ -3,6 +3,7 @@
 
 import type { TypedArray } from '../../types/dtype.js';
 import { fail } from '../core/errors.js';
+import type { NDArray } from '../core/ndarray.js';
 import type { Storage } from '../core/storage.js';
 import type { View } from '../core/view.js';
 import { seam } from './emit.js';
@@ -26,6 +27,8 @@ export interface Watcher {
   readonly name: 'grad' | 'vmap';
   /** With `isSetting`, an op takes the values as plain numbers. Otherwise the user asks for them. */
   checkRead(view: View, isSetting: boolean): void;
+  /** The array will outlive the function. */
+  noteKept(x: NDArray): void;
 }
 
 /** Those whose functions are running, outermost first. */

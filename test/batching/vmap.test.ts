@@ -136,3 +136,19 @@ test.each<[object, unknown[], string, RegExp]>([
   const mapped = nd.vmap((a, b = 1) => a.add(b), options);
   expect(expectCode(() => mapped(...args), code)).toMatch(message);
 });
+
+test('an array that each item wrote to never shows its old values', () => {
+  let kept!: nd.NDArray;
+  const filled = nd.vmap((x) => {
+    kept = nd.keep(nd.zeros(1));
+    return kept.fill(x);
+  })([1, 2]);
+  expect(filled.toArray()).toEqual([[1], [2]]);
+  expectCode(() => kept.toArray(), 'ERR_ND_DISPOSED');
+  const throughData = nd.vmap((x) => {
+    const row = nd.zeros(1);
+    const { data } = row;
+    return row.fill(x).add(data);
+  });
+  expectCode(() => throughData([1, 2]), 'ERR_ND_TRACE');
+});

@@ -138,3 +138,16 @@ test('a write is not lost between two arrays over one typed array', () => {
   expectCode(() => written(buffer.subarray(1, 3)), 'ERR_ND_TRACE');
   expect([...buffer]).toEqual([1, 2, 5, 6]);
 });
+
+test('a pullback is not changed by a write to an array that the function kept', () => {
+  let kept!: nd.NDArray;
+  const { pullback } = nd.vjp(
+    (x) => {
+      kept = nd.keep(x.copy());
+      return kept.square();
+    },
+    nd.array([1, 2]),
+  );
+  kept.fill(0);
+  expect(pullback([1, 1])[0].toArray()).toEqual([2, 4]);
+});

@@ -9,6 +9,7 @@ import { DECOMPOSITIONS } from '../../batching/decompositions.js';
 import { isInexact } from '../../core/dtype.js';
 import { fail, running } from '../../core/errors.js';
 import { extentOf, isSameView } from '../../core/extent.js';
+import { type NDArray, viewOf } from '../../core/ndarray.js';
 import type { Storage } from '../../core/storage.js';
 import type { View } from '../../core/view.js';
 import { copyInto } from '../../primitives/support/assign.js';
@@ -47,6 +48,7 @@ export class Tape implements Transform, Watcher {
   readonly #variables = new Map<View, [variable: Variable | undefined, version: number]>();
   readonly #memories = new Map<Storage, Memory>();
   readonly #arguments = new Set<Storage>();
+  readonly #kept = new Set<Storage>();
   readonly #exposedArguments = new Footprints();
   readonly #exposedWrites = new Footprints();
 
@@ -96,11 +98,15 @@ export class Tape implements Transform, Watcher {
     fail('ERR_ND_TRACE', `${cause}; pass it through stopGradient, or compute with it instead`);
   }
 
+  noteKept(x: NDArray): void {
+    this.#kept.add(viewOf(x).storage);
+  }
+
   /** Copies the saved values that the caller could write to, before a later backward pass. */
   outlive(results: readonly View[]): void {
-    const returned = new Set(results.map(({ storage }) => storage));
+    const escaped = new Set([...this.#kept, ...results.map(({ storage }) => storage)]);
     for (const storage of this.#values.storages) {
-      const isReachable = returned.has(storage) || this.#aliases.rootOf(storage) === undefined;
+      const isReachable = escaped.has(storage) || this.#aliases.rootOf(storage) === undefined;
       if (isReachable) this.#values.detach(storage, [0, storage.byteLength]);
     }
   }

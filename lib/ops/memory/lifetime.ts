@@ -7,6 +7,7 @@ import { type MemoryInfo, poolInfo } from '../../memory/pool.js';
 import { closeScope, openScope, untrack } from '../../memory/scope.js';
 import { settleEverySurvivor } from '../../memory/survivors.js';
 import { op, silenceIfPromise } from '../../runtime/op.js';
+import { watchers } from '../../runtime/reading.js';
 
 /**
  * Runs `fn` and disposes every array made inside, except those it returns, alone or in lists and
@@ -43,6 +44,7 @@ export const keep = op('keep', <X extends NDArray>(x: X): X => {
   if (!isNDArray(x)) fail('ERR_ND_ARGUMENT', `expected an NDArray, got ${show(x)}`);
   viewOf(x);
   untrack(x);
+  for (const watcher of watchers) watcher.noteKept(x);
   return x;
 });
 
