@@ -151,3 +151,11 @@ test('a pullback is not changed by a write to an array that the function kept', 
   kept.fill(0);
   expect(pullback([1, 1])[0].toArray()).toEqual([2, 4]);
 });
+
+test('what toTypedArray gives is a constant, even as an operand', () => {
+  expect(
+    nd
+      .grad((x) => x.multiply(x.toTypedArray()).sum())([1, 2])
+      .toArray(),
+  ).toEqual([1, 2]);
+});

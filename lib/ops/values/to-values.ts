@@ -5,8 +5,9 @@ import { fail, show, showShape } from '../../core/errors.js';
 import type { NDArray } from '../../core/ndarray.js';
 import { wrapIndex } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
+import { STOP_GRADIENT } from '../../primitives/support/derivatives.js';
 import { op } from '../../runtime/op.js';
-import { READ_LATER, requireEager } from '../../runtime/reading.js';
+import { READ_LATER, requireEager, watchers } from '../../runtime/reading.js';
 import { readOptions, toCount, toInteger } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { copyToBuffer } from '../support/copy-to-buffer.js';
@@ -90,7 +91,9 @@ export const toTypedArray = op(
   'toTypedArray',
   <D extends DType>(x: NDArray<D>): TypedArrayOf<D> => {
     requireEager('it reads values', READ_LATER);
-    const copy = copyToBuffer(toView(x));
+    const view = toView(x);
+    // The copy is a constant, and not a write that `grad` must follow.
+    const copy = copyToBuffer(watchers.length > 0 ? STOP_GRADIENT(view, undefined) : view);
     return exposeElements(copy) as TypedArrayOf<D>;
   },
 );
