@@ -159,3 +159,18 @@ test('what toTypedArray gives is a constant, even as an operand', () => {
       .toArray(),
   ).toEqual([1, 2]);
 });
+
+test('a compiled gradient refuses a written array that is also another input', () => {
+  const state = nd.array([3, 4]);
+  const inner = nd.compile((x, other) =>
+    nd.grad((w) => {
+      state.set(w);
+      return w.multiply(other).sum();
+    })(x),
+  );
+  for (const f of [inner, nd.compile((x, other) => inner(x, other))]) {
+    expect(f(nd.array([1, 2]), nd.array([5, 6])).toArray()).toEqual([5, 6]);
+    expectCode(() => f(nd.array([7, 8]), state), 'ERR_ND_TRACE');
+    expect(state.toArray()).toEqual([1, 2]);
+  }
+});

@@ -103,6 +103,7 @@ export class Recording {
   }
 
   #programFor(args: readonly Placement[]): Program {
+    this.#trace.gradientWrites.requireApart(this.#trace.instructions, args);
     const { instructions } = this.#prepared;
     this.#program ??= new Program(instructions, this.#kept);
     const program = this.#program;
@@ -145,6 +146,8 @@ export class Recording {
   inline(recorder: Trace, views: readonly View[]): unknown {
     recorder.captures?.include(this.captures);
     const args = placementsOf(views);
+    const { gradientWrites } = this.#trace;
+    gradientWrites.requireApart(this.#trace.instructions, args);
     const temporaries = new Map<Slot, Placement>();
     const place = (slot: Slot): Placement => {
       const known = placementOf(slot, args) ?? temporaries.get(slot);
@@ -159,6 +162,10 @@ export class Recording {
       recorder.lowering(fusion, () =>
         recorder.record(kernel, outputs.map(toView), inputs.map(toView), params),
       );
+      for (const output of outputs) {
+        if (gradientWrites.slots.has(output.slot))
+          recorder.gradientWrites.slots.add(recorder.operand(toView(output)).slot);
+      }
     };
 
     // An outer compiled function prepares the weights itself, since it outlives this call.

@@ -14,6 +14,7 @@ import { type Recorder, seam } from '../../runtime/emit.js';
 import type { Kernel } from '../../runtime/kernel.js';
 import { COPY_KERNEL } from '../../runtime/kernel.js';
 import { callUser, silenceIfPromise } from '../../runtime/op.js';
+import { watchers } from '../../runtime/reading.js';
 import {
   type Instruction,
   isElementwise,
@@ -24,6 +25,7 @@ import {
 import { ArgumentCopies } from './argument-copies.js';
 import type { Captures } from './captures.js';
 import { ExposedInputs } from './exposed-inputs.js';
+import { GradientWrites } from './gradient-writes.js';
 import { TracedStorage, type TraceStatus } from './traced-storage.js';
 
 const CHANGED =
@@ -49,6 +51,7 @@ export class Trace implements Transform, Recorder {
   readonly captures: Captures | undefined;
   /** The inputs that the function writes to. */
   readonly written = new Set<Slot>();
+  readonly gradientWrites = new GradientWrites();
   readonly #status: TraceStatus = { isOpen: true };
   /** What each storage stands for at this point of the recording. */
   readonly #slots = new Map<Storage, Slot>();
@@ -229,7 +232,9 @@ export class Trace implements Transform, Recorder {
     if (this.#op === 'offload') fail('ERR_ND_TRACE', JOB_CANNOT_WRITE);
     // If JavaScript changes these elements later in the function, it will have done so first.
     this.#exposed.freeze(view);
-    this.written.add(this.#slotOf(view.storage));
+    const slot = this.#slotOf(view.storage);
+    this.written.add(slot);
+    if (watchers.some(({ name }) => name === 'grad')) this.gradientWrites.slots.add(slot);
   }
 
   #refresh(storage: Storage): void {
