@@ -7,9 +7,10 @@ import type { View } from '../../core/view.js';
 
 function placeOf(view: View): [buffer: ArrayBufferLike, span: Span] | undefined {
   if (view.storage.isPrivate || view.size === 0 || !view.storage.hasValues()) return undefined;
-  const { bytes, byteOffset } = view.storage.forReading();
+  // It is the user's already, so exposing it changes nothing.
+  const { buffer, byteOffset } = view.storage.expose();
   const [begin, end] = extentOf(view);
-  return [bytes.buffer, [byteOffset + begin, byteOffset + end]];
+  return [buffer, [byteOffset + begin, byteOffset + end]];
 }
 
 /** Where some views lie in the user's buffers. */
