@@ -42,6 +42,10 @@ export class BatchedCall<A = unknown> {
     return this.isBatched[index] ? input : broadcasted(input, [this.size, ...input.shape]);
   }
 
+  batches(): View[] {
+    return this.inputs.map((_, at) => this.batch(at));
+  }
+
   /** An input that broadcasts against batches whose items have that rank. */
   aligned(index: number, rank: number): View {
     const input = this.inputs[index];
@@ -60,6 +64,11 @@ export class BatchedCall<A = unknown> {
   /** The shape of a batch of items of that shape. */
   shapeOf(item: Shape): Shape {
     return [this.size, ...item];
+  }
+
+  /** The result as a batch, if it has the items' own results one after another. */
+  asBatch(result: View): View {
+    return reshaped(result, this.shapeOf(this.types[0].shape));
   }
 
   /** Calls the same primitive, with some other attributes. */
@@ -107,6 +116,9 @@ export const ALONG_AXES = rule<{ axes: readonly number[] }>((call) =>
 /** For one that works on the last axes of its first input, whatever comes before them. */
 export const ON_LAST_AXES: Rule = (call) =>
   call.isOnlyBatched(0) ? call.apply(call.inputs) : undefined;
+
+/** For one whose inputs must have the same leading axes. */
+export const STACKED: Rule = (call) => call.apply(call.batches());
 
 /** For one whose inputs broadcast together, wholly or in all but the same number of last axes. */
 export const BROADCASTING: Rule = (call) => {

@@ -91,5 +91,9 @@ export function applied<A>(
   return wrap(primitive(inputs.map(viewOf), attributes, out && viewOf(out)));
 }
 
+export const IMAGINARY_UNIT = { re: 0, im: 1 };
+
+export const isComplex = (x: NDArray): boolean => x.dtype.startsWith('complex');
+
 /** A real array is not copied. */
-export const conjugated = (x: NDArray): NDArray => (x.dtype.startsWith('complex') ? x.conj() : x);
+export const conjugated = (x: NDArray): NDArray => (isComplex(x) ? x.conj() : x);

@@ -20,7 +20,7 @@ export function toLossReduction(value: unknown): LossReduction {
   return toChoice(value, 'reduction', ['mean', 'sum', 'none'], 'mean');
 }
 
-export function sumOfAll(x: View, dtype: DTypeInfo): View {
+function sumOfAll(x: View, dtype: DTypeInfo): View {
   return SUM([x], { axes: range(x.rank), keepdims: false, dtype });
 }
 

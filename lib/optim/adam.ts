@@ -1,12 +1,17 @@
 import { fail, show } from '../core/errors.js';
 import type { NDArray } from '../core/ndarray.js';
 import { power } from '../ops/elementwise/power.js';
-import { readOptions, toBoolean, toList, toNumber } from '../ops/support/arguments.js';
+import {
+  readOptions,
+  toBoolean,
+  toList,
+  toNonNegative,
+  toNumber,
+} from '../ops/support/arguments.js';
 import { op } from '../runtime/op.js';
 import { type Optimizer, RuleOptimizer } from './optimizer.js';
 import type { Trainable } from './parameters.js';
 import type { Rule } from './rule.js';
-import { toNonNegative } from './settings.js';
 
 export interface AdamOptions {
   /** The learning rate. @default 0.001 */

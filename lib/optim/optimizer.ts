@@ -1,19 +1,19 @@
 import { type DTypeInfo, dtypes } from '../core/dtype.js';
 import { fail, failReceiver } from '../core/errors.js';
 import { type ArrayLike, type NDArray, viewOf } from '../core/ndarray.js';
+import { widenHalf } from '../core/promotion.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import { where } from '../ops/elementwise/where.js';
-import { toNumber } from '../ops/support/arguments.js';
+import { toNonNegative, toNumber } from '../ops/support/arguments.js';
 import { copyInto } from '../primitives/support/assign.js';
 import { castTo } from '../primitives/support/copy.js';
 import { stack } from '../primitives/support/stack.js';
 import { namingErrors, op } from '../runtime/op.js';
 import { watchers } from '../runtime/reading.js';
 import { compile } from '../transforms/compile.js';
-import { ParameterTree, workingDType } from './parameters.js';
+import { ParameterTree } from './parameters.js';
 import type { Rule, Update } from './rule.js';
-import { toNonNegative } from './settings.js';
 import { State } from './state.js';
 
 /** The same lists and objects as `P`, with anything that stands for an array in place of each array. */
@@ -56,7 +56,8 @@ function advance(
   update: Update<string>,
 ): void {
   const { dtype } = viewOf(parameter);
-  const working = workingDType(dtype);
+  // A half type would round most updates to nothing, and Adam's `eps` to zero.
+  const working = widenHalf(dtype);
   let value = cast(parameter, working);
   // An element that the user has written since the last step starts from what was written.
   if (unrounded)
@@ -143,7 +144,7 @@ export class RuleOptimizer<P> implements Optimizer<P> {
 
   #entryFor(parameter: NDArray, place: string): Entry {
     const { shape, dtype } = viewOf(parameter);
-    const working = workingDType(dtype);
+    const working = widenHalf(dtype);
     const add = (name: string): NDArray => this.#state.add(`${name}${place}`, shape, working);
     return {
       parameter,
@@ -156,7 +157,7 @@ export class RuleOptimizer<P> implements Optimizer<P> {
     const step = cast(this.#count.add(1, { out: this.#count }), dtypes.float64);
     const updates = new Map<DTypeInfo, Update<string>>();
     for (const { parameter } of this.#entries) {
-      const dtype = workingDType(viewOf(parameter).dtype);
+      const dtype = widenHalf(viewOf(parameter).dtype);
       if (updates.has(dtype)) continue;
       updates.set(
         dtype,
@@ -164,7 +165,7 @@ export class RuleOptimizer<P> implements Optimizer<P> {
       );
     }
     this.#entries.forEach((entry, at) => {
-      const update = updates.get(workingDType(viewOf(entry.parameter).dtype));
+      const update = updates.get(widenHalf(viewOf(entry.parameter).dtype));
       advance(entry, gradients[at], update as Update<string>);
     });
   }

@@ -2,9 +2,9 @@
 
 import { types } from 'node:util';
 import type { FloatDType } from '../../types/dtype.js';
-import { type DTypeInfo, dtypes, isHalf } from '../core/dtype.js';
 import { fail, show, showShape } from '../core/errors.js';
 import { isDisposed, isNDArray, type NDArray, viewOf } from '../core/ndarray.js';
+import { widenHalf } from '../core/promotion.js';
 import { sameShape } from '../core/shape.js';
 import type { Storage } from '../core/storage.js';
 import type { View } from '../core/view.js';
@@ -30,10 +30,6 @@ type AllFloats<P> =
 export type Trainable<P> = P & AllFloats<P>;
 
 const ROOT = 'params';
-
-/** A half type would round most updates to nothing, and Adam's `eps` to zero. */
-export const workingDType = (dtype: DTypeInfo): DTypeInfo =>
-  isHalf(dtype) ? dtypes.float32 : dtype;
 
 export function requireAlive(value: unknown, path: string): void {
   if (!isNDArray(value) || !isDisposed(value)) return;
@@ -78,7 +74,7 @@ function toGradient(leaf: unknown, parameter: View, path: string): View {
   requireAlive(leaf, path);
   const view = toView(leaf);
   requireShape(view, parameter, path);
-  const working = workingDType(parameter.dtype);
+  const working = widenHalf(parameter.dtype);
   if (view.dtype === parameter.dtype || view.dtype === working) return view;
   const arePlainNumbers = !isNDArray(leaf) && !types.isTypedArray(leaf);
   if (arePlainNumbers && view.dtype.kind === 'float') return castTo(view, working);

@@ -1,11 +1,10 @@
 import { fail } from '../core/errors.js';
 import { where } from '../ops/elementwise/where.js';
-import { readOptions, toBoolean } from '../ops/support/arguments.js';
+import { readOptions, toBoolean, toNonNegative } from '../ops/support/arguments.js';
 import { op } from '../runtime/op.js';
 import { type Optimizer, RuleOptimizer } from './optimizer.js';
 import type { Trainable } from './parameters.js';
 import type { Rule } from './rule.js';
-import { toNonNegative } from './settings.js';
 
 export interface SgdOptions {
   /** The learning rate. @default 0.001 */

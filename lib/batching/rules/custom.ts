@@ -14,9 +14,6 @@ export const CUSTOM: Rules = {
       call.attributes.backward(cotangents.map(viewOf), inputs.map(viewOf)).map(wrap);
     const backward = (cotangents: readonly View[], inputs: readonly View[]): View[] =>
       (mapOver(ofItem, [cotangents.map(wrap), inputs.map(wrap)]) as NDArray[]).map(viewOf);
-    return call.apply(
-      call.items.map((_, at) => call.batch(at)),
-      { backward },
-    );
+    return call.apply(call.batches(), { backward });
   }),
 };

@@ -3,7 +3,7 @@
 import type { Layout } from '../../primitives/support/layout.js';
 import { permuted, reshaped } from '../../primitives/support/views.js';
 import { forEach, type Rules, rule } from '../rule.js';
-import { asBatch, joined } from './layers.js';
+import { joined } from './layers.js';
 
 /** A batch of images with no axis of channels is an image with its channels first. */
 const ON_IMAGES = rule<{ layout: Layout }>((call) => {
@@ -17,7 +17,7 @@ export const IMAGE: Rules = {
   'image.rgbToGray': ON_IMAGES,
   'image.boxIou': rule((call) => {
     const inputs = call.inputs.map((boxes, at) => (call.isBatched[at] ? joined(boxes) : boxes));
-    if (call.isOnlyBatched(0)) return asBatch(call, call.apply(inputs)[0]);
+    if (call.isOnlyBatched(0)) return call.asBatch(call.apply(inputs)[0]);
     if (!call.isOnlyBatched(1)) return undefined;
     const [rows, columns] = call.types[0].shape;
     return permuted(reshaped(call.apply(inputs)[0], [rows, call.size, columns]), [1, 0, 2]);

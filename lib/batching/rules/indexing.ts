@@ -12,7 +12,7 @@ import {
   shapeInLanes,
   shapeOnAxes,
 } from '../../primitives/indexing/picks.js';
-import { permuted, reshaped, withNewAxes, withoutAxes } from '../../primitives/support/views.js';
+import { movedAxis, reshaped, withNewAxes, withoutAxes } from '../../primitives/support/views.js';
 import { type BatchedCall, forEach, ON_LAST_AXES, type Rules, rule, shifted } from '../rule.js';
 
 interface BatchedPicks {
@@ -21,10 +21,6 @@ interface BatchedPicks {
   readonly picks: OnAxes;
   /** Where the items' axis lies among the picked elements. */
   readonly itemAxis: number;
-}
-
-function movedAxis(x: View, from: number, to: number): View {
-  return from === to ? x : permuted(x, x.otherAxes([from]).toSpliced(to, 0, from));
 }
 
 /** An input with an axis for the items, even if they share it, and `rank` axes after that. */
@@ -86,10 +82,10 @@ export const INDEXING: Rules = {
     const last = call.items.length - 1;
     const updates = movedAxis(spread(call, last, length), 0, itemAxis);
     const [result] = call.apply([...inputs, updates], { picks });
-    return reshaped(result, call.shapeOf(call.types[0].shape));
+    return call.asBatch(result);
   }),
   gatherInLanes: rule<InLanes>((call) =>
-    call.apply([call.batch(0), call.batch(1)], { axis: call.attributes.axis + 1 }),
+    call.apply(call.batches(), { axis: call.attributes.axis + 1 }),
   ),
   scatterInLanes: rule<{ picks: InLanes }>((call) => {
     const { picks } = call.attributes;

@@ -7,38 +7,34 @@ import type { LayerAttributes } from '../../primitives/nn/epilogue.js';
 import { finished, onlySums } from '../../primitives/nn/separate-epilogue.js';
 import { multiplied } from '../../primitives/products/matmul.js';
 import type { Layout } from '../../primitives/support/layout.js';
-import { permuted, reshaped, transposed } from '../../primitives/support/views.js';
-import { type BatchedCall, type Rules, rule } from '../rule.js';
+import { movedAxis, reshaped, transposed } from '../../primitives/support/views.js';
+import { type Rules, rule } from '../rule.js';
 
 /** Makes one axis of this one and the next. */
 export function joined(x: View, axis = 0): View {
   return reshaped(x, x.shape.toSpliced(axis, 2, x.shape[axis] * x.shape[axis + 1]));
 }
 
-/** The result as a batch, if it has the items' own results one after another. */
-export const asBatch = <A>(call: BatchedCall<A>, result: View): View =>
-  reshaped(result, call.shapeOf(call.types[0].shape));
-
 const channelAxis = (layout: Layout): number => (layout === 'NCHW' ? 1 : 3);
 
 /** Images that have the channels of all the items. */
 function withAllChannels(batch: View, layout: Layout): View {
   const axis = channelAxis(layout);
-  return joined(permuted(batch, [1, 2, 3, 4].toSpliced(axis, 0, 0)), axis);
+  return joined(movedAxis(batch, 0, axis), axis);
 }
 
 const SLIDING = rule<Geometry>((call) => {
   if (call.isOnlyBatched(0)) {
-    return asBatch(call, call.apply(call.inputs.with(0, joined(call.inputs[0])))[0]);
+    return call.asBatch(call.apply(call.inputs.with(0, joined(call.inputs[0])))[0]);
   }
   if (call.size === 0) return undefined;
   const { groups, layout } = call.attributes;
-  const [x, ...rest] = call.items.map((_, at) => call.batch(at));
+  const [x, ...rest] = call.batches();
   const inputs = [withAllChannels(x, layout), ...rest.map((each) => joined(each))];
   const [result] = call.apply(inputs, { groups: groups * call.size });
   const axis = channelAxis(layout);
   const apart = reshaped(result, call.types[0].shape.toSpliced(axis, 0, call.size));
-  return permuted(apart, [axis, ...range(5).toSpliced(axis, 1)]);
+  return movedAxis(apart, axis, 0);
 });
 
 export const LAYERS: Rules = {
@@ -52,14 +48,14 @@ export const LAYERS: Rules = {
       ),
     );
     const sums = multiplied(x, transposed(weight), onlySums(call.attributes).dtype);
-    return asBatch(call, finished(sums, lists, call.attributes));
+    return call.asBatch(finished(sums, lists, call.attributes));
   }),
   convolution: SLIDING,
   transposedConvolution: SLIDING,
   convolutionWeightGradient: rule<Geometry>((call) => {
     if (call.size === 0) return undefined;
     const { groups, layout } = call.attributes;
-    const inputs = call.items.map((_, at) => withAllChannels(call.batch(at), layout));
-    return asBatch(call, call.apply(inputs, { groups: groups * call.size })[0]);
+    const inputs = call.batches().map((batch) => withAllChannels(batch, layout));
+    return call.asBatch(call.apply(inputs, { groups: groups * call.size })[0]);
   }),
 };

@@ -2,10 +2,15 @@
 
 import { range } from '../../core/shape.js';
 import { permuted, reshaped } from '../../primitives/support/views.js';
-import { ALONG_AXES, forEach, ON_LAST_AXES, type Rule, type Rules, rule } from '../rule.js';
-
-/** For inputs that must have the same leading axes. */
-const STACKED: Rule = (call) => call.apply(call.items.map((_, at) => call.batch(at)));
+import {
+  ALONG_AXES,
+  forEach,
+  ON_LAST_AXES,
+  type Rule,
+  type Rules,
+  rule,
+  STACKED,
+} from '../rule.js';
 
 /** Matrices that the items share are factored once, with all the right sides as columns. */
 const SOLVE: Rule = (call) => {

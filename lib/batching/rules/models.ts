@@ -11,9 +11,7 @@ export const MODELS: Rules = {
     if (!call.isOnlyBatched(0)) return undefined;
     const [{ shape }, ...others] = call.inputs;
     const queries = reshaped(call.inputs[0], [sizeOf(shape.slice(0, -1)), shape[shape.length - 1]]);
-    return call
-      .apply([queries, ...others])
-      .map((result) => reshaped(result, call.shapeOf(call.types[0].shape)));
+    return call.apply([queries, ...others]).map((result) => call.asBatch(result));
   }),
   ...forEach('checkScales checkZeroPoints', ON_LAST_AXES),
   // The values give the result its shape, so they need the items' axis even if only a scale differs.

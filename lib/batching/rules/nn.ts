@@ -14,11 +14,10 @@ import {
   ON_LAST_AXES,
   type Rules,
   rule,
+  STACKED,
   shifted,
 } from '../rule.js';
-import { asBatch, joined, LAYERS } from './layers.js';
-
-const batchesOf = <A>(call: BatchedCall<A>): View[] => call.items.map((_, at) => call.batch(at));
+import { joined, LAYERS } from './layers.js';
 
 /** Where the items have weights or biases of their own, those are applied after the norm. */
 function normThenAffine<A extends Norm>(call: BatchedCall<A>, x: View, lists: View[]): View {
@@ -26,7 +25,7 @@ function normThenAffine<A extends Norm>(call: BatchedCall<A>, x: View, lists: Vi
   const plain = { hasWeight: false, hasBias: false } as Partial<A>;
   const [normalized] = call.apply([castTo(x, workingFloat(x.dtype))], plain);
   const steps = { dtype: call.types[0].dtype, hasScale: hasWeight, hasBias, activation: undefined };
-  return finished(asBatch(call, normalized), lists, steps);
+  return finished(call.asBatch(normalized), lists, steps);
 }
 
 const LANE_NORM = rule<LaneNorm>((call) => {
@@ -37,10 +36,10 @@ const LANE_NORM = rule<LaneNorm>((call) => {
 
 const GROUP_NORM = rule<GroupNorm>((call) => {
   const x = joined(call.batch(0));
-  if (call.isOnlyBatched(0)) return asBatch(call, call.apply(call.inputs.with(0, x))[0]);
+  if (call.isOnlyBatched(0)) return call.asBatch(call.apply(call.inputs.with(0, x))[0]);
   const channelAxis = call.attributes.layout === 'NCHW' ? 1 : x.rank - 1;
   const shape = call.shapeOf(x.shape.map((size, axis) => (axis === channelAxis ? size : 1)));
-  const lists = batchesOf(call).slice(1);
+  const lists = call.batches().slice(1);
   return normThenAffine(
     call,
     x,
@@ -52,14 +51,11 @@ export const NN: Rules = {
   ...LAYERS,
   ...forEach('maxPool avgPool adaptiveAvgPool', ON_LAST_AXES),
   ...forEach('avgPoolGradient adaptiveAvgPoolGradient', ON_LAST_AXES),
-  ...forEach(
-    'maxPoolGradient maxPoolPick',
-    rule((call) => call.apply(batchesOf(call))),
-  ),
+  ...forEach('maxPoolGradient maxPoolPick', STACKED),
   ...forEach('layerNorm rmsNorm', LANE_NORM),
   groupNorm: GROUP_NORM,
   normGradient: rule<Normalizing>((call) =>
-    call.apply(batchesOf(call), { axes: shifted(call.attributes.axes) }),
+    call.apply(call.batches(), { axes: shifted(call.attributes.axes) }),
   ),
   ...forEach('attention attentionGradient', BROADCASTING),
 };

@@ -9,14 +9,12 @@ import type { ArrayType } from '../../primitives/support/primitive.js';
 import { reshaped } from '../../primitives/support/views.js';
 import { ALONG_AXIS, type BatchedCall, forEach, type Rules, rule } from '../rule.js';
 
-const batchesOf = <A>(call: BatchedCall<A>): View[] => call.items.map((_, at) => call.batch(at));
-
 /** A row for each item. */
 const flatItems = <A>(call: BatchedCall<A>): View[] =>
-  batchesOf(call).map((batch, at) => reshaped(batch, [call.size, call.items[at].size]));
+  call.batches().map((batch, at) => reshaped(batch, [call.size, call.items[at].size]));
 
 const JOIN = rule<{ axis: number }>((call) =>
-  call.apply(batchesOf(call), { axis: call.attributes.axis + 1 }),
+  call.apply(call.batches(), { axis: call.attributes.axis + 1 }),
 );
 
 export const SHAPE: Rules = {

@@ -1,8 +1,7 @@
 // Sorting, searching and counting.
 
-import { range } from '../../core/shape.js';
 import type { QuantileAttributes } from '../../primitives/sorting/quantile.js';
-import { permuted } from '../../primitives/support/views.js';
+import { movedAxis } from '../../primitives/support/views.js';
 import { ALONG_AXIS, forEach, type Rule, type Rules, rule, shifted } from '../rule.js';
 
 /** For a primitive that looks each element of one input up in the others, which the items must share. */
@@ -20,8 +19,7 @@ export const SORTING: Rules = {
     if (!call.isOnlyBatched(0)) return undefined;
     // The levels' axes lead the result, before that of the items.
     const [result] = call.apply(call.inputs, { axes: shifted(call.attributes.axes) });
-    const { rank } = call.items[1];
-    return permuted(result, [rank, ...range(result.rank).filter((axis) => axis !== rank)]);
+    return movedAxis(result, call.items[1].rank, 0);
   }),
   ...forEach('bincount histogram binEdges', 'its kernel makes one list of bins'),
   ...forEach(

@@ -8,10 +8,8 @@ import { tril } from '../../ops/shape/triangles.js';
 import { conjugated } from '../rule.js';
 import { slice } from './views.js';
 
-export const IMAGINARY_UNIT = { re: 0, im: 1 };
-export const OVER_MATRICES = { axis: [-2, -1], keepdims: true };
+const OVER_MATRICES = { axis: [-2, -1], keepdims: true };
 
-export const isComplex = (x: NDArray): boolean => x.dtype.startsWith('complex');
 export const rowCount = (x: NDArray): number => x.shape[x.ndim - 2];
 export const columnCount = (x: NDArray): number => x.shape[x.ndim - 1];
 

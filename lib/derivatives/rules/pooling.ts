@@ -1,10 +1,9 @@
 // Pooling. Apart from where the maxima lie it is linear, so each gradient's own is the pooling again.
 
-import type { Shape } from '../../core/shape.js';
 import {
   ADAPTIVE_AVERAGE_POOL,
   AVERAGE_POOL,
-  heightAxis,
+  planeSizeOf,
   type Windows,
 } from '../../primitives/nn/pooling.js';
 import {
@@ -18,13 +17,10 @@ import type { Layout } from '../../primitives/support/layout.js';
 import type { Apply } from '../../primitives/support/primitive.js';
 import { applied, type Rule, type Rules, rule, ZERO } from '../rule.js';
 
-const sizeIn = (shape: Shape, layout: Layout): Shape =>
-  shape.slice(heightAxis(shape, layout)).slice(0, 2);
-
 /** `transpose` takes the same attributes, and the size of its result. */
 const transposedBy = <A extends { layout: Layout }>(transpose: Apply<A & Unpooled>): Rule =>
   rule<A>('nothing', ({ g, types: [{ shape }], attributes }) => [
-    applied(transpose, [g], { ...attributes, size: sizeIn(shape, attributes.layout) }),
+    applied(transpose, [g], { ...attributes, size: planeSizeOf(shape, attributes.layout) }),
   ]);
 
 const atMaxima = (transpose: Apply<Windows>): Rule =>

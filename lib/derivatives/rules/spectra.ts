@@ -12,7 +12,15 @@ import { where } from '../../ops/elementwise/where.js';
 import { EIG } from '../../primitives/linalg/eig.js';
 import { EIGH } from '../../primitives/linalg/eigh.js';
 import { SVD } from '../../primitives/linalg/svd.js';
-import { type Backward, conjugated, type Rules, rule, type Shares } from '../rule.js';
+import {
+  type Backward,
+  conjugated,
+  IMAGINARY_UNIT,
+  isComplex,
+  type Rules,
+  rule,
+  type Shares,
+} from '../rule.js';
 import { onlyWhere, unless } from './elementwise.js';
 import {
   adjoint,
@@ -21,8 +29,6 @@ import {
   columnCount,
   diagonalMask,
   halfPrecision,
-  IMAGINARY_UNIT,
-  isComplex,
   largestMagnitudes,
   minusAdjoint,
   nanWhere,

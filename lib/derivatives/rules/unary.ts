@@ -1,12 +1,20 @@
 // The elementwise functions of one input.
 
 import type { NDArray } from '../../core/ndarray.js';
-import { CONSTANT, conjugated, forEach, type Rule, type Rules, rule, ZERO } from '../rule.js';
+import {
+  CONSTANT,
+  conjugated,
+  forEach,
+  IMAGINARY_UNIT,
+  isComplex,
+  type Rule,
+  type Rules,
+  rule,
+  ZERO,
+} from '../rule.js';
 import { elementwiseRule, ofInput, ofResult, onlyWhere, unless } from './elementwise.js';
 
 const { LN10, LN2, PI } = Math;
-
-const I = { re: 0, im: 1 };
 
 /** For a function that has a complex derivative, which is `factor` or one over `divisor`. */
 const times = (factor: (x: NDArray) => NDArray): Rule =>
@@ -17,8 +25,6 @@ const scaled = (factor: number): Rule => elementwiseRule('nothing', (g) => [g.mu
 
 /** `1 - x²`, without cancellation near ±1. */
 const oneMinusSquare = (x: NDArray): NDArray => x.reverseSubtract(1).multiply(x.add(1));
-
-const isComplex = (x: NDArray): boolean => x.dtype.startsWith('complex');
 
 export const UNARY: Rules = {
   positive: rule('nothing', ({ g }) => [g]),
@@ -32,12 +38,12 @@ export const UNARY: Rules = {
     if (!isComplex(x)) return [ZERO];
     // Only the part of `g` that turns `y` counts.
     const turn = y.conj().multiply(g).imag().divide(x.abs());
-    return [unless(x.equal(0), y.multiply(I).multiply(turn))];
+    return [unless(x.equal(0), y.multiply(IMAGINARY_UNIT).multiply(turn))];
   }),
-  angle: ofInput((g, x) => unless(x.equal(0), g.multiply(I).divide(x.conj()))),
+  angle: ofInput((g, x) => unless(x.equal(0), g.multiply(IMAGINARY_UNIT).divide(x.conj()))),
   nanToNum: elementwiseRule([0], (g, [x]) => {
     if (!isComplex(x)) return [onlyWhere(x.isfinite(), g)];
-    const imaginary = onlyWhere(x.imag().isfinite(), g.imag()).multiply(I);
+    const imaginary = onlyWhere(x.imag().isfinite(), g.imag()).multiply(IMAGINARY_UNIT);
     return [onlyWhere(x.real().isfinite(), g.real()).add(imaginary)];
   }),
 

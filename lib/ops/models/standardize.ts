@@ -4,7 +4,7 @@ import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { STANDARDIZE } from '../../primitives/models/standardize.js';
 import { op } from '../../runtime/op.js';
-import { toNumber } from '../support/arguments.js';
+import { toNonNegative } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
 import { resultOf, toOut } from '../support/output.js';
@@ -15,12 +15,6 @@ export interface StandardizeOptions<O extends DType = DType> extends LaneOptions
   ddof?: number;
   /** A small number to add to the variance. @default 0 */
   epsilon?: number;
-}
-
-function toNonNegative(value: unknown, what: string): number {
-  const number = value === undefined ? 0 : toNumber(value, what);
-  if (number >= 0 && number < Infinity) return number;
-  return fail('ERR_ND_VALUE', `${what} must be finite and not negative, got ${number}`);
 }
 
 /**
@@ -40,8 +34,8 @@ export const standardize = op(
       'epsilon',
       'out',
     ]);
-    const ddof = toNonNegative(given.ddof, 'ddof');
-    const epsilon = toNonNegative(given.epsilon, 'epsilon');
+    const ddof = toNonNegative(given.ddof, 'ddof', 0);
+    const epsilon = toNonNegative(given.epsilon, 'epsilon', 0);
     const source = toView(x);
     const { axes, count } = lanesOf(source, given.axis);
     if (source.size > 0 && ddof >= count) {

@@ -109,6 +109,13 @@ export function toNumber(value: unknown, what: string): number {
   return fail('ERR_ND_ARGUMENT', `${what} must be a number, got ${show(value)}`);
 }
 
+/** Without a fallback, the value is required. */
+export function toNonNegative(value: unknown, what: string, fallback?: number): number {
+  const number = toNumber(value === undefined ? fallback : value, what);
+  if (number >= 0 && number < Infinity) return number;
+  return fail('ERR_ND_VALUE', `${what} must be finite and not negative, got ${number}`);
+}
+
 /** A whole number or bigint, exactly as given, however large. */
 export function toWhole(value: unknown, what: string): number | bigint {
   const scalar = typeof value === 'number' ? value : unwrapScalar(value);

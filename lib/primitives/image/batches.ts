@@ -68,7 +68,7 @@ export function sumDType(terms: number, ...ends: DTypeInfo[]): DTypeInfo {
 }
 
 /** A kernel that sums as `sum` reads and writes only that dtype and uint8. */
-export function summable(dtype: DTypeInfo, sum: DTypeInfo): DTypeInfo {
+function summable(dtype: DTypeInfo, sum: DTypeInfo): DTypeInfo {
   return dtype === dtypes.uint8 ? dtype : sum;
 }
 

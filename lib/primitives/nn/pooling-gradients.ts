@@ -15,9 +15,10 @@ import {
   type AverageWindows,
   asImages,
   countWindows,
-  heightAxis,
   listOf,
+  planeSizeOf,
   type Windows,
+  withPlaneSize,
 } from './pooling.js';
 
 const MAX_KERNEL = kernel<{ windows: Shape }>('maxPoolGradient');
@@ -40,11 +41,7 @@ function gradient<A extends { readonly layout: Layout }>(
     name,
     writesTo: PACKED_OUT,
     result: ([{ shape, dtype }], attributes) => ({
-      shape: shape.toSpliced(
-        heightAxis(shape, attributes.layout),
-        2,
-        ...sizeOfResult(shape, attributes),
-      ),
+      shape: withPlaneSize(shape, attributes.layout, sizeOfResult(shape, attributes)),
       dtype: workingFloat(dtype),
     }),
     lower(target, inputs, attributes) {
@@ -59,7 +56,7 @@ function gradient<A extends { readonly layout: Layout }>(
 /** For images and the cotangent of their `MAX_POOL`: gives each window's to its first maximum. */
 export const MAX_POOL_GRADIENT = gradient<Windows>(
   'maxPoolGradient',
-  (shape, { layout }) => shape.slice(heightAxis(shape, layout)).slice(0, 2),
+  (shape, { layout }) => planeSizeOf(shape, layout),
   (output, inputs, windows) => emit(MAX_KERNEL, [output], inputs, { windows: listOf(windows) }),
 );
 

@@ -33,6 +33,14 @@ export function heightAxis(shape: Shape, layout: Layout): number {
   return shape.length - (layout === 'NCHW' ? 2 : 3);
 }
 
+export function planeSizeOf(shape: Shape, layout: Layout): Shape {
+  return shape.slice(heightAxis(shape, layout)).slice(0, 2);
+}
+
+export function withPlaneSize(shape: Shape, layout: Layout, size: Shape): Shape {
+  return shape.toSpliced(heightAxis(shape, layout), 2, ...size);
+}
+
 /** The height and width of the result. They are below 1 where no window fits. */
 export function countWindows(shape: Shape, windows: Windows): Shape {
   const { layout, kernelSize, stride, padding, ceilMode } = windows;
@@ -66,11 +74,7 @@ function pooling<A extends { readonly layout: Layout }>(
   return primitive<A>({
     name,
     result: ([{ shape, dtype }], attributes) => ({
-      shape: shape.toSpliced(
-        heightAxis(shape, attributes.layout),
-        2,
-        ...sizeOfResult(shape, attributes),
-      ),
+      shape: withPlaneSize(shape, attributes.layout, sizeOfResult(shape, attributes)),
       dtype: quotientOf(dtype),
     }),
     lower(target, [x], attributes) {

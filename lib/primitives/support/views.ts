@@ -51,6 +51,10 @@ export function permuted(x: View, axes: Axes): View {
   return TRANSPOSE(x, { axes });
 }
 
+export function movedAxis(x: View, from: number, to: number): View {
+  return from === to ? x : permuted(x, x.otherAxes([from]).toSpliced(to, 0, from));
+}
+
 export function reversedAxes(x: View): View {
   const axes: number[] = new Array(x.rank);
   for (let at = 0; at < axes.length; at++) axes[at] = axes.length - 1 - at;
