@@ -78,6 +78,13 @@ export const TOPICS = [
     sources: 'ops/elementwise',
   },
   {
+    page: 'special',
+    title: 'Special functions',
+    summary: 'Gamma, beta, zeta and Bessel functions, and the tails of distributions.',
+    guide: 'accuracy',
+    sources: 'special',
+  },
+  {
     page: 'logic',
     title: 'Comparison and logic',
     summary: 'Compare and test elements, which gives bools, or compare whole arrays.',
@@ -125,12 +132,25 @@ export const TOPICS = [
     sources: 'linalg',
   },
   {
+    page: 'polynomials',
+    title: 'Polynomials',
+    summary: 'Fit, evaluate and combine polynomials, and find their roots.',
+    guide: 'linalg',
+    sources: 'polynomial',
+  },
+  {
     page: 'fft',
-    title: 'FFT and signals',
-    summary: 'Fourier transforms, windows, convolution and interpolation.',
+    title: 'FFT and sampled data',
+    summary: 'Fourier transforms, windows, convolution, interpolation, slopes and integrals.',
     guide: 'fft',
     sources: 'fft ops/signal',
     names: 'interp',
+  },
+  {
+    page: 'signal',
+    title: 'Signal processing',
+    summary: 'Design and apply filters, resample, estimate spectra and find peaks.',
+    sources: 'signal',
   },
   {
     page: 'models',

@@ -16,7 +16,7 @@ const FAMILIES = [
   'models',
   'search',
 ];
-const NAMESPACES = ['linalg', 'fft', 'random', 'nn', 'image'];
+const NAMESPACES = ['special', 'linalg', 'fft', 'random', 'nn', 'image'];
 
 /** @type {(folder: string, names: string[]) => string[]} */
 const inside = (folder, names) => names.map((name) => `${folder}/${name}`);
@@ -27,7 +27,9 @@ const LAYERS = [
   ...inside('lib', ['core', 'memory', 'runtime']),
   ...inside('lib/primitives', [...FAMILIES, ...NAMESPACES]),
   ...inside('lib/ops', [...FAMILIES, 'dtypes', 'values', 'memory', 'settings']),
-  ...inside('lib', [...NAMESPACES, 'io', 'testing']),
+  ...inside('lib', [...NAMESPACES, 'polynomial']),
+  ...inside('lib/signal', ['spectra', 'filters']),
+  ...inside('lib', ['signal', 'io', 'testing']),
   ...inside('lib/transforms', ['graph', 'fusion', 'program', 'trace']),
   'lib/transforms',
   ...inside('lib', ['batching', 'derivatives', 'optim', 'optimize']),
@@ -39,14 +41,14 @@ const LAYERS = [
     'native/kernels',
     FAMILIES.slice(1).toSpliced(FAMILIES.indexOf('reductions'), 0, 'fusion'),
   ),
-  ...inside('native/kernels', ['linalg', 'random', 'nn', 'image', 'io']),
+  ...inside('native/kernels', ['special', 'linalg', 'random', 'nn', 'image', 'io']),
   'native/addon',
 ];
 
 /** What some files may not import although it lies beneath them. */
 const BARRIERS = [
   {
-    from: /^lib\/(ops|linalg|fft|random|nn|image|testing)\//,
+    from: /^lib\/(ops|special|linalg|fft|random|nn|image|polynomial|signal|testing)\//,
     to: /^lib\/(runtime\/(emit|eager|kernel)|primitives\/support\/(define|stack))\.js$/,
     reason: 'an op composes primitives, and neither emits instructions nor sees transforms',
   },

@@ -61,6 +61,11 @@ RULES = {
 USES: Counter[str] = Counter()
 
 
+def declare(page: str, words_by_name: dict[str, str]) -> None:
+    """Adds the rules that only one file of cases uses."""
+    RULES.update({name: (page, words) for name, words in words_by_name.items()})
+
+
 def use(name: str) -> None:
     assert name in RULES, name
     USES[name] += 1

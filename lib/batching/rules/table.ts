@@ -3,6 +3,7 @@
 import type { Call } from '../../primitives/support/primitive.js';
 import { BROADCASTING, type Reason, type Rule } from '../rule.js';
 import { CUSTOM } from './custom.js';
+import { FILTERS } from './filters.js';
 import { IMAGE } from './image.js';
 import { INDEXING } from './indexing.js';
 import { LINALG } from './linalg.js';
@@ -23,6 +24,7 @@ const FAMILIES = [
   SORTING,
   LINALG,
   SIGNAL,
+  FILTERS,
   MODELS,
   SOFTMAXES,
   NN,

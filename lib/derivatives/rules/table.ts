@@ -6,6 +6,7 @@ import { BINARY } from './binary.js';
 import { CUSTOM } from './custom.js';
 import { DISTANCES } from './distances.js';
 import { FACTORS } from './factors.js';
+import { FILTERS } from './filters.js';
 import { IMAGE } from './image.js';
 import { INDEXING } from './indexing.js';
 import { LINALG } from './linalg.js';
@@ -42,6 +43,7 @@ const FAMILIES = [
   DISTANCES,
   RANDOM,
   SIGNAL,
+  FILTERS,
   MODELS,
   SOFTMAXES,
   NN,

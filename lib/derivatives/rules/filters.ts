@@ -1,0 +1,5 @@
+// Recursive filters and resampling.
+
+import type { Rules } from '../rule.js';
+
+export const FILTERS: Rules = {};
