@@ -1,13 +1,20 @@
 // Symmetric windows, in float64.
 
+import { dtypes } from '../../core/dtype.js';
 import type { NDArray } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { rampView } from '../../primitives/creation/ranges.js';
 import { COSINE_WINDOW, TRIANGULAR_WINDOW } from '../../primitives/signal/windows.js';
 import { op } from '../../runtime/op.js';
 import { toInteger } from '../support/arguments.js';
 
 export type Window = (length: number | bigint) => NDArray<'float64'>;
+
+/** @internal Each sample's signed distance from the middle of a window, in samples. */
+export function offsetsFromMiddle(length: number): NDArray<'float64'> {
+  return wrap(rampView(length, (1 - length) / 2, 1, dtypes.float64));
+}
 
 function windowOp(name: string, make: (length: number) => View): Window {
   return op<Window>(name, (length) => wrap(make(Math.max(toInteger(length, 'length'), 0))));

@@ -1,1 +1,1 @@
-export {};
+export { getWindow } from './windows.js';
