@@ -12,6 +12,7 @@ import { copyInto } from '../primitives/support/assign.js';
 import { scalarView } from '../primitives/support/constants.js';
 import { CAST, copyOf } from '../primitives/support/copy.js';
 import type { Call } from '../primitives/support/primitive.js';
+import { reshaped } from '../primitives/support/views.js';
 
 type ElementCall = Call<{ index: readonly number[]; value: Scalar }>;
 
@@ -22,7 +23,8 @@ function withElement({ inputs: [x], attributes, out }: ElementCall, value: View)
 }
 
 function shuffleByIndex({ inputs: [x], attributes, out }: Call<{ stream: Stream }>): View {
-  const shuffled = takeSlices(x, SHUFFLE([rampView(x.size, 0, 1, dtypes.int64)], attributes), 0);
+  const positions = reshaped(rampView(x.size, 0, 1, dtypes.int64), x.shape);
+  const shuffled = takeSlices(reshaped(x, [x.size]), SHUFFLE([positions], attributes), 0);
   return out === undefined ? shuffled : copyInto(out, shuffled);
 }
 

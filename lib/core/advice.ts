@@ -3,7 +3,10 @@
 import { running } from './errors.js';
 
 const DRAWS =
-  'random uniform integers standardNormal normal standardExponential exponential gamma beta binomial poisson';
+  'random uniform integers standardNormal normal standardExponential exponential gamma beta binomial poisson ' +
+  'standardGamma chisquare noncentralChisquare f noncentralF standardT standardCauchy laplace logistic gumbel ' +
+  'lognormal triangular rayleigh weibull pareto wald vonmises negativeBinomial geometric hypergeometric ' +
+  'logseries zipf multivariateNormal dirichlet multinomial multivariateHypergeometric';
 
 /** Ops that take a list which users often write without brackets, and the advice for each. */
 const LISTS: readonly (readonly [ops: string, mend: string])[] = [

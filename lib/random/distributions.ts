@@ -1,24 +1,15 @@
 import type { DType } from '../../types/dtype.js';
-import { type DTypeInfo, dtypes, isInexact, requireReal, toOptionalDType } from '../core/dtype.js';
-import { fail, show, showShape } from '../core/errors.js';
+import { type DTypeInfo, dtypes, isInexact, toOptionalDType } from '../core/dtype.js';
+import { fail } from '../core/errors.js';
 import type { NDArray } from '../core/ndarray.js';
-import { broadcastAll, broadcastsTo, type Shape } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
-import {
-  readOptions,
-  splitOptions,
-  toBoolean,
-  toChoice,
-  toShape,
-} from '../ops/support/arguments.js';
-import { toView } from '../ops/support/convert.js';
+import { readOptions, splitOptions, toBoolean, toChoice } from '../ops/support/arguments.js';
 import { resultOf, toOut } from '../ops/support/output.js';
 import { type Distribution, DRAW } from '../primitives/random/draw.js';
 import type { Stream } from '../primitives/random/stream.js';
-import { scalarView } from '../primitives/support/constants.js';
-import { castTo } from '../primitives/support/copy.js';
 import { drawOp } from './draw-op.js';
+import { resultShape, toRealParameter, toWholeParameter } from './parameters.js';
 
 type Draw = (stream: Stream, ...args: unknown[]) => NDArray;
 
@@ -29,46 +20,17 @@ interface Options {
   endpoint?: boolean;
 }
 
-function toParameter(value: unknown, what: string): View {
-  if (value === undefined) fail('ERR_ND_ARGUMENT', `${what} is required, before the shape`);
-  const view = toView(value);
-  requireReal(view.dtype, what);
-  return view;
-}
-
-function toRealParameter(value: unknown, what: string): View {
-  return castTo(toParameter(value, what), dtypes.float64);
-}
-
-/** In a dtype that holds it exactly. The kernel checks that floats are whole. */
-function toWholeParameter(value: unknown, what: string): View {
-  if (typeof value === 'bigint' && value >= 2n ** 63n) {
-    if (value > 2n ** 64n) fail('ERR_ND_VALUE', `${what} ${show(value)} has more than 64 bits`);
-    return scalarView(value, value === 2n ** 64n ? dtypes.float64 : dtypes.uint64);
-  }
-  const view = toParameter(value, what);
-  if (isInexact(view.dtype)) return castTo(view, dtypes.float64);
-  return view.dtype === dtypes.uint64 ? view : castTo(view, dtypes.int64);
-}
-
-/** Without a shape, one value is drawn for each combination of parameters. */
-function resultShape(given: unknown, parameters: readonly View[]): Shape {
-  const common = broadcastAll(parameters.map((parameter) => parameter.shape));
-  if (given === undefined) return common;
-  const shape = toShape(given);
-  if (!broadcastsTo(common, shape)) {
-    const shapes = `${showShape(common)} do not broadcast to ${showShape(shape)}`;
-    fail('ERR_ND_SHAPE', `parameters of shape ${shapes}`);
-  }
-  return shape;
-}
-
-/** A distribution with no parameters, in either precision. The first method is the default. */
-function standard(name: string, methods: Readonly<Record<string, Distribution>>): Draw {
+/** A distribution with no location or scale, in either precision. The first method is the default. */
+function standard(
+  name: string,
+  methods: Readonly<Record<string, Distribution>>,
+  ...parameters: string[]
+): Draw {
   const names = Object.keys(methods);
   const known: (keyof Options)[] = names.length > 1 ? ['dtype', 'method', 'out'] : ['dtype', 'out'];
-  return drawOp(name, 2, (stream, args) => {
-    const [[shape], options] = splitOptions<Options>(args, 1);
+  return drawOp(name, parameters.length + 2, (stream, args) => {
+    const inputs = parameters.map((what, index) => toRealParameter(args[index], what));
+    const [[shape], options] = splitOptions<Options>(args.slice(parameters.length), 1);
     const given = readOptions(options, known);
     const distribution = methods[toChoice(given.method, 'method', names, names[0])];
     const out = toOut(given.out);
@@ -79,8 +41,8 @@ function standard(name: string, methods: Readonly<Record<string, Distribution>>)
     if (out !== undefined && out.dtype !== dtype) {
       fail('ERR_ND_DTYPE', `out is ${out.dtype.name}, but dtype is ${dtype.name}`);
     }
-    const sizes = shape === undefined ? (out?.shape ?? []) : toShape(shape);
-    return resultOf(given.out, DRAW([], { stream, distribution, shape: sizes, dtype }, out));
+    const sizes = resultShape(shape === undefined ? out?.shape : shape, inputs);
+    return resultOf(given.out, DRAW(inputs, { stream, distribution, shape: sizes, dtype }, out));
   });
 }
 
@@ -98,6 +60,11 @@ function parametric(
   });
 }
 
+function continuous(distribution: Distribution, ...names: string[]): Draw {
+  const readers = Object.fromEntries(names.map((what) => [what, toRealParameter]));
+  return parametric(distribution, dtypes.float64, readers);
+}
+
 export const random = standard('random', { unit: 'unit' });
 
 export const standardNormal = standard('standardNormal', { zig: 'standardNormal' });
@@ -107,37 +74,50 @@ export const standardExponential = standard('standardExponential', {
   inv: 'inverseExponential',
 });
 
-export const uniform = parametric('uniform', dtypes.float64, {
-  low: toRealParameter,
-  high: toRealParameter,
-});
+export const standardGamma = standard('standardGamma', { only: 'standardGamma' }, 'k');
 
-export const normal = parametric('normal', dtypes.float64, {
-  loc: toRealParameter,
-  scale: toRealParameter,
-});
+export const uniform = continuous('uniform', 'low', 'high');
+export const normal = continuous('normal', 'loc', 'scale');
+export const exponential = continuous('exponential', 'scale');
+export const gamma = continuous('gamma', 'k', 'scale');
+export const beta = continuous('beta', 'a', 'b');
+export const chisquare = continuous('chisquare', 'df');
+export const noncentralChisquare = continuous('noncentralChisquare', 'df', 'nonc');
+export const f = continuous('f', 'dfnum', 'dfden');
+export const noncentralF = continuous('noncentralF', 'dfnum', 'dfden', 'nonc');
+export const standardT = continuous('standardT', 'df');
+export const standardCauchy = continuous('standardCauchy');
+export const laplace = continuous('laplace', 'loc', 'scale');
+export const gumbel = continuous('gumbel', 'loc', 'scale');
+export const logistic = continuous('logistic', 'loc', 'scale');
+export const triangular = continuous('triangular', 'left', 'mode', 'right');
+export const lognormal = continuous('lognormal', 'mean', 'sigma');
+export const wald = continuous('wald', 'mean', 'scale');
+export const rayleigh = continuous('rayleigh', 'scale');
+export const pareto = continuous('pareto', 'a');
+export const weibull = continuous('weibull', 'a');
+export const power = continuous('power', 'a');
+export const vonmises = continuous('vonmises', 'mu', 'kappa');
 
-export const exponential = parametric('exponential', dtypes.float64, {
-  scale: toRealParameter,
-});
-
-export const gamma = parametric('gamma', dtypes.float64, {
-  k: toRealParameter,
-  scale: toRealParameter,
-});
-
-export const beta = parametric('beta', dtypes.float64, {
-  a: toRealParameter,
-  b: toRealParameter,
-});
+export const poisson = parametric('poisson', dtypes.int64, { lam: toRealParameter });
+export const geometric = parametric('geometric', dtypes.int64, { p: toRealParameter });
+export const logseries = parametric('logseries', dtypes.int64, { p: toRealParameter });
+export const zipf = parametric('zipf', dtypes.int64, { a: toRealParameter });
 
 export const binomial = parametric('binomial', dtypes.int64, {
   n: toWholeParameter,
   p: toRealParameter,
 });
 
-export const poisson = parametric('poisson', dtypes.int64, {
-  lam: toRealParameter,
+export const negativeBinomial = parametric('negativeBinomial', dtypes.int64, {
+  n: toRealParameter,
+  p: toRealParameter,
+});
+
+export const hypergeometric = parametric('hypergeometric', dtypes.int64, {
+  ngood: toWholeParameter,
+  nbad: toWholeParameter,
+  nsample: toWholeParameter,
 });
 
 export const integers: Draw = drawOp('integers', 4, (stream, [low, high, ...rest]) => {

@@ -1,1 +1,2 @@
 export { defaultRng, Generator } from './generator.js';
+export type { GeneratorState } from './state.js';

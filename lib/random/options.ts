@@ -1,4 +1,4 @@
-import type { IntegerDType } from '../../types/dtype.js';
+import type { DType, IntegerDType } from '../../types/dtype.js';
 import type { DTypeOf } from '../../types/promotion.js';
 import type { ArrayLike, Integers, NDArray } from '../core/ndarray.js';
 
@@ -30,6 +30,35 @@ export interface IntegersOptions<D extends IntegerDType | 'bool'> {
 export interface ShuffleOptions {
   /** The axis whose slices move. @default 0 */
   axis?: number;
+}
+
+export interface PermutedOptions<O extends DType = DType> {
+  /** The axis whose lanes are shuffled, or `null` to shuffle all the elements. @default null */
+  axis?: number | null;
+  /** A writable array of the same shape, which is filled and returned. It may be `x`. @default A new array */
+  out?: NDArray<O>;
+}
+
+export interface MultivariateNormalOptions {
+  /**
+   * How `cov` is factored. `'cholesky'` is the fastest, and throws unless `cov` is positive definite.
+   * It and `'eigh'` read only the lower triangle.
+   * @default 'svd'
+   */
+  method?: 'svd' | 'eigh' | 'cholesky';
+  /** Whether a `cov` that is not positive semidefinite throws. @default 'raise' */
+  checkValid?: 'raise' | 'ignore';
+  /** The rounding that this check allows. @default 1e-8 */
+  tol?: number;
+}
+
+export interface MultivariateHypergeometricOptions {
+  /**
+   * `'marginals'` draws colour by colour, from fewer than 1e9 items. `'count'` draws item by item,
+   * which suits small samples of many colours, and takes 8 bytes for each item in the urn.
+   * @default 'marginals'
+   */
+  method?: 'marginals' | 'count';
 }
 
 export interface ChoiceOptions {

@@ -19,7 +19,7 @@ import {
   toWhole,
 } from '../ops/support/arguments.js';
 import { toView } from '../ops/support/convert.js';
-import { writableViewOf } from '../ops/support/output.js';
+import { resultOf, toOut, writableViewOf } from '../ops/support/output.js';
 import { rampView } from '../primitives/creation/ranges.js';
 import { takeSlices } from '../primitives/indexing/gather.js';
 import { DRAW } from '../primitives/random/draw.js';
@@ -27,9 +27,10 @@ import { SHUFFLE } from '../primitives/random/shuffle.js';
 import type { Stream } from '../primitives/random/stream.js';
 import { copyInto } from '../primitives/support/assign.js';
 import { scalarView } from '../primitives/support/constants.js';
-import { castTo } from '../primitives/support/copy.js';
+import { CAST, castTo, densify } from '../primitives/support/copy.js';
+import { movedAxis, reshaped } from '../primitives/support/views.js';
 import { drawOp } from './draw-op.js';
-import type { ChoiceOptions, ShuffleOptions } from './options.js';
+import type { ChoiceOptions, PermutedOptions, ShuffleOptions } from './options.js';
 
 function shuffledIndices(stream: Stream, count: number): View {
   const indices = rampView(count, 0, 1, dtypes.int64);
@@ -56,6 +57,21 @@ export const shuffle = drawOp('shuffle', 2, (stream, [x, options]): void => {
   if (view.size === 0) return;
   if (view.rank === 1) SHUFFLE([view], { stream }, view);
   else copyInto(view, shuffledSlices(stream, view, along));
+});
+
+function shuffledLanes(stream: Stream, view: View, axis: unknown): View {
+  if (axis === null)
+    return reshaped(SHUFFLE([reshaped(view, [view.size])], { stream }), view.shape);
+  const [along, last] = [toAxis(axis, view.rank), view.rank - 1];
+  return movedAxis(SHUFFLE([movedAxis(view, along, last)], { stream }), last, along);
+}
+
+export const permuted = drawOp('permuted', 2, (stream, [x, options]): NDArray => {
+  const { axis = null, out } = readOptions(options as PermutedOptions, ['axis', 'out']);
+  const target = toOut(out);
+  const shuffled = shuffledLanes(stream, toView(x), axis);
+  if (target === undefined) return wrap(densify(shuffled));
+  return resultOf(out, CAST([shuffled], { dtype: shuffled.dtype }, target));
 });
 
 function drawWeighted(

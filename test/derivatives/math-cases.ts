@@ -212,8 +212,26 @@ export const EAGER_MATH_CASES: Listed[] = [
       rng().uniform(a, a.add(b.exp())),
       rng().exponential(b.exp()),
       rng().gamma(2, b.exp()),
+      ...(['laplace', 'logistic', 'gumbel', 'lognormal'] as const).map((name) =>
+        rng()[name](a, b.exp()),
+      ),
+      ...(['rayleigh', 'weibull', 'pareto', 'power'] as const).map((name) =>
+        rng()[name](a.exp().add(1)),
+      ),
+      rng().triangular(a.subtract(b.exp()), a, a.add(b.cosh()), [4, 3]),
     ],
     real([3], []),
+  ],
+  [
+    (mean, root) => {
+      const cov = root.matmul(root.T).add(nd.eye(3));
+      return [
+        rng().multivariateNormal(mean, cov, 2, { method: 'cholesky' }),
+        rng().multivariateNormal(mean, cov, 2),
+        rng().permuted(root, { axis: 0 }),
+      ];
+    },
+    real([3], [3, 3]),
   ],
   [
     (x) => {

@@ -77,7 +77,9 @@ function testDefault(usage: Usage, option: Option): void {
 
   test(`${name} is ${fallback} by default`, async () => {
     const usual = await outcome(usage, {}, name);
-    expect(usual.error).toEqual(value === 'raise' ? expect.stringMatching('range') : undefined);
+    expect(usual.error).toEqual(
+      value === 'raise' ? expect.stringMatching(/range|semidefinite/) : undefined,
+    );
     expect(await outcome(usage, { [name]: value }, name)).toEqual(usual);
 
     // That shows nothing unless some other value has another effect on the same arguments.
@@ -90,6 +92,7 @@ function testDefault(usage: Usage, option: Option): void {
       (name === 'dtype' && (value === 'bool' || usage.path === 'bitwiseCount')) ||
       // The other arguments allow only one.
       name === 'hasAux' ||
+      (name === 'tol' && usage.path === 'multivariateNormal') ||
       (name === 'groups' && /conv\dd/.test(usage.path));
     expect(matters).toBe(!isOnlyChoice && !CHANGES_NOTHING.test(`${usage.path} ${name}`));
   });

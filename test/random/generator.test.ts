@@ -4,6 +4,7 @@ import {
   callMethod,
   expectArray,
   expectCode,
+  place,
   placeOut,
   toDense,
   WRITABLE_LAYOUTS,
@@ -62,6 +63,91 @@ test.each<[string, unknown[], string]>([
   ['choice', [2, 1, { p: [1.5, -0.5] }], 'VALUE'],
   ['choice', [2, 1, { p: [1, NAN] }], 'VALUE'],
   ['choice', [2, 2, { p: [1, 0], replace: false }], 'VALUE'],
+  ['standardGamma', [-1], 'VALUE'],
+  ['standardGamma', [[1, 2], { out: nd.zeros(3) }], 'SHAPE'],
+  ['standardGamma', [{ dtype: 'float32' }], 'ARGUMENT'],
+  ['chisquare', [0], 'VALUE'],
+  ['noncentralChisquare', [1, -1], 'VALUE'],
+  ['f', [0, 1], 'VALUE'],
+  ['f', [1, [1, 0]], 'VALUE'],
+  ['noncentralF', [1, 1, -1], 'VALUE'],
+  ['standardT', [0], 'VALUE'],
+  ['standardCauchy', [2, 3], 'ARGUMENT'],
+  ['laplace', [0, -1], 'VALUE'],
+  ['logistic', [0, -1], 'VALUE'],
+  ['gumbel', [0, -1], 'VALUE'],
+  ['lognormal', [0, -1], 'VALUE'],
+  ['triangular', [1, 0, 2], 'VALUE'],
+  ['triangular', [0, [1, 3], 2], 'VALUE'],
+  ['triangular', [1, 1, 1], 'VALUE'],
+  ['rayleigh', [-1], 'VALUE'],
+  ['weibull', [-1], 'VALUE'],
+  ['pareto', [0], 'VALUE'],
+  ['power', [0], 'VALUE'],
+  ['wald', [0, 1], 'VALUE'],
+  ['wald', [1, 0], 'VALUE'],
+  ['vonmises', [0, -1], 'VALUE'],
+  ['negativeBinomial', [0, 0.5], 'VALUE'],
+  ['negativeBinomial', [1, 0], 'VALUE'],
+  ['negativeBinomial', [1e18, 0.01], 'VALUE'],
+  ['negativeBinomial', [1e-3, 4e-20, 100_000], 'VALUE'],
+  ['geometric', [0], 'VALUE'],
+  ['geometric', [NAN], 'VALUE'],
+  ['logseries', [1], 'VALUE'],
+  ['zipf', [1], 'VALUE'],
+  ['zipf', [NAN], 'VALUE'],
+  ['hypergeometric', [1e9, 1, 1], 'VALUE'],
+  ['hypergeometric', [1, -1, 0], 'VALUE'],
+  ['hypergeometric', [2, 3, [5, 6]], 'VALUE'],
+  ['dirichlet', [[1, -1]], 'VALUE'],
+  ['dirichlet', [[[1, 1]]], 'SHAPE'],
+  ['multinomial', [-1, [1]], 'VALUE'],
+  ['multinomial', [3, []], 'SHAPE'],
+  ['multinomial', [3, 1], 'SHAPE'],
+  ['multinomial', [3, [0.9, 0.2, 0]], 'VALUE'],
+  [
+    'multinomial',
+    [
+      3,
+      [
+        [0.5, 0.5],
+        [0.5, NAN],
+      ],
+    ],
+    'VALUE',
+  ],
+  ['multinomial', [[3, 4], [0.5, 0.5], 3], 'SHAPE'],
+  ['multivariateHypergeometric', [[1, 2], 4], 'VALUE'],
+  ['multivariateHypergeometric', [[1, 2.5], 1], 'VALUE'],
+  ['multivariateHypergeometric', [[1, 2], [1]], 'SHAPE'],
+  ['multivariateHypergeometric', [[1e9, 2], 1], 'VALUE'],
+  ['multivariateHypergeometric', [[2 ** 62, 2 ** 62], 1, { method: 'count' }], 'VALUE'],
+  ['multivariateHypergeometric', [[2 ** 50, 1], 1, { method: 'count' }], 'MEMORY'],
+  ['multivariateNormal', [[0, 0], [[1]]], 'SHAPE'],
+  ['multivariateNormal', [0, [[1]]], 'SHAPE'],
+  ['multivariateNormal', [[0], [[-1]]], 'LINALG'],
+  [
+    'multivariateNormal',
+    [
+      [0, 0],
+      [
+        [1, 0.5],
+        [0, 1],
+      ],
+    ],
+    'LINALG',
+  ],
+  ['multivariateNormal', [[0], [[-1]], { method: 'eigh' }], 'LINALG'],
+  ['multivariateNormal', [[0], [[0]], { method: 'cholesky', checkValid: 'ignore' }], 'LINALG'],
+  ['multivariateNormal', [[0], [[1]], { checkValid: 'warn' }], 'ARGUMENT'],
+  ['permuted', [[1, 2], { axis: 1 }], 'AXIS'],
+  ['permuted', [[1, 2], { out: nd.zeros(3) }], 'SHAPE'],
+  ['permuted', [[1.5, 2], { out: nd.zeros(2, { dtype: 'int8' }) }], 'DTYPE'],
+  ['bytes', [-1], 'VALUE'],
+  ['bytes', [2 ** 60], 'TOO_LARGE'],
+  ['spawn', [-1], 'VALUE'],
+  ['spawn', [], 'ARGUMENT'],
+  ['spawn', [2 ** 31], 'TOO_LARGE'],
   // These fail only after their indices are drawn.
   ['choice', [nd.broadcastTo(0, [3, 2 ** 50]), 5], 'TOO_LARGE'],
   ['permutation', [nd.broadcastTo(0, [3, 2 ** 50])], 'TOO_LARGE'],
@@ -73,6 +159,20 @@ test.each<[string, unknown[], string]>([
     `${method}: `,
   );
   expect(next(rng)).toEqual(next(twin));
+});
+
+test('an error names the values at fault', () => {
+  const rng = defaultRng(1);
+  expect(() => rng.triangular(0, [1, 3], 2)).toThrow('got 0, 3 and 2');
+  expect(() => rng.hypergeometric(2, 3, 6)).toThrow('at most the 5 items there are, got 6');
+  expect(() => rng.multinomial(3, [0.75, 0.5, 0])).toThrow('sum to at most 1, got 1.25');
+  expect(() => rng.multivariateNormal([0], [[-2]], { method: 'eigh' })).toThrow('eigenvalue -2');
+});
+
+test('a bad parameter leaves out as it was', () => {
+  const out = nd.zeros(3);
+  expectCode(() => defaultRng(1).standardGamma([1, 2, -1], { out }), 'ERR_ND_VALUE');
+  expect(out.toArray()).toEqual([0, 0, 0]);
 });
 
 test('a bad seed is refused', () => {
@@ -100,6 +200,15 @@ test.each(WRITABLE_LAYOUTS)('out is filled in C order when its layout is %s', (l
   expect(callMethod(defaultRng(2), 'standardNormal', { out: array })).toBe(array);
   expectArray(array, expected);
   expectMarginsUnchanged(layout);
+});
+
+test.each(WRITABLE_LAYOUTS)('permuted works in place when the layout is %s', (layout) => {
+  const x = nd.arange(24).reshape([2, 3, 4]);
+  for (const axis of [null, 0, 2]) {
+    const { array } = place(toDense(x), layout);
+    expect(defaultRng(2).permuted(array, { axis, out: array })).toBe(array);
+    expectArray(array, toDense(defaultRng(2).permuted(x, { axis })));
+  }
 });
 
 test('a typed array is shuffled in place', () => {

@@ -27,6 +27,7 @@ interface Step {
 const { tables } = loadFixture<{
   scripts: Record<string, { seed: number; steps: Step[] }>;
   seeds: [unknown, Dense][];
+  members: string[];
   ziggurats: { method: string; dtype: string; tail: number; digest: string }[];
 }>('generator');
 
@@ -41,8 +42,8 @@ function replay(rng: nd.random.Generator, step: Step, turn: number): void {
   const args = mapDeep(step.args, (x) =>
     x instanceof Dense ? place(x, layout).array : undefined,
   ) as unknown[];
-  const result =
-    callMethod<nd.NDArray | undefined>(rng, step.method, ...args) ?? (args[0] as nd.NDArray);
+  const returned = callMethod<nd.NDArray | Uint8Array | undefined>(rng, step.method, ...args);
+  const result: nd.NDArray = nd.asarray(returned ?? (args[0] as nd.NDArray));
   if (step.expected) expectArray(result, step.expected, { context, ulp: step.isExact ? 0 : 8 });
   if (step.digest)
     expect([context, digestOf(result.toTypedArray())]).toEqual([context, step.digest]);
@@ -62,6 +63,14 @@ test.each(Object.entries(tables.scripts))(
     for (const [turn, step] of script.steps.entries()) replay(rng, step, turn);
   },
 );
+
+test("a generator has the members of NumPy's, with state in place of bit_generator", () => {
+  const expected = tables.members.map((name) =>
+    name === 'bit_generator' ? 'state' : name.replace(/_(.)/g, (_, letter) => letter.toUpperCase()),
+  );
+  const members = Object.getOwnPropertyNames(nd.random.Generator.prototype);
+  expect(members.sort()).toEqual([...expected, 'constructor'].sort());
+});
 
 test("every kind of seed starts NumPy's stream", () => {
   for (const [seed, expected] of tables.seeds) {

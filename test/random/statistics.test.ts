@@ -41,6 +41,10 @@ test.each<[string, number[], number, number]>([
   ['poisson', [2.5], 2.5, 2.5],
   ['poisson', [300], 300, 300],
   ['poisson', [1e17], 1e17, 1e17],
+  ['negativeBinomial', [1e16, 0.5], 1e16, 2e16],
+  ['hypergeometric', [9e8, 9e8, 1e4], 5000, 2500],
+  ['noncentralChisquare', [0.5, 1.5e19], 1.5e19, 6e19],
+  ['noncentralChisquare', [0.5, 1e22], 1e22, 4e22],
 ])('%s(%j) has its mean and variance', (method, parameters, mean, variance) => {
   const values = sample(method, parameters);
   expect(zScore(values, (value) => value, mean)).toBeLessThan(4);
@@ -77,4 +81,40 @@ test.each<[string, number[], number, (k: number) => number]>([
     cells++;
   }
   expect(statistic).toBeLessThan(cells + 4 * sqrt(2 * cells));
+});
+
+const FULL_RANK = [
+  [4, 1, 0],
+  [1, 2, -1],
+  [0, -1, 3],
+];
+const SINGULAR = [
+  [1, 2, 0],
+  [2, 4, 0],
+  [0, 0, 9],
+];
+
+// With an SVD or eigenvectors, LAPACK chooses the factor. Every choice must give the covariance.
+test.each([
+  ['svd', FULL_RANK],
+  ['svd', SINGULAR],
+  ['eigh', FULL_RANK],
+  ['eigh', SINGULAR],
+] as const)(
+  'multivariateNormal by %s applies a factor of %j to standard normals',
+  (method, cov) => {
+    const [rng, twin] = [nd.random.defaultRng(3), nd.random.defaultRng(3)];
+    const mean = [1, -2, 3];
+    const offsets = rng.multivariateNormal(mean, cov, 3, { method }).subtract(mean);
+    const factor = nd.linalg.solve(twin.standardNormal([3, 3]), offsets);
+    expect(factor.T.matmul(factor).subtract(cov).abs().max().item()).toBeLessThan(1e-12);
+    expect(rng.state).toEqual(twin.state);
+  },
+);
+
+test.each(['svd', 'eigh'] as const)('%s takes an invalid covariance if told to', (method) => {
+  for (const options of [{ checkValid: 'ignore' }, { tol: 10 }] as const) {
+    const x = nd.random.defaultRng(3).multivariateNormal([0], [[-4]], { method, ...options });
+    expect(x.abs().item()).toBe(abs(nd.random.defaultRng(3).normal(0, 2).item()));
+  }
 });

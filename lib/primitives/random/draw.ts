@@ -14,6 +14,8 @@ interface Settings {
   readonly tolerance: number;
   /** For `weighted`: whether an index can be drawn again. */
   readonly replaces: boolean;
+  /** For `multivariateHypergeometric`: whether to list every item, and count a sample of them. */
+  readonly listsItems: boolean;
 }
 
 const sampler = (name: string): Kernel<Settings> => kernel(name);
@@ -30,6 +32,32 @@ const KERNELS = {
   beta: sampler('randomBeta'),
   binomial: sampler('randomBinomial'),
   poisson: sampler('randomPoisson'),
+  standardGamma: sampler('randomStandardGamma'),
+  chisquare: sampler('randomChisquare'),
+  noncentralChisquare: sampler('randomNoncentralChisquare'),
+  f: sampler('randomF'),
+  noncentralF: sampler('randomNoncentralF'),
+  standardT: sampler('randomStandardT'),
+  standardCauchy: sampler('randomStandardCauchy'),
+  laplace: sampler('randomLaplace'),
+  gumbel: sampler('randomGumbel'),
+  logistic: sampler('randomLogistic'),
+  triangular: sampler('randomTriangular'),
+  lognormal: sampler('randomLognormal'),
+  wald: sampler('randomWald'),
+  rayleigh: sampler('randomRayleigh'),
+  pareto: sampler('randomPareto'),
+  weibull: sampler('randomWeibull'),
+  power: sampler('randomPower'),
+  vonmises: sampler('randomVonmises'),
+  negativeBinomial: sampler('randomNegativeBinomial'),
+  geometric: sampler('randomGeometric'),
+  logseries: sampler('randomLogseries'),
+  zipf: sampler('randomZipf'),
+  hypergeometric: sampler('randomHypergeometric'),
+  dirichlet: sampler('randomDirichlet'),
+  multinomial: sampler('randomMultinomial'),
+  multivariateHypergeometric: sampler('randomMultivariateHypergeometric'),
   integers: sampler('randomIntegers'),
   distinct: sampler('randomDistinct'),
   weighted: sampler('randomWeighted'),
@@ -45,11 +73,14 @@ interface Drawing extends ArrayType, Partial<Settings> {
 /**
  * An array of the stream's next values, in C order. The inputs are the distribution's parameters, as
  * float64, int64 or uint64, and broadcast to `shape`. The two distributions of indices differ:
- * `distinct` takes the size of the population, and `weighted` the probability of each index.
+ * `distinct` takes the size of the population, and `weighted` the probability of each index. The
+ * distributions of vectors have a parameter that runs along the last axis of `shape`.
  */
 export const DRAW = primitive<Drawing>({
   name: 'draw',
-  writesTo: PACKED_OUT,
+  // An array of parameters is checked as it is used, so a bad one could leave `out` half written.
+  writesTo: (out, type, attributes, inputs) =>
+    PACKED_OUT(out, type, attributes, inputs) && inputs.every(({ size }) => size === 1),
   result: (_, { shape, dtype }) => ({ shape, dtype }),
   lower(target, inputs, attributes) {
     const { stream, distribution } = attributes;

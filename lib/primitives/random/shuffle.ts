@@ -5,7 +5,7 @@ import type { Stream } from './stream.js';
 
 const KERNEL = kernel('randomShuffle');
 
-/** The elements of a vector in a random order. */
+/** Each lane along the last axis in a random order. Above rank 1, it cannot work in place. */
 export const SHUFFLE = updatePrimitive<{ stream: Stream }>({
   name: 'shuffle',
   update: (target, _, { stream }) => emit(KERNEL, [target, stream.operand], []),

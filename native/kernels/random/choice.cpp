@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 
+#include "kernels/random/compensated_sum.h"
 #include "kernels/random/draw.h"
 #include "runtime/memory_limit.h"
 #include "runtime/op_table.h"
@@ -99,18 +100,14 @@ void distinct(const Instruction& instruction) {
 WeighedVector<double> readChances(const View& view, double tolerance) {
   require(view.dtype == DType::kFloat64 && view.rank == 1);
   WeighedVector<double> chances(view.shape[0]);
-  double total = 0;
-  double lost = 0;
+  CompensatedSum total;
   for (int64_t index = 0; index < view.shape[0]; ++index) {
     const double chance = *reinterpret_cast<const double*>(view.data + index * view.strides[0]);
     if (!(chance >= 0 && std::isfinite(chance))) refuse("p must hold probabilities", chance);
     chances[index] = chance;
-    const double term = chance - lost;
-    const double sum = total + term;
-    lost = sum - total - term;
-    total = sum;
+    total.add(chance);
   }
-  if (!(std::abs(total - 1) <= tolerance)) refuse("p must sum to 1", total);
+  if (!(std::abs(total.value - 1) <= tolerance)) refuse("p must sum to 1", total.value);
   return chances;
 }
 

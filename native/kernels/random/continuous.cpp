@@ -1,4 +1,5 @@
-// Distributions of real numbers. As in NumPy, a NaN parameter gives NaN, except in `uniform`.
+// The uniform, normal and exponential distributions. As in NumPy, a NaN parameter of these or of
+// any other continuous distribution gives NaN, except in `uniform`.
 
 #include <cmath>
 
@@ -8,13 +9,6 @@
 
 namespace stridewise::random {
 namespace {
-
-double notNegative(Parameter parameter, const char* rule) {
-  if (parameter.real() < 0) refuse(rule, parameter.real());
-  return parameter.real();
-}
-
-double toScale(Parameter parameter) { return notNegative(parameter, "scale must not be negative"); }
 
 // Calls `write(index, stream)`, which takes exactly one word. So each thread can skip to its part.
 template <class Write>
@@ -66,92 +60,6 @@ class Uniform {
   double width_;
 };
 
-class StandardGamma {
- public:
-  explicit StandardGamma(double shape)
-      : shape_(shape),
-        centre_(shape - 1.0 / 3),
-        spread_(shape < 1 ? 0 : 1 / std::sqrt(9 * centre_)) {}
-
-  double operator()(Stream& stream) const {
-    if (shape_ == 0) return 0;
-    if (shape_ == 1) return exponential_(stream);
-    return shape_ < 1 ? belowOne(stream) : aboveOne(stream);
-  }
-
- private:
-  // Rejection from a power of a uniform, joined to an exponential tail.
-  double belowOne(Stream& stream) const {
-    while (true) {
-      const double uniform = stream.unit();
-      const double allowance = exponential_(stream);
-      const bool isInTail = uniform > 1 - shape_;
-      const double excess = isInTail ? -std::log((1 - uniform) / shape_) : 0;
-      const double value = std::pow(isInTail ? 1 - shape_ + shape_ * excess : uniform, 1 / shape_);
-      if (value <= allowance + excess) return value;
-    }
-  }
-
-  // Marsaglia and Tsang's cube of a normal. The first test passes NaN too.
-  double aboveOne(Stream& stream) const {
-    while (true) {
-      const double normal = normal_(stream);
-      const double root = 1 + spread_ * normal;
-      if (root <= 0) continue;
-      const double cube = root * root * root;
-      const double square = normal * normal;
-      const double uniform = stream.unit();
-      if (uniform < 1 - 0.0331 * square * square ||
-          std::log(uniform) < 0.5 * square + centre_ * (1 - cube + std::log(cube))) {
-        return centre_ * cube;
-      }
-    }
-  }
-
-  double shape_;
-  double centre_;
-  double spread_;
-  StandardNormal<double> normal_;
-  StandardExponential<double> exponential_;
-};
-
-class Beta {
- public:
-  Beta(double a, double b) : a_(a), b_(b), gammaA_(a), gammaB_(b) {
-    if (a <= 0) refuse("a must be positive", a);
-    if (b <= 0) refuse("b must be positive", b);
-  }
-
-  double operator()(Stream& stream) const {
-    // Below this, all but 1e-100 of the mass rounds to 0 or 1.
-    constexpr double kTiny = 3e-103;
-    if (a_ < kTiny && b_ < kTiny) return (a_ + b_) * stream.unit() < a_ ? 1 : 0;
-    if (a_ <= 1 && b_ <= 1) return johnk(stream);
-    const double first = gammaA_(stream);
-    return first / (first + gammaB_(stream));
-  }
-
- private:
-  double johnk(Stream& stream) const {
-    while (true) {
-      const double first = stream.unit();
-      const double second = stream.unit();
-      const double x = std::pow(first, 1 / a_);
-      const double y = std::pow(second, 1 / b_);
-      if (x + y > 1 || first + second == 0) continue;
-      if (x > 0 && y > 0) return x / (x + y);
-      // A power underflowed, so the ratio comes from logarithms.
-      const double logOdds = std::log(first) / a_ - std::log(second) / b_;
-      return std::exp(std::fmin(logOdds, 0) - std::log1p(std::exp(-std::abs(logOdds))));
-    }
-  }
-
-  double a_;
-  double b_;
-  StandardGamma gammaA_;
-  StandardGamma gammaB_;
-};
-
 template <class T>
 struct InverseExponential {
   T operator()(Stream& stream) const {
@@ -185,38 +93,21 @@ void uniform(const Instruction& instruction) {
                       [](Parameter from, Parameter to) { return Uniform(from.real(), to.real()); });
 }
 
-// offset + scale * a standard draw
-template <class Sampler>
-struct Scaled {
-  Sampler sampler;
-  double scale;
-  double offset = 0;
-
-  HWY_INLINE double operator()(Stream& stream) const { return offset + scale * sampler(stream); }
-};
-
 void normal(const Instruction& instruction) {
-  drawEach<double, 2>(instruction, [](Parameter loc, Parameter scale) {
-    return Scaled<StandardNormal<double>>{{}, toScale(scale), loc.real()};
-  });
+  drawEach<double, 2>(instruction,
+                      [normal = StandardNormal<double>()](Parameter loc, Parameter scale) {
+                        return [normal, loc = loc.real(), scale = scale.scale()](Stream& stream) {
+                          return loc + scale * normal(stream);
+                        };
+                      });
 }
 
 void exponential(const Instruction& instruction) {
-  drawEach<double, 1>(instruction, [](Parameter scale) {
-    return Scaled<StandardExponential<double>>{{}, toScale(scale)};
+  drawEach<double, 1>(instruction, [exponential = StandardExponential<double>()](Parameter scale) {
+    return [exponential, scale = scale.scale()](Stream& stream) {
+      return scale * exponential(stream);
+    };
   });
-}
-
-void gamma(const Instruction& instruction) {
-  drawEach<double, 2>(instruction, [](Parameter k, Parameter scale) {
-    return Scaled<StandardGamma>{StandardGamma(notNegative(k, "k must not be negative")),
-                                 toScale(scale)};
-  });
-}
-
-void beta(const Instruction& instruction) {
-  drawEach<double, 2>(instruction,
-                      [](Parameter a, Parameter b) { return Beta(a.real(), b.real()); });
 }
 
 const OpFamily family([](OpTable& ops) {
@@ -227,8 +118,6 @@ const OpFamily family([](OpTable& ops) {
   ops.define("randomStandardExponential", standard<StandardExponential>);
   ops.define("randomInverseExponential", standard<InverseExponential>);
   ops.define("randomExponential", exponential);
-  ops.define("randomGamma", gamma);
-  ops.define("randomBeta", beta);
 });
 
 }  // namespace

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <array>
+#include <initializer_list>
+#include <memory>
 #include <tuple>
 #include <utility>
 
@@ -13,6 +15,7 @@ namespace stridewise::random {
 
 // Raises ERR_ND_VALUE: "<rule>, got <value>".
 [[noreturn]] void refuse(const char* rule, double value);
+[[noreturn]] void refuse(const char* rule, std::initializer_list<double> values);
 
 // A parameter's element, which is int64, uint64 or float64.
 struct Parameter {
@@ -24,8 +27,26 @@ struct Parameter {
     return hwy::BitCastScalar<double>(bits);
   }
 
+  // As in NumPy, these two checks let NaN pass.
+  double positive(const char* rule) const {
+    if (real() <= 0) refuse(rule, real());
+    return real();
+  }
+
+  double notNegative(const char* rule) const {
+    if (real() < 0) refuse(rule, real());
+    return real();
+  }
+
+  double scale() const { return notNegative("scale must not be negative"); }
+
   bool operator==(const Parameter&) const = default;
 };
+
+// A complex64 is as large as a float64, but need not be aligned like one.
+inline bool holdsParameters(const View& view) {
+  return itemSize(view.dtype) == sizeof(uint64_t) && !isComplex(view.dtype);
+}
 
 // Its copies of the stream and the sampler stay in registers. A sampler may have a faster `fill`.
 template <class Out, class Sampler>
@@ -57,10 +78,12 @@ HWY_NOINLINE HWY_FLATTEN void drawVaried(Stream& saved, const Make& make, const 
   Stream stream = saved;
   auto parameters = parametersAt(loop.data, dtypes);
   auto sampler = std::apply(make, parameters);
+  static_assert(std::is_trivially_destructible_v<decltype(sampler)>);
   RunCursor<kCount + 1> cursor(loop, 0);
   for (int64_t at = 0; at < loop.size; ++at) {
     const auto current = parametersAt(cursor.take().data(), dtypes);
-    if (current != parameters) sampler = std::apply(make, parameters = current);
+    // A sampler may be a lambda, which cannot be assigned to.
+    if (current != parameters) std::construct_at(&sampler, std::apply(make, parameters = current));
     values[at] = sampler(stream);
   }
   saved = stream;
@@ -71,7 +94,6 @@ HWY_NOINLINE HWY_FLATTEN void drawVaried(Stream& saved, const Make& make, const 
 template <class Out, size_t kCount, class Make>
 void drawEach(const Instruction& instruction, const Make& make) {
   const View& output = instruction.output();
-  // A complex64 is as large as a float64, but need not be aligned like one.
   require(itemSize(output.dtype) == sizeof(Out) && !isComplex(output.dtype) && output.isDense());
   std::array<const View*, kCount + 1> views{&output};
   std::array<DType, kCount> dtypes{};
@@ -79,7 +101,7 @@ void drawEach(const Instruction& instruction, const Make& make) {
   for (size_t index = 0; index < kCount; ++index) {
     views[index + 1] = &instruction.input(index);
     dtypes[index] = views[index + 1]->dtype;
-    require(itemSize(dtypes[index]) == sizeof(uint64_t) && !isComplex(dtypes[index]));
+    require(holdsParameters(*views[index + 1]));
     isConstant &= views[index + 1]->size() == 1;
   }
   const Loop loop(views);

@@ -15,11 +15,9 @@ constexpr int64_t kLookahead = 64;
 
 // Fisher and Yates, from the end. A partner is a masked draw, repeated until it is in range.
 template <size_t kWidth>
-void shuffleLine(Stream& saved, const View& line) {
+void shuffleLine(Stream& saved, std::byte* data, int64_t length, int64_t stride) {
   Stream stream = saved;
-  std::byte* const data = line.data;
-  const int64_t stride = line.strides[0];
-  for (int64_t last = line.shape[0] - 1; last > 0;) {
+  for (int64_t last = length - 1; last > 0;) {
     // A batch ends where the mask shrinks.
     const uint64_t mask = ~uint64_t{0} >> std::countl_zero(static_cast<uint64_t>(last));
     const int64_t count = std::min(kLookahead, last - static_cast<int64_t>(mask / 2));
@@ -44,22 +42,32 @@ void shuffleLine(Stream& saved, const View& line) {
   saved = stream;
 }
 
-// Shuffles its rank-1 output in place.
+template <size_t kWidth>
+void shuffleLines(Stream& stream, const View& lines) {
+  const int last = lines.rank - 1;
+  const int64_t length = lines.shape[last];
+  const int64_t size = lines.size();
+  for (int64_t start = 0; start < size; start += length) {
+    shuffleLine<kWidth>(stream, lines.data + start * kWidth, length, lines.strides[last]);
+  }
+}
+
+// Shuffles each line along the last axis of its output, in place. Several lines must be packed.
 void shuffle(const Instruction& instruction) {
-  const View& line = instruction.output();
-  require(line.rank == 1);
+  const View& lines = instruction.output();
+  require(lines.rank == 1 || (lines.rank > 1 && lines.isDense()));
   withStream(instruction, [&](Stream& stream) {
-    switch (itemSize(line.dtype)) {
+    switch (itemSize(lines.dtype)) {
       case 1:
-        return shuffleLine<1>(stream, line);
+        return shuffleLines<1>(stream, lines);
       case 2:
-        return shuffleLine<2>(stream, line);
+        return shuffleLines<2>(stream, lines);
       case 4:
-        return shuffleLine<4>(stream, line);
+        return shuffleLines<4>(stream, lines);
       case 8:
-        return shuffleLine<8>(stream, line);
+        return shuffleLines<8>(stream, lines);
       default:
-        return shuffleLine<16>(stream, line);
+        return shuffleLines<16>(stream, lines);
     }
   });
 }

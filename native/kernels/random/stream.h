@@ -2,6 +2,7 @@
 
 #include <hwy/base.h>
 
+#include <bit>
 #include <cstdint>
 #include <limits>
 
@@ -25,7 +26,7 @@ struct Uint128 {
   }
 };
 
-// PCG64 (XSL RR), consumed as NumPy consumes it. lib/random/seed.ts writes the first state.
+// PCG64 (XSL RR), consumed as NumPy consumes it. lib/random/state.ts lays out the words.
 class Stream {
  public:
   static constexpr int64_t kWords = 6;
@@ -72,6 +73,13 @@ class Stream {
     } else {
       return static_cast<double>(static_cast<int64_t>(next64() >> 11)) * 0x1p-53;
     }
+  }
+
+  // Uniform on (0, 1).
+  double positiveUnit() {
+    double value = unit();
+    while (value == 0) value = unit();
+    return value;
   }
 
   // As `count` calls of next64, in logarithmic time.
@@ -133,6 +141,17 @@ HWY_INLINE uint64_t bounded(Stream& stream, uint64_t most) {
     return boundedWord(most, [&] { return stream.next64(); });
   }
   return boundedWord(static_cast<uint32_t>(most), [&] { return stream.next32(); });
+}
+
+// Uniform on [0, most] too, but by masking and rejection, which some of NumPy's methods use.
+HWY_INLINE int64_t masked(Stream& stream, int64_t most) {
+  if (most == 0) return 0;
+  const uint64_t mask = ~uint64_t{0} >> std::countl_zero(static_cast<uint64_t>(most));
+  while (true) {
+    const auto value =
+        static_cast<int64_t>((mask >> 32 == 0 ? stream.next32() : stream.next64()) & mask);
+    if (value <= most) return value;
+  }
 }
 
 }  // namespace stridewise::random

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <compare>
+#include <limits>
 #include <string>
 
 #include "kernels/random/draw.h"
@@ -32,7 +33,19 @@ struct Whole {
     return high < 0 ? std::to_string(static_cast<int64_t>(low)) : std::to_string(low);
   }
 
+  [[noreturn]] HWY_NOINLINE void refuseBy(const char* rule) const {
+    fail("ERR_ND_VALUE", std::string(rule) + ", got " + text());
+  }
+
   auto operator<=>(const Whole&) const = default;
 };
+
+// An integer parameter from 0 to `most`.
+inline int64_t countOf(Parameter parameter, const char* rule,
+                       int64_t most = std::numeric_limits<int64_t>::max()) {
+  const Whole count = Whole::of(parameter, rule);
+  if (count.high != 0 || count > Whole::of(most)) count.refuseBy(rule);
+  return static_cast<int64_t>(count.low);
+}
 
 }  // namespace stridewise::random
