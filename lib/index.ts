@@ -45,6 +45,12 @@ export * from './ops/shape/index.js';
 export * from './ops/signal/index.js';
 export * from './ops/sorting/index.js';
 export { expect } from './ops/values/expect.js';
+export {
+  getPrintOptions,
+  type PrintOptions,
+  setPrintOptions,
+} from './ops/values/print/options.js';
+export { array2string } from './ops/values/print/text.js';
 export * as optim from './optim/index.js';
 export * as optimize from './optimize/index.js';
 export * from './polynomial/index.js';

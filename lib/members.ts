@@ -17,7 +17,8 @@ import { fill, get, type Index, set } from './ops/indexing/get-set.js';
 import { matrixTranspose, transpose } from './ops/shape/axes.js';
 import { reinterpret } from './ops/shape/reinterpret.js';
 import { addMembers, method } from './ops/support/method.js';
-import { formatArray, formatValues } from './ops/values/print/index.js';
+import { formatTable } from './ops/values/print/table.js';
+import { formatArray, formatValues } from './ops/values/print/text.js';
 import {
   dataOf,
   item,
@@ -75,6 +76,11 @@ declare module './core/ndarray.js' {
     toTypedArray(): FreshTypedArrayOf<D>;
     /** The values as NumPy prints them. */
     toString(): string;
+    /**
+     * The elements that `toString` shows, as an HTML table. Jupyter's kernels call this.
+     * @example nd.eye(2)._toHtml().includes('<caption>float64 [2, 2]</caption>') // => true
+     */
+    _toHtml(): string;
     /** Yields `get(0)`, `get(1)` and so on. */
     [Symbol.iterator](): Iterator<NDArray<D>>;
     /** An array of one element acts as its number. */
@@ -132,6 +138,7 @@ addMembers({
   toJSON: method(toJSON),
   toTypedArray: method(toTypedArray),
   toString: method(formatValues),
+  _toHtml: method(formatTable),
   [Symbol.iterator](this: NDArray): Iterator<NDArray> {
     if (own(this).ndim === 0)
       throw errorIn('iterate', 'ERR_ND_SHAPE', 'a rank-0 array has no axis');
@@ -143,4 +150,8 @@ addMembers({
     return element === undefined || typeof element === 'object' ? formatValues(this) : `${element}`;
   },
   [Symbol.for('nodejs.util.inspect.custom')]: method(inspectArray),
+  // Deno's kernel for Jupyter calls this, and IJavascript calls `_toHtml`.
+  [Symbol.for('Jupyter.display')](this: NDArray): Record<string, string> {
+    return { 'text/html': formatTable(this), 'text/plain': formatArray(this) };
+  },
 });

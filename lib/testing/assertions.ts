@@ -6,7 +6,7 @@ import { sameShape } from '../core/shape.js';
 import { wrap } from '../memory/scope.js';
 import { readOptions, toBoolean, toNumber } from '../ops/support/arguments.js';
 import { toView } from '../ops/support/convert.js';
-import { formatArray } from '../ops/values/print/index.js';
+import { formatArray } from '../ops/values/print/text.js';
 import { op } from '../runtime/op.js';
 import { requireEager } from '../runtime/reading.js';
 import { describeDifferences } from './differences.js';

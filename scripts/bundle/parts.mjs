@@ -60,7 +60,7 @@ const LAZY_PARTS = {
  * Modules of the core that take only functions from the lazy parts, and call none while loading. So
  * they can be given stubs.
  */
-const GATEWAY = /(?<!print)\/(index|methods|members|random\/generator)\.ts$/;
+const GATEWAY = /\/(index|methods|members|random\/generator)\.ts$/;
 
 /**
  * @typedef {object} Module

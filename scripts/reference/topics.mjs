@@ -232,9 +232,9 @@ export const TOPICS = [
   {
     page: 'settings',
     title: 'Settings',
-    summary: 'Set the number of threads, and see what the kernels run on.',
+    summary: 'Set the number of threads and how arrays print, and see what the kernels run on.',
     guide: 'performance',
-    sources: 'ops/settings',
+    sources: 'ops/settings ops/values/print',
   },
 ];
 

@@ -16,6 +16,7 @@ NOT_COMPARED = {
     "check an array and return it": "expect",
     "choose when values are computed": "evaluate",
     "manage memory and threads, and compute nothing": "scope keep memory trim info getNumThreads setNumThreads",
+    "print; the fixtures check the text against NumPy's": "array2string getPrintOptions setPrintOptions",
     "read and write files; the fixtures check them against NumPy's": "load loadSync save saveSync encode decode inspectFile open createWriter loadCsv saveCsv",
     "convert to other JavaScript libraries and threads": "fromArrow fromOnnx fromStrided toStrided toMessage fromMessage share",
 }

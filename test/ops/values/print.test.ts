@@ -6,6 +6,9 @@ interface Printed {
   x: Dense;
   str: string;
   repr: string;
+  joined: string;
+  separator: string;
+  options: nd.PrintOptions;
 }
 
 const { tables } = loadFixture<Record<string, Printed[]>>('print');
@@ -20,6 +23,57 @@ test.each(['layouts', 'values', 'scalars'])('%s print as in NumPy', (name) => {
     expect(array.toString()).toBe(str);
     expect(inspect(array)).toBe(repr);
   }
+});
+
+describe('print options', () => {
+  const defaults = nd.getPrintOptions();
+  afterEach(() => nd.setPrintOptions(defaults));
+
+  test("give NumPy's text, whether they are set or passed", () => {
+    expect(tables.options.length).toBeGreaterThan(100);
+    for (const { x, options, separator, ...expected } of tables.options) {
+      const array = nd.frombuffer(x.bytes, { dtype: x.dtype, shape: x.shape });
+      const { linewidth: maxLineWidth, suppress: suppressSmall, ...others } = options;
+      const joined = nd.array2string(array, { ...others, maxLineWidth, suppressSmall, separator });
+      expect(nd.getPrintOptions()).toEqual(defaults);
+      nd.setPrintOptions(options);
+      const actual = { str: array.toString(), repr: inspect(array), joined };
+      expect({ ...actual, options }).toEqual({ ...expected, options });
+      nd.setPrintOptions(defaults);
+    }
+  });
+
+  test('keep their values when they are left out', () => {
+    nd.setPrintOptions({ precision: 2 });
+    nd.setPrintOptions({ precision: undefined, threshold: Infinity });
+    expect(nd.getPrintOptions()).toEqual({ ...defaults, precision: 2, threshold: Infinity });
+    expect(nd.arange(2000).toString()).not.toContain('...');
+  });
+
+  test.each([
+    [{ precision: 51 }, 'ERR_ND_VALUE', 'from 0 to 50, got 51'],
+    [{ threshold: -1 }, 'ERR_ND_VALUE', 'got -1'],
+    [{ threshold: NaN }, 'ERR_ND_ARGUMENT', 'got NaN'],
+    [{ edgeitems: 0 }, 'ERR_ND_VALUE', 'got 0'],
+    [{ floatmode: 'maxprec_equal' }, 'ERR_ND_ARGUMENT', 'maxprecEqual'],
+    [{ formatter: String }, 'ERR_ND_ARGUMENT', 'unknown option'],
+  ])('refuse %o, and change nothing', (bad, code, words) => {
+    expect(() => nd.setPrintOptions({ suppress: true, ...bad })).toThrow(
+      expect.objectContaining({ code, message: expect.stringContaining(words) }),
+    );
+    expect(nd.getPrintOptions()).toEqual(defaults);
+  });
+
+  test('cannot make a view of 10^12 elements print in full', () => {
+    nd.setPrintOptions({ threshold: Infinity });
+    expect(countOf(nd.broadcastTo(7, [1e6, 1e6]).toString(), '7.')).toBe(36);
+  });
+
+  test('apply to values that are not finite', () => {
+    expect(nd.array2string([NaN, Infinity, -1], { sign: '+' })).toBe(
+      '[     +NaN +Infinity       -1.]',
+    );
+  });
 });
 
 test('console.log shows the dtype and a template string shows the values', () => {

@@ -25,6 +25,8 @@ export interface Decimal {
   readonly exponent: number;
 }
 
+const ZERO: Decimal = { digits: '0', exponent: 0 };
+
 /** Rounds a non-negative number to the nearest value of `format`, ties to even. */
 export function roundTo(value: number, format: FloatFormat): number {
   if (format === FLOAT_FORMATS.float64 || value === 0 || !Number.isFinite(value)) return value;
@@ -40,14 +42,39 @@ export function decimalExponent(value: number): number {
   return Number(value.toExponential(100).split('e')[1]);
 }
 
+/** The first 101 significant digits, which is as many as JavaScript gives. */
+function exactDigits(value: number): string {
+  return value.toExponential(100).replace('.', '').slice(0, 101);
+}
+
+/** `toPrecision` breaks ties upwards, so rounding is done by hand, with ties to even. */
+function roundsUp(exact: string, count: number): boolean {
+  const rest = exact.slice(count).replace(/0+$/, '');
+  return rest === '5' ? Number(exact.charAt(count - 1)) % 2 === 1 : rest > '5';
+}
+
+/** `whole` is the first `count` digits of a number with this exponent, perhaps rounded up. */
+function decimalOf(whole: bigint, count: number, exponent: number): Decimal {
+  if (whole === 0n) return ZERO;
+  const digits = String(whole);
+  return { digits: digits.replace(/0+$/, ''), exponent: exponent + digits.length - count };
+}
+
+/** Rounded to `count` significant digits. A count below 1 rounds at a place before the first. */
+export function roundedDigits(value: number, count: number): Decimal {
+  if (count < 0) return ZERO;
+  const exact = exactDigits(value);
+  const whole = BigInt(exact.slice(0, count)) + (roundsUp(exact, count) ? 1n : 0n);
+  return decimalOf(whole, count, decimalExponent(value));
+}
+
 /**
  * The fewest significant digits, from `min` to `max`, that read back as `value` in `format`.
  * Where `max` digits are too few, they are rounded to nearest, ties to even.
  */
 export function shortestDigits(value: number, format: FloatFormat, min = 1, max = 17): Decimal {
-  if (value === 0) return { digits: '0', exponent: 0 };
-  // `toPrecision` breaks ties upwards, so round by hand from the exact expansion.
-  const exact = value.toExponential(100).replace('.', '').slice(0, 101);
+  if (value === 0 || max < 1) return roundedDigits(value, max);
+  const exact = exactDigits(value);
   const exponent = decimalExponent(value);
   for (let count = min; ; count++) {
     const readsBack = (candidate: bigint): boolean =>
@@ -57,10 +84,7 @@ export function shortestDigits(value: number, format: FloatFormat, min = 1, max 
     const aboveFits = readsBack(below + 1n);
     if (!belowFits && !aboveFits && count < max) continue;
 
-    const rest = exact.slice(count).replace(/0+$/, '');
-    const aboveIsNearer = rest === '5' ? below % 2n === 1n : rest > '5';
-    const roundUp = belowFits === aboveFits ? aboveIsNearer : aboveFits;
-    const digits = String(roundUp ? below + 1n : below);
-    return { digits: digits.replace(/0+$/, ''), exponent: exponent + digits.length - count };
+    const roundUp = belowFits === aboveFits ? roundsUp(exact, count) : aboveFits;
+    return decimalOf(roundUp ? below + 1n : below, count, exponent);
   }
 }

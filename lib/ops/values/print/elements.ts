@@ -6,12 +6,12 @@ import {
   decimalExponent,
   FLOAT_FORMATS,
   type FloatFormat,
+  roundedDigits,
   roundTo,
   shortestDigits,
 } from './digits.js';
+import type { PrintSettings } from './options.js';
 
-/** The most digits after the point that an element of an array shows. */
-const PRECISION = 8;
 /** Non-zero magnitudes below this print in scientific notation. */
 const SMALLEST_POSITIONAL = 1e-4;
 /** So do arrays whose magnitudes span more than this factor. */
@@ -24,22 +24,29 @@ const FORMAT_OF_DTYPE: Readonly<Record<string, FloatFormat | undefined>> = {
 };
 
 /** The elements of one array as words of equal width, aligned on the decimal point. */
-export function formatElements(values: readonly Scalar[], dtype: string): string[] {
+export function formatElements(
+  values: readonly Scalar[],
+  dtype: string,
+  settings: PrintSettings,
+): string[] {
+  if (dtype === 'bool') return values.map((value) => String(value).padStart('false'.length));
   const format = FORMAT_OF_DTYPE[dtype];
   if (format === undefined) {
-    const words = values.map(String);
-    const width = dtype === 'bool' ? 'false'.length : widest(words);
-    return words.map((word) => word.padStart(width));
+    const integers = values as readonly (number | bigint)[];
+    const plus = plusFor(integers, settings.sign);
+    return aligned(integers.map((value) => (value < 0 ? '' : plus) + value));
   }
-  if (!dtype.startsWith('complex')) return formatFloats(values as readonly number[], format, '');
-  const part = (key: keyof Complex, plus: string): string[] =>
+  if (!dtype.startsWith('complex')) {
+    return formatFloats(values as readonly number[], format, settings);
+  }
+  const part = (key: keyof Complex, sign: PrintSettings['sign']): string[] =>
     formatFloats(
       (values as readonly Complex[]).map((value) => value[key]),
       format,
-      plus,
+      { ...settings, sign },
     );
   const imaginary = part('im', '+').map((word) => word.replace(/ *$/, 'j$&'));
-  return part('re', '').map((real, i) => real + imaginary[i]);
+  return part('re', settings.sign).map((real, i) => real + imaginary[i]);
 }
 
 /** One element with every digit it needs, as NumPy prints a scalar. */
@@ -62,7 +69,7 @@ function formatFloat(
   const magnitude = Math.abs(value);
   if (!Number.isFinite(value)) return sign + magnitude;
   if (value === 0 || (magnitude >= SMALLEST_POSITIONAL && magnitude < format.scalarCutoff)) {
-    const { whole, fraction } = positional(magnitude, format, Infinity);
+    const { whole, fraction } = shortestPositional(magnitude, format, Infinity);
     return sign + whole + (fraction === '' ? wholeSuffix : `.${fraction}`);
   }
   const { digits, exponent } = shortestDigits(magnitude, format);
@@ -75,43 +82,68 @@ interface Split {
   readonly fraction: string;
 }
 
-function formatFloats(values: readonly number[], format: FloatFormat, plus: string): string[] {
+function formatFloats(
+  values: readonly number[],
+  format: FloatFormat,
+  settings: PrintSettings,
+): string[] {
   const magnitudes = values.filter(Number.isFinite).map(Math.abs);
-  const splits = needsScientific(magnitudes, format)
-    ? scientific(magnitudes, format)
-    : magnitudes.map((magnitude) => positional(magnitude, format, PRECISION));
+  const splitAll = needsScientific(magnitudes, format, settings.suppress) ? scientific : positional;
+  const splits = splitAll(magnitudes, format, settings);
   const fractionWidth = widest(splits.map((split) => split.fraction));
+  const plus = plusFor(values, settings.sign);
   let next = 0;
-  const words = values.map((value) => {
-    if (!Number.isFinite(value)) return signOf(value, plus) + Math.abs(value);
-    const { whole, fraction } = splits[next++] as Split;
-    return `${signOf(value, plus)}${whole}.${fraction.padEnd(fractionWidth)}`;
-  });
-  const width = widest(words);
-  return words.map((word) => word.padStart(width));
+  return aligned(
+    values.map((value) => {
+      if (!Number.isFinite(value)) return signOf(value, plus) + Math.abs(value);
+      const { whole, fraction } = splits[next++] as Split;
+      return `${signOf(value, plus)}${whole}.${fraction.padEnd(fractionWidth)}`;
+    }),
+  );
 }
 
-function needsScientific(magnitudes: readonly number[], format: FloatFormat): boolean {
+function needsScientific(
+  magnitudes: readonly number[],
+  format: FloatFormat,
+  suppress: boolean,
+): boolean {
   const nonZero = magnitudes.filter((magnitude) => magnitude !== 0);
   if (nonZero.length === 0) return false;
   const largest = nonZero.reduce((a, b) => Math.max(a, b));
   const smallest = nonZero.reduce((a, b) => Math.min(a, b));
-  return (
-    largest >= format.arrayCutoff ||
+  const hasSmall =
     smallest < roundTo(SMALLEST_POSITIONAL, format) ||
-    roundTo(largest / smallest, format) > WIDEST_POSITIONAL_RANGE
+    roundTo(largest / smallest, format) > WIDEST_POSITIONAL_RANGE;
+  return largest >= format.arrayCutoff || (hasSmall && !suppress);
+}
+
+function positional(
+  magnitudes: readonly number[],
+  format: FloatFormat,
+  { floatmode, precision }: PrintSettings,
+): Split[] {
+  const exactly = (places: number): Split[] =>
+    magnitudes.map((magnitude) => {
+      const count = decimalExponent(magnitude) + 1 + places;
+      const { whole, fraction } = splitAtPoint(roundedDigits(magnitude, count));
+      return { whole, fraction: fraction.padEnd(places, '0') };
+    });
+  if (floatmode === 'fixed') return exactly(precision);
+  const most = floatmode === 'unique' ? Infinity : precision;
+  const shortest = magnitudes.map((magnitude) => shortestPositional(magnitude, format, most));
+  if (floatmode !== 'maxprecEqual') return shortest;
+  return exactly(widest(shortest.map((split) => split.fraction)));
+}
+
+function shortestPositional(magnitude: number, format: FloatFormat, places: number): Split {
+  // Digits before the point are always exact: bfloat16's 992 must not read as 990.
+  const wholeDigits = decimalExponent(magnitude) + 1;
+  return splitAtPoint(
+    shortestDigits(magnitude, format, Math.max(wholeDigits, 1), wholeDigits + places),
   );
 }
 
-function positional(magnitude: number, format: FloatFormat, precision: number): Split {
-  // Digits before the point are always exact: bfloat16's 992 must not read as 990.
-  const wholeDigits = decimalExponent(magnitude) + 1;
-  const { digits, exponent } = shortestDigits(
-    magnitude,
-    format,
-    Math.max(wholeDigits, 1),
-    wholeDigits + precision,
-  );
+function splitAtPoint({ digits, exponent }: Decimal): Split {
   if (exponent < 0) return { whole: '0', fraction: '0'.repeat(-exponent - 1) + digits };
   return {
     whole: digits.slice(0, exponent + 1).padEnd(exponent + 1, '0'),
@@ -120,11 +152,18 @@ function positional(magnitude: number, format: FloatFormat, precision: number): 
 }
 
 /** Every value gets as many digits, and as long an exponent, as the one that needs most. */
-function scientific(magnitudes: readonly number[], format: FloatFormat): Split[] {
+function scientific(
+  magnitudes: readonly number[],
+  format: FloatFormat,
+  { floatmode, precision }: PrintSettings,
+): Split[] {
+  const isFixed = floatmode === 'fixed';
   const withDigits = (min: number, max: number): Decimal[] =>
-    magnitudes.map((magnitude) => shortestDigits(magnitude, format, min, max));
-  const shortest = withDigits(1, PRECISION + 1);
-  const count = widest(shortest.map(({ digits }) => digits));
+    magnitudes.map((magnitude) =>
+      isFixed ? roundedDigits(magnitude, max) : shortestDigits(magnitude, format, min, max),
+    );
+  const shortest = withDigits(1, floatmode === 'unique' ? Infinity : precision + 1);
+  const count = isFixed ? precision + 1 : widest(shortest.map(({ digits }) => digits));
   const exponentWidth = Math.max(
     2,
     widest(shortest.map(({ exponent }) => `${Math.abs(exponent)}`)),
@@ -139,8 +178,22 @@ function exponentText(exponent: number, width: number): string {
   return `e${exponent < 0 ? '-' : '+'}${String(Math.abs(exponent)).padStart(width, '0')}`;
 }
 
+function isNegative(value: number | bigint): boolean {
+  return value < 0 || Object.is(value, -0);
+}
+
 function signOf(value: number, plus: string): string {
-  return value < 0 || Object.is(value, -0) ? '-' : plus;
+  return isNegative(value) ? '-' : plus;
+}
+
+/** What stands before the values that are not negative. A minus already makes room for a sign. */
+function plusFor(values: readonly (number | bigint)[], sign: PrintSettings['sign']): string {
+  return sign === '-' || (sign === ' ' && values.some(isNegative)) ? '' : sign;
+}
+
+function aligned(words: readonly string[]): string[] {
+  const width = widest(words);
+  return words.map((word) => word.padStart(width));
 }
 
 function widest(words: readonly string[]): number {
