@@ -1,17 +1,45 @@
 // Triangular factors.
 
 import type { DType } from '../../types/dtype.js';
-import type { ArrayLike, NDArray } from '../core/ndarray.js';
+import type { RealOf } from '../../types/promotion.js';
+import { type ArrayLike, type NDArray, viewOf } from '../core/ndarray.js';
+import { realOf } from '../core/promotion.js';
 import { wrap } from '../memory/scope.js';
+import { arange } from '../ops/creation/ranges.js';
 import { readOptions, toBoolean, toChoice } from '../ops/support/arguments.js';
+import { EQUAL } from '../primitives/elementwise/common.js';
 import { CHOLESKY } from '../primitives/linalg/cholesky.js';
+import { LU } from '../primitives/linalg/lu.js';
 import { QR } from '../primitives/linalg/qr.js';
+import { withNewAxes } from '../primitives/support/views.js';
 import { op } from '../runtime/op.js';
 import { type FactorOf, requireSquare, toFactorable } from './operands.js';
 
 export interface CholeskyOptions {
   /** Whether to read the upper triangle and return the upper factor. @default false */
   upper?: boolean;
+}
+
+export interface LuOptions {
+  /**
+   * Whether `P` is a list of rows and not a matrix: row `i` of `x` is row `P[i]` of `L U`.
+   * @default false
+   */
+  pIndices?: boolean;
+}
+
+export interface LuResult<D extends DType, P extends DType = RealOf<D>> {
+  /** The permutation of the rows. */
+  P: NDArray<P>;
+  /** Lower triangular, with ones on its diagonal. */
+  L: NDArray<D>;
+  /** Upper triangular, with a row for each column of `L`. */
+  U: NDArray<D>;
+}
+
+export interface Lu {
+  <X extends ArrayLike>(x: X, options?: LuOptions & { pIndices?: false }): LuResult<FactorOf<X>>;
+  <X extends ArrayLike>(x: X, options: { pIndices: true }): LuResult<FactorOf<X>, 'int64'>;
 }
 
 export interface QrOptions {
@@ -45,6 +73,21 @@ export const cholesky = op(
     return wrap(CHOLESKY([requireSquare(toFactorable(x))], { isUpper }));
   },
 );
+
+/**
+ * A permutation `P` and triangular `L` and `U`, whose product is `x`, by partial pivoting. The matrix
+ * may be rectangular or singular.
+ * @example nd.linalg.lu([[1, 3], [2, 4]]) // => { P: [[0, 1], [1, 0]], L: [[1, 0], [0.5, 1]], U: [[2, 4], [0, 1]] }
+ */
+export const lu = op('linalg.lu', (x: unknown, options?: LuOptions): unknown => {
+  const asIndices = toBoolean(readOptions(options, ['pIndices']).pIndices, 'pIndices', false);
+  const [lower, upper, places] = LU([toFactorable(x)], undefined);
+  const factors = { L: wrap(lower), U: wrap(upper) };
+  if (asIndices) return { P: wrap(places), ...factors };
+  const rows = viewOf(arange(places.shape[places.rank - 1], { dtype: 'int64' }));
+  const dtypes = { dtype: places.dtype, as: realOf(lower.dtype) };
+  return { P: wrap(EQUAL([withNewAxes(places, [places.rank]), rows], dtypes)), ...factors };
+}) as Lu;
 
 /**
  * `Q` with orthonormal columns and upper triangular `R`, whose product is `x`. With

@@ -22,7 +22,7 @@ const LAZY_PARTS = {
   matrices: [
     ...inside('lib/ops/shape', 'diagonal triangles'),
     'lib/ops/reductions/trace.ts',
-    'lib/ops/products/outer.ts',
+    ...inside('lib/ops/products', 'matvec outer'),
   ],
   grids: inside('lib/ops/creation', 'log-ranges meshgrid'),
   dtypes: inside('lib/ops/dtypes', 'casting limits'),

@@ -25,7 +25,7 @@ const inside = (folder, names) => names.map((name) => `${folder}/${name}`);
 const LAYERS = [
   'types',
   ...inside('lib', ['core', 'memory', 'runtime']),
-  ...inside('lib/primitives', [...FAMILIES, ...NAMESPACES]),
+  ...inside('lib/primitives', [...FAMILIES, ...NAMESPACES, 'polynomial']),
   ...inside('lib/ops', [...FAMILIES, 'dtypes', 'values', 'memory', 'settings']),
   ...inside('lib', [...NAMESPACES, 'polynomial']),
   ...inside('lib/signal', ['spectra', 'filters']),
@@ -41,7 +41,7 @@ const LAYERS = [
     'native/kernels',
     FAMILIES.slice(1).toSpliced(FAMILIES.indexOf('reductions'), 0, 'fusion'),
   ),
-  ...inside('native/kernels', ['special', 'linalg', 'random', 'nn', 'image', 'io']),
+  ...inside('native/kernels', ['special', 'linalg', 'polynomial', 'random', 'nn', 'image', 'io']),
   'native/addon',
 ];
 

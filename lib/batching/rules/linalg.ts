@@ -23,9 +23,13 @@ const SOLVE: Rule = (call) => {
 };
 
 export const LINALG: Rules = {
-  ...forEach('inv det slogdet cholesky qr eig eigh svd', ON_LAST_AXES),
+  ...forEach('inv det slogdet cholesky lu qr eig eigh svd expm', ON_LAST_AXES),
   ...forEach('lstsq pinv', STACKED),
-  solve: SOLVE,
+  ...forEach('solve solveTriangular', SOLVE),
+  ...forEach(
+    'checkFitPoints checkFitRank',
+    rule((call) => call.apply(call.inputs)),
+  ),
   euclideanNorm: ALONG_AXES,
   cross: rule<{ axis: number }>((call) => {
     const { length } = call.types[0].shape;

@@ -1,4 +1,4 @@
-// Linear systems, inverses, determinants, and vectors' products and norms.
+// Linear systems, inverses, determinants, exponentials, and vectors' products and norms.
 
 import { floatLimitsOf } from '../../core/floats.js';
 import { type NDArray, viewOf } from '../../core/ndarray.js';
@@ -6,14 +6,20 @@ import { defaultCutoff } from '../../linalg/operands.js';
 import { det } from '../../linalg/solve.js';
 import { pinv, svd, svdvals } from '../../linalg/svd.js';
 import { wrap } from '../../memory/scope.js';
+import { zerosLike } from '../../ops/creation/filled.js';
 import { where } from '../../ops/elementwise/where.js';
 import { matrixDiagPart } from '../../ops/shape/diagonal.js';
+import { concatenate } from '../../ops/shape/join.js';
+import { tril, triu } from '../../ops/shape/triangles.js';
 import { INV } from '../../primitives/linalg/solve.js';
+import type { TriangularForm } from '../../primitives/linalg/solve-triangular.js';
 import { STOP_GRADIENT } from '../../primitives/support/derivatives.js';
 import {
   applied,
   type Backward,
+  CONSTANT,
   conjugated,
+  forEach,
   IMAGINARY_UNIT,
   isComplex,
   type Rules,
@@ -34,6 +40,8 @@ import {
   perMatrix,
   plusAdjoint,
   rowCount,
+  splitColumns,
+  splitRows,
 } from './matrices.js';
 import { productsOfOthers } from './reductions.js';
 
@@ -139,11 +147,43 @@ function pullPseudoInverse({
   ];
 }
 
+function pullTriangularSolve({
+  g,
+  inputs: [a],
+  results: [x],
+  attributes: { isLower, hasUnitDiagonal },
+  again,
+}: Backward<TriangularForm>): Shares {
+  const ofSides = again([adjoint(a), g], { isLower: !isLower });
+  const ofMatrix = (): NDArray => {
+    const whole = ofSides.matmul(adjoint(x)).negative();
+    const k = Number(hasUnitDiagonal);
+    return isLower ? tril(whole, { k: -k }) : triu(whole, { k });
+  };
+  return [ofMatrix, ofSides];
+}
+
+/** The exponential of `[[A, E], [0, A]]` has the derivative at `A` along `E` in its upper corner. */
+function pullExponential({ g, inputs: [a], again }: Backward<undefined>): Shares {
+  // The derivative is linear in the direction, whose size would only add squarings.
+  const size = wrap(STOP_GRADIENT(viewOf(largestMagnitudes(g)), undefined));
+  const isUsable = size.isfinite();
+  const scale = where(size.greater(0).logicalAnd(isUsable), size, 1);
+  const back = adjoint(a);
+  const top = concatenate([back, onlyWhere(isUsable, g).divide(scale)], -1);
+  const block = concatenate([top, concatenate([zerosLike(back), back], -1)], -2);
+  const [, corner] = splitColumns(splitRows(again([block]), rowCount(a))[0], rowCount(a));
+  return [corner.multiply(where(isUsable, scale, NaN))];
+}
+
 export const LINALG: Rules = {
   solve: rule('all', ({ g, inputs: [a], results: [x], again }) => {
     const ofSides = again([adjoint(a), g]);
     return [() => ofSides.matmul(adjoint(x)).negative(), ofSides];
   }),
+  solveTriangular: rule('all', pullTriangularSolve),
+  expm: rule('inputs', pullExponential),
+  ...forEach('checkFitPoints checkFitRank', CONSTANT),
   inv: rule('results', ({ g, results: [y] }) => {
     const back = adjoint(y);
     return [back.matmul(g).matmul(back).negative()];

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "blas/blas.h"
+#include "blas/minus_one.h"
 #include "blas/one_thread.h"
 #include "kernels/linalg/column_reflections.h"
 #include "kernels/products/product.h"
@@ -20,14 +21,6 @@ namespace {
 
 constexpr double kMinTeamMultiplies = 2e6;
 constexpr int64_t kMinTeamLeafRows = 32768;
-
-constexpr Complex64 kSingleMinusOne = -1;
-constexpr Complex128 kDoubleMinusOne = -1;
-
-const void* minusOne(DType dtype) {
-  if (alignmentOf(dtype) == sizeof(float)) return &kSingleMinusOne;
-  return &kDoubleMinusOne;
-}
 
 bool isBrief(int64_t rows, int64_t columns, int64_t depth) {
   return static_cast<double>(rows) * static_cast<double>(columns) * static_cast<double>(depth) <

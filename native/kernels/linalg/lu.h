@@ -7,11 +7,11 @@
 #include <limits>
 
 #include "blas/blas.h"
+#include "kernels/linalg/elimination.h"
 #include "kernels/linalg/work_matrix.h"
 
 namespace stridewise {
 
-STRIDEWISE_ROUTINE(kGetrf, getrf, getrf);
 STRIDEWISE_ROUTINE(kGetrs, getrs, getrs);
 
 enum class LuOutcome : uint8_t { kRegular, kSingular, kUndefined };
@@ -32,7 +32,7 @@ class Lu {
     const bool isFinite = factors_.isFinite();
     if (!isFinite && factors_.hasNaN()) return LuOutcome::kUndefined;
     isOrdinary_ = false;
-    if (!isFinite || side_ <= kMaxSideFactoredHere) {
+    if (!isFinite || side_ <= kMaxSideFactoredHere<T>) {
       const LuOutcome outcome = factorHere();
       if (side_ > kMaxSideSolvedHere && outcome == LuOutcome::kRegular) {
         isOrdinary_ = isFinite && firstAbnormalPivot() == side_;
@@ -56,7 +56,7 @@ class Lu {
 
   // Overwrites right-hand sides with solutions.
   void solve(const WorkMatrix& b, int64_t columns) const {
-    if (isOrdinary_ && (columns > 1 || side_ > kMaxSideFactoredHere)) {
+    if (isOrdinary_ && (columns > 1 || side_ > kMaxSideFactoredHere<T>)) {
       kGetrs.succeeds(kDTypeOf<T>, 'N', side_, columns, factors_.data(), factors_.leading(),
                       pivots_.data(), b.data(), b.leading());
       return;
@@ -67,17 +67,8 @@ class Lu {
   }
 
  private:
-  // Up to these, calling LAPACK costs more than the arithmetic.
-  static constexpr int64_t kMaxSideFactoredHere = kIsComplex<T> ? 8 : 16;
+  // Up to this, calling LAPACK costs more than the arithmetic.
   static constexpr int64_t kMaxSideSolvedHere = 8;
-
-  static Real magnitude(T value) {
-    if constexpr (kIsComplex<T>) {
-      return std::abs(value.real()) + std::abs(value.imag());
-    } else {
-      return std::abs(value);
-    }
-  }
 
   // The sides of geometry come as constants, so that their loops unroll.
   template <class Body>
@@ -97,45 +88,19 @@ class Lu {
     return k;
   }
 
-  // The row of a column's largest element from row k down, or of a NaN.
-  static int64_t largestBelow(const T* column, int64_t k, int64_t side) {
-    int64_t best = k;
-    Real largest = magnitude(column[k]);
-    for (int64_t row = k + 1; row < side; ++row) {
-      const Real size = magnitude(column[row]);
-      if (std::isnan(size)) return row;
-      best = size > largest ? row : best;
-      largest = size > largest ? size : largest;
-    }
-    return best;
-  }
-
-  // Takes x[k] times `column` from the rows of `x` between `begin` and `end`.
-  static void subtractColumn(T* __restrict x, const T* __restrict column, int64_t k, int64_t begin,
-                             int64_t end) {
-    const T factor = x[k];
-    for (int64_t row = begin; row < end; ++row) x[row] -= factor * column[row];
-  }
-
   LuOutcome factorHere() {
     T* const first = factors_.column<T>(0);
     const int64_t leading = factors_.leading();
     int* const pivots = pivots_.as<int>();
     return withSide([=](auto side) {
       for (int64_t k = 0; k < side; ++k) {
-        T* const column = first + k * leading;
+        const T* const column = first + k * leading;
         const int64_t best = largestBelow(column, k, side);
         const T pivot = column[best];
         if (pivot == T{0}) return LuOutcome::kSingular;
         if (std::isnan(magnitude(pivot))) return LuOutcome::kUndefined;
         pivots[k] = static_cast<int>(best + 1);
-        for (int64_t each = 0; each < side; ++each) {
-          std::swap(first[each * leading + k], first[each * leading + best]);
-        }
-        for (int64_t row = k + 1; row < side; ++row) column[row] /= pivot;
-        for (int64_t each = k + 1; each < side; ++each) {
-          subtractColumn(first + each * leading, column, k, k + 1, side);
-        }
+        eliminate(first, leading, side, side, k, best);
       }
       return LuOutcome::kRegular;
     });

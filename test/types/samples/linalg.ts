@@ -23,6 +23,21 @@ typeOf(nd.linalg.qr(f32, { mode: 'r' })).is<nd.NDArray<'float32'>>();
 typeOf(nd.linalg.norm(f16)).is<nd.NDArray<'float16'>>();
 typeOf(nd.linalg.matrixPower(i8, 2)).is<nd.NDArray<'int8'>>();
 typeOf(nd.linalg.matrixPower(i8, -2)).is<nd.NDArray<'float64'>>();
+typeOf(nd.linalg.lu(c64).P).is<nd.NDArray<'float32'>>();
+typeOf(nd.linalg.lu(c64, { pIndices: true }).P).is<nd.NDArray<'int64'>>();
+typeOf(nd.linalg.solveTriangular(f32, c64)).is<nd.NDArray<'complex64'>>();
+typeOf(nd.linalg.expm(i8)).is<nd.NDArray<'float64'>>();
+typeOf(nd.linalg.multiDot([i8, u8, f16])).is<nd.NDArray<'float16'>>();
+typeOf(nd.matvec(i8, i8, { dtype: 'int32' })).is<nd.NDArray<'int32'>>();
+
+typeOf(nd.polyfit(f32, i8, 1)).is<nd.NDArray<'float64'>>();
+typeOf(nd.polyfit(f32, c64, 1, { cov: true }).covariance).is<nd.NDArray<'complex128'>>();
+typeOf(nd.polyfit(f32, f32, 1, { full: true }).rank).is<nd.NDArray<'int64'>>();
+typeOf(nd.polyval(f32, i8)).is<nd.NDArray<'float32'>>();
+typeOf(nd.polyder(i8)).is<nd.NDArray<'int64'>>();
+typeOf(nd.polyint(f32, { k: c64 })).is<nd.NDArray<'complex128'>>();
+typeOf(nd.polydiv(f32, i8).quotient).is<nd.NDArray<'float64'>>();
+typeOf(nd.roots(f32)).is<nd.NDArray<'complex64'>>();
 
 typeOf(nd.matmul(i8, i8, { dtype: 'int32' })).is<nd.NDArray<'int32'>>();
 typeOf(i8.dot(u8, { dtype: 'float32' })).is<nd.NDArray<'float32'>>();
