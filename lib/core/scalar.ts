@@ -47,6 +47,12 @@ export function fitsInteger(value: number | bigint, dtype: DTypeInfo): boolean {
   return value >= LOWEST[dtype.code] && value < ABOVE[dtype.code];
 }
 
+/** A scalar that is stored as the dtype's lowest or highest value, since an infinity saturates. */
+export function limitOf(dtype: DTypeInfo, infinity: number): Scalar {
+  if (dtype.kind === 'bool') return infinity > 0;
+  return dtype.kind === 'complex' ? { re: infinity, im: infinity } : infinity;
+}
+
 /** An integer that is out of range throws. Any other number saturates, as it does in a cast. */
 function toIntegerElement(value: number | bigint, dtype: DTypeInfo): number | bigint {
   if (fitsInteger(value, dtype)) return typeof value === 'number' ? Math.trunc(value) : value;

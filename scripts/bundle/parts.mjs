@@ -31,7 +31,7 @@ const LAZY_PARTS = {
   statistics: [
     'lib/ops/sorting/',
     'lib/ops/products/covariance.ts',
-    'lib/ops/reductions/average.ts',
+    ...inside('lib/ops/reductions', 'apply-over-axes average'),
   ],
   einsum: ['lib/ops/products/einsum.ts'],
   bits: ['lib/ops/bits/'],

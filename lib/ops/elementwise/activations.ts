@@ -3,7 +3,7 @@ import type { DTypeOf, FloatOf } from '../../../types/promotion.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toChoice } from '../support/arguments.js';
-import type { ElementwiseOptions } from './apply.js';
+import type { UfuncOptions } from './apply.js';
 import { unary } from './unary.js';
 
 type GeluOptions = {
@@ -41,9 +41,9 @@ export const gelu = op(
   'gelu',
   <X extends ArrayLike, T extends DType = FloatOf<DTypeOf<X>>, O extends DType = T>(
     x: X,
-    options?: ElementwiseOptions<O, T> & GeluOptions,
+    options?: UfuncOptions<O, T> & GeluOptions,
   ): NDArray<NoInfer<O>> => {
-    const { approximate, out, dtype } = readOptions(options, ['approximate', 'out', 'dtype']);
-    return GELU[toChoice(approximate, 'approximate', ['none', 'tanh'], 'none')](x, { out, dtype });
+    const { approximate, ...rest } = readOptions(options, ['approximate', 'out', 'dtype', 'where']);
+    return GELU[toChoice(approximate, 'approximate', ['none', 'tanh'], 'none')](x, rest);
   },
 );

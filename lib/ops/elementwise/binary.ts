@@ -1,4 +1,4 @@
-// What every two-operand elementwise op shares: its dtype rule, `dtype` and `out`.
+// What every two-operand elementwise op shares: its dtype rule, `dtype`, `out` and `where`.
 
 import type { DType } from '../../../types/dtype.js';
 import type { BinaryResult, Rule } from '../../../types/promotion.js';
@@ -19,7 +19,7 @@ import {
   requestedDType,
   toOperand,
 } from '../support/operands.js';
-import { applyElementwise, ELEMENTWISE_OPTIONS, type ElementwiseOptions } from './apply.js';
+import { applyElementwise, applyWhere, UFUNC_OPTIONS, type UfuncOptions } from './apply.js';
 
 export type BinaryOp<R extends Rule> = <
   A extends ArrayLike,
@@ -29,7 +29,7 @@ export type BinaryOp<R extends Rule> = <
 >(
   a: A,
   b: B,
-  options?: ElementwiseOptions<O, T>,
+  options?: UfuncOptions<O, T>,
 ) => NDArray<NoInfer<O>>;
 
 /** The dtype that a binary op computes in. */
@@ -81,11 +81,13 @@ export function binary<R extends Rule>(
   rule: R,
   body: BinaryBody = binaryBody(name),
 ): BinaryOp<R> {
-  const general = op(name, (a: unknown, b: unknown, options?: ElementwiseOptions): NDArray => {
-    const { out, dtype } = readOptions(options, ELEMENTWISE_OPTIONS);
+  const general = op(name, (a: unknown, b: unknown, options?: UfuncOptions): NDArray => {
+    const { out, dtype, where } = readOptions(options, UFUNC_OPTIONS);
     const left = toOperand(a);
     const right = toOperand(b);
-    return body(left, right, binaryDType(rule, left, right, dtype), out);
+    const computed = binaryDType(rule, left, right, dtype);
+    if (where === undefined) return body(left, right, computed, out);
+    return applyWhere(where, out, (hide) => body(hide(left), hide(right), computed, undefined));
   });
   const apply = body.primitive
     ? withPlainCall(general, 2, body.primitive, RULES[rule], body.isSwapped)

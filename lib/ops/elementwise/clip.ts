@@ -3,6 +3,7 @@ import type { Common, DTypeOf } from '../../../types/promotion.js';
 import { type DTypeInfo, isInteger } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { fitsInteger, isWeakInteger } from '../../core/scalar.js';
+import type { View } from '../../core/view.js';
 import { elementwise } from '../../primitives/elementwise/define.js';
 import { op } from '../../runtime/op.js';
 import { readOptions } from '../support/arguments.js';
@@ -14,7 +15,7 @@ import {
   requestedDType,
   toOperand,
 } from '../support/operands.js';
-import { applyElementwise, ELEMENTWISE_OPTIONS, type ElementwiseOptions } from './apply.js';
+import { applyElementwise, applyWhere, UFUNC_OPTIONS, type UfuncOptions } from './apply.js';
 import { binaryBody } from './binary.js';
 import { unchanged } from './unary.js';
 
@@ -37,6 +38,23 @@ function binds(bound: Operand | undefined, dtype: DTypeInfo, outward: -1 | 1): b
   return fitsInteger(bound, dtype) || Math.sign(Number(bound)) !== outward;
 }
 
+function clipped(
+  x: View,
+  low: Operand | undefined,
+  high: Operand | undefined,
+  dtype: DTypeInfo,
+  out: unknown,
+): NDArray {
+  const hasLow = binds(low, dtype, -1);
+  const hasHigh = binds(high, dtype, 1);
+  if (hasLow && hasHigh) {
+    const inputs = [x, operandView(low, dtype), operandView(high, dtype)];
+    return applyElementwise(CLIP, inputs, { dtype }, out);
+  }
+  if (hasLow) return maximum(x, low, dtype, out);
+  return hasHigh ? minimum(x, high, dtype, out) : unchanged(x, dtype, out);
+}
+
 /**
  * `x` limited to the range from `min` to `max`; `null` leaves a side open. A NaN in any of the
  * three gives NaN, and `max` wins where it is below `min`.
@@ -54,9 +72,9 @@ export const clip = op(
     x: X,
     min?: Min,
     max?: Max,
-    options?: ElementwiseOptions<O, T>,
+    options?: UfuncOptions<O, T>,
   ): NDArray<NoInfer<O>> => {
-    const { out, dtype: requested } = readOptions(options, ELEMENTWISE_OPTIONS);
+    const { out, dtype: requested, where } = readOptions(options, UFUNC_OPTIONS);
     const view = toView(x);
     const [low, high] = [min, max].map((bound) =>
       bound === undefined || bound === null ? undefined : toOperand(bound),
@@ -64,13 +82,7 @@ export const clip = op(
     const operands = [view, low, high].filter((operand) => operand !== undefined);
     const dtype =
       requested === undefined ? commonDTypeOfAll(operands) : requestedDType(requested, operands);
-    const hasLow = binds(low, dtype, -1);
-    const hasHigh = binds(high, dtype, 1);
-    if (hasLow && hasHigh) {
-      const inputs = [view, operandView(low, dtype), operandView(high, dtype)];
-      return applyElementwise(CLIP, inputs, { dtype }, out);
-    }
-    if (hasLow) return maximum(view, low, dtype, out) as NDArray<O>;
-    return (hasHigh ? minimum(view, high, dtype, out) : unchanged(view, dtype, out)) as NDArray<O>;
+    if (where === undefined) return clipped(view, low, high, dtype, out) as NDArray<O>;
+    return applyWhere(where, out, () => clipped(view, low, high, dtype, undefined)) as NDArray<O>;
   },
 );

@@ -1,4 +1,4 @@
-// What every one-operand elementwise op shares: its dtype rule, `dtype` and `out`.
+// What every one-operand elementwise op shares: its dtype rule, `dtype`, `out` and `where`.
 
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf, FloatOf, RealOf, Results } from '../../../types/promotion.js';
@@ -22,7 +22,7 @@ import {
   toOperand,
 } from '../support/operands.js';
 import { resultOf, toOut } from '../support/output.js';
-import { applyElementwise, ELEMENTWISE_OPTIONS, type ElementwiseOptions } from './apply.js';
+import { applyElementwise, applyWhere, UFUNC_OPTIONS, type UfuncOptions } from './apply.js';
 
 interface UnaryResults<D extends DType> extends Pick<Results<D>, 'same' | 'noBool' | 'numeric'> {
   float: FloatOf<D>;
@@ -40,7 +40,7 @@ export type UnaryOp<R extends UnaryRule> = <
   O extends DType = T,
 >(
   x: X,
-  options?: ElementwiseOptions<O, T>,
+  options?: UfuncOptions<O, T>,
 ) => NDArray<NoInfer<O>>;
 
 /** From the operand's dtype to the one that the op computes in. */
@@ -119,11 +119,13 @@ export function unary<R extends UnaryRule>(
   rule: R,
   body: UnaryBody = unaryBody(name),
 ): UnaryOp<R> {
-  const general = op(name, (x: unknown, options?: ElementwiseOptions): NDArray => {
-    const { out, dtype } = readOptions(options, ELEMENTWISE_OPTIONS);
+  const general = op(name, (x: unknown, options?: UfuncOptions): NDArray => {
+    const { out, dtype, where } = readOptions(options, UFUNC_OPTIONS);
     const operand = toOperand(x);
     const computed = unaryDType(rule, operand, dtype);
-    return body(operandView(operand, computed), computed, out);
+    const source = operandView(operand, computed);
+    if (where === undefined) return body(source, computed, out);
+    return applyWhere(where, out, (hide) => body(hide(source), computed, undefined));
   });
   const apply = body.primitive
     ? withPlainCall(general, 1, body.primitive, COMPUTED[rule])

@@ -6,6 +6,7 @@ import { type DTypeInfo, dtypes, isInexact } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote, quotientOf, totalOf, widenHalf } from '../../core/promotion.js';
+import { limitOf } from '../../core/scalar.js';
 import { range, sameShape, sizeOf, withEntry } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
@@ -84,12 +85,6 @@ function accumulate(
 /** Elements arrive one by one, so a float32 total would stop growing at 2^24 of them. */
 function widest(dtype: DTypeInfo): DTypeInfo {
   return isInexact(dtype) ? promote(dtype, dtypes.float64) : totalOf(dtype);
-}
-
-/** Infinity saturates to an integer dtype's limit. */
-function limitOf(dtype: DTypeInfo, infinity: number): Scalar {
-  if (dtype.kind === 'bool') return infinity > 0;
-  return dtype.kind === 'complex' ? { re: infinity, im: infinity } : infinity;
 }
 
 function extreme(combine: Combine, infinity: number): (values: View, segments: Segments) => View {

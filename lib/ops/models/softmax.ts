@@ -1,14 +1,22 @@
 import type { DType } from '../../../types/dtype.js';
+import type { Common, DTypeOf, Results } from '../../../types/promotion.js';
 import { requireReal } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
+import { quotientOf } from '../../core/promotion.js';
+import { broadcastPair } from '../../core/shape.js';
+import { wrap } from '../../memory/scope.js';
 import { LOG_SOFTMAX, LOGSUMEXP, SOFTMAX } from '../../primitives/models/softmax.js';
 import type { Apply } from '../../primitives/support/primitive.js';
+import { broadcasted } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
+import { toBoolean } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
+import { commonDType, operandView, toOperand } from '../support/operands.js';
 import { resultOf, toOut } from '../support/output.js';
 import { type ReductionOptions, toReduction } from '../support/reduction.js';
 import { type FloatResult, type LaneOptions, lanesOf } from './lanes.js';
+import { weightedLogsumexp } from './weighted-logsumexp.js';
 
 export type Softmax = <X extends ArrayLike, O extends DType = FloatResult<X>>(
   x: X,
@@ -46,25 +54,75 @@ export const softmax = softmaxOp('softmax', SOFTMAX);
  */
 export const logSoftmax = softmaxOp('logSoftmax', LOG_SOFTMAX);
 
+export interface LogsumexpOptions<
+  O extends DType = DType,
+  B extends ArrayLike = ArrayLike,
+  S extends boolean = boolean,
+> extends ReductionOptions<O> {
+  /**
+   * A weight for each `exp(x)`, which broadcasts with `x`. A weight of 0 leaves its element out. If
+   * the weighted sum is negative, the result is NaN unless `returnSign` is set.
+   * @default Weights of 1
+   */
+  b?: B;
+  /**
+   * Whether the result is `{ value, sign }`: the logarithm of the sum's magnitude, and its sign.
+   * @default false
+   */
+  returnSign?: S;
+}
+
+/** `D` is the dtype that is computed in, and `O` that of `out`, or `never` without one. */
+type LogOfSum<D extends DType, O extends DType, S extends boolean> = S extends true
+  ? { value: LogOfSum<D, O, false>; sign: NDArray<D> }
+  : NDArray<[O] extends [never] ? D : O>;
+
+type Weighted<X, B> = Results<Common<NDArray<DTypeOf<X>>, B>>['quotient'];
+
+const LOGSUMEXP_OPTIONS = ['axis', 'keepdims', 'out', 'b', 'returnSign'] as const;
+
 /**
  * `log(sum(exp(x)))`, without overflow. Like other reductions, it takes all axes by default.
  * @example nd.logsumexp([[1000, 0], [-Infinity, -Infinity]], 1) // => [1000, -Infinity]
+ * nd.logsumexp([1000, 1000], { b: [0.5, 0.5] }) // => 1000
+ * nd.logsumexp([0, 0], { b: [1, -2], returnSign: true }).sign // => -1
  */
 export const logsumexp = op(
   'logsumexp',
-  <X extends ArrayLike, O extends DType = FloatResult<X>>(
+  <
+    X extends ArrayLike,
+    O extends DType = never,
+    B extends ArrayLike = X,
+    S extends boolean = false,
+  >(
     x: X,
-    axisOrOptions?: AxisOr<ReductionOptions<O>>,
-    options?: AfterAxis<ReductionOptions<O>>,
-  ): NDArray<NoInfer<O>> => {
-    const given = readAxisOptions<ReductionOptions>(axisOrOptions, options, [
-      'axis',
-      'keepdims',
-      'out',
-    ]);
+    axisOrOptions?: AxisOr<LogsumexpOptions<O, B, S>>,
+    options?: AfterAxis<LogsumexpOptions<O, B, S>>,
+  ): LogOfSum<Weighted<X, B>, NoInfer<O>, S> => {
+    const given = readAxisOptions<LogsumexpOptions>(axisOrOptions, options, LOGSUMEXP_OPTIONS);
+    const { out, b = 1 } = given;
+    const isSigned = toBoolean(given.returnSign, 'returnSign', false);
     const source = toView(x);
     requireReal(source.dtype);
-    const { axes, keepdims } = toReduction(source.shape, given.axis, given.keepdims);
-    return resultOf(given.out, LOGSUMEXP([source], { axes, keepdims }, toOut(given.out)));
+    if (b === 1 && !isSigned) {
+      const { axes, keepdims } = toReduction(source.shape, given.axis, given.keepdims);
+      return resultOf(out, LOGSUMEXP([source], { axes, keepdims }, toOut(out))) as never;
+    }
+    const operand = toOperand(b);
+    const dtype = quotientOf(commonDType(source, operand));
+    requireReal(dtype, 'b');
+    const weights = operandView(operand, dtype);
+    const terms = broadcasted(source, broadcastPair(source.shape, weights.shape));
+    const reduction = toReduction(terms.shape, given.axis, given.keepdims);
+    const { value, sign } = weightedLogsumexp(
+      [terms, weights],
+      reduction,
+      dtype,
+      isSigned,
+      toOut(out),
+    );
+    return (
+      sign ? { value: resultOf(out, value), sign: wrap(sign) } : resultOf(out, value)
+    ) as never;
   },
 );

@@ -1,3 +1,4 @@
+export { applyOverAxes } from './apply-over-axes.js';
 export { argmax, argmin, nanargmax, nanargmin } from './arg-extrema.js';
 export { average } from './average.js';
 export {

@@ -11,6 +11,12 @@ export interface InitialOptions {
   initial?: Scalar | NDArray;
 }
 
+/** For a reduction with no identity, which `where` could leave without an element. */
+export function refuseWhereAlone(where: unknown): void {
+  if (where === undefined) return;
+  fail('ERR_ND_ARGUMENT', 'where needs an initial, which is the result if it chooses no element');
+}
+
 export function toInitial(value: unknown, dtype: DTypeInfo): View {
   const view = toView(value, dtype);
   if (view.rank > 0) {

@@ -4,7 +4,7 @@ import { type DTypeInfo, isInexact } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { realOf, widenHalf } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
-import { DIVIDE } from '../../primitives/elementwise/common.js';
+import { choose, DIVIDE } from '../../primitives/elementwise/common.js';
 import { COUNT_NOT_NAN, NANSUM, SUM } from '../../primitives/reductions/sum.js';
 import { scalarView } from '../../primitives/support/constants.js';
 import { op } from '../../runtime/op.js';
@@ -13,9 +13,11 @@ import { toView } from '../support/convert.js';
 import { resultOf, toOut } from '../support/output.js';
 import { type Reduction, type ReductionOptions, toReduction } from '../support/reduction.js';
 import { type InexactDType, type MeanOf, meanDType } from './accumulator.js';
+import { countChosen, masked, toMaskOf, type WhereOptions } from './where.js';
 
 export interface MeanOptions<O extends DType = DType, T extends InexactDType = InexactDType>
-  extends ReductionOptions<O> {
+  extends ReductionOptions<O>,
+    WhereOptions {
   /**
    * The dtype to compute in, and of the result.
    * @default That of `x`, but float64 for bools and integers
@@ -33,20 +35,28 @@ export type MeanOp = <
   options?: AfterAxis<MeanOptions<O, T>>,
 ) => NDArray<NoInfer<O>>;
 
-const OPTIONS = ['axis', 'keepdims', 'dtype', 'out'] as const;
+const OPTIONS = ['axis', 'keepdims', 'dtype', 'out', 'where'] as const;
 
 /** The total and the count, in `dtype` or its real counterpart. */
-type Terms = (source: View, reduction: Reduction, dtype: DTypeInfo) => View[];
+type Terms = (source: View, where: unknown, reduction: Reduction, dtype: DTypeInfo) => View[];
 
-const everyElement: Terms = (source, { axes, keepdims, count }, dtype) => [
-  SUM([source], { axes, keepdims, dtype }),
-  scalarView(count, dtype),
-];
+const everyElement: Terms = (source, where, reduction, dtype) => {
+  const attributes = { axes: reduction.axes, keepdims: reduction.keepdims, dtype };
+  if (where === undefined) return [SUM([source], attributes), scalarView(reduction.count, dtype)];
+  const mask = toMaskOf(where, source.shape);
+  return [
+    SUM([choose(mask, source, scalarView(0, source.dtype))], attributes),
+    countChosen(mask, source.shape, reduction, realOf(dtype)),
+  ];
+};
 
-const everyNumber: Terms = (source, { axes, keepdims }, dtype) => [
-  NANSUM([source], { axes, keepdims, dtype }),
-  COUNT_NOT_NAN([source], { axes, keepdims, dtype: realOf(dtype) }),
-];
+const everyNumber: Terms = (source, where, { axes, keepdims }, dtype) => {
+  const numbers = masked(source, where, NaN);
+  return [
+    NANSUM([numbers], { axes, keepdims, dtype }),
+    COUNT_NOT_NAN([numbers], { axes, keepdims, dtype: realOf(dtype) }),
+  ];
+};
 
 function meanOp(name: string, inexactTerms: Terms): MeanOp {
   return op(
@@ -63,7 +73,7 @@ function meanOp(name: string, inexactTerms: Terms): MeanOp {
       const dtype = meanDType(source.dtype, given.dtype, out);
       const terms = isInexact(source.dtype) ? inexactTerms : everyElement;
       const wide = widenHalf(dtype);
-      const fraction = terms(source, reduction, wide);
+      const fraction = terms(source, given.where, reduction, wide);
       return resultOf(out, DIVIDE(fraction, { dtype: wide, as: dtype }, toOut(out)));
     },
   ) as MeanOp;
@@ -72,6 +82,7 @@ function meanOp(name: string, inexactTerms: Terms): MeanOp {
 /**
  * The arithmetic mean; NaN for no elements.
  * @example nd.mean([[1, 2], [3, 5]], 0) // => [2, 3.5]
+ * nd.mean([[1, 2], [3, 5]], 1, { where: [[true, true], [false, true]] }) // => [1.5, 5]
  */
 export const mean = meanOp('mean', everyElement);
 

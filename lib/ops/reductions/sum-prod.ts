@@ -18,10 +18,12 @@ import { resultOf, toOut } from '../support/output.js';
 import { type ReductionOptions, toReduction } from '../support/reduction.js';
 import { skipsNaN, type TotalOf, totalDType } from './accumulator.js';
 import { type InitialOptions, toInitial } from './initial.js';
+import { masked, type WhereOptions } from './where.js';
 
 export interface TotalOptions<O extends DType = DType, T extends DType = DType>
   extends ReductionOptions<O>,
-    InitialOptions {
+    InitialOptions,
+    WhereOptions {
   /**
    * The dtype to compute in, and of the result.
    * @default That of `x`, but bools and integers widen to 64 bits
@@ -39,7 +41,7 @@ export type TotalOp = <
   options?: AfterAxis<TotalOptions<O, T>>,
 ) => NDArray<NoInfer<O>>;
 
-const OPTIONS = ['axis', 'keepdims', 'dtype', 'out', 'initial'] as const;
+const OPTIONS = ['axis', 'keepdims', 'dtype', 'out', 'initial', 'where'] as const;
 
 type Fold = Apply<ReductionAttributes>;
 
@@ -54,7 +56,7 @@ function total(name: string, own: Fold, plain: Fold, combine: Elementwise): Tota
     ): NDArray => {
       const given = readAxisOptions<TotalOptions>(axisOrOptions, options, OPTIONS);
       const { out, initial } = given;
-      const source = toView(x);
+      const source = masked(toView(x), given.where, plain === PROD ? 1 : 0);
       const { axes, keepdims } = toReduction(source.shape, given.axis, given.keepdims);
       const dtype = totalDType(source.dtype, given.dtype, out);
       const fold = own !== plain && skipsNaN(source.dtype, dtype) ? own : plain;
@@ -78,6 +80,7 @@ function total(name: string, own: Fold, plain: Fold, combine: Elementwise): Tota
  * @example nd.sum([[1, 2], [3, 4]]) // => 10
  * nd.sum([[1, 2], [3, 4]], 0) // => [4, 6]
  * nd.sum([[1, 2], [3, 4]], 1, { keepdims: true }) // => [[3], [7]]
+ * nd.sum([1, NaN, 3], { where: [true, false, true] }) // => 4
  */
 export const sum = total('sum', SUM, SUM, ADD);
 

@@ -12,6 +12,7 @@ import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-op
 import { toView } from '../support/convert.js';
 import { resultOf, toOut } from '../support/output.js';
 import { type ReductionOptions, toReduction } from '../support/reduction.js';
+import { masked, type WhereOptions } from './where.js';
 
 export type TruthOp<D extends DType> = <O extends DType = D>(
   x: ArrayLike,
@@ -19,27 +20,37 @@ export type TruthOp<D extends DType> = <O extends DType = D>(
   options?: AfterAxis<ReductionOptions<O>>,
 ) => NDArray<NoInfer<O>>;
 
-const OPTIONS = ['axis', 'keepdims', 'out'] as const;
+export interface AnyAllOptions<O extends DType = DType> extends ReductionOptions<O>, WhereOptions {}
+
+export type AnyAllOp = <O extends DType = 'bool'>(
+  x: ArrayLike,
+  axisOrOptions?: AxisOr<AnyAllOptions<O>>,
+  options?: AfterAxis<AnyAllOptions<O>>,
+) => NDArray<NoInfer<O>>;
+
+const COUNT_OPTIONS = ['axis', 'keepdims', 'out'] as const;
+const ANY_ALL_OPTIONS = [...COUNT_OPTIONS, 'where'] as const;
 
 function truth<D extends DType>(
   name: string,
   fold: Apply<ReductionAttributes>,
   result: D,
+  known: readonly (keyof AnyAllOptions)[],
 ): TruthOp<D> {
   const dtype = dtypes[result];
   return op(
     name,
     (
       x: unknown,
-      axisOrOptions?: AxisOr<ReductionOptions>,
-      options?: AfterAxis<ReductionOptions>,
+      axisOrOptions?: AxisOr<AnyAllOptions>,
+      options?: AfterAxis<AnyAllOptions>,
     ): NDArray => {
-      const { axis, keepdims, out } = readAxisOptions<ReductionOptions>(
+      const { axis, keepdims, out, where } = readAxisOptions<AnyAllOptions>(
         axisOrOptions,
         options,
-        OPTIONS,
+        known,
       );
-      const source = toView(x);
+      const source = masked(toView(x), where, fold === ALL);
       const reduction = toReduction(source.shape, axis, keepdims);
       const attributes = { axes: reduction.axes, keepdims: reduction.keepdims, dtype };
       return resultOf(out, fold([source], attributes, toOut(out)));
@@ -51,16 +62,16 @@ function truth<D extends DType>(
  * Whether any element is true. The result is an array, so in a condition use its `item()`.
  * @example nd.any([[0, 0], [0, 3]], 1) // => [false, true]
  */
-export const any = truth('any', ANY, 'bool');
+export const any: AnyAllOp = truth('any', ANY, 'bool', ANY_ALL_OPTIONS);
 
 /**
  * Whether every element is true. The result is an array, so in a condition use its `item()`.
  * @example nd.all([[1, 2], [0, 3]], 1) // => [true, false]
  */
-export const all = truth('all', ALL, 'bool');
+export const all: AnyAllOp = truth('all', ALL, 'bool', ANY_ALL_OPTIONS);
 
 /**
  * How many elements are not zero.
  * @example nd.countNonzero([0, 3, NaN]) // => 2n
  */
-export const countNonzero = truth('countNonzero', COUNT_NONZERO, 'int64');
+export const countNonzero = truth('countNonzero', COUNT_NONZERO, 'int64', COUNT_OPTIONS);

@@ -16,7 +16,7 @@ import { untrack, wrap } from '../../memory/scope.js';
 import { countTensors, tensorAlong } from '../../primitives/shape/along-dimension.js';
 import { reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
-import type { ElementwiseOptions } from '../elementwise/apply.js';
+import type { UfuncOptions } from '../elementwise/apply.js';
 import { binaryOps } from '../elementwise/binary.js';
 import type { BinaryRules } from '../elementwise/binary-rules.js';
 import type { ToleranceOptions } from '../elementwise/comparison.js';
@@ -138,7 +138,7 @@ export const broadcastAlong = op(
     x: X,
     y: Y,
     dims: Integers,
-    options?: ElementwiseOptions<O, T> & (N extends 'isclose' ? ToleranceOptions : unknown),
+    options?: UfuncOptions<O, T> & (N extends 'isclose' ? ToleranceOptions : unknown),
   ): NDArray<NoInfer<O>> => {
     const apply = binaryOps.get(op) ?? fail('ERR_ND_ARGUMENT', `${show(op)} is not a binary op`);
     const left = toView(x);

@@ -5,17 +5,30 @@ from typing import Any
 
 import numpy as np
 from asking import ask, cast, epsilon, wide
-from case import Case, cases
+from case import Case, Parameter, Program, cases
 from compare import AnyTie, Near, finite_size, limits
 from draw import STYLES, TAME, Draw
-from oracle.dtypes import FLOAT64, FLOATS, is_inexact, working
+from oracle.dtypes import BOOL, FLOAT64, FLOATS, INTEGERS, is_inexact, working
 from oracle.names import namesake
-from rules import refuse, use
+from rules import NUMPY, declare, refuse, use
+
+declare(
+    NUMPY,
+    {
+        "masked var without elements": "With `where`, so do `var` and `std`",
+        "dtype of a given mean": "A given `mean` does not change the result's dtype",
+    },
+)
 
 
 def along(d: Draw, x: np.ndarray) -> dict:
     options = {"axis": d.any_axes(x.ndim)} if d.chance(0.8) else {}
     return options | ({"keepdims": d.chance(0.8)} if d.chance(0.3) else {})
+
+
+def mask(d: Draw, x: np.ndarray) -> dict:
+    """Now and then the option `where`."""
+    return {"where": d.array(BOOL, d.narrowed(x.shape), TAME)} if d.chance(0.3) else {}
 
 
 def lanes(options: dict) -> dict:
@@ -47,6 +60,8 @@ def total(name: str, x: np.ndarray, options: dict) -> Any:
     values = wide(x)
     exact = function(values, **{key: value for key, value in options.items() if key != "dtype"})
     count = x.size // max(numpy.size, 1)
+    chosen = options.get("where", True)
+    values = np.where(chosen, values, np.nan)
     # A narrower `dtype` may round the inputs first.
     rounding = epsilon(numpy.dtype) if numpy.dtype != x.dtype and dtype is not None else 0
     if "prod" in name:
@@ -84,7 +99,7 @@ def input_and_dtype(d: Draw, least: int = 0) -> tuple[np.ndarray, dict]:
 @cases("sum nansum prod nanprod mean nanmean", weight=3)
 def totals(d: Draw, name: str) -> Case:
     x, typed = input_and_dtype(d)
-    options = along(d, x) | typed
+    options = along(d, x) | typed | mask(d, x)
     if "mean" not in name and d.chance(0.15):
         options["initial"] = d.pick(0, 1, 3)
     return Case(
@@ -96,12 +111,38 @@ def totals(d: Draw, name: str) -> Case:
     )
 
 
+def variance_around(d: Draw, name: str) -> Case:
+    x = d.array(styles=[*TAME, "one edge"])
+    axes = d.axes(x.ndim)
+    kept = x.sum(axes, keepdims=True).shape
+    mean = d.array(d.pick(x.dtype, FLOAT64), d.narrowed(kept), TAME)
+    rest = {"axis": axes} | d.options(keepdims=True, ddof=1) | mask(d, x)
+
+    def answer() -> Near:
+        like = ask(namesake(name), [x], rest)
+        if mean.dtype != x.dtype:
+            use("dtype of a given mean")
+        exact = np.asarray(namesake(name)(wide(x), mean=wide(mean), **rest))
+        squares = finite_size(wide(x)) ** 2
+        return Near(
+            cast(exact.astype(FLOAT64), like.dtype),
+            exact,
+            4 * sum_error(FLOAT64, x.size) * exact,
+            unsettled=(squares.sum(**lanes(rest)) > limits(FLOAT64)[2] / 2),
+        )
+
+    return Case([x], rest | {"mean": mean}, answer, out=True)
+
+
 @cases("var std nanvar nanstd", weight=3)
 def variance(d: Draw, name: str) -> Case:
+    if d.chance(0.15):
+        return variance_around(d, name)
     x = d.array()
     options = along(d, x) | d.options(**{d.pick("ddof", "correction"): d.pick(0, 1, 1, 2, 0.5)})
     if x.dtype.kind != "c" and d.chance(0.1):
         options["dtype"] = d.dtype(FLOATS)
+    options |= mask(d, x)
 
     def answer() -> Near:
         numpy, values = ask(namesake(name), [x], options), wide(x)
@@ -109,6 +150,13 @@ def variance(d: Draw, name: str) -> Case:
         exact = namesake(name)(values, **rest)
         if name.startswith("nan") and not is_inexact(x.dtype) and np.isinf(numpy).any():
             use("nanvar without elements")
+        elif "where" in options and not name.startswith("nan"):
+            counts = np.broadcast_to(options["where"], x.shape).sum(**lanes(options))
+            has_none = counts <= options.get("ddof", options.get("correction", 0))
+            if (has_none & np.isinf(numpy)).any():
+                use("masked var without elements")
+            exact = np.where(has_none, np.nan, exact)
+        values = np.where(options.get("where", True), values, 0)
         error = 2 * sum_error(FLOAT64, x.size)
         # The mean is rounded to float64, as are 64-bit integers, and each deviation moves by that.
         shift = 4 * epsilon(FLOAT64) * finite_size(values).max(initial=0, **lanes(options))
@@ -132,6 +180,8 @@ def extrema(d: Draw, name: str) -> Case:
     options = along(d, x) | (
         {"initial": d.pick(0, 1, 50)} if name != "ptp" and d.chance(0.2) else {}
     )
+    if name != "ptp" and ("initial" in options or d.chance(0.05)):
+        options |= mask(d, x)
     return Case([x], options, lambda: AnyTie(ask(namesake(name), [x], options)), out=True)
 
 
@@ -161,7 +211,7 @@ def truth(d: Draw, name: str) -> Case:
     x = d.array()
     if d.chance(0.3):
         x = np.where(d.rng.random(x.shape) < 2 / (x.size + 1), x, np.zeros_like(x))
-    options = along(d, x)
+    options = along(d, x) | ({} if name == "countNonzero" else mask(d, x))
     return Case([x], options, lambda: np.asarray(ask(namesake(name), [x], options)), out=True)
 
 
@@ -191,7 +241,28 @@ def average(d: Draw, _: str) -> Case:
         )
         return Near(numpy, exact, bound, unsettled=unsettled)
 
+    def with_total() -> dict:
+        result, given = answer(), options | {"weights": wide(weights), "returned": True}
+        exact = np.asarray(np.average(wide(x), **given)[1])
+        size = finite_size(wide(weights)).sum()
+        dtype = result.numpy.dtype
+        rounded = cast(exact.astype(complex if dtype.kind == "c" else float), dtype)
+        bound = size * sum_error(dtype, x.size)
+        return {"average": result, "sumOfWeights": Near(rounded, exact, bound)}
+
+    if d.chance(0.2):
+        return Case([x], options | {"weights": weights, "returned": True}, with_total)
     return Case([x], options | {"weights": weights}, answer, out=True)
+
+
+@cases("applyOverAxes")
+def apply_over_axes(d: Draw, _: str) -> Case:
+    x, name = d.array(d.dtype(INTEGERS), d.shape(least=1)), d.pick("sum", "max", "cumsum")
+    axes = [d.randrange(-x.ndim, x.ndim) for _ in range(d.randint(0, 3))]
+    program = Program([(name, [Parameter(0), Parameter(1)])])
+    return Case(
+        [program, x, axes], {}, lambda: np.apply_over_axes(namesake(name), x, axes), method=False
+    )
 
 
 @cases("trace linalg.trace")
