@@ -13,6 +13,7 @@ import * as reductions from './ops/reductions/methods.js';
 import * as shape from './ops/shape/methods.js';
 import * as sorting from './ops/sorting/methods.js';
 import { addMembers } from './ops/support/method.js';
+import './ops/ufuncs/methods.js';
 
 addMembers({
   ...bits,

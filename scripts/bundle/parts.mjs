@@ -33,6 +33,7 @@ const LAZY_PARTS = {
     'lib/ops/products/covariance.ts',
     ...inside('lib/ops/reductions', 'apply-over-axes average'),
   ],
+  ufuncs: ['lib/ops/ufuncs/'],
   einsum: ['lib/ops/products/einsum.ts'],
   bits: ['lib/ops/bits/'],
   sequences: ['lib/ops/signal/'],

@@ -26,7 +26,7 @@ const LAYERS = [
   'types',
   ...inside('lib', ['core', 'memory', 'runtime']),
   ...inside('lib/primitives', [...FAMILIES, ...NAMESPACES, 'polynomial']),
-  ...inside('lib/ops', [...FAMILIES, 'dtypes', 'values', 'memory', 'settings']),
+  ...inside('lib/ops', [...FAMILIES, 'ufuncs', 'dtypes', 'values', 'memory', 'settings']),
   ...inside('lib', [...NAMESPACES, 'polynomial']),
   ...inside('lib/signal', ['spectra', 'filters']),
   ...inside('lib', ['signal', 'io', 'testing']),

@@ -12,7 +12,8 @@ import {
 export const REDUCTIONS: Rules = {
   ...forEach('sum nansum countNonzero countNotNaN prod nanprod var nanvar', ALONG_AXES),
   ...forEach('min max nanmin nanmax any all argmin argmax nanargmin nanargmax', ALONG_AXES),
-  ...forEach('cumsum cumprod nancumsum nancumprod', ALONG_AXIS),
+  ...forEach('cumsum cumprod nancumsum nancumprod accumulate', ALONG_AXIS),
+  reduceat: (call) => (call.isOnlyBatched(0) ? ALONG_AXIS(call) : undefined),
   checkWeights: ON_LAST_AXES,
   ...forEach('matmul vecdot', BROADCASTING),
 };

@@ -45,8 +45,10 @@ function choice(isFirst: (a: NDArray, b: NDArray) => NDArray): Rule {
 /** For `log(base ** a + base ** b)` in that base. */
 function logOfSum(logOfBase: number): Rule {
   return ofInputs((g, a, b) => {
+    // Equal infinities tie, as two probabilities of 0 do.
+    const isTie = a.equal(b).logicalAnd(a.isinf());
     const share = (own: NDArray, other: NDArray) => (): NDArray =>
-      g.multiply(own.subtract(other).multiply(logOfBase).sigmoid());
+      g.multiply(unless(isTie, own.subtract(other)).multiply(logOfBase).sigmoid());
     return [share(a, b), share(b, a)];
   });
 }
@@ -86,8 +88,8 @@ export const BINARY: Rules = {
   ]),
 
   hypot: elementwiseRule('all', (g, [a, b], y) => [
-    () => g.multiply(a.divide(y)),
-    () => g.multiply(b.divide(y)),
+    () => g.multiply(a.divideNoNan(y)),
+    () => g.multiply(b.divideNoNan(y)),
   ]),
   arctan2: ofInputs((g, a, b) => {
     const length = a.hypot(b);

@@ -22,6 +22,7 @@ import { SORTING } from './sorting.js';
 import { SPECIAL } from './special.js';
 import { SPECTRA } from './spectra.js';
 import { STATISTICS } from './statistics.js';
+import { UFUNCS } from './ufuncs.js';
 import { UNARY } from './unary.js';
 import { VIEWS } from './views.js';
 
@@ -34,6 +35,7 @@ const FAMILIES = [
   SHAPE,
   INDEXING,
   REDUCTIONS,
+  UFUNCS,
   PRODUCTS,
   SORTING,
   STATISTICS,

@@ -130,6 +130,11 @@ function picksOf(planned: Plan): { inputs: View[]; picks: OnAxes } {
   return { inputs, picks: { axes, place, mode: 'raise', labels } };
 }
 
+/** The same, for any indices among which there is an array. */
+export function picksAt(whole: View, indices: readonly AnyIndex[]): ReturnType<typeof picksOf> {
+  return picksOf(plan(whole, indices));
+}
+
 /** The commonest indices need no plan: an array or a mask for the first axis, or a whole mask. */
 function simpleIndex(whole: View, indices: readonly AnyIndex[]): View | undefined {
   const first = indices[0];

@@ -35,7 +35,7 @@ function toIndex(arg: unknown): AnyIndex {
   return isArray ? requireIndicesOrMask(toView(arg)) : toInteger(arg, 'an index');
 }
 
-function toIndices(args: readonly unknown[]): readonly AnyIndex[] {
+export function toIndices(args: readonly unknown[]): readonly AnyIndex[] {
   if (args.length === 1)
     return typeof args[0] === 'string' ? parseIndex(args[0]) : [toIndex(args[0])];
   if (args.length === 2 && typeof args[0] !== 'string' && typeof args[1] !== 'string') {
@@ -57,7 +57,7 @@ function namesElement(args: readonly unknown[], view: View): args is readonly nu
   return true;
 }
 
-function areBasic(indices: readonly AnyIndex[]): indices is readonly BasicIndex[] {
+export function areBasic(indices: readonly AnyIndex[]): indices is readonly BasicIndex[] {
   for (let at = 0; at < indices.length; at++) if (indices[at] instanceof View) return false;
   return true;
 }

@@ -5,7 +5,9 @@ import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { canCastSafely, canCastSameKind, promoteWeakly, widenHalf } from '../../core/promotion.js';
 import { isScalar } from '../../core/scalar.js';
+import type { View } from '../../core/view.js';
 import { readingUserValues } from '../../memory/scope.js';
+import type { OnAxes } from '../../primitives/indexing/picks.js';
 import { SCATTER } from '../../primitives/indexing/scatter.js';
 import { CAST, copyOf } from '../../primitives/support/copy.js';
 import { op } from '../../runtime/op.js';
@@ -36,6 +38,29 @@ function checkCombinable(updates: unknown, dtype: DTypeInfo, how: ScatterOp): vo
   fail('ERR_ND_DTYPE', `cannot ${how} ${own.name} updates into ${dtype.name}; use astype()`);
 }
 
+const workingDType = (dtype: DTypeInfo, how: ScatterOp): DTypeInfo =>
+  how === 'update' ? dtype : widenHalf(dtype);
+
+export function toUpdates(updates: unknown, dtype: DTypeInfo, how: ScatterOp): View {
+  const values = toView(updates, workingDType(dtype, how));
+  if (how !== 'update') readingUserValues((given) => checkCombinable(given, dtype, how), updates);
+  return values;
+}
+
+/** `SCATTER`, for the half types too. They are combined in float32, and rounded once. */
+export function scatterInto(
+  inputs: readonly View[],
+  attributes: { picks: OnAxes; combine: ScatterOp },
+  out: View | undefined,
+): View {
+  const { dtype } = inputs[0];
+  const working = workingDType(dtype, attributes.combine);
+  if (working === dtype) return SCATTER(inputs, attributes, out);
+  const wide = copyOf(inputs[0], working);
+  SCATTER(inputs.with(0, wide), attributes, wide);
+  return CAST([wide], { dtype }, out);
+}
+
 /**
  * A copy of `x` with `updates` applied to the slices that `take` would read; `out: x` works in
  * place. Repeated indices apply in C order, so with `op: 'add'` this is NumPy's `add.at`.
@@ -54,19 +79,7 @@ export const scatter = op(
     const source = toView(x);
     const picks = onAxisOrFlat(source, axis);
     const places = toIndexArray(indices, 'indices');
-    const working = how === 'update' ? source.dtype : widenHalf(source.dtype);
-    const values = toView(updates, working);
-    if (how !== 'update') {
-      readingUserValues((given) => checkCombinable(given, source.dtype, how), updates);
-    }
-
-    const attributes = { picks, combine: how };
-    const target = toOut(out);
-    if (working === source.dtype) {
-      return resultOf(out, SCATTER([source, places, values], attributes, target));
-    }
-    const wide = copyOf(source, working);
-    SCATTER([wide, places, values], attributes, wide);
-    return resultOf(out, CAST([wide], { dtype: source.dtype }, target));
+    const inputs = [source, places, toUpdates(updates, source.dtype, how)];
+    return resultOf(out, scatterInto(inputs, { picks, combine: how }, toOut(out)));
   },
 );

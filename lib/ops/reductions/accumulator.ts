@@ -24,7 +24,7 @@ export type TotalOf<D extends DType> = D extends 'bool' | SignedDType
 /** The dtype of a mean: integers give float64. */
 export type MeanOf<D extends DType> = D extends InexactDType ? D : 'float64';
 
-function chooseDType(
+export function chooseDType(
   input: DTypeInfo,
   usual: DTypeInfo,
   requested: unknown,

@@ -1,0 +1,28 @@
+import * as nd from 'stridewise';
+import { typeOf } from './exact.js';
+
+declare const bytes: nd.NDArray<'uint8'>;
+declare const floats: nd.NDArray<'float32'>;
+declare const where: nd.NDArray<'bool'>;
+
+typeOf(nd.add.reduce(bytes).dtype).is<'uint64'>();
+typeOf(nd.maximum.reduce(bytes, 1, { where, initial: 0 }).dtype).is<'uint8'>();
+typeOf(nd.logicalOr.accumulate(floats).dtype).is<'bool'>();
+typeOf(nd.hypot.reduceat(bytes, [0], { dtype: 'float32' }).dtype).is<'float32'>();
+typeOf(nd.divide.outer(bytes, bytes).dtype).is<'float64'>();
+typeOf(nd.subtract.at(floats, [0], ':', 1).dtype).is<'float32'>();
+typeOf(nd.broadcastAlong('divide', bytes, bytes, 0).dtype).is<'float64'>();
+// @ts-expect-error: the order of a subtraction matters, so it cannot fold an axis.
+nd.subtract.reduce(floats);
+// @ts-expect-error: it has no scatter.
+nd.hypot.at(floats, [0], 1);
+
+typeOf(floats.sqrt({ where }).dtype).is<'float32'>();
+typeOf(floats.var(0, { where, mean: 0 }).dtype).is<'float32'>();
+typeOf(floats.all({ where }).dtype).is<'bool'>();
+// @ts-expect-error: as in NumPy, it has no such option.
+nd.countNonzero(floats, { where });
+typeOf(bytes.average({ returned: true }).sumOfWeights.dtype).is<'float64'>();
+typeOf(floats.logsumexp({ b: 0.5 }).dtype).is<'float32'>();
+typeOf(floats.logsumexp({ out: nd.zeros([]) }).dtype).is<'float64'>();
+typeOf(nd.logsumexp(floats, 0, { b: [1, -1], returnSign: true }).sign.dtype).is<'float64'>();
