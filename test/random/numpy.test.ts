@@ -44,7 +44,10 @@ function replay(rng: nd.random.Generator, step: Step, turn: number): void {
   ) as unknown[];
   const returned = callMethod<nd.NDArray | Uint8Array | undefined>(rng, step.method, ...args);
   const result: nd.NDArray = nd.asarray(returned ?? (args[0] as nd.NDArray));
-  if (step.expected) expectArray(result, step.expected, { context, ulp: step.isExact ? 0 : 8 });
+  // A share can be what a larger one leaves of 1.
+  const atol = step.method === 'dirichlet' ? 1e-15 : 0;
+  if (step.expected)
+    expectArray(result, step.expected, { context, atol, ulp: step.isExact ? 0 : 8 });
   if (step.digest)
     expect([context, digestOf(result.toTypedArray())]).toEqual([context, step.digest]);
   if (step.sum !== undefined) {

@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <bit>
+#include <memory>
 #include <span>
+#include <vector>
 
 #include "kernels/random/binomial.h"
 #include "kernels/random/compensated_sum.h"
@@ -11,10 +14,34 @@
 namespace stridewise::random {
 namespace {
 
+// Setting up a binomial costs as much as a draw, and the same few parameters keep coming back.
+class RecentBinomials {
+ public:
+  explicit RecentBinomials(int64_t draws)
+      : entries_(std::bit_floor(static_cast<size_t>(std::min<int64_t>(draws, 256))), Entry(0, 0)) {}
+
+  const Binomial& of(size_t outcome, int64_t trials, double p) {
+    Entry& entry = entries_[(static_cast<size_t>(trials) + 97 * outcome) & (entries_.size() - 1)];
+    if (entry.trials != trials || entry.p != p) std::construct_at(&entry, trials, p);
+    return entry.sampler;
+  }
+
+ private:
+  struct Entry {
+    Entry(int64_t trials, double p) : trials(trials), p(p), sampler(trials, p) {}
+
+    int64_t trials;
+    double p;
+    Binomial sampler;
+  };
+
+  std::vector<Entry> entries_;
+};
+
 // Each count is a binomial draw from the trials that the earlier outcomes have left.
 class Multinomial {
  public:
-  explicit Multinomial(int64_t outcomes) : chances_(outcomes - 1) {}
+  Multinomial(int64_t outcomes, int64_t draws) : chances_(outcomes - 1), binomials_(draws) {}
 
   // The last probability is checked but not used: that outcome takes whatever remains.
   void setProbabilities(const std::byte* data, int64_t stride) {
@@ -37,10 +64,10 @@ class Multinomial {
     }
   }
 
-  HWY_FLATTEN void draw(Stream& stream, int64_t trials, std::span<int64_t> counts) const {
+  HWY_FLATTEN void draw(Stream& stream, int64_t trials, std::span<int64_t> counts) {
     std::ranges::fill(counts, 0);
     for (size_t at = 0; at < chances_.size() && trials > 0; ++at) {
-      trials -= counts[at] = Binomial(trials, chances_[at])(stream);
+      trials -= counts[at] = binomials_.of(at, trials, chances_[at])(stream);
     }
     counts.back() = trials;
   }
@@ -48,6 +75,7 @@ class Multinomial {
  private:
   // Of each outcome, given that it is none of the earlier ones.
   WeighedVector<double> chances_;
+  RecentBinomials binomials_;
 };
 
 // Inputs: n, and pvals with the outcomes along its last axis. Both broadcast to the draws.
@@ -63,7 +91,7 @@ void multinomial(const Instruction& instruction) {
   const View draws = output.withoutAxis(output.rank - 1);
   const View lists = pvals.withoutAxis(last);
   const Loop loop({&draws, &n, &lists});
-  Multinomial sampler(vectors.length());
+  Multinomial sampler(vectors.length(), vectors.count());
   withStream(instruction, [&](Stream& stream) {
     RunCursor<3> cursor(loop, 0);
     const std::byte* current = nullptr;

@@ -56,6 +56,7 @@ STANDARD = ["random", "standardNormal", "standardExponential"]
 VECTORS = ["dirichlet", "multinomial", "multivariateHypergeometric"]
 SAMPLINGS = ["permutation", "permuted", "shuffle", "choice"]
 METHODS = [*PARAMETERS, *STANDARD, *VECTORS, *SAMPLINGS, "multivariateNormal", "integers", "bytes"]
+MEMBERS = [*METHODS, "spawn", "state"]
 
 rules.declare("random", {"signs of a factor": "LAPACK is free to choose the sign"})
 
@@ -187,7 +188,7 @@ def shuffled(rng: np.random.Generator, x: np.ndarray, options: dict) -> np.ndarr
     return x
 
 
-@cases(" ".join(["random.defaultRng", "rng.spawn", "rng.state", *(f"rng.{method}" for method in METHODS)]), weight=2)
+@cases(" ".join(["random.defaultRng", *(f"rng.{name}" for name in MEMBERS)]), weight=2)
 def stream(d: Draw, name: str) -> Case:
     seed = d.pick(
         d.randrange(100),
@@ -200,6 +201,7 @@ def stream(d: Draw, name: str) -> Case:
     rng, spawns = Step(0), [d.randint(1, 3) for _ in range(d.pick(0, 0, 1, 3))]
     if name == "rng.spawn":
         spawns.append(2)
+    # Two calls, since the second must number its children on from the first.
     for count in spawns:
         steps += [(".spawn", [rng, count]), (".spawn", [rng, count])]
         steps.append((".at", [Step(len(steps) - 1), -1]))
