@@ -20,7 +20,7 @@ interface Options {
   endpoint?: boolean;
 }
 
-/** A distribution with no location or scale, in either precision. The first method is the default. */
+/** With no location or scale, and in either precision. The first method is the default. */
 function standard(
   name: string,
   methods: Readonly<Record<string, Distribution>>,

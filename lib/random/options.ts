@@ -35,14 +35,17 @@ export interface ShuffleOptions {
 export interface PermutedOptions<O extends DType = DType> {
   /** The axis whose lanes are shuffled, or `null` to shuffle all the elements. @default null */
   axis?: number | null;
-  /** A writable array of the same shape, which is filled and returned. It may be `x`. @default A new array */
+  /**
+   * A writable array of the same shape, which is filled and returned. It may be `x`.
+   * @default A new array
+   */
   out?: NDArray<O>;
 }
 
 export interface MultivariateNormalOptions {
   /**
-   * How `cov` is factored. `'cholesky'` is the fastest, and throws unless `cov` is positive definite.
-   * It and `'eigh'` read only the lower triangle.
+   * How `cov` is factored. `'cholesky'` is the fastest, and throws unless `cov` is positive
+   * definite. It and `'eigh'` read only the lower triangle.
    * @default 'svd'
    */
   method?: 'svd' | 'eigh' | 'cholesky';

@@ -1,4 +1,4 @@
-// From a seed to a stream, and from a stream to its children, by the hashing of NumPy's SeedSequence.
+// From a seed to a stream and its children, by the hashing of NumPy's SeedSequence.
 
 import { fail, show } from '../core/errors.js';
 import { toCount, toList, toWhole } from '../ops/support/arguments.js';
@@ -9,7 +9,7 @@ import { MAX_WORD, packWords } from './state.js';
 const POOL_WORDS = 4;
 const PCG_MULTIPLIER = 0x2360ed051fc65da44385df649fccf645n;
 
-/** These keep a mistaken count from filling the JavaScript heap. Each child has a key of its own. */
+/** These keep a mistaken count from filling the JavaScript heap. Each child copies the key. */
 const MAX_CHILDREN = 2 ** 18;
 const MAX_KEY_WORDS = 2 ** 24;
 
