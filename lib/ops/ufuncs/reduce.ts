@@ -1,9 +1,11 @@
 import type { DType } from '../../../types/dtype.js';
-import type { DTypeInfo } from '../../core/dtype.js';
+import { type DTypeInfo, dtypes } from '../../core/dtype.js';
 import { type Integers, type NDArray, viewOf } from '../../core/ndarray.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { zerosView } from '../../primitives/creation/zeros.js';
 import { reducedShape } from '../../primitives/reductions/define.js';
+import { REDUCEAT } from '../../primitives/reductions/reduceat.js';
 import { scalarView } from '../../primitives/support/constants.js';
 import { castTo, FILL } from '../../primitives/support/copy.js';
 import type { UfuncInfo } from '../elementwise/ufunc.js';
@@ -16,7 +18,7 @@ import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-op
 import { toView } from '../support/convert.js';
 import { resultOf, toOut } from '../support/output.js';
 import { type Reduction, requireElements, toReduction } from '../support/reduction.js';
-import { foldedDType, neutralOf, toSteps } from './foldings.js';
+import { COMBINES, foldedDType, neutralOf, toSteps } from './foldings.js';
 import { reduceByHalves } from './trees.js';
 
 export interface ReduceOptions<O extends DType = DType, T extends DType = DType>
@@ -43,7 +45,12 @@ const EXTREMES: Readonly<Record<string, typeof min | undefined>> = {
 function fold({ name, apply }: UfuncInfo, x: NDArray, { axes, keepdims }: Reduction): NDArray {
   if (name === 'logicalAnd') return all(x, axes, { keepdims });
   if (name === 'logicalOr') return any(x, axes, { keepdims });
-  const folded = axes.reduce((rest, axis) => reduceByHalves(apply, rest, axis), x);
+  const combine = COMBINES[name];
+  const foldAxis = (rest: NDArray, axis: number): NDArray => {
+    if (combine === undefined) return reduceByHalves(apply, rest, axis);
+    return wrap(REDUCEAT([viewOf(rest), zerosView([1], dtypes.int64)], { axis, combine }));
+  };
+  const folded = axes.reduce(foldAxis, x);
   return keepdims ? folded : folded.squeeze(axes);
 }
 

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 #include <type_traits>
@@ -27,9 +28,10 @@ struct KeepExtreme {
     if constexpr (kIsComplex<T>) {
       return beats<kGoal>(next, held) ? next : held;
     } else {
-      // The same choice, in a form that needs no branch.
-      const T better = (kGoal.isLargest ? next > held : next < held) ? next : held;
-      return isMissing(kGoal.skipsNaN ? held : next) ? next : better;
+      // The same choice, with a branch only for a NaN, which is seldom mispredicted.
+      if (isMissing(kGoal.skipsNaN ? held : next)) [[unlikely]]
+        return next;
+      return kGoal.isLargest ? std::max(held, next) : std::min(held, next);
     }
   }
 };

@@ -12,7 +12,7 @@
 namespace stridewise {
 namespace {
 
-constexpr int64_t kLongRange = 192;
+constexpr int64_t kLongRange = 256;
 constexpr int64_t kStrip = 128;
 
 // In the order of `Combine`. The bitwise ops have no such kernel.
@@ -28,6 +28,22 @@ struct Total {
   }
 };
 
+template <class Op, class State, class T>
+State foldList(const T* list, int64_t count) {
+  State held = list[0];
+  int64_t at = 1;
+  // Each step waits for the last, so floats run in four chains. The compiler does so for integers.
+  if (std::is_floating_point_v<T> && count >= 8) {
+    State chains[4] = {held, list[1], list[2], list[3]};
+    for (at = 4; at + 4 <= count; at += 4) {
+      for (int i = 0; i < 4; ++i) chains[i] = Op::apply(chains[i], State(list[at + i]));
+    }
+    held = Op::apply(Op::apply(chains[0], chains[1]), Op::apply(chains[2], chains[3]));
+  }
+  for (; at < count; ++at) held = Op::apply(held, State(list[at]));
+  return held;
+}
+
 // Folds `rows` packed rows of `columns` elements into one.
 using Fold = void (*)(std::byte* result, const std::byte* first, int64_t rows, int64_t columns);
 
@@ -36,9 +52,7 @@ void fold(std::byte* result, const std::byte* first, int64_t rows, int64_t colum
   auto* to = reinterpret_cast<T*>(result);
   const auto* from = reinterpret_cast<const T*>(first);
   if (columns == 1) {
-    State held = from[0];
-    for (int64_t row = 1; row < rows; ++row) held = Op::apply(held, State(from[row]));
-    *to = static_cast<T>(held);
+    *to = static_cast<T>(foldList<Op, State>(from, rows));
     return;
   }
   State held[kStrip];

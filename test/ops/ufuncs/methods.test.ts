@@ -8,7 +8,7 @@ const rng = nd.random.defaultRng(1);
 
 describe('reduceat', () => {
   // Both sides of the length from which a range goes to the reduction's own kernel.
-  const bounds = [0, 1, 192, 384, 577, 580, 40_000];
+  const bounds = [0, 1, 256, 512, 519, 527, 40_000];
 
   test.each([
     ['add', 'float32'],
