@@ -67,7 +67,7 @@ export const polymul = op('polymul', (a: unknown, b: unknown): NDArray => {
 }) as PolynomialOp;
 
 /**
- * The quotient and remainder of two polynomials. The first coefficient of `b` must not be 0.
+ * The quotient and remainder of two polynomials. If `b` starts with 0, they hold infinity or NaN.
  * @example nd.polydiv([1, 0, -3], [1, 2]) // => { quotient: [1, -2], remainder: [1] }
  */
 export const polydiv = op(

@@ -77,6 +77,17 @@ test('expm takes matrices whose powers would overflow', () => {
   nd.testing.assertArrayEqual(linalg.expm(nd.diag([1000, 0])), nd.diag([Infinity, 1]));
 });
 
+test.each([
+  ['float32', 2 ** 40, 1e-6],
+  ['float64', 2 ** 300, 1e-14],
+] as const)('expm of a badly scaled %s matrix keeps its digits', (dtype, ratio, rtol) => {
+  const a = nd.array([1, 0.5, 0.25, -1], { shape: [2, 2], dtype });
+  const scales = nd.array([1, ratio, 1 / ratio, 1], { shape: [2, 2], dtype });
+  nd.testing.assertAllclose(linalg.expm(a.multiply(scales)), linalg.expm(a).multiply(scales), {
+    rtol,
+  });
+});
+
 test('multiDot avoids a product that could not be stored', () => {
   const column = nd.ones([2 ** 18, 1]);
   expect(linalg.multiDot([column, column.T, column]).min().item()).toBe(2 ** 18);

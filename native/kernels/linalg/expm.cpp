@@ -180,6 +180,18 @@ class Exponential {
     return static_cast<int>(std::clamp<double>(std::ceil(excess / power), 0, kMaxExponent));
   }
 
+  // The halvings that keep the powers from overflowing.
+  int halvingsForRange(double norm) {
+    const int needed = std::ilogb(norm) + 1 - kMaxExponent;
+    if (needed <= 0) return 0;
+    // A badly scaled matrix has a huge norm but modest powers, and halving would lose its digits.
+    powerCount_ = 0;
+    extendPowers(3);
+    const bool areFinite = std::all_of(powers_.begin(), powers_.begin() + powerCount_,
+                                       [](const WorkMatrix& power) { return power.isFinite(); });
+    return areFinite && growthFor(kApproximants.back()) < std::ldexp(1, kMaxExponent) ? 0 : needed;
+  }
+
   // The cheapest approximant that suits A once it has been halved `halvings` times.
   const Approximant& choose(double norm, int& halvings) {
     powerCount_ = 0;
@@ -228,7 +240,7 @@ class Exponential {
   bool approximate(int& squarings) {
     double norm = normOf(a_);
     if (std::isinf(norm)) return false;
-    const int early = std::max(std::ilogb(norm) + 1 - kMaxExponent, 0);
+    const int early = halvingsForRange(norm);
     halve(a_, early);
     norm = std::ldexp(norm, -early);
     int halvings = 0;

@@ -38,18 +38,17 @@ class Substitution {
   // Overwrites packed right-hand sides with solutions.
   Problem solve(const Plane& triangle, T* x) {
     a_ = triangle;
-    bool areNormal = true;
+    bool hasSubnormal = false;
     for (int64_t k = 0; k < side_ && !form_.hasUnitDiagonal; ++k) {
       if (at(k, k) == T{0}) return "is singular";
-      areNormal = areNormal && std::isnormal(magnitude(at(k, k)));
+      hasSubnormal = hasSubnormal || std::fpclassify(magnitude(at(k, k))) == FP_SUBNORMAL;
     }
+    const bool isSmall = side_ * columns_ <= kMaxUnknownsHere;
+    if (!isSmall) makeReadable();
     // BLAS multiplies by the diagonal's reciprocals, and that of a subnormal overflows.
-    if (side_ * columns_ <= kMaxUnknownsHere || !areNormal) {
+    if (isSmall || hasSubnormal) {
       substitute(x, 0, side_);
-      return nullptr;
-    }
-    makeReadable();
-    if (columns_ == 1) {
+    } else if (columns_ == 1) {
       solveVector(x);
     } else {
       kTrsm(kDTypeOf<T>, 'R', form_.isLower == hasPackedRows() ? 'U' : 'L',

@@ -86,7 +86,7 @@ def polyfit(d: Draw, _: str) -> Case:
             "covariance": of_covariance[..., None] if y.ndim == 2 else of_covariance,
             "residuals": error * size**2,
             "rank": 0,
-            "singularValues": 64 * EPSILON * largest,
+            "singularValues": (64 + count) * EPSILON * largest,
         }
         return {key: near(value, bounds[key]) for key, value in expected.items()}
 

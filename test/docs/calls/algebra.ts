@@ -7,6 +7,6 @@ export const CALLS: SpecialCalls = [
   ],
   [/^(poly|polyfit|vander)$/, { x: () => sample([5]), y: () => sample([5], 2) }],
   [/^linalg\.multiDot$/, { arrays: () => [sample([2, 3]), sample([3, 4])] }],
-  [/^linalg\.tensor(inv|solve)$/, { x: () => sample([2, 2, 4]), a: () => sample([2, 2, 4]) }],
+  [/^linalg\.tensor(inv|solve)$/, { x: () => sample([2, 2, 1, 4]), a: () => sample([2, 2, 4]) }],
   [/^linalg\.tensorsolve$/, { b: () => sample([2, 2], 2) }],
 ];
