@@ -16,7 +16,7 @@ from mpmath import mpf, sqrt
 
 mp.mp.dps = 90
 NODES = 96
-HEADER = Path(__file__).parents[2] / "native/kernels/math/coefficients.h"
+KERNELS = Path(__file__).parents[2] / "native/kernels"
 
 Function = Callable[[mpf], mpf]
 
@@ -120,22 +120,24 @@ def solve(fit: Fit, dtype: type[np.floating]) -> list[np.floating]:
     return [dtype(term) for term in terms]
 
 
-def main() -> None:
+def write_header(
+    path: Path, script: str, struct: str, fits_for: Callable[[bool], list[Fit]], constants: str = ""
+) -> None:
     lines = [
-        "// Written by scripts/accuracy/fit.py. Each polynomial P lists its constant term first.",
+        f"// Written by scripts/accuracy/{script}. Each polynomial P lists its constant term first.",
         "\n#pragma once\n\n#include <array>\n\nnamespace stridewise {\n",
-        "template <class T>\nstruct Polynomials;",
+        f"{constants}template <class T>\nstruct {struct};",
     ]
     for name, dtype, suffix in [("float", np.float32, "F"), ("double", np.float64, "")]:
-        lines.append(f"\ntemplate <>\nstruct Polynomials<{name}> {{")
-        for fit in fits(dtype is np.float32):
+        lines.append(f"\ntemplate <>\nstruct {struct}<{name}> {{")
+        for fit in fits_for(dtype is np.float32):
             terms = ", ".join(str(term) + suffix for term in solve(fit, dtype))
             lines.append(f"// {fit.meaning}\nstatic constexpr std::array k{fit.name}{{{terms}}};")
         lines.append("};")
-    HEADER.write_text("\n".join([*lines, "\n}  // namespace stridewise\n"]), encoding="utf-8")
+    path.write_text("\n".join([*lines, "\n}  // namespace stridewise\n"]), encoding="utf-8")
     formatter = shutil.which("clang-format-19") or "clang-format"
-    subprocess.run([formatter, "-i", HEADER], check=True)
+    subprocess.run([formatter, "-i", path], check=True)
 
 
 if __name__ == "__main__":
-    main()
+    write_header(KERNELS / "math/coefficients.h", "fit.py", "Polynomials", fits)

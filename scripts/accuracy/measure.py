@@ -49,13 +49,13 @@ class Library:
         return np.fromfile(output, dtype)
 
 
-def ulp_errors(got: np.ndarray, true: np.ndarray, floor: float) -> np.ndarray:
+def ulp_errors(got: np.ndarray, true: np.ndarray, floor: float | np.ndarray) -> np.ndarray:
     """Infinite where a NaN, or the sign of a zero, is wrong."""
     limits = np.finfo(got.dtype)
     # Infinity counts as the float after the largest.
     ceiling = np.ldexp(true.dtype.type(1), limits.maxexp)
     have, want = (np.clip(x.astype(true.dtype), -ceiling, ceiling) for x in (got, true))
-    _, exponent = np.frexp(np.clip(np.abs(want), max(floor, limits.tiny), limits.max))
+    _, exponent = np.frexp(np.clip(np.abs(want), np.maximum(floor, limits.tiny), limits.max))
     errors = np.ldexp(np.abs(have - want), limits.nmant + 1 - exponent)
     wrong_zero = (want == 0) & (floor == 0) & (np.signbit(have) != np.signbit(want))
     errors[np.isnan(errors) | wrong_zero] = np.inf

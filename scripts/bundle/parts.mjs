@@ -38,7 +38,11 @@ const LAZY_PARTS = {
   bits: ['lib/ops/bits/'],
   sequences: ['lib/ops/signal/'],
   models: ['lib/ops/models/', 'lib/ops/search/'],
-  special: ['lib/special/'],
+  special: [
+    'lib/special/',
+    ...inside('lib/ops/elementwise', 'bessel float-function float-parts float-power sinc'),
+    'lib/ops/reductions/real-if-close.ts',
+  ],
   linalg: ['lib/linalg/'],
   fft: ['lib/fft/'],
   polynomial: ['lib/polynomial/'],

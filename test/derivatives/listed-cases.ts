@@ -17,7 +17,7 @@ export const normal =
 
 /** The ops that may throw for want of a derivative. */
 export const REFUSING_OPS =
-  /^(arange|linspace|logspace|geomspace|igammac?|broadcastAlong|image\.(warpAffine|erode|dilate|median))$/;
+  /^(arange|linspace|logspace|geomspace|igammac?|special\.(betainc|stdtr|stdtrit|zeta)|broadcastAlong|image\.(warpAffine|erode|dilate|median))$/;
 
 const sine = nd.customGrad(
   (x) => x.sin(),

@@ -242,6 +242,7 @@ BINARY_ALIASES = {
     "pow": "power",
     "atan2": "arctan2",
     "mod": "remainder",
+    "trueDivide": "divide",
     "bitwiseLeftShift": "leftShift",
     "bitwiseRightShift": "rightShift",
 }

@@ -105,11 +105,11 @@ test.each<[use: (x: nd.NDArray) => nd.NDArray, expected: number[]]>([
   expect(result.ravel().toArray()).toEqual(expected);
 });
 
-// Only the derivatives of lgamma call polygamma.
-test('the slope of lgamma', () => {
-  const x = nd.array([1, 2]);
-  const slopes = audit(x, () => nd.grad((y: nd.NDArray) => y.lgamma().sum())(x));
-  expectNear(slopes, nd.array([-0.5772156649015329, 0.42278433509846713]));
+// Only its derivative calls logNdtrSlope.
+test('the slope of logNdtr', () => {
+  const x = nd.array([0, -1e9]);
+  const slopes = audit(x, () => nd.grad((y: nd.NDArray) => nd.special.logNdtr(y).sum())(x));
+  expectNear(slopes, nd.array([Math.sqrt(2 / Math.PI), 1e9]));
 });
 
 test.each(withPullbacks(layerCases(normal), 2))('the gradients of a layer, %#', (fn, inputs) => {

@@ -11,6 +11,12 @@ export const e: number = Math.E;
 export const pi: number = Math.PI;
 
 /**
+ * The Euler–Mascheroni constant.
+ * @example nd.eulerGamma // => 0.577…
+ */
+export const eulerGamma: number = 0.5772156649015329;
+
+/**
  * Positive infinity.
  * @example nd.inf // => Infinity
  */

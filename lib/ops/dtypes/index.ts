@@ -1,3 +1,3 @@
 export { canCast, isdtype, resultType } from './casting.js';
-export { e, inf, nan, newaxis, pi } from './constants.js';
+export { e, eulerGamma, inf, nan, newaxis, pi } from './constants.js';
 export { finfo, iinfo } from './limits.js';

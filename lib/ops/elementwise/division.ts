@@ -8,6 +8,12 @@ import { ufunc } from './ufunc.js';
 export const divide = ufunc('plain', 'divide', 'quotient');
 
 /**
+ * NumPy's other name for `divide`.
+ * @example nd.trueDivide(1, 4) // => 0.25
+ */
+export const trueDivide = alias('trueDivide', divide);
+
+/**
  * `b / a`.
  * @example nd.reverseDivide([2, 4], 1) // => [0.5, 0.25]
  */

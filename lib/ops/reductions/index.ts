@@ -13,6 +13,7 @@ export { diff } from './diff.js';
 export { allclose, arrayEqual } from './equality.js';
 export { amax, amin, max, min, nanmax, nanmin, ptp } from './extrema.js';
 export { mean, nanmean } from './mean.js';
+export * from './real-if-close.js';
 export { nanprod, nansum, prod, sum } from './sum-prod.js';
 export { trace } from './trace.js';
 export { all, any, countNonzero } from './truth.js';

@@ -32,6 +32,7 @@ export const nansum = method(ops.nansum);
 export const nanvar = method(ops.nanvar);
 export const prod = method(ops.prod);
 export const ptp = method(ops.ptp);
+export const realIfClose = method(ops.realIfClose);
 export const std = method(ops.std);
 export const sum = method(ops.sum);
 export const trace = method(ops.trace);

@@ -24,23 +24,13 @@ constexpr double kNegligible = std::is_same_v<T, float> ? 1e-11 : 0x1p-55;
 
 enum class Tail : uint8_t { kLower, kUpper };
 
-// μ - log(1 + μ), for μ = x / a - 1.
-double logShortfall(double a, double x) {
-  const double mu = (x - a) / a;
-  if (mu < -0.5 || mu > 1) return mu - std::log(x / a);
-  const double s = mu / (2 + mu);
-  double series = 0;
-  for (int odd = 37; odd >= 3; odd -= 2) series = (series + 2.0 / odd) * s * s;
-  return s * (mu - series);
-}
-
 // x^a exp(-x) / Γ(a + 1).
 template <class T>
 double leadingTerm(double a, double x) {
   if (a >= kLargeShape) {
     const double z = 1 / (a * a);
     const double stirling = (1.0 / 12 - z * (1.0 / 360 - z / 1260)) / a;
-    return std::exp(-a * logShortfall(a, x) - stirling) / (kRootTwoPi * std::sqrt(a));
+    return std::exp(-a * logShortfall((x - a) / a, x / a) - stirling) / (kRootTwoPi * std::sqrt(a));
   }
   // The exponent's rounding costs digits that only a double would miss.
   if (std::is_same_v<T, float>) return std::exp(a * std::log(x) - x - logGamma(a + 1));
@@ -134,7 +124,7 @@ constexpr auto kTemme = [] {
 // For a large a and an x near it, where the series and the fraction both take √a steps.
 // It gives the lower tail for an x below a, and otherwise the upper.
 double smallerTailByTemme(double a, double x) {
-  const double shortfall = logShortfall(a, x);
+  const double shortfall = logShortfall((x - a) / a, x / a);
   const double eta = std::copysign(std::sqrt(2 * shortfall), x - a);
   double sum = 0;
   for (int k = kOrders - 1; k >= 0; --k) {

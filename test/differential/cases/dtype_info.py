@@ -6,6 +6,7 @@ from asking import plain
 from case import Case, cases
 from draw import Draw
 from oracle.dtypes import KINDS, can_cast, is_kind, promote
+from oracle.names import namesake
 
 
 @cases("resultType")
@@ -44,6 +45,6 @@ def limits(d: Draw, name: str) -> Case:
     return Case([dtype], {}, answer)
 
 
-@cases("e pi inf nan newaxis")
+@cases("e eulerGamma pi inf nan newaxis")
 def constant(_: Draw, name: str) -> Case:
-    return Case([], {}, lambda: getattr(np, name))
+    return Case([], {}, lambda: namesake(name))
