@@ -11,6 +11,7 @@ import * as models from './ops/models/methods.js';
 import * as products from './ops/products/methods.js';
 import * as reductions from './ops/reductions/methods.js';
 import * as shape from './ops/shape/methods.js';
+import * as signal from './ops/signal/methods.js';
 import * as sorting from './ops/sorting/methods.js';
 import { addMembers } from './ops/support/method.js';
 import './ops/ufuncs/methods.js';
@@ -24,6 +25,7 @@ addMembers({
   ...products,
   ...reductions,
   ...shape,
+  ...signal,
   ...sorting,
 });
 
@@ -35,6 +37,7 @@ type Methods = typeof bits &
   typeof products &
   typeof reductions &
   typeof shape &
+  typeof signal &
   typeof sorting;
 
 declare module './core/ndarray.js' {
