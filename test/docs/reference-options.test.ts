@@ -56,7 +56,7 @@ const choicesIn = (type: string) =>
 
 /** Values that a mistaken table might give in the place of a default. */
 function rivalsOf({ type }: Option, value: unknown): unknown[] {
-  if (typeof value === 'boolean') return [!value];
+  if (typeof value === 'boolean') return [!value, ...choicesIn(type)];
   if (typeof value === 'number') return [0, 1, -1, value + 1, 2 * value];
   if (typeof value === 'string')
     return [...choicesIn(type), 'float32', 'float64', 'int32', 'latin1'];

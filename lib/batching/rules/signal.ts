@@ -1,7 +1,7 @@
-// Fourier transforms, convolutions and windows.
+// Fourier transforms, convolutions, windows, segments and peaks.
 
 import type { FftAttributes } from '../../primitives/fft/transform.js';
-import { forEach, type Rules, rule } from '../rule.js';
+import { forEach, ON_LAST_AXES, type Rules, rule } from '../rule.js';
 
 export const SIGNAL: Rules = {
   fft: rule<FftAttributes>((call) =>
@@ -9,6 +9,11 @@ export const SIGNAL: Rules = {
       passes: call.attributes.passes.map((pass) => ({ ...pass, axis: pass.axis + 1 })),
     }),
   ),
+  ...forEach('segments overlapAdd meanPower', ON_LAST_AXES),
   convolve: 'its kernel takes one pair of lists',
   ...forEach('cosineWindow triangularWindow', 'it has no inputs'),
+  ...forEach(
+    'markPlateaus spanPlateaus thinPeaks peakBases peakCrossings',
+    'only findPeaks calls it, and the sizes of its results depend on values',
+  ),
 };

@@ -1,13 +1,19 @@
-// Fourier transforms and convolutions. Both are linear, and each one's rule is another of its kind.
+// Fourier transforms, convolutions and segments, which are linear, so that each one's rule is another of
+// its kind. The power of segments is differentiated through them.
 
-import type { NDArray } from '../../core/ndarray.js';
+import { type NDArray, viewOf } from '../../core/ndarray.js';
+import { wrap } from '../../memory/scope.js';
 import { zeros } from '../../ops/creation/filled.js';
 import { arange } from '../../ops/creation/ranges.js';
 import { where } from '../../ops/elementwise/where.js';
 import { concatenate } from '../../ops/shape/join.js';
 import type { FftAttributes, FftPass } from '../../primitives/fft/transform.js';
 import type { ConvolveAttributes } from '../../primitives/signal/convolve.js';
+import type { SpectralAttributes } from '../../primitives/signal/mean-power.js';
+import { OVERLAP_ADD, SEGMENTS } from '../../primitives/signal/segments.js';
+import { segmentPowers } from '../../signal/spectra/segment-spectra.js';
 import {
+  applied,
   type Backward,
   CONSTANT,
   conjugated,
@@ -94,5 +100,18 @@ function pullConvolution({
 export const SIGNAL: Rules = {
   fft: rule('nothing', pullFft),
   convolve: rule('others', pullConvolution),
+  segments: rule<{ step: number }>('nothing', ({ g, types: [{ shape }], attributes: { step } }) => [
+    applied(OVERLAP_ADD, [g], { step, length: shape[shape.length - 1] }),
+  ]),
+  overlapAdd: rule<{ step: number }>(
+    'nothing',
+    ({ g, types: [{ shape }], attributes: { step } }) => [
+      wrap(SEGMENTS(viewOf(g), { step, size: shape[shape.length - 1] })),
+    ],
+  ),
+  meanPower: rule<SpectralAttributes>('inputs', ({ through, attributes }) =>
+    through((signals, taper) => segmentPowers(signals, taper, attributes).mean(-2)),
+  ),
   ...forEach('cosineWindow triangularWindow', CONSTANT),
+  ...forEach('markPlateaus spanPlateaus thinPeaks peakBases peakCrossings', CONSTANT),
 };

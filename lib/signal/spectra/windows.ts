@@ -10,6 +10,7 @@ import {
   blackman,
   hamming,
   hanning,
+  kaiser,
   offsetsFromMiddle,
 } from '../../ops/signal/windows.js';
 import {
@@ -34,6 +35,7 @@ export type WindowSpec =
   | 'flattop'
   | 'hamming'
   | 'hann'
+  | 'lanczos'
   | 'nuttall'
   | 'parzen'
   | 'triang'
@@ -102,6 +104,8 @@ const MAKERS = {
   gaussian,
   hamming: (length) => hamming(length),
   hann: (length) => hanning(length),
+  kaiser,
+  lanczos: (length) => distances(length).sinc(),
   nuttall: cosines(0.3635819, 0.4891775, 0.1365995, 0.0106411),
   parzen,
   triang: (length) => fromOne(distances(length, length + (length % 2))),
@@ -114,6 +118,7 @@ const NAMES = Object.keys(MAKERS) as Name[];
 
 const PARAMETERS: Partial<Record<Name, { name: string; usual?: number }>> = {
   gaussian: { name: 'std' },
+  kaiser: { name: 'beta' },
   tukey: { name: 'alpha', usual: 0.5 },
 };
 
