@@ -35,7 +35,7 @@ export type { Flat } from './ops/indexing/flat.js';
 export * from './ops/indexing/index.js';
 export { evaluate } from './ops/memory/evaluate.js';
 export { keep, memory, scope, trim } from './ops/memory/lifetime.js';
-export { sharesMemory } from './ops/memory/shares-memory.js';
+export { mayShareMemory, sharesMemory } from './ops/memory/shares-memory.js';
 export * from './ops/models/index.js';
 export * from './ops/products/index.js';
 export * from './ops/reductions/index.js';

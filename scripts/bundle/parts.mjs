@@ -13,19 +13,25 @@ const inside = (folder, names) => names.split(/\s+/).map((name) => `${folder}/${
 const LAZY_PARTS = {
   support: [
     ...inside('lib/primitives/support', 'panels rows'),
-    'lib/ops/support/lists.ts',
+    ...inside('lib/ops/support', 'callbacks casts common-dtype cycled lists open-grid'),
     'lib/runtime/async-op.ts',
   ],
   print: ['lib/ops/values/print/'],
-  indexing: inside('lib/ops/indexing', 'coordinates nonzero one-hot scatter segments'),
-  shape: inside('lib/ops/shape', 'pad repeat sliding-window split tile'),
+  indexing: inside(
+    'lib/ops/indexing',
+    'coordinates ix nonzero one-hot piecewise put scatter segments select',
+  ),
+  shape: inside(
+    'lib/ops/shape',
+    'block pad pad-borders repeat resize sliding-window split tile trim-zeros',
+  ),
   matrices: [
-    ...inside('lib/ops/shape', 'diagonal triangles'),
+    ...inside('lib/ops/shape', 'diagonal fill-diagonal triangle-indices triangles'),
     'lib/ops/reductions/trace.ts',
     ...inside('lib/ops/products', 'matvec outer'),
   ],
-  grids: inside('lib/ops/creation', 'log-ranges meshgrid'),
-  dtypes: inside('lib/ops/dtypes', 'casting limits'),
+  grids: inside('lib/ops/creation', 'grid-ranges grids log-ranges meshgrid'),
+  dtypes: inside('lib/ops/dtypes', 'casting limits min-scalar-type'),
   lanes: inside('lib/ops/shape', 'along-dimension apply-along-axis insert-delete'),
   sorting: inside('lib/ops/sorting', 'search sort top-k'),
   statistics: [

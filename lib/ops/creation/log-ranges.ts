@@ -9,7 +9,7 @@ import { wrap } from '../../memory/scope.js';
 import { CHECK_GEOMETRIC_END } from '../../primitives/creation/log-ranges.js';
 import { copyInto } from '../../primitives/support/assign.js';
 import { castTo } from '../../primitives/support/copy.js';
-import { sliced } from '../../primitives/support/views.js';
+import { reshaped, sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { multiply } from '../elementwise/arithmetic.js';
 import { divide } from '../elementwise/division.js';
@@ -17,9 +17,9 @@ import { log10, sign } from '../elementwise/index.js';
 import { power } from '../elementwise/power.js';
 import { readOptions, splitOptions, toBoolean, toNumber } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { type LinspaceOptions, linspace } from './ranges.js';
+import { aroundNewAxis, linspace, type SpacingOptions } from './ranges.js';
 
-export interface LogspaceOptions<D extends DType = DType> extends LinspaceOptions<D> {
+export interface LogspaceOptions<D extends DType = DType> extends SpacingOptions<D> {
   /** The number that is raised to each power. @default 10 */
   base?: number;
 }
@@ -43,12 +43,12 @@ export interface Geomspace {
     start: A,
     stop: B,
     num?: number | bigint,
-    options?: LinspaceOptions<D>,
+    options?: SpacingOptions<D>,
   ): NDArray<NoInfer<D>>;
   <A extends ArrayLike, B extends ArrayLike, D extends DType = Promote<Common<A, B>, 'float64'>>(
     start: A,
     stop: B,
-    options: LinspaceOptions<D>,
+    options: SpacingOptions<D>,
   ): NDArray<NoInfer<D>>;
 }
 
@@ -61,9 +61,13 @@ export const logspace = op(
   'logspace',
   (start: ArrayLike, stop: ArrayLike, ...rest: unknown[]): NDArray => {
     const [[num], options] = splitOptions<LogspaceOptions>(rest, 1);
-    const { base = 10, dtype, endpoint } = readOptions(options, ['base', 'dtype', 'endpoint']);
+    const {
+      base = 10,
+      dtype,
+      ...spacing
+    } = readOptions(options, ['axis', 'base', 'dtype', 'endpoint']);
     const requested = toOptionalDType(dtype);
-    const exponents: NDArray = linspace(start, stop, num as number, { endpoint });
+    const exponents: NDArray = linspace(start, stop, num as number, spacing);
     const values = viewOf(power(toNumber(base, 'base'), exponents, { out: exponents }));
     return wrap(castTo(values, requested ?? values.dtype));
   },
@@ -79,8 +83,8 @@ export const logspace = op(
 export const geomspace = op(
   'geomspace',
   (start: unknown, stop: unknown, ...rest: unknown[]): NDArray => {
-    const [[num], options] = splitOptions<LinspaceOptions>(rest, 1);
-    const { dtype, endpoint } = readOptions(options, ['dtype', 'endpoint']);
+    const [[num], options] = splitOptions<SpacingOptions>(rest, 1);
+    const { axis, dtype, endpoint } = readOptions(options, ['axis', 'dtype', 'endpoint']);
     const requested = toOptionalDType(dtype);
     const ends = [toView(start), toView(stop)];
     for (const end of ends) CHECK_GEOMETRIC_END([end], undefined);
@@ -95,12 +99,15 @@ export const geomspace = op(
     // Turned so that it starts on the positive real axis, the sequence has a logarithm.
     const direction: NDArray = sign(from);
     const [low, high]: NDArray[] = [from, to].map((end) => log10(divide(end, direction)));
-    const turned: NDArray = logspace(low, high, num as number, { endpoint });
-    const values = viewOf(multiply(turned, direction, { out: turned }));
-    const count = values.shape[0];
-    if (count > 0) copyInto(sliced(values, 0, 0, 1), ends[0]);
+    const [[first, last], along] = aroundNewAxis(ends, axis);
+    const turned: NDArray = logspace(low, high, num as number, { axis, endpoint });
+    const values = viewOf(
+      multiply(turned, wrap(reshaped(viewOf(direction), first.shape)), { out: turned }),
+    );
+    const count = values.shape[along];
+    if (count > 0) copyInto(sliced(values, along, 0, 1), first);
     if (count > 1 && toBoolean(endpoint, 'endpoint', true)) {
-      copyInto(sliced(values, 0, count - 1, 1), ends[1]);
+      copyInto(sliced(values, along, count - 1, 1), last);
     }
     return wrap(castTo(values, requested ?? working));
   },

@@ -7,7 +7,7 @@ import { fail, show } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promoteAll, quotientOf, realOf, widenHalf } from '../../core/promotion.js';
 import { dtypeOfScalar } from '../../core/scalar.js';
-import { broadcastPair, padShape } from '../../core/shape.js';
+import { broadcastPair, checkRank, padShape, withEntry } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { RAMP, type Real, rampView } from '../../primitives/creation/ranges.js';
@@ -15,17 +15,18 @@ import { ADD, choose, DIVIDE, MULTIPLY, SUBTRACT } from '../../primitives/elemen
 import { elementwise } from '../../primitives/elementwise/define.js';
 import { copyInto } from '../../primitives/support/assign.js';
 import { scalarView } from '../../primitives/support/constants.js';
-import { castTo } from '../../primitives/support/copy.js';
+import { castTo, FILL } from '../../primitives/support/copy.js';
 import { reshaped, sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import {
   readOptions,
   splitOptions,
+  toAxis,
   toBoolean,
   toCount,
   unwrapScalar,
 } from '../support/arguments.js';
-import { commonDType, operandView, toOperand } from '../support/operands.js';
+import { commonDType, type Operand, operandView, toOperand } from '../support/operands.js';
 import { readAt } from '../support/read.js';
 import type { DTypeOptions } from './from-values.js';
 
@@ -116,38 +117,81 @@ export const arange = op(
   4,
 ) as Arange;
 
-export interface LinspaceOptions<D extends DType = DType> extends DTypeOptions<D> {
+export interface SpacingOptions<D extends DType = DType> extends DTypeOptions<D> {
   /** Whether `stop` is the last value. @default true */
   endpoint?: boolean;
+  /** If `start` or `stop` is an array, the axis of the result that the values run along. @default 0 */
+  axis?: number;
+}
+
+export interface LinspaceOptions<D extends DType = DType, R extends boolean = boolean>
+  extends SpacingOptions<D> {
+  /** True gives `{ samples, step }`. The step is NaN if there is no interval. @default false */
+  retstep?: R;
 }
 
 type Spaced<A, B> = BinaryResult<'quotient', A, B>;
 
+type Samples<D extends DType, Step extends DType, R> = R extends true
+  ? { samples: NDArray<D>; step: NDArray<Step> }
+  : NDArray<D>;
+
 export interface Linspace {
-  <A extends ArrayLike, B extends ArrayLike, D extends DType = Spaced<A, B>>(
+  <
+    A extends ArrayLike,
+    B extends ArrayLike,
+    D extends DType = Spaced<A, B>,
+    R extends boolean = false,
+  >(
     start: A,
     stop: B,
     num?: number | bigint,
-    options?: LinspaceOptions<D>,
-  ): NDArray<NoInfer<D>>;
-  <A extends ArrayLike, B extends ArrayLike, D extends DType = Spaced<A, B>>(
+    options?: LinspaceOptions<D, R>,
+  ): Samples<NoInfer<D>, Spaced<A, B>, R>;
+  <
+    A extends ArrayLike,
+    B extends ArrayLike,
+    D extends DType = Spaced<A, B>,
+    R extends boolean = false,
+  >(
     start: A,
     stop: B,
-    options: LinspaceOptions<D>,
-  ): NDArray<NoInfer<D>>;
+    options: LinspaceOptions<D, R>,
+  ): Samples<NoInfer<D>, Spaced<A, B>, R>;
 }
 
 const FLOOR_DIVIDE = elementwise('floorDivide');
 
-/** `count` values from `from` on, along a new first axis, `(to - from) / intervals` apart. */
-function stepsBetween(
-  from: View,
-  to: View,
-  count: number,
-  intervals: number,
-  dtype: DTypeInfo,
-): View {
-  const shape = broadcastPair(from.shape, to.shape);
+/** @internal The two ends, with size 1 on the new axis that the values run along, and that axis. */
+export function aroundNewAxis(ends: readonly View[], axis: unknown): [ends: View[], axis: number] {
+  const rank = Math.max(ends[0].rank, ends[1].rank);
+  checkRank(rank + 1);
+  // Checked here, so that a message has the shapes that the user gave.
+  broadcastPair(ends[0].shape, ends[1].shape);
+  const along = axis === undefined ? 0 : toAxis(axis, rank + 1);
+  return [
+    ends.map((end) => reshaped(end, padShape(end.shape, rank).toSpliced(along, 0, 1))),
+    along,
+  ];
+}
+
+interface Spacing {
+  readonly count: number;
+  readonly intervals: number;
+  readonly hasEndpoint: boolean;
+  /** The dtype to compute in. */
+  readonly working: DTypeInfo;
+  readonly dtype: DTypeInfo;
+}
+
+function withEnd(values: View, end: View, axis: number, { count, hasEndpoint }: Spacing): View {
+  if (hasEndpoint && count > 1) copyInto(sliced(values, axis, count - 1, 1), end);
+  return values;
+}
+
+/** `count` values from `from` on, along `axis`, `(to - from) / intervals` apart. */
+function stepsBetween(from: View, to: View, axis: number, spacing: Spacing): View {
+  const { count, intervals, working: dtype } = spacing;
   const wide = widenHalf(dtype);
   const span = SUBTRACT([to, from], { dtype });
   const step = DIVIDE([span, scalarView(intervals, dtype)], { dtype });
@@ -156,49 +200,66 @@ function stepsBetween(
   const divisor = choose(step, scalarView(1, wide), scalarView(intervals, wide));
 
   const counter = rampView(count, 0, 1, wide);
-  const column = reshaped(counter, padShape([count], shape.length + 1).toReversed());
-  const reused = shape.length === 0 && wide === dtype ? column : undefined;
+  const column = reshaped(counter, withEntry(padShape([], span.rank), axis, count));
+  const reused = span.rank === 1 && wide === dtype ? column : undefined;
   const values = DIVIDE([column, divisor], { dtype: wide, as: dtype }, reused);
   MULTIPLY([values, factor], { dtype }, values);
   return ADD([values, from], { dtype }, values);
 }
 
+function samplesBetween(ends: readonly Operand[], axis: unknown, spacing: Spacing): View {
+  const { count, intervals, working, dtype } = spacing;
+  const [start, stop] = ends;
+  // Between plain numbers, one pass does the same arithmetic.
+  if (typeof start === 'number' && typeof stop === 'number' && !isInteger(dtype)) {
+    const step = (stop - start) / intervals;
+    if (Number.isFinite(step) && step !== 0) {
+      if (axis !== undefined) toAxis(axis, 1);
+      const values = RAMP([], { count, first: 0 * step + start, step, working, dtype });
+      return withEnd(values, scalarView(stop, working), 0, spacing);
+    }
+  }
+
+  const views = ends.map((end) => operandView(end, working));
+  const [[from, to], along] = aroundNewAxis(views, axis);
+  const values = withEnd(stepsBetween(from, to, along, spacing), to, along, spacing);
+  if (isInteger(dtype)) FLOOR_DIVIDE([values, scalarView(1, working)], { dtype: working }, values);
+  return castTo(values, dtype);
+}
+
+function stepOf(
+  ends: readonly Operand[],
+  { count, hasEndpoint, intervals, working: dtype }: Spacing,
+): View {
+  const [from, to] = ends.map((end) => operandView(end, dtype));
+  const span = SUBTRACT([to, from], { dtype });
+  if (count > Number(hasEndpoint)) return DIVIDE([span, scalarView(intervals, dtype)], { dtype });
+  return FILL([scalarView(Number.NaN, dtype)], { shape: span.shape, dtype });
+}
+
 /**
  * `num` (50 by default) evenly spaced values from `start` to `stop`. If those are arrays, the
- * values run along a new first axis.
+ * values run along a new axis.
  * @defaultOf dtype That of `start` and `stop`, but float64 for integers
  * @example nd.linspace(0, 1, 5) // => [0, 0.25, 0.5, 0.75, 1]
+ * nd.linspace([0, 10], 20, 3, { axis: 1 }) // => [[0, 10, 20], [10, 15, 20]]
+ * nd.linspace(0, 1, 5, { retstep: true }).step // => 0.25
  */
 export const linspace = op(
   'linspace',
-  (start: unknown, stop: unknown, ...rest: unknown[]): NDArray => {
+  (start: unknown, stop: unknown, ...rest: unknown[]): Samples<DType, DType, boolean> => {
     const [[num = 50], options] = splitOptions<LinspaceOptions>(rest, 1);
-    const given = readOptions(options, ['dtype', 'endpoint']);
+    const given = readOptions(options, ['axis', 'dtype', 'endpoint', 'retstep']);
     const count = toCount(num, 'num');
     const hasEndpoint = toBoolean(given.endpoint, 'endpoint', true);
+    const givesStep = toBoolean(given.retstep, 'retstep', false);
     const ends = [toOperand(start), toOperand(stop)];
     const working = quotientOf(commonDType(ends[0], ends[1]));
     const dtype = toOptionalDType(given.dtype) ?? working;
     const intervals = Math.max(hasEndpoint ? count - 1 : count, 1);
-    const withEnd = (values: View, end: View): View => {
-      if (hasEndpoint && count > 1) copyInto(sliced(values, 0, count - 1, 1), end);
-      return values;
-    };
-    // Between plain numbers, one pass does the same arithmetic.
-    if (typeof start === 'number' && typeof stop === 'number' && !isInteger(dtype)) {
-      const step = (stop - start) / intervals;
-      if (Number.isFinite(step) && step !== 0) {
-        const values = RAMP([], { count, first: 0 * step + start, step, working, dtype });
-        return wrap(withEnd(values, scalarView(stop, working)));
-      }
-    }
-
-    const [from, to] = ends.map((end) => operandView(end, working));
-    const values = withEnd(stepsBetween(from, to, count, intervals, working), to);
-    if (isInteger(dtype)) {
-      FLOOR_DIVIDE([values, scalarView(1, working)], { dtype: working }, values);
-    }
-    return wrap(castTo(values, dtype));
+    const spacing = { count, intervals, hasEndpoint, working, dtype };
+    const samples = wrap(samplesBetween(ends, given.axis, spacing));
+    return givesStep ? { samples, step: wrap(stepOf(ends, spacing)) } : samples;
   },
   4,
 ) as Linspace;

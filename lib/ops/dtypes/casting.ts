@@ -1,23 +1,22 @@
 // Questions about dtypes: their kinds, casts and promotion.
 
-import type { Complex, DType, Scalar } from '../../../types/dtype.js';
-import type { Common } from '../../../types/promotion.js';
+import type { DType } from '../../../types/dtype.js';
+import type { Promote } from '../../../types/promotion.js';
 import { type DTypeInfo, dtypes, type Kind, toDType } from '../../core/dtype.js';
 import { fail, show } from '../../core/errors.js';
 import { type ArrayLike, isNDArray, type NDArray } from '../../core/ndarray.js';
-import { canCastSafely, canCastSameKind, promoteAll, promoteWeakly } from '../../core/promotion.js';
+import { promote, promoteAll, promoteWeakly } from '../../core/promotion.js';
 import { dtypeOfScalar, isScalar } from '../../core/scalar.js';
 import { op } from '../../runtime/op.js';
-import type { Joined } from '../shape/join.js';
 import { readOptions, toChoice, toList } from '../support/arguments.js';
+import { allowsCast, CASTINGS } from '../support/casts.js';
+import type { ResultType } from '../support/common-dtype.js';
 import { toView } from '../support/convert.js';
 
 /** @internal A dtype's name, or an array that has it. */
 export function dtypeNamedBy(value: unknown): DTypeInfo {
   return toDType(isNDArray(value) ? value.dtype : value);
 }
-
-const CASTINGS = ['no', 'equiv', 'safe', 'sameKind', 'same_kind', 'unsafe'] as const;
 
 export interface CanCastOptions {
   /**
@@ -42,10 +41,7 @@ export const canCast = op(
       CASTINGS,
       'safe',
     );
-    const [source, target] = [dtypeNamedBy(from), toDType(to)];
-    if (casting === 'safe') return canCastSafely(source, target);
-    if (casting === 'sameKind' || casting === 'same_kind') return canCastSameKind(source, target);
-    return casting === 'unsafe' || source === target;
+    return allowsCast(casting, dtypeNamedBy(from), toDType(to));
   },
 );
 
@@ -82,23 +78,6 @@ export const isdtype = op(
   },
 );
 
-type Weak = number | bigint | Complex;
-
-/** Each dtype as an array of it, and each weak scalar as a bool, which promotes nothing. */
-type Strong<Xs> = {
-  [K in keyof Xs]: Xs[K] extends DType ? { dtype: Xs[K] } : Xs[K] extends Weak ? boolean : Xs[K];
-};
-
-type WithWeak<D extends DType, Xs> = Xs extends [infer X, ...infer Rest]
-  ? WithWeak<X extends Weak ? Common<{ dtype: D }, X> : D, Rest>
-  : Xs extends []
-    ? D
-    : DType;
-
-export type ResultType<Xs extends unknown[]> = Xs[number] extends Scalar
-  ? Joined<Xs>
-  : WithWeak<Joined<Strong<Xs>>, Xs>;
-
 /**
  * The dtype that arrays, dtypes and scalars promote to. Beside an array or a dtype, a scalar is weak.
  * @example nd.resultType('int8', 'uint8') // => 'int16'
@@ -117,3 +96,13 @@ export const resultType = op(
   },
   Infinity,
 ) as <Xs extends (DType | ArrayLike)[]>(...operands: Xs) => ResultType<Xs>;
+
+/**
+ * The smallest dtype that holds the values of both.
+ * @example nd.promoteTypes('int16', 'float16') // => 'float32'
+ */
+export const promoteTypes = op(
+  'promoteTypes',
+  <A extends DType, B extends DType>(a: A, b: B): Promote<A, B> =>
+    promote(toDType(a), toDType(b)).name as Promote<A, B>,
+);

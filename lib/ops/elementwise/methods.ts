@@ -1,5 +1,6 @@
 import { method } from '../support/method.js';
 import * as ops from './index.js';
+import type { WhereOfThree } from './where.js';
 
 export const abs = method(ops.abs);
 export const absMax = method(ops.absMax);
@@ -16,6 +17,7 @@ export const arcsinh = method(ops.arcsinh);
 export const arctan = method(ops.arctan);
 export const arctan2 = method(ops.arctan2);
 export const arctanh = method(ops.arctanh);
+export const around = method(ops.around);
 export const asin = method(ops.asin);
 export const asinh = method(ops.asinh);
 export const assign = method(ops.assign);
@@ -135,7 +137,7 @@ export const tanh = method(ops.tanh);
 export const trueDivide = method(ops.trueDivide);
 export const trunc = method(ops.trunc);
 export const truncateDivide = method(ops.truncateDivide);
-export const where = method(ops.where);
+export const where = method(ops.where as WhereOfThree);
 export const xdivy = method(ops.xdivy);
 export const xlog1py = method(ops.xlog1py);
 export const xlogy = method(ops.xlogy);

@@ -7,9 +7,11 @@ import * as nonzeroOps from './nonzero.js';
 import * as oneHotOps from './one-hot.js';
 import * as scatterOps from './scatter.js';
 import * as segmentOps from './segments.js';
+import * as selectOps from './select.js';
 import * as takeOps from './take.js';
 
 export const argwhere = method(nonzeroOps.argwhere);
+export const choose = method(selectOps.choose);
 /** As in NumPy, the function takes the condition first. */
 export const compress = method(
   <X extends ArrayLike, O extends DType = DTypeOf<X>>(

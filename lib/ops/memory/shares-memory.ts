@@ -1,4 +1,6 @@
+import { extentOf } from '../../core/extent.js';
 import type { ArrayLike } from '../../core/ndarray.js';
+import { shifted, spansMeet } from '../../core/span.js';
 import type { View } from '../../core/view.js';
 import { op } from '../../runtime/op.js';
 import { requireOutside } from '../../runtime/reading.js';
@@ -55,6 +57,26 @@ function overlap(a: View, aStart: number, b: View, bStart: number): boolean {
   return canReach(terms, gap - a.dtype.itemSize + 1, gap + b.dtype.itemSize - 1);
 }
 
+function extentsMeet(a: View, aStart: number, b: View, bStart: number): boolean {
+  return spansMeet(
+    shifted(extentOf(a), aStart - a.offset),
+    shifted(extentOf(b), bStart - b.offset),
+  );
+}
+
+/** Asks `meet` only of arrays in one buffer, and tells it where the first element of each is. */
+function compareInMemory(a: unknown, b: unknown, meet: typeof overlap): boolean {
+  const [left, right] = [toView(a), toView(b)];
+  if (left.size === 0 || right.size === 0) return false;
+  if (left.storage === right.storage) return meet(left, left.offset, right, right.offset);
+  requireOutside('vmap', 'it compares addresses', 'call it outside');
+  if (!left.storage.mayOverlap(right.storage)) return false;
+  // Both are the user's already, so exposing them changes nothing.
+  const [first, second] = [left.storage.expose(), right.storage.expose()];
+  if (first.buffer !== second.buffer) return false;
+  return meet(left, first.byteOffset + left.offset, right, second.byteOffset + right.offset);
+}
+
 /**
  * Whether any element of `a` lies in the same memory as one of `b`.
  * @example
@@ -62,14 +84,18 @@ function overlap(a: View, aStart: number, b: View, bStart: number): boolean {
  * nd.sharesMemory(x, x.get('::2')) // => true
  * nd.sharesMemory(x.get('::2'), x.get('1::2')) // => false
  */
-export const sharesMemory = op('sharesMemory', (a: ArrayLike, b: ArrayLike): boolean => {
-  const [left, right] = [toView(a), toView(b)];
-  if (left.size === 0 || right.size === 0) return false;
-  if (left.storage === right.storage) return overlap(left, left.offset, right, right.offset);
-  requireOutside('vmap', 'it compares addresses', 'call it outside');
-  if (!left.storage.mayOverlap(right.storage)) return false;
-  // Both are the user's already, so exposing them changes nothing.
-  const [first, second] = [left.storage.expose(), right.storage.expose()];
-  if (first.buffer !== second.buffer) return false;
-  return overlap(left, first.byteOffset + left.offset, right, second.byteOffset + right.offset);
-});
+export const sharesMemory = op('sharesMemory', (a: ArrayLike, b: ArrayLike): boolean =>
+  compareInMemory(a, b, overlap),
+);
+
+/**
+ * Whether the ranges of memory that `a` and `b` span overlap. It is quicker than `sharesMemory`, and
+ * true whenever that is.
+ * @example
+ * const x = nd.arange(6);
+ * nd.mayShareMemory(x.get('::2'), x.get('1::2')) // => true
+ * nd.mayShareMemory(x.get(':3'), x.get('3:')) // => false
+ */
+export const mayShareMemory = op('mayShareMemory', (a: ArrayLike, b: ArrayLike): boolean =>
+  compareInMemory(a, b, extentsMeet),
+);

@@ -11,6 +11,7 @@ export {
 } from './cumulative.js';
 export { diff } from './diff.js';
 export { allclose, arrayEqual } from './equality.js';
+export { arrayEquiv } from './equivalence.js';
 export { amax, amin, max, min, nanmax, nanmin, ptp } from './extrema.js';
 export { mean, nanmean } from './mean.js';
 export * from './real-if-close.js';

@@ -1,5 +1,5 @@
 import type { DTypeOf } from '../../../types/promotion.js';
-import { fail, show, showShape } from '../../core/errors.js';
+import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { canCastSafely } from '../../core/promotion.js';
 import { checkRank, range, sameShape } from '../../core/shape.js';
@@ -8,8 +8,9 @@ import { closeScope, openScope, wrap } from '../../memory/scope.js';
 import { BLANK } from '../../primitives/creation/blank.js';
 import { countTensors, tensorAlong } from '../../primitives/shape/along-dimension.js';
 import { copyInto } from '../../primitives/support/assign.js';
-import { callUser, op } from '../../runtime/op.js';
+import { op } from '../../runtime/op.js';
 import { toAxis } from '../support/arguments.js';
+import { arrayFrom, requireFunction } from '../support/callbacks.js';
 import { toView } from '../support/convert.js';
 
 /** An empty result takes no memory, so nothing else stops a loop of years. */
@@ -38,7 +39,7 @@ export const applyAlongAxis = op(
     axis: number,
     x: X,
   ): NDArray<DTypeOf<R>> => {
-    if (typeof fn !== 'function') fail('ERR_ND_ARGUMENT', `expected a function, got ${show(fn)}`);
+    requireFunction(fn);
     const view = toView(x);
     const along = toAxis(axis, view.rank);
     const laneAxes = [along];
@@ -48,7 +49,7 @@ export const applyAlongAxis = op(
     wrap(view);
     const applyTo = (index: number): View => {
       const lane = tensorAlong(view, laneAxes, index);
-      return toView(callUser(() => fn(wrap(lane))));
+      return arrayFrom(() => fn(wrap(lane)));
     };
 
     const first = applyTo(0);

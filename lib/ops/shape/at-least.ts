@@ -6,7 +6,7 @@ import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
-import { densify } from '../../primitives/support/copy.js';
+import { copyOf, densify } from '../../primitives/support/copy.js';
 import { withNewAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import type { DTypeOptions } from '../creation/from-values.js';
@@ -72,5 +72,23 @@ export const ascontiguousarray = op(
   ): NDArray<NoInfer<D>> => {
     const dtype = toOptionalDType(readOptions(options, ['dtype']).dtype);
     return wrap(densify(withRank(toView(x, dtype), 1), dtype));
+  },
+);
+
+/**
+ * The array packed in F order, with at least one axis: a view if it is packed so already.
+ * @defaultOf dtype That of `x`
+ * @example nd.asfortranarray(nd.zeros([2, 3])).strides // => [1, 2]
+ */
+export const asfortranarray = op(
+  'asfortranarray',
+  <X extends ArrayLike, D extends DType = DTypeOf<X>>(
+    x: X,
+    options?: DTypeOptions<D>,
+  ): NDArray<NoInfer<D>> => {
+    const requested = toOptionalDType(readOptions(options, ['dtype']).dtype);
+    const view = withRank(toView(x, requested), 1);
+    const dtype = requested ?? view.dtype;
+    return wrap(view.dtype === dtype && view.isDense('F') ? view : copyOf(view, dtype, 'F'));
   },
 );

@@ -1,7 +1,7 @@
 // Joining arrays.
 
-import type { ComplexDType, DType, FloatDType } from '../../../types/dtype.js';
-import type { Common, DTypeOf, Promote } from '../../../types/promotion.js';
+import type { DType } from '../../../types/dtype.js';
+import type { Common } from '../../../types/promotion.js';
 import type { DTypeInfo } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import { type ArrayLike, isNDArray, type NDArray } from '../../core/ndarray.js';
@@ -13,31 +13,11 @@ import { reversedAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toAxis } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
+import type { Joined } from '../support/common-dtype.js';
 import { commonDType, operandView, requestedDType, toOperand } from '../support/operands.js';
 import { type OutOptions, resultOf, toOut } from '../support/output.js';
 import { withDepth, withRank } from './at-least.js';
 import { toViews } from './many.js';
-
-type Inexact<D extends DType> = D extends FloatDType | ComplexDType ? D : 'bool';
-
-/** Floats are promoted first, since int8 and uint8 both fit float16 but their int16 does not. */
-type Fold<Xs, Floats extends DType, Seen extends DType[]> = Xs extends readonly [
-  infer X,
-  ...infer Rest,
-]
-  ? Fold<Rest, Promote<Floats, Inexact<DTypeOf<X>>>, [...Seen, DTypeOf<X>]>
-  : Xs extends readonly []
-    ? PromoteEach<Floats, Seen>
-    : Xs extends readonly (infer X)[]
-      ? PromoteEach<Floats, [...Seen, DTypeOf<X>, DTypeOf<X>]>
-      : never;
-
-type PromoteEach<D extends DType, Ds> = Ds extends [infer First extends DType, ...infer Rest]
-  ? PromoteEach<Promote<D, First>, Rest>
-  : D;
-
-/** The dtype that a list of arrays has in common. */
-export type Joined<Xs> = Fold<Xs, 'bool', []>;
 
 export interface JoinOptions<O extends DType = DType, T extends DType = DType>
   extends OutOptions<O> {

@@ -6,9 +6,9 @@ import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { range } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
-import { permuted, sliced } from '../../primitives/support/views.js';
+import { movedAxis, permuted, sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
-import { readOptions, toAxes, toAxis, toWhole } from '../support/arguments.js';
+import { readOptions, toAxes, toAxis, toInteger, toWhole } from '../support/arguments.js';
 import { toView, toViewOfRank } from '../support/convert.js';
 
 export interface FlipOptions {
@@ -49,6 +49,26 @@ export const moveaxis = op(
       fail('ERR_ND_AXIS', `${from.length} source axes do not match ${to.length} destinations`);
     }
     return wrap(withAxesMoved(view, from, to));
+  },
+);
+
+export interface RollaxisOptions {
+  /** The axis that it is put before, or the rank to put it last. @default 0 */
+  start?: number;
+}
+
+/**
+ * A view with `axis` moved to just before the axis `start`. `moveaxis` is easier to follow.
+ * @example nd.rollaxis(nd.zeros([2, 3, 4]), 2).shape // => [4, 2, 3]
+ */
+export const rollaxis = op(
+  'rollaxis',
+  <X extends ArrayLike>(x: X, axis: number, options?: RollaxisOptions): NDArray<DTypeOf<X>> => {
+    const { start = 0 } = readOptions(options, ['start']);
+    const view = toView(x);
+    const [from, place] = [toAxis(axis, view.rank), toInteger(start, 'start')];
+    const before = place === view.rank ? place : toAxis(place, view.rank);
+    return wrap(movedAxis(view, from, from < before ? before - 1 : before));
   },
 );
 

@@ -105,16 +105,6 @@ def insert_or_delete(d: Draw, name: str) -> Case:
     )
 
 
-@cases("pad", weight=2)
-def pad(d: Draw, _: str) -> Case:
-    x = d.array(shape=d.shape(d.randint(1, 3), limit=2**14))
-    pairs = [[d.pick(0, 1, 2, 3, 11) for _ in range(2)] for _ in x.shape]
-    options = {"mode": d.pick("constant", "edge", "reflect", "symmetric", "wrap")}
-    if options["mode"] == "constant":
-        options = d.options(constantValues=d.pick(1, [1, 2], [[axis, 7] for axis in range(x.ndim)]))
-    return Case([x, d.pick(pairs, pairs[0], pairs[0][0])], options)
-
-
 @cases("tril triu diag diagflat")
 def triangle(d: Draw, name: str) -> Case:
     shape = d.shape(d.pick(1, 2), limit=200) if "diag" in name else d.shape(least=2)

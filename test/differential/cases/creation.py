@@ -113,6 +113,7 @@ def spaced(d: Draw, name: str) -> Case:
     options = d.options(
         endpoint=False, **({"base": d.pick(2, 0.5, math.e)} if name == "logspace" else {})
     )
+    options |= d.options(axis=d.axis(max(map(np.ndim, ends)) + 1))
     typed = options | (
         {"dtype": d.dtype(REALS if name == "linspace" and np.isscalar(ends[0]) else FLOATS)}
         if d.chance(0.2)
@@ -129,6 +130,7 @@ def spaced(d: Draw, name: str) -> Case:
             )
         ends = [wide(end) for end in args[:2]]
         exact = namesake(name)(*ends, *args[2:], **options)
+        ends = [np.expand_dims(end, options.get("axis", 0)) for end in np.broadcast_arrays(*ends)]
         exact = exact if numpy.dtype.kind == "c" else exact.real
         eps = epsilon(ask(namesake(name), args, options).dtype)
         if name == "linspace":
