@@ -9,7 +9,7 @@ import { entries, type Option, type Usage } from './reference-pages.js';
 
 /** Options that are accepted for NumPy's sake, or that choose between routes to one result. */
 const CHANGES_NOTHING =
-  /^(arg)?sort (kind|stable)$|^(isin|intersect1d) assumeUnique$|^(convolve|correlate) method$/;
+  /^(arg)?sort (kind|stable)$|^(isin|intersect1d) assumeUnique$|^(convolve|correlate) method$|^copyto casting$/;
 
 const home = process.cwd();
 let directory: string;

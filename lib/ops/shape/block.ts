@@ -1,6 +1,6 @@
 import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
-import { checkRank, padShape, type Shape, withEntry } from '../../core/shape.js';
+import { checkRank, MAX_RANK, padShape, type Shape, withEntry } from '../../core/shape.js';
 import { View } from '../../core/view.js';
 import { readingUserValues, wrap } from '../../memory/scope.js';
 import { BLANK } from '../../primitives/creation/blank.js';
@@ -27,15 +27,16 @@ interface Blocks {
 function readBlocks(value: unknown): Blocks {
   const operands: Operand[] = [];
   let depth: number | undefined;
+  let count = 0;
   const read = (item: unknown, level: number): Nest => {
+    if (++count % COUNT_CHECK_INTERVAL === 0) checkArrayCount(count, MAX_RANK);
     if (!Array.isArray(item)) {
       depth ??= level;
       if (level !== depth) {
         fail('ERR_ND_SHAPE', `every block must be inside as many lists, got ${depth} and ${level}`);
       }
       const operand = toOperand(item);
-      const count = operands.push(operand);
-      if (count % COUNT_CHECK_INTERVAL === 0) checkArrayCount(count, level);
+      operands.push(operand);
       return operand;
     }
     checkRank(level + 1);

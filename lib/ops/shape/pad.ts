@@ -66,8 +66,7 @@ export interface PadOptions<D extends DType = DType> {
   reflectType?: 'even' | 'odd';
   /**
    * For a statistic: how many elements at each end it is of, in the forms of `constantValues`.
-   * `null` takes the whole lane.
-   * @default null
+   * @default The whole lane
    */
   statLength?: ArrayLike | null;
 }
@@ -143,9 +142,7 @@ function extend(
     case 'wrap':
     case 'reflect':
     case 'symmetric':
-      if (toChoice(reflectType, 'reflectType', ['even', 'odd'], 'even') === 'even') {
-        return PAD([source], { widths, mode });
-      }
+      if (reflectType !== 'odd') return PAD([source], { widths, mode });
       if (dtype.kind === 'bool') fail('ERR_ND_DTYPE', "reflectType 'odd' is not defined for bool");
       return padWith(source, widths, oddReflection(mode === 'symmetric'));
     case 'linearRamp': {
@@ -175,7 +172,7 @@ export const pad = op(
   'pad',
   <X extends ArrayLike>(
     x: X,
-    padWidth: ArrayLike | { readonly [axis: number]: ArrayLike },
+    padWidth: ArrayLike | Record<string, ArrayLike>,
     options?: PadOptions<DTypeOf<X>>,
   ): NDArray<DTypeOf<X>> => {
     const given = readOptions(options as PadOptions | undefined, OPTIONS);
@@ -183,6 +180,7 @@ export const pad = op(
       typeof given.mode === 'function'
         ? given.mode
         : toChoice(given.mode, 'mode', MODES, 'constant');
+    toChoice(given.reflectType, 'reflectType', ['even', 'odd'], 'even');
     const taken = typeof mode === 'string' ? OPTION_OF[mode] : undefined;
     for (const key of OPTIONS_OF_MODES) {
       if (key !== taken && given[key] !== undefined) {

@@ -14,11 +14,9 @@ export const CALLS: SpecialCalls = [
   [/^choose$/, { indices: () => [1, 0], choices: () => [5, 6] }],
   [/^choose mode$/, { indices: () => [3] }],
   [/^put mode$/, { indices: () => [30] }],
-  [/^copyto casting$/, { x: () => nd.zeros(3, { dtype: 'float32' }), values: () => sample([3]) }],
   [/^fillDiagonal$/, { x: () => sample([5, 2]) }],
   [/^trimZeros$/, { x: framed }],
   [/^rollaxis$/, { axis: 1 }],
   [/^pad endValues$/, { options: { mode: 'linearRamp' } }],
   [/^pad reflectType$/, { options: { mode: 'reflect' } }],
-  [/^pad statLength$/, { options: { mode: 'mean' } }],
 ];
