@@ -14,7 +14,7 @@ import { CAST, castTo } from '../../primitives/support/copy.js';
 import { broadcasted, reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toChoice, toList } from '../support/arguments.js';
-import { type ResultType, resultDType } from '../support/common-dtype.js';
+import { type ResultOfList, resultDType } from '../support/common-dtype.js';
 import { toView, toViewOfRank } from '../support/convert.js';
 import { operandView, toOperand } from '../support/operands.js';
 import { type OutOptions, resultOf, toOut } from '../support/output.js';
@@ -50,7 +50,7 @@ export const select = op(
     conditions: readonly ArrayLike[],
     choices: Xs,
     options?: SelectOptions<F>,
-  ): NDArray<ResultType<[...Xs, NoInfer<F>]>> => {
+  ): NDArray<ResultOfList<[...Xs, NoInfer<F>]>> => {
     // As a bigint, the default leaves choices that are all bigints in int64.
     const { default: fallback = 0n } = readOptions(options, ['default']);
     const flags = toEach(conditions, 'conditions', toCondition);
@@ -98,7 +98,7 @@ export interface ChooseOptions<O extends DType = DType> extends OutOptions<O> {
   mode?: PublicMode;
 }
 
-type Chosen<Xs> = ResultType<Xs extends readonly unknown[] ? [...Xs] : [Xs]>;
+type Chosen<Xs> = ResultOfList<Xs extends readonly unknown[] ? [...Xs] : [Xs]>;
 
 /**
  * Each element from the choice that `indices` names there. The choices are a list, or lie along the

@@ -7,7 +7,7 @@ import { BLANK } from '../../primitives/creation/blank.js';
 import { copyInto } from '../../primitives/support/assign.js';
 import { sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
-import { type ResultType, resultDType } from '../support/common-dtype.js';
+import { type ResultOfAny, resultDType } from '../support/common-dtype.js';
 import { type Operand, operandView, toOperand } from '../support/operands.js';
 import { checkArrayCount } from './many.js';
 
@@ -97,7 +97,7 @@ type Leaves<X, Depth extends 0[] = []> = X extends readonly (infer Item)[]
  */
 export const block = op(
   'block',
-  <const X extends ArrayLike>(blocks: X): NDArray<ResultType<Leaves<X>[]>> => {
+  <const X extends ArrayLike>(blocks: X): NDArray<ResultOfAny<Leaves<X>>> => {
     const { nest, operands, depth } = readingUserValues(readBlocks, blocks);
     const rank = operands.reduce((most: number, x) => Math.max(most, shapeOf(x).length), depth);
     const measured = measure(nest, rank - depth, rank);

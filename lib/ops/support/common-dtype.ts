@@ -39,13 +39,23 @@ type WithWeak<D extends DType, Xs> = Xs extends [infer X, ...infer Rest]
   ? WithWeak<X extends Weak ? Common<{ dtype: D }, X> : D, Rest>
   : Xs extends []
     ? D
-    : Xs extends (infer X)[]
-      ? D | (X extends Weak ? Common<{ dtype: D }, X> : never)
-      : DType;
+    : DType;
 
 export type ResultType<Xs extends unknown[]> = Xs[number] extends Scalar
   ? Joined<Xs>
   : WithWeak<Joined<Strong<Xs>>, Xs>;
+
+type WithAnyWeak<D extends DType, X> = D | (X extends Weak ? Common<{ dtype: D }, X> : never);
+
+/** The dtypes that a list may have in common, where each entry is one of the union `X`. */
+export type ResultOfAny<X> = [X] extends [Scalar]
+  ? Joined<X[]>
+  : WithAnyWeak<Joined<Exclude<X, Weak>[]>, X>;
+
+/** For a tuple or a list of any length. */
+export type ResultOfList<Xs extends unknown[]> = number extends Xs['length']
+  ? ResultOfAny<Xs[number]>
+  : ResultType<Xs>;
 
 /** Scalars are weak if there is an array among the operands. */
 export function resultDType(operands: readonly Operand[]): DTypeInfo {

@@ -1,4 +1,4 @@
-"""Taking each element from one of several arrays, and NumPy's functions that write into an array."""
+"""Taking each element from one of several arrays, and the functions that write into one."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,13 +11,14 @@ from oracle.dtypes import BOOL, can_cast, promote
 from rules import refuse
 
 
-
 def operands(d: Draw, shape: tuple[int, ...], count: int) -> list:
     """At least one is an array."""
     dtypes = d.dtype_pair()
     arrays = [d.array(d.choice(dtypes), d.narrowed(shape)) for _ in range(count)]
     kept = d.randrange(count)
-    return [x if at == kept or d.chance(0.7) else d.pick(0, 3, 0.5, True) for at, x in enumerate(arrays)]
+    return [
+        x if at == kept or d.chance(0.7) else d.pick(0, 3, 0.5, True) for at, x in enumerate(arrays)
+    ]
 
 
 def in_common_dtype(values: list) -> list[np.ndarray]:

@@ -20,6 +20,7 @@ declare(
 
 COPYING = ["constant", "edge", "reflect", "symmetric", "wrap", "empty"]
 COMPUTING = ["linearRamp", "maximum", "minimum", "mean", "median", "odd"]
+NUMPY_MODES = {"linearRamp": "linear_ramp", "empty": "constant"}
 
 
 def options_for(d: Draw, mode: str, rank: int) -> dict:
@@ -30,7 +31,8 @@ def options_for(d: Draw, mode: str, rank: int) -> dict:
         return {"mode": d.pick("reflect", "symmetric"), "reflectType": "odd"}
     if mode in COPYING:
         return {"mode": mode}
-    return {"mode": mode} | d.options(**{"endValues" if mode == "linearRamp" else "statLength": pairs})
+    key = "endValues" if mode == "linearRamp" else "statLength"
+    return {"mode": mode} | d.options(**{key: pairs})
 
 
 def within_one(numpy: np.ndarray) -> Property:
@@ -53,7 +55,7 @@ def pad(d: Draw, _: str) -> Case:
     pairs = [[d.pick(0, 1, 2, 3, 11) for _ in range(2)] for _ in x.shape]
     widths = d.pick(pairs, pairs[0], pairs[0][0], {d.randrange(-x.ndim, x.ndim): tuple(pairs[0])})
     options = options_for(d, mode, x.ndim)
-    spelt = options | {"linearRamp": {"mode": "linear_ramp"}, "empty": {"mode": "constant"}}.get(mode, {})
+    spelt = options | ({"mode": NUMPY_MODES[mode]} if mode in NUMPY_MODES else {})
 
     def answer() -> Any:
         if mode == "empty":
