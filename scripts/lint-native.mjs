@@ -24,6 +24,6 @@ if (values.format) {
   configure(host);
   // Each Highway target would parse and check every kernel again.
   const oneTarget = '-extra-arg=-DHWY_COMPILE_ONLY_STATIC';
-  const tidy = ['-clang-tidy-binary=clang-tidy-19', '-p=build', '-quiet', oneTarget];
-  run('run-clang-tidy-19', [...tidy, ...files]);
+  const tidy = ['-clang-tidy-binary=clang-tidy-22', '-p=build', '-quiet', oneTarget];
+  run('run-clang-tidy-22', [...tidy, ...files]);
 }
