@@ -1,4 +1,5 @@
 import { isInteger } from '../../core/dtype.js';
+import { View } from '../../core/view.js';
 import { CHECK_EXPONENTS } from '../../primitives/elementwise/check-exponents.js';
 import { castTo } from '../../primitives/support/copy.js';
 import { operandView } from '../support/operands.js';
@@ -28,7 +29,8 @@ export const power = ufunc('plain', 'power', 'numeric', (a, b, dtype, out) => {
   const shortcut = hasShortcuts ? SHORTCUTS.get(b) : undefined;
   if (shortcut !== undefined) return shortcut(operandView(a, dtype), dtype, out);
   const exponent = operandView(b, dtype);
-  if (dtype.kind === 'signed' && (typeof b === 'object' || Number(b) < 0)) {
+  const isEmpty = a instanceof View && a.size === 0;
+  if (dtype.kind === 'signed' && !isEmpty && (typeof b === 'object' || Number(b) < 0)) {
     CHECK_EXPONENTS([castTo(exponent, dtype)], undefined);
   }
   return raise(a, exponent, dtype, out);

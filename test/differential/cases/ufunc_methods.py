@@ -107,7 +107,8 @@ def at(d: Draw, name: str) -> Case:
         result = x.astype(working(dtype))
         # NumPy reads past the end of a list of values that it must broadcast.
         namesake(name)(result, tuple(index), np.broadcast_to(values, picked).astype(result.dtype))
-        if any(isinstance(each, np.ndarray) and (each == n).any() for each, n in zip(index, x.shape)):
+        arrays = [(each, n) for each, n in zip(index, x.shape) if isinstance(each, np.ndarray)]
+        if any((each == n).any() for each, n in arrays):
             refuse("bad index")
         return AnyTie(cast(result, dtype))
 
