@@ -25,5 +25,14 @@ export const CASES_WITHOUT_FIXTURES: Listed[] = [
   [(x, y, z) => x.copy().set(indices(y), ':', indices(y), z), normal([3, 2, 3], [3], [2])],
   [(x, y, z) => x.copy().set(':', indices(y), z), normal([2, 3, 4], [3], [3, 1])],
   [(x, y) => x.get(':', indices(y), [[0], [1]]), normal([2, 3, 4], [3])],
+  [
+    nd.grad((weights, x) =>
+      nd
+        .histogram(x, { bins: [-1, 0, 2], weights })
+        .hist.square()
+        .sum(),
+    ),
+    normal([5], [5]),
+  ],
   [(x, y) => nd.array([x, y.exp()]), normal([2], [2])],
 ];

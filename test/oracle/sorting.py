@@ -16,7 +16,7 @@ BLENDING_METHODS = [
     "medianUnbiased",
     "normalUnbiased",
 ]
-
+BIN_RULES = ["auto", "fd", "doane", "scott", "stone", "rice", "sturges", "sqrt"]
 
 UNIQUE_FIELDS = {
     "returnIndex": "indices",

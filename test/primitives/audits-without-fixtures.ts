@@ -112,6 +112,19 @@ test('the slope of logNdtr', () => {
   expectNear(slopes, nd.array([Math.sqrt(2 / Math.PI), 1e9]));
 });
 
+test('the gradient of a weighted histogram', () => {
+  const weights = nd.ones([4]);
+  const total = (w: nd.NDArray) =>
+    nd
+      .histogram2d([0, 1, 3, 2], [2, 0, 0, 2], { bins: [0, 1, 2], weights: w })
+      .hist.multiply([
+        [1, 2],
+        [3, 4],
+      ])
+      .sum();
+  expect(audit(weights, () => nd.grad(total)(weights)).toArray()).toEqual([2, 3, 0, 4]);
+});
+
 test.each(withPullbacks(layerCases(normal), 2))('the gradients of a layer, %#', (fn, inputs) => {
   const xs = inputs();
   const run = () => [fn(...xs)].flat();

@@ -2,7 +2,15 @@
 
 import type { QuantileAttributes } from '../../primitives/sorting/quantile.js';
 import { movedAxis } from '../../primitives/support/views.js';
-import { ALONG_AXIS, forEach, type Rule, type Rules, rule, shifted } from '../rule.js';
+import {
+  ALONG_AXIS,
+  forEach,
+  ON_LAST_AXES,
+  type Rule,
+  type Rules,
+  rule,
+  shifted,
+} from '../rule.js';
 
 /** For a primitive that looks each element of one input up in the others, which the items must share. */
 const lookingUp =
@@ -21,7 +29,19 @@ export const SORTING: Rules = {
     const [result] = call.apply(call.inputs, { axes: shifted(call.attributes.axes) });
     return movedAxis(result, call.items[1].rank, 0);
   }),
-  ...forEach('bincount histogram binEdges', 'its kernel makes one list of bins'),
+  weightedQuantile: (call) =>
+    call.isBatched[2]
+      ? undefined
+      : call.apply([call.batch(0), call.aligned(1, call.items[0].rank), call.inputs[2]]),
+  complexMedian: ON_LAST_AXES,
+  // The keys stay along the first axis.
+  lexsort: rule<{ axis: number }>((call) =>
+    call.apply(
+      call.batches().map((batch) => movedAxis(batch, 0, 1)),
+      { axis: call.attributes.axis + 1 },
+    ),
+  ),
+  ...forEach('bincount histogram binEdges checkEdges', 'its kernel makes one list of bins'),
   ...forEach(
     'argsortRecords findRuns labelRuns',
     'only the set ops call it, and the sizes of their results depend on values',

@@ -31,4 +31,5 @@ export const SORTING: Rules = {
     'argsort argsortRecords argpartition isin searchsorted digitize findBins findRuns labelRuns',
     CONSTANT,
   ),
+  ...forEach('lexsort weightedQuantile', CONSTANT),
 };

@@ -2,16 +2,17 @@
 
 import { dtypes } from '../../core/dtype.js';
 import { type NDArray, viewOf } from '../../core/ndarray.js';
-import { sizeOf } from '../../core/shape.js';
+import { range, sizeOf } from '../../core/shape.js';
+import { wrap } from '../../memory/scope.js';
 import { zeros } from '../../ops/creation/filled.js';
 import { arange } from '../../ops/creation/ranges.js';
 import { where } from '../../ops/elementwise/where.js';
 import { takeAlongAxis } from '../../ops/indexing/take.js';
 import { concatenate } from '../../ops/shape/join.js';
 import { searchsorted } from '../../ops/sorting/search.js';
+import { cellsOf, histogramInputs } from '../../primitives/sorting/histogram.js';
 import type { QuantileAttributes } from '../../primitives/sorting/quantile.js';
-import { FIND_BINS } from '../../primitives/sorting/search.js';
-import { applied, type Backward, type Rules, rule, type Shares, ZERO } from '../rule.js';
+import { type Backward, type Rules, rule, type Shares, ZERO } from '../rule.js';
 import { AS_IT_IS } from './views.js';
 
 /** Among n values, a continuous method's position moves by n plus this as its level goes from 0 to 1. */
@@ -101,16 +102,28 @@ const ofWeights = (g: NDArray, bins: NDArray, shape: readonly number[]): NDArray
 
 export const STATISTICS: Rules = {
   quantile: rule('inputs', pullQuantile),
+  // Each of the middle two gets half, and they may be one element.
+  complexMedian: rule('results', ({ g, results: [, places], types: [{ shape }] }) => {
+    const isMiddle = places.expandDims(-1).equal(arange(shape[shape.length - 1]));
+    return [where(isMiddle, g.multiply(0.5).expandDims(-1), 0).sum(-2)];
+  }),
   interp: rule('inputs', ({ through }) => through(piecewiseLinear)),
   bincount: rule([0], ({ g, inputs: [bins], types }) => [
     ZERO,
     () => ofWeights(g, bins, types[1].shape),
   ]),
-  histogram: rule([0, 1], ({ g, inputs: [values, edges], types }) => [
-    ZERO,
-    ZERO,
-    () => ofWeights(g, applied(FIND_BINS, [edges, values], undefined), types[2].shape),
-  ]),
+  histogram: rule(
+    ({ inputs }) => range(inputs.length - histogramInputs(inputs).weights.length),
+    ({ g, inputs, types }) => {
+      const { coordinates, edges } = histogramInputs(inputs);
+      const cells = (): NDArray => wrap(cellsOf(coordinates.map(viewOf), edges.map(viewOf)));
+      return [
+        ...[...coordinates, ...edges].map(() => ZERO),
+        () => ofWeights(g.reshape([g.size]), cells(), types[types.length - 1].shape),
+      ];
+    },
+  ),
+  checkEdges: AS_IT_IS,
   binEdges: rule<{ count: number }>('nothing', ({ g, attributes: { count } }) => {
     const ofLast = g.multiply(arange(count + 1).divide(count)).sum();
     return [g.sum().subtract(ofLast), ofLast];

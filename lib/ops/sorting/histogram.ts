@@ -1,30 +1,31 @@
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
 import { dtypes, requireReal } from '../../core/dtype.js';
-import { fail, show, showShape } from '../../core/errors.js';
+import { fail } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { workingFloat } from '../../core/promotion.js';
-import { sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
-import type { ReductionAttributes } from '../../primitives/reductions/define.js';
-import { MAX, MIN } from '../../primitives/reductions/extrema.js';
-import { BIN_EDGES, BINCOUNT, HISTOGRAM } from '../../primitives/sorting/histogram.js';
-import { FIND_BINS } from '../../primitives/sorting/search.js';
-import { scalarView } from '../../primitives/support/constants.js';
-import { castTo, copyOf } from '../../primitives/support/copy.js';
-import type { Apply } from '../../primitives/support/primitive.js';
+import { MAX } from '../../primitives/reductions/extrema.js';
+import { BINCOUNT, HISTOGRAM } from '../../primitives/sorting/histogram.js';
+import { castTo } from '../../primitives/support/copy.js';
 import { flat } from '../../primitives/support/rows.js';
-import { sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { requireEager } from '../../runtime/reading.js';
-import { subtract } from '../elementwise/arithmetic.js';
-import { divide } from '../elementwise/division.js';
-import { sum } from '../reductions/sum-prod.js';
-import { readOptions, toBoolean, toCount, toInteger } from '../support/arguments.js';
+import { readOptions, toBoolean, toChoice, toCount } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { requireList } from '../support/lists.js';
 import { readAt } from '../support/read.js';
+import { BIN_RULES, type BinRule, countByRule } from './bin-rules.js';
+import {
+  densityOf,
+  type EqualEdgeOf,
+  endsOf,
+  equalEdges,
+  extremeOf,
+  givenEdges,
+  weightsFor,
+} from './bins.js';
 
 export interface BincountOptions<Weights = ArrayLike> {
   /** What each element adds to its bin. @default One each */
@@ -33,8 +34,17 @@ export interface BincountOptions<Weights = ArrayLike> {
   minlength?: number;
 }
 
-export interface HistogramOptions<Bins = ArrayLike, Weights = ArrayLike, Density = boolean> {
-  /** How many equal bins; or the edges of the bins, increasing. @default 10 */
+export interface HistogramOptions<
+  Bins = ArrayLike | BinRule,
+  Weights = ArrayLike,
+  Density = boolean,
+> {
+  /**
+   * How many equal bins; or the edges of the bins, increasing; or one of NumPy's rules for choosing
+   * how many: `'auto'`, `'fd'`, `'doane'`, `'scott'`, `'stone'`, `'rice'`, `'sturges'` or `'sqrt'`.
+   * A rule takes no `weights`, and cannot be used inside `compile` or `offload`.
+   * @default 10
+   */
   bins?: Bins;
   /** The first and last edge of equal bins. @default The least and greatest element */
   range?: readonly ArrayLike[] | NDArray;
@@ -42,6 +52,12 @@ export interface HistogramOptions<Bins = ArrayLike, Weights = ArrayLike, Density
   weights?: Weights;
   /** Whether to scale the result so that its integral is 1. @default false */
   density?: Density;
+}
+
+export interface BinEdgesOptions<Bins = ArrayLike | BinRule>
+  extends Pick<HistogramOptions<Bins>, 'bins' | 'range'> {
+  /** Accepted as in NumPy, but changes nothing. @default One each */
+  weights?: ArrayLike;
 }
 
 export interface Histogram<Count extends DType, Edge extends DType> {
@@ -56,27 +72,9 @@ type CountOf<Weights, Density = false> = Density extends true
     ? 'int64'
     : 'float64';
 
-type EqualEdgeOf<D extends DType> = D extends 'float16' | 'bfloat16' | 'float32'
-  ? 'float32'
-  : 'float64';
-
-type EdgeOf<X, Bins> = Bins extends number | bigint ? EqualEdgeOf<DTypeOf<X>> : DTypeOf<Bins>;
-
-/** The last inputs of a primitive that counts: the weights, if there are any. */
-function weightsFor(source: View, weights: unknown): View[] {
-  if (weights === undefined) return [];
-  const view = toView(weights);
-  requireReal(view.dtype, 'weights');
-  if (!sameShape(view.shape, source.shape)) {
-    const shapes = `${showShape(view.shape)}, but the array has shape ${showShape(source.shape)}`;
-    fail('ERR_ND_SHAPE', `weights has shape ${shapes}`);
-  }
-  return [view];
-}
-
-function extremeOf(extreme: Apply<ReductionAttributes>, list: View): View {
-  return extreme([list], { axes: [0], keepdims: true, dtype: list.dtype });
-}
+type EdgeOf<X, Bins> = Bins extends number | bigint | BinRule
+  ? EqualEdgeOf<DTypeOf<X>>
+  : DTypeOf<Bins>;
 
 /**
  * How often each of 0, 1, 2 and so on occurs in a list of whole numbers.
@@ -102,51 +100,39 @@ export const bincount = op(
   },
 );
 
-/** The first and last edge, in the dtype that NumPy spreads the others in. */
-function endsOf(values: View, range: unknown): View[] {
-  if (range !== undefined) {
-    const ends = toView(range);
-    requireReal(ends.dtype, 'range');
-    if (!sameShape(ends.shape, [2])) {
-      fail('ERR_ND_SHAPE', `range must be two numbers, got shape ${showShape(ends.shape)}`);
-    }
-    return [0, 1].map((end) => castTo(sliced(ends, 0, end, 1), dtypes.float64));
+/** The inputs of `HISTOGRAM`: the values, the edges, and the weights if there are any. */
+function inputsFor(x: unknown, options: BinEdgesOptions<unknown>): View[] {
+  const { bins = 10, range } = options;
+  const source = toView(x);
+  requireReal(source.dtype);
+  const weights = weightsFor(source, options.weights);
+  const values = flat(source);
+  if (typeof bins === 'object') return [values, givenEdges(bins, range), ...weights];
+
+  const rule = typeof bins === 'string' ? toChoice(bins, 'bins', BIN_RULES) : undefined;
+  if (rule !== undefined && weights.length > 0) {
+    fail(
+      'ERR_ND_ARGUMENT',
+      `the rule '${rule}' takes no weights; give bins as a number or as edges`,
+    );
   }
-  if (values.size === 0) return [0, 1].map((end) => scalarView(end, dtypes.float64));
-  const extremes = [extremeOf(MIN, values), extremeOf(MAX, values)];
-  return extremes.map((end) => castTo(end, workingFloat(values.dtype)));
-}
-
-function countInEqualBins(values: View, count: number, range: unknown, weights: View[]): View[] {
-  if (count < 1) fail('ERR_ND_VALUE', `bins must be at least 1, got ${count}`);
-  const edges = BIN_EDGES(endsOf(values, range), { count, dtype: workingFloat(values.dtype) });
-  return [HISTOGRAM([values, edges, ...weights], undefined), edges];
-}
-
-function countBetween(values: View, given: unknown, weights: View[]): View[] {
-  const edges = copyOf(requireList(toView(given), 'bins'));
-  requireReal(edges.dtype, 'bins');
-  if (edges.size === 0) fail('ERR_ND_SHAPE', 'bins has no edges');
-  const bins = FIND_BINS([edges, values], undefined);
-  return [BINCOUNT([bins, ...weights], { count: edges.size - 1, isStrict: false }), edges];
-}
-
-function densityOf(bins: View, edges: View): NDArray {
-  const wide = castTo(edges, dtypes.float64);
-  const widths = subtract(wrap(sliced(wide, 0, 1, bins.size)), wrap(sliced(wide, 0, 0, bins.size)));
-  return divide(divide(wrap(bins), widths), sum(wrap(bins)));
+  const hasRange = range !== undefined;
+  const ends = endsOf(values, range).map((end) => (hasRange ? castTo(end, dtypes.float64) : end));
+  const count = rule === undefined ? bins : countByRule(rule, values, ends, hasRange);
+  return [values, equalEdges(ends, count, workingFloat(values.dtype)), ...weights];
 }
 
 /**
  * Counts the elements into bins. Each bin includes its left edge, and the last its right edge too.
  * @example nd.histogram([1, 2, 2, 5], { bins: 2 }).hist // => [3n, 1n]
  * nd.histogram([1, 2, 2, 5], { bins: 2, range: [0, 4] }).binEdges // => [0, 2, 4]
+ * nd.histogram([1, 2, 2, 5], { bins: 'sturges' }).hist // => [3n, 0n, 1n]
  */
 export const histogram = op(
   'histogram',
   <
     X extends ArrayLike,
-    Bins extends ArrayLike = number,
+    Bins extends ArrayLike | BinRule = number,
     Weights extends ArrayLike | undefined = undefined,
     Density extends boolean = false,
   >(
@@ -154,19 +140,23 @@ export const histogram = op(
     options?: HistogramOptions<Bins, Weights, Density>,
   ): NoInfer<Histogram<CountOf<Weights, Density>, EdgeOf<X, Bins>>> => {
     const given = readOptions(options, ['bins', 'range', 'weights', 'density']);
-    const { bins = 10, range } = given;
     const isDensity = toBoolean(given.density, 'density', false);
-    const source = toView(x);
-    requireReal(source.dtype);
-    const weights = weightsFor(source, given.weights);
-    const hasEdges = typeof bins === 'object';
-    if (hasEdges && range !== undefined) {
-      fail('ERR_ND_ARGUMENT', `range ${show(range)} cannot be used with edges as bins`);
-    }
-    const [counts, edges] = hasEdges
-      ? countBetween(flat(source), bins, weights)
-      : countInEqualBins(flat(source), toInteger(bins, 'bins'), range, weights);
-    const hist = isDensity ? densityOf(counts, edges) : wrap(counts);
-    return { hist, binEdges: wrap(edges) } as never;
+    const inputs = inputsFor(x, given);
+    const counts = HISTOGRAM(inputs, undefined);
+    const hist = isDensity ? densityOf(counts, [inputs[1]]) : wrap(counts);
+    return { hist, binEdges: wrap(inputs[1]) } as never;
   },
+);
+
+/**
+ * The edges that `histogram` would use, without counting. Several histograms can then share them.
+ * @example nd.histogramBinEdges([0, 1, 1, 6], { bins: 'sqrt' }) // => [0, 3, 6]
+ */
+export const histogramBinEdges = op(
+  'histogramBinEdges',
+  <X extends ArrayLike, Bins extends ArrayLike | BinRule = number>(
+    x: X,
+    options?: BinEdgesOptions<Bins>,
+  ): NDArray<NoInfer<EdgeOf<X, Bins>>> =>
+    wrap(inputsFor(x, readOptions(options, ['bins', 'range', 'weights']))[1]),
 );

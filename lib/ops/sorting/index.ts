@@ -1,8 +1,10 @@
-export { bincount, histogram } from './histogram.js';
+export { bincount, histogram, histogramBinEdges } from './histogram.js';
+export { histogram2d, histogramdd } from './histogram-grid.js';
 export { interp } from './interp.js';
+export { lexsort } from './lexsort.js';
 export { median, nanmedian, nanpercentile, nanquantile, percentile, quantile } from './quantile.js';
 export { digitize, isin, searchsorted } from './search.js';
-export { intersect1d, setdiff1d, union1d } from './sets.js';
-export { argpartition, argsort, partition, sort } from './sort.js';
+export { intersect1d, setdiff1d, setxor1d, union1d } from './sets.js';
+export { argpartition, argsort, partition, sort, sortComplex } from './sort.js';
 export { topK } from './top-k.js';
 export { unique, uniqueAll, uniqueCounts, uniqueInverse, uniqueValues } from './unique.js';

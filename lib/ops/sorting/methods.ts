@@ -15,4 +15,5 @@ export const percentile = method(quantileOps.percentile);
 export const quantile = method(quantileOps.quantile);
 export const searchsorted = method(searchOps.searchsorted);
 export const sort = method(sortOps.sort);
+export const sortComplex = method(sortOps.sortComplex);
 export const topK = method(topKOps.topK);

@@ -2,16 +2,21 @@
 
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf, Promote } from '../../../types/promotion.js';
+import { dtypes } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promote } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
+import { MULTIPLY, NOT_EQUAL } from '../../primitives/elementwise/common.js';
 import { takeSlices } from '../../primitives/indexing/gather.js';
-import { maskPositions } from '../../primitives/indexing/mask.js';
-import { CONCATENATE } from '../../primitives/shape/concatenate.js';
+import { maskPositions, maskValues } from '../../primitives/indexing/mask.js';
+import { CONCATENATE, CONCATENATE_FLAT } from '../../primitives/shape/concatenate.js';
 import { ISIN } from '../../primitives/sorting/membership.js';
 import { SEARCHSORTED } from '../../primitives/sorting/search.js';
+import { sortedList } from '../../primitives/sorting/sort.js';
+import { scalarView } from '../../primitives/support/constants.js';
 import { flat } from '../../primitives/support/rows.js';
+import { sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toBoolean } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
@@ -19,6 +24,11 @@ import { firstIndicesOf, orderedRunsOfList, requireEagerSet, runsOfList } from '
 
 export interface SetdiffOptions {
   /** Takes the first array as it is, neither sorted nor rid of repeats. @default false */
+  assumeUnique?: boolean;
+}
+
+export interface SetxorOptions {
+  /** Skips the removal of repeats, which neither array may then have. @default false */
   assumeUnique?: boolean;
 }
 
@@ -44,6 +54,17 @@ function toLists(a: unknown, b: unknown): View[] {
 /** The elements of `list` that are among `members`, or with `invert` those that are not. */
 function filtered(list: View, members: View, invert: boolean): View {
   return takeSlices(list, maskPositions(ISIN([list, members], { invert })), 0);
+}
+
+/** The elements of a sorted list that equal neither of their neighbours. */
+function withoutRepeated(sorted: View): View {
+  if (sorted.size === 0) return sorted;
+  const pairs = (list: View): View[] => [0, 1].map((at) => sliced(list, 0, at, list.size - 1));
+  const dtype = dtypes.bool;
+  const end = scalarView(true, dtype);
+  const differs = NOT_EQUAL(pairs(sorted), { dtype: sorted.dtype });
+  const isBound = CONCATENATE_FLAT([end, differs, end], { dtype });
+  return maskValues(MULTIPLY(pairs(isBound), { dtype }), sorted);
 }
 
 /**
@@ -102,5 +123,25 @@ export const setdiff1d = op(
       ? list
       : runsOfList(list, true).values;
     return wrap(filtered(distinct, toView(b), true));
+  },
+);
+
+/**
+ * The distinct elements that are in just one of the arrays, sorted. A NaN in one array does not
+ * match a NaN in the other.
+ * @example nd.setxor1d([3, 1, 2, 3], [2, 4]) // => [1, 3, 4]
+ */
+export const setxor1d = op(
+  'setxor1d',
+  <A extends ArrayLike, B extends ArrayLike>(
+    a: A,
+    b: B,
+    options?: SetxorOptions,
+  ): NDArray<Shared<A, B>> => {
+    requireEagerSet();
+    const { assumeUnique } = readOptions(options, ['assumeUnique']);
+    const areDistinct = toBoolean(assumeUnique, 'assumeUnique', false);
+    const sets = toLists(a, b).map((list) => (areDistinct ? list : runsOfList(list, true).values));
+    return wrap(withoutRepeated(sortedList(CONCATENATE(sets, { axis: 0, dtype: sets[0].dtype }))));
   },
 );

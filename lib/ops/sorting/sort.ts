@@ -1,4 +1,6 @@
+import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
+import { dtypes, isInteger } from '../../core/dtype.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { wrapIndex } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
@@ -10,6 +12,7 @@ import {
   type PartitionAttributes,
 } from '../../primitives/sorting/partition.js';
 import { SORT } from '../../primitives/sorting/sort.js';
+import { castTo } from '../../primitives/support/copy.js';
 import type { Apply } from '../../primitives/support/primitive.js';
 import { op } from '../../runtime/op.js';
 import { toBoolean, toChoice, toIntegers } from '../support/arguments.js';
@@ -80,6 +83,24 @@ export const argsort = op(
     axisOrOptions?: AxisOr<SortOptions>,
     options?: AfterAxis<SortOptions>,
   ): NDArray<'int64'> => wrap(sortWith(ARGSORT, x, axisOrOptions, options)),
+);
+
+type FitsComplex64 = 'int8' | 'uint8' | 'int16' | 'uint16' | 'complex64';
+type SortedComplex = { [D in DType]: D extends FitsComplex64 ? 'complex64' : 'complex128' };
+
+/**
+ * A copy sorted along the last axis, as complex numbers. As in NumPy, it is complex64 for that
+ * dtype and for integers of up to 16 bits, and otherwise complex128.
+ * @example nd.sortComplex([3, { re: 1, im: 2 }, 1]).imag() // => [0, 2, 0]
+ */
+export const sortComplex = op(
+  'sortComplex',
+  <X extends ArrayLike>(x: X): NDArray<SortedComplex[DTypeOf<X>]> => {
+    const sorted = sortWith(SORT, x);
+    const { dtype } = sorted;
+    const isNarrow = dtype === dtypes.complex64 || (isInteger(dtype) && dtype.itemSize <= 2);
+    return wrap(castTo(sorted, isNarrow ? dtypes.complex64 : dtypes.complex128));
+  },
 );
 
 function partitionWith(

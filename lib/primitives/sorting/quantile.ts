@@ -1,9 +1,11 @@
 import { dtypes } from '../../core/dtype.js';
-import { range } from '../../core/shape.js';
+import { quotientOf } from '../../core/promotion.js';
+import { range, withEntry } from '../../core/shape.js';
+import type { View } from '../../core/view.js';
 import { emit } from '../../runtime/emit.js';
 import { type Kernel, kernel } from '../../runtime/kernel.js';
 import { type ReductionAttributes, reducedShape } from '../reductions/define.js';
-import { primitive } from '../support/define.js';
+import { NO_OUT, primitive, primitiveOfSeveral } from '../support/define.js';
 import { flat, toRows, withFilledLanes, writeRows } from '../support/rows.js';
 
 /** The methods whose result is one of the elements. */
@@ -28,7 +30,7 @@ export const QUANTILE_METHODS = [
 
 type Method = (typeof QUANTILE_METHODS)[number];
 
-interface QuantileParameters {
+export interface QuantileParameters {
   /** The level that stands for the largest element: 1, or 100 for percentiles. */
   readonly whole: number;
   readonly skipsNan: boolean;
@@ -41,6 +43,9 @@ export interface QuantileAttributes extends ReductionAttributes, QuantileParamet
 const KERNELS = Object.fromEntries(
   QUANTILE_METHODS.map((method) => [method, kernel<QuantileParameters>(`quantile.${method}`)]),
 ) as Record<Method, Kernel<QuantileParameters>>;
+
+const WEIGHTED_KERNEL = kernel<QuantileParameters>('weightedQuantile');
+const COMPLEX_KERNEL = kernel<{ skipsNan: boolean }>('complexMedian');
 
 export function picksElement(method: Method): boolean {
   return (PICKING_METHODS as readonly Method[]).includes(method);
@@ -67,5 +72,46 @@ export const QUANTILE = primitive<QuantileAttributes>({
       (rows) => emit(KERNELS[method], [rows], inputs, attributes),
       picksElement(method) ? dtype : dtypes.float64,
     );
+  },
+});
+
+/**
+ * Where the weighted quantiles lie in each lane along the last axis, which must not be empty. The
+ * other inputs are weights, which broadcast to the first, and a list of levels. A quantile that is
+ * NaN has the position of one. Throws unless a lane's weights have a positive, finite sum.
+ */
+export const WEIGHTED_QUANTILE = primitive<QuantileParameters>({
+  name: 'weightedQuantile',
+  writesTo: NO_OUT,
+  result: ([{ shape, rank }, , levels]) => ({
+    shape: withEntry(shape, rank - 1, levels.size),
+    dtype: dtypes.int64,
+  }),
+  lower(target, [lanes, weights, levels], attributes) {
+    const last = [lanes.rank - 1];
+    const isShared = weights.size === lanes.shape[last[0]];
+    const rows = isShared ? weights : weights.broadcastTo(lanes.shape);
+    const inputs = [
+      toRows(lanes, last),
+      toRows(rows, [rows.rank - 1], dtypes.float64),
+      flat(levels, quotientOf(levels.dtype)),
+    ];
+    emit(WEIGHTED_KERNEL, [toRows(target, last)], inputs, attributes);
+  },
+});
+
+/**
+ * The median of each complex lane along the last axis, which must not be empty, and the positions
+ * of the two elements that it is the mean of. That axis gets the sizes 1 and 2.
+ */
+export const COMPLEX_MEDIAN = primitiveOfSeveral<{ skipsNan: boolean }>({
+  name: 'complexMedian',
+  results: ([{ shape, rank, dtype }]) => [
+    { shape: withEntry(shape, rank - 1, 1), dtype },
+    { shape: withEntry(shape, rank - 1, 2), dtype: dtypes.int64 },
+  ],
+  lower(targets, [lanes], attributes) {
+    const asRows = (view: View): View => toRows(view, [lanes.rank - 1]);
+    emit(COMPLEX_KERNEL, targets.map(asRows), [asRows(lanes)], attributes);
   },
 });

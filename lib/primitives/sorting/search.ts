@@ -35,6 +35,6 @@ export const DIGITIZE = search(kernel<{ isRight: boolean }>('digitize'));
 
 /**
  * The bin of each value in a histogram, whose last bin includes both its edges; -1 if there is
- * none. Throws unless the edges increase.
+ * none. The edges must ascend.
  */
 export const FIND_BINS = search(kernel('findBins'));

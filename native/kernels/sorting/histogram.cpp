@@ -2,7 +2,9 @@
 
 #include <cmath>
 #include <mutex>
+#include <vector>
 
+#include "kernels/sorting/locate.h"
 #include "kernels/support/grouped.h"
 #include "kernels/support/rows.h"
 #include "runtime/cast.h"
@@ -13,33 +15,29 @@ namespace stridewise {
 namespace {
 
 constexpr double kNanosPerValue = 1;
+constexpr int64_t kBlock = 512;
 
-// Calls `body(index, bin)` for the values that have a bin, in a range of a list of any real dtype.
-template <class Value, class BinOf, class Body>
-void forEachBin(const View& list, int64_t begin, int64_t end, const BinOf binOf, const Body body) {
-  constexpr int64_t kBlock = 512;
-  Value block[kBlock];
-  for (int64_t start = begin; start < end; start += kBlock) {
-    const int64_t count = std::min(kBlock, end - start);
-    const std::byte* source = list.data + start * itemSize(list.dtype);
-    const auto* values = reinterpret_cast<const Value*>(source);
-    if (list.dtype != kDTypeOf<Value>) {
-      castBlock(list.dtype, kDTypeOf<Value>, source, block, count);
-      values = block;
-    }
-    forEachGrouped(
-        count, [&](int64_t i) { return binOf(values[i]); },
-        [&](int64_t i, int64_t bin) {
-          if (bin >= 0) body(start + i, bin);
-        });
-  }
+// Up to `kBlock` elements of a list of any real dtype, as `Value`: in place, or cast into `buffer`.
+template <class Value>
+const Value* readBlock(const View& list, int64_t start, int64_t count, Value* buffer) {
+  const std::byte* source = list.data + start * itemSize(list.dtype);
+  if (list.dtype == kDTypeOf<Value>) return reinterpret_cast<const Value*>(source);
+  castBlock(list.dtype, kDTypeOf<Value>, source, buffer, count);
+  return buffer;
 }
 
-// `binOf(value)` is a bin of `output`, or negative for none.
-template <class Value, class BinOf>
-void tally(const View& output, const View& values, std::span<const View> weights,
-           const BinOf& binOf) {
-  const int64_t count = lengthOf(values, values.dtype);
+// `inBlock(start, length, add)` calls `add(i, bin)` for each of `length` values from `start` on, in
+// order. The bin is one of `output`, or negative for none.
+template <class InBlock>
+void tally(const View& output, int64_t count, std::span<const View> weights, double nanosPerValue,
+           const InBlock& inBlock) {
+  const auto forEachBin = [&](int64_t begin, int64_t end, const auto body) {
+    for (int64_t start = begin; start < end; start += kBlock) {
+      inBlock(start, std::min(kBlock, end - start), [=](int64_t i, int64_t bin) {
+        if (bin >= 0) body(start + i, bin);
+      });
+    }
+  };
   const int64_t bins = lengthOf(output, weights.empty() ? DType::kInt64 : DType::kFloat64);
   std::fill_n(output.data, output.bytes(), std::byte{0});
   if (!weights.empty()) {
@@ -47,13 +45,12 @@ void tally(const View& output, const View& values, std::span<const View> weights
     // On one thread, since the order of a float sum shows in its result.
     auto* sums = output.as<double>();
     const auto* each = weights[0].as<const double>();
-    forEachBin<Value>(values, 0, count, binOf,
-                      [=](int64_t i, int64_t bin) { sums[bin] += each[i]; });
+    forEachBin(0, count, [=](int64_t i, int64_t bin) { sums[bin] += each[i]; });
     return;
   }
 
   const auto countInto = [&](int64_t* counts, int64_t begin, int64_t end) {
-    forEachBin<Value>(values, begin, end, binOf, [=](int64_t, int64_t bin) { ++counts[bin]; });
+    forEachBin(begin, end, [=](int64_t, int64_t bin) { ++counts[bin]; });
   };
   auto* totals = output.as<int64_t>();
   // A share counts into a table of its own, so it must be much longer than that table.
@@ -61,7 +58,7 @@ void tally(const View& output, const View& values, std::span<const View> weights
   if (shares < 2) return countInto(totals, 0, count);
   const int64_t share = count / shares;
   std::mutex merging;
-  parallelFor(shares, kNanosPerValue * static_cast<double>(share), [&](int64_t begin, int64_t end) {
+  parallelFor(shares, nanosPerValue * static_cast<double>(share), [&](int64_t begin, int64_t end) {
     WeighedVector<int64_t> counts(bins);
     countInto(counts.data(), begin * share, end == shares ? count : end * share);
     const std::scoped_lock lock(merging);
@@ -85,7 +82,13 @@ void bincountAs(const Instruction& instruction) {
     if (isStrict) failNoBin();
     return -1;
   };
-  tally<Value>(instruction.output(), instruction.input(), instruction.inputs.subspan(1), binOf);
+  const View& list = instruction.input();
+  tally(instruction.output(), lengthOf(list, list.dtype), instruction.inputs.subspan(1),
+        kNanosPerValue, [&](int64_t start, int64_t length, const auto add) {
+          Value buffer[kBlock];
+          const Value* values = readBlock(list, start, length, buffer);
+          forEachGrouped(length, [=](int64_t i) { return binOf(values[i]); }, add);
+        });
 }
 
 // Input: each value's bin. Parameter: whether a value that names no bin is a fault.
@@ -94,25 +97,101 @@ void bincount(const Instruction& instruction) {
   (isWhole ? bincountAs<int64_t> : bincountAs<double>)(instruction);
 }
 
-// Inputs: the values, and evenly spaced edges as float64.
+// The bins along one axis. Each includes its left edge, and the last its right edge too.
+//
+// If the edges are about evenly spaced, arithmetic finds the one nearest to a value, and comparing
+// with that edge settles the bin. This is exact whenever it maps each edge to itself: it never
+// decreases, so a value that it maps to an edge lies strictly between that edge's neighbours.
+class Axis {
+ public:
+  explicit Axis(const View& edges) : bins_(lengthOf(edges, DType::kFloat64) - 1) {
+    require(bins_ >= 0);
+    edges_.assign(edges.as<double>(), edges.as<double>() + bins_ + 1);
+    const auto bins = static_cast<double>(bins_);
+    spacing_ = {edges_.front(), bins / (edges_.back() - edges_.front()), bins};
+    isEven_ = spacing_.scale > 0 && std::isfinite(spacing_.scale);
+    for (int64_t i = 0; isEven_ && i <= bins_; ++i) isEven_ = spacing_.nearest(edges_[i]) == i;
+    // The last edge then belongs to the bin before it with no test of its own.
+    if (isEven_) edges_.back() = std::nextafter(edges_.back(), HUGE_VAL);
+  }
+
+  int64_t bins() const { return bins_; }
+  double nanosPerValue() const { return isEven_ ? kNanosPerValue : nanosToLocate(bins_); }
+
+  // Calls `use(i, bin)` for up to `kBlock` values. The bin is negative if there is none.
+  template <class Use>
+  void forEachBin(const double* values, int64_t count, const Use use) const {
+    const double* edges = edges_.data();
+    const int64_t bins = bins_;
+    const auto binBefore = [=](int64_t edge) { return (edge - 1) | ((bins - edge) >> 63); };
+    if (isEven_) {
+      const auto binAt = [=, spacing = spacing_](int64_t i) {
+        const int64_t edge = spacing.nearest(values[i]);
+        return binBefore(edge + (values[i] >= edges[edge] ? 1 : 0));
+      };
+      return forEachGrouped(count, binAt, use);
+    }
+    int64_t next[kBlock];
+    locate(DType::kFloat64, edges, bins + 1, values, count, TieSide::kRight, next);
+    const double last = edges_.back();
+    const auto binAt = [&](int64_t i) { return binBefore(next[i] - (values[i] == last ? 1 : 0)); };
+    forEachGrouped(count, binAt, use);
+  }
+
+ private:
+  struct Spacing {
+    double first;
+    double scale;
+    double bins;
+
+    // An edge from 0 to `bins`, and 0 for NaN.
+    int64_t nearest(double value) const {
+      return static_cast<int64_t>(std::min(std::max(0.0, (value - first) * scale + 0.5), bins));
+    }
+  };
+
+  int64_t bins_;
+  WeighedVector<double> edges_;
+  Spacing spacing_{};
+  bool isEven_ = false;
+};
+
+// Inputs: the points' coordinates on each axis, and then each axis's ascending edges as float64.
+// The output has the cells of the grid in C order.
 void histogram(const Instruction& instruction) {
-  const int64_t bins = instruction.output().size();
-  require(bins > 0 && lengthOf(instruction.input(1), DType::kFloat64) == bins + 1);
-  const auto* edges = instruction.input(1).as<const double>();
-  const double first = edges[0];
-  const double last = edges[bins];
-  const double scale = static_cast<double>(bins) / (last - first);
-  const auto lastBin = static_cast<double>(bins - 1);
-  tally<double>(instruction.output(), instruction.input(0), instruction.inputs.subspan(2),
-                [=](double value) -> int64_t {
-                  if (!(value >= first && value <= last)) return -1;
-                  const double guess = (value - first) * scale;
-                  auto bin = static_cast<int64_t>(guess < lastBin ? guess : lastBin);
-                  // The edges as rounded decide, not the guess.
-                  while (bin > 0 && value < edges[bin]) --bin;
-                  while (bin < bins - 1 && value >= edges[bin + 1]) ++bin;
-                  return bin;
-                });
+  const size_t rank = instruction.inputs.size() / 2;
+  const int64_t count = instruction.input().size();
+  std::vector<Axis> axes;
+  double cellCount = 1;
+  double nanosPerPoint = 0;
+  for (size_t at = 0; at < rank; ++at) {
+    const View& coordinates = instruction.input(at);
+    require(lengthOf(coordinates, coordinates.dtype) == count);
+    const Axis& axis = axes.emplace_back(instruction.input(rank + at));
+    cellCount *= static_cast<double>(axis.bins());
+    nanosPerPoint += axis.nanosPerValue();
+  }
+  require(rank > 0 && cellCount == static_cast<double>(instruction.output().size()));
+
+  const auto inBlock = [&](int64_t start, int64_t length, const auto add) {
+    double buffer[kBlock];
+    const auto valuesOn = [&](size_t at) {
+      return readBlock(instruction.input(at), start, length, buffer);
+    };
+    if (rank == 1) return axes[0].forEachBin(valuesOn(0), length, add);
+    int64_t cells[kBlock];
+    std::fill_n(cells, length, 0);
+    for (size_t at = 0; at < rank; ++at) {
+      const int64_t bins = axes[at].bins();
+      axes[at].forEachBin(valuesOn(at), length, [&cells, bins](int64_t i, int64_t bin) {
+        // All ones for a point that is outside on this axis or an earlier one.
+        const int64_t outside = (cells[i] | bin) >> 63;
+        cells[i] = (cells[i] * bins + bin) | outside;
+      });
+    }
+    forEachGrouped(length, [&](int64_t i) { return cells[i]; }, add);
+  };
+  tally(instruction.output(), count, instruction.inputs.subspan(2 * rank), nanosPerPoint, inBlock);
 }
 
 template <class Edge, class T>

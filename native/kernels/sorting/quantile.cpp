@@ -3,8 +3,10 @@
 
 #include <cmath>
 
+#include "kernels/sorting/key_order.h"
 #include "kernels/sorting/key_sort.h"
 #include "kernels/sorting/row_keys.h"
+#include "kernels/support/show_number.h"
 #include "runtime/cast.h"
 #include "runtime/memory_limit.h"
 #include "runtime/op_table.h"
@@ -132,6 +134,18 @@ class RowQuantiles {
   WeighedVector<double> values_;
 };
 
+// The levels `q`, of any real dtype, as fractions of the parameter `whole`.
+WeighedVector<double> probabilitiesOf(const View& levels, const Instruction& instruction) {
+  const int64_t whole = instruction.integerParam("whole", 1, 100);
+  WeighedVector<double> probabilities(lengthOf(levels, levels.dtype));
+  castBlock(levels.dtype, DType::kFloat64, levels.data, probabilities.data(), probabilities.size());
+  for (double& q : probabilities) {
+    q /= static_cast<double>(whole);
+    if (!(q >= 0 && q <= 1)) fail("ERR_ND_VALUE", "q must be from 0 to " + std::to_string(whole));
+  }
+  return probabilities;
+}
+
 // Inputs: the rows, and `q`. Parameters: the `q` that means 1, and whether to skip NaN.
 void quantile(const Instruction& instruction, Method method) {
   const Rows input(instruction.input(0));
@@ -139,12 +153,7 @@ void quantile(const Instruction& instruction, Method method) {
   const View& given = instruction.input(1);
   require(output.count == lengthOf(given, DType::kFloat64) && output.length == input.count);
   require(output.dtype == DType::kFloat64 || output.dtype == input.dtype);
-  const int64_t whole = instruction.integerParam("whole", 1, 100);
-  WeighedVector<double> probabilities(given.as<double>(), given.as<double>() + output.count);
-  for (double& q : probabilities) {
-    q /= static_cast<double>(whole);
-    if (!(q >= 0 && q <= 1)) fail("ERR_ND_VALUE", "q must be from 0 to " + std::to_string(whole));
-  }
+  const WeighedVector<double> probabilities = probabilitiesOf(given, instruction);
   if (output.isEmpty()) return;
   require(input.length > 0);
 
@@ -171,7 +180,82 @@ void quantileBy(const Instruction& instruction) {
   quantile(instruction, kMethod);
 }
 
+double roundedTo(DType dtype, double value) {
+  if (dtype == DType::kFloat64) return value;
+  alignas(16) std::byte narrow[16];
+  castBlock(DType::kFloat64, dtype, &value, narrow, 1);
+  castBlock(dtype, DType::kFloat64, narrow, &value, 1);
+  return value;
+}
+
+// Writes the running totals of the weights at the positions in `order`.
+void accumulateWeights(const double* weights, const int64_t* order, std::span<double> totals) {
+  double total = 0;
+  for (size_t i = 0; i < totals.size(); ++i) totals[i] = total += weights[order[i]];
+  if (total == 0) fail("ERR_ND_VALUE", "the weights are all zero");
+  if (!std::isfinite(total)) fail("ERR_ND_VALUE", "the weights must have a finite sum");
+}
+
+// The first rank that has any weight up to it, and at least the share `q` of the whole. As in
+// NumPy, shares are compared in the dtype of `q`, so that a float32 0.1 is reached by one tenth.
+int64_t rankReaching(std::span<const double> totals, double q, DType dtype) {
+  const auto fallsShort = [&](double total) {
+    const double share = roundedTo(dtype, total / totals.back());
+    return share < q || share == 0;
+  };
+  return std::partition_point(totals.begin(), totals.end() - 1, fallsShort) - totals.begin();
+}
+
+// Inputs: the rows; their weights, as a row for each or one for all; and `q`, of a float dtype.
+// Writes the position in its row of each quantile, which is that of a NaN if the quantile is NaN.
+void weightedQuantile(const Instruction& instruction) {
+  const Rows input(instruction.input(0));
+  const Rows weights(instruction.input(1));
+  const DType levelType = instruction.input(2).dtype;
+  WeighedVector<double> probabilities = probabilitiesOf(instruction.input(2), instruction);
+  for (double& q : probabilities) q = roundedTo(levelType, q);
+  const Rows output(instruction.output(), DType::kInt64, input.count, std::ssize(probabilities));
+  const int64_t length = input.length;
+  require(length > 0 && weights.dtype == DType::kFloat64 && weights.length == length);
+  require(weights.count == 1 || weights.count == input.count);
+  if (input.isEmpty()) return;
+  for (const double weight : std::span(weights.at<double>(0), weights.count * length)) {
+    if (weight < 0) fail("ERR_ND_VALUE", "weights must not be negative, got " + showNumber(weight));
+  }
+
+  const bool skipsNan = instruction.flagParam("skipsNan");
+  visitCodec(input.dtype, [&]<class Key>(const KeyCodec<Key>& codec) {
+    const RowKeys<Key> source(codec, input, false);
+    forRowRanges(input, 3 * kNanosPerSortedKey, [&](int64_t begin, int64_t end) {
+      const Scratch keyMemory = source.allocate(length);
+      const Scratch orderMemory(length * int64_t{sizeof(int64_t)});
+      const Scratch totalMemory(length * int64_t{sizeof(double)});
+      Key* keys = keyMemory.as<Key>();
+      auto* order = orderMemory.as<int64_t>();
+      for (int64_t row = begin; row < end; ++row) {
+        source.rank(row, length, keys);
+        orderKeys(keys, 1, length, order);
+        int64_t numbers = length;
+        while (codec.nanKey != 0 && numbers > 0 && keys[order[numbers - 1]] == codec.nanKey) {
+          --numbers;
+        }
+        const std::span totals(totalMemory.as<double>(), skipsNan ? numbers : length);
+        if (!totals.empty()) {
+          accumulateWeights(weights.at<double>(weights.count == 1 ? 0 : row), order, totals);
+        }
+        const bool isNan = skipsNan ? numbers == 0 : numbers < length;
+        for (int64_t i = 0; i < output.length; ++i) {
+          const int64_t rank =
+              isNan ? length - 1 : rankReaching(totals, probabilities[i], levelType);
+          *output.at<int64_t>(row, i) = order[rank];
+        }
+      }
+    });
+  });
+}
+
 const OpFamily family([](OpTable& ops) {
+  ops.define("weightedQuantile", weightedQuantile, {"whole", "skipsNan"});
   ops.define("quantile.linear", quantileBy<linear>, {"whole", "skipsNan"});
   ops.define("quantile.lower", quantileBy<lower>, {"whole", "skipsNan"});
   ops.define("quantile.higher", quantileBy<higher>, {"whole", "skipsNan"});

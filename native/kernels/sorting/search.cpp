@@ -63,6 +63,19 @@ void digitize(const Instruction& instruction) {
   for (int64_t& bin : std::span(output.as<int64_t>(), output.size())) bin = length - bin;
 }
 
+// Copies its one input, the edges of a histogram, which must ascend.
+void checkEdges(const Instruction& instruction) {
+  const View& edges = instruction.input();
+  const int64_t length = lengthOf(edges, edges.dtype);
+  require(length > 0 && lengthOf(instruction.output(), edges.dtype) == length);
+  visit(edges.dtype, kOrderedTypes, [&]<class T>() {
+    if (!ascends(edges) || isNan(edges.as<T>()[length - 1])) {
+      fail("ERR_ND_VALUE", "bins must increase throughout");
+    }
+  });
+  std::copy_n(edges.data, edges.bytes(), instruction.output().data);
+}
+
 // Each value's bin of a histogram, whose last bin includes its right edge; -1 if there is none.
 void findBins(const Instruction& instruction) {
   auto* bins = instruction.output().as<int64_t>();
@@ -70,9 +83,6 @@ void findBins(const Instruction& instruction) {
       instruction, kOrderedTypes, DType::kInt64,
       [&](const auto* edges, int64_t length, const auto* values, int64_t count) {
         require(length > 0);
-        if (!ascends(instruction.input(0)) || isNan(edges[length - 1])) {
-          fail("ERR_ND_VALUE", "bins must increase throughout");
-        }
         forEachLocated(edges, length, values, count, TieSide::kRight, [=](int64_t i, int64_t at) {
           const bool isLastEdge = at == length && areEqual(values[i], edges[length - 1]);
           bins[i] = at < length ? at - 1 : isLastEdge ? length - 2 : -1;
@@ -96,6 +106,7 @@ void isinComplex(const Instruction& instruction) {
 const OpFamily family([](OpTable& ops) {
   ops.define("searchsorted", searchsorted, {"isRight"});
   ops.define("digitize", digitize, {"isRight"});
+  ops.define("checkEdges", checkEdges);
   ops.define("findBins", findBins);
   ops.define("isinComplex", isinComplex);
 });

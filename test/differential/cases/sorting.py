@@ -6,8 +6,8 @@ import numpy as np
 from asking import ask, cast, transform
 from case import Case, cases
 from compare import AnyTie, Property, compare, require
-from draw import Draw
-from oracle.dtypes import REALS, promote
+from draw import STYLES, Draw
+from oracle.dtypes import REALS, promote, working
 from oracle.names import namesake
 from oracle.sorting import INTERSECTION_FIELDS, UNIQUE_FIELDS, best_of, stable_order
 from rules import use
@@ -31,6 +31,28 @@ def sort(d: Draw, name: str) -> Case:
         return order if name == "argsort" else np.take_along_axis(x, order, axis)
 
     return Case([x], options, answer)
+
+
+@cases("lexsort", weight=2)
+def lexsort(d: Draw, _: str) -> Case:
+    shape, count = d.shape(least=1, limit=2**16), d.randint(1, 5)
+    styles = [*STYLES, *["few"] * 8]
+    if d.chance(0.3):
+        keys = d.array(shape=(count, *shape), styles=styles)
+    else:
+        keys = [d.array(shape=shape, styles=styles) for _ in range(count)]
+    options = d.options(axis=d.axis(len(shape)))
+
+    def answer() -> np.ndarray:
+        return np.lexsort([key.astype(working(key.dtype)) for key in keys], **options)
+
+    return Case([keys], options, answer, method=False)
+
+
+@cases("sortComplex")
+def sort_complex(d: Draw, _: str) -> Case:
+    x = d.array(shape=d.shape(least=1, limit=2**14))
+    return Case([x], {}, lambda: AnyTie(np.sort_complex(x.astype(working(x.dtype)))))
 
 
 @cases("topK", weight=3)
@@ -107,7 +129,7 @@ def any_tie(tree: Any) -> Any:
     return transform(tree, AnyTie)
 
 
-@cases("isin union1d intersect1d setdiff1d", weight=2)
+@cases("isin union1d intersect1d setdiff1d setxor1d", weight=2)
 def sets(d: Draw, name: str) -> Case:
     a, b = overlapping(d)
     options = d.options(
@@ -117,7 +139,7 @@ def sets(d: Draw, name: str) -> Case:
     def answer() -> Any:
         pair, common = [a, b], promote(a.dtype, b.dtype)
         rounds = any(x.dtype.name.endswith("int64") and x.dtype != common for x in pair)
-        if rounds and name in ("intersect1d", "setdiff1d"):
+        if rounds and name in ("intersect1d", "setdiff1d", "setxor1d"):
             use("sets in the common dtype")
             pair = [cast(x, common) for x in pair]
         if name == "setdiff1d" and rounds:

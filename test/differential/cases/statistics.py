@@ -1,5 +1,7 @@
 """Quantiles, histograms and interpolation."""
 
+import math
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -8,14 +10,94 @@ from case import Case, cases
 from cases.reductions import along, lanes
 from compare import AnyTie, Near, finite_size
 from draw import TAME, Draw
-from oracle.dtypes import FLOAT32, FLOAT64, HALVES, INTEGERS, REALS, is_inexact, working
+from numpy.lib.array_utils import normalize_axis_tuple
+from oracle.dtypes import (
+    COMPLEXES,
+    FLOAT32,
+    FLOAT64,
+    HALVES,
+    INTEGERS,
+    REALS,
+    is_inexact,
+    promote,
+    working,
+)
 from oracle.names import namesake, snake
-from oracle.sorting import BLENDING_METHODS, PICKING_METHODS
-from rules import use
+from oracle.sorting import BIN_RULES, BLENDING_METHODS, PICKING_METHODS
+from rules import NUMPY, declare, refuse, use
+
+
+declare(
+    NUMPY,
+    {
+        "complex medians": "Each part of a complex median is averaged on its own",
+        "weights along axes": "The nan forms take every shape of `weights` that the others do",
+        "rules for equal values": "Values that are all equal get one bin",
+        "equal bins that collapse": "throw if the edges of equal bins would not all differ",
+        "edges of no points": "An empty sample does not change the dtype of the edges",
+    },
+)
+
+
+def as_rows(x: np.ndarray, options: dict) -> tuple[np.ndarray, tuple[int, ...]]:
+    """A row for each lane, and the shape of a result with an element for each."""
+    shape = np.sum(np.zeros(x.shape), **lanes(options)).shape
+    axis = options.get("axis")
+    axes = tuple(range(x.ndim)) if axis is None else normalize_axis_tuple(axis, x.ndim)
+    moved = np.moveaxis(x, axes, range(-len(axes), 0))
+    return moved.reshape(math.prod(shape), -1), shape
+
+
+def complex_median(d: Draw, name: str) -> Case:
+    x = d.array(d.dtype(COMPLEXES), d.shape(limit=2**10, empty=False))
+    options = along(d, x)
+
+    def of_lane(lane: np.ndarray) -> complex:
+        ordered = np.sort(lane)
+        numbers = ordered[~np.isnan(ordered)]
+        if numbers.size == 0 or (name == "median" and numbers.size < lane.size):
+            return ordered[-1]
+        middle = wide(numbers[[(numbers.size - 1) // 2, numbers.size // 2]])
+        if np.abs(middle).max() < 1e30:
+            return np.median(numbers)
+        use("complex medians")
+        return complex(middle.real.mean(), middle.imag.mean())
+
+    def answer() -> Near:
+        rows, shape = as_rows(x, options)
+        numpy = np.array([of_lane(row) for row in rows], x.dtype).reshape(shape)
+        return Near(numpy, numpy, epsilon(x.dtype) * finite_size(wide(numpy)))
+
+    return Case([x], options, answer, out=True)
+
+
+def weighted_quantile(d: Draw, name: str) -> Case:
+    x = d.array(d.dtype(REALS), d.shape(least=1, limit=2**12, empty=False))
+    options = d.options(axis=d.randrange(x.ndim), keepdims=True)
+    is_shared = "axis" in options and d.chance(0.5)
+    # Eighths add up exactly, so the order of equal elements cannot matter.
+    weights = d.rng.integers(d.pick(0, 1), 9, x.shape[options["axis"]] if is_shared else x.shape)
+    weights = d.pick(weights, weights / 8, weights.astype(FLOAT32))
+    q = np.array([d.pick(0, 1, 0.5, 0.25, 0.1, 0.9, d.random()) for _ in range(3)], "float64")
+    q = (q * (100 if "percentile" in name else 1)).astype(d.pick(FLOAT32, FLOAT64))
+
+    def answer() -> AnyTie:
+        given = weights
+        if is_shared and "nan" in name:
+            use("weights along axes")
+            given = np.expand_dims(weights, [n for n in range(x.ndim) if n != options["axis"]])
+            given = np.broadcast_to(given, x.shape)
+        values = x.astype(working(x.dtype))
+        numpy = namesake(name)(values, q, method="inverted_cdf", weights=given, **options)
+        return AnyTie(numpy.astype(x.dtype))
+
+    return Case([x, q], options | {"method": "invertedCdf", "weights": weights}, answer, out=True)
 
 
 @cases("median nanmedian quantile nanquantile percentile nanpercentile", weight=2)
 def quantile(d: Draw, name: str) -> Case:
+    if d.chance(0.2):
+        return complex_median(d, name) if "median" in name else weighted_quantile(d, name)
     # NumPy's nan forms go through Python once for each lane.
     x = d.array(
         d.dtype(REALS if "median" in name else REALS[1:]),
@@ -122,6 +204,81 @@ def histogram(d: Draw, _: str) -> Case:
         return {"hist": hist, "bin_edges": edges}
 
     return Case([x], options, answer, eager=True)
+
+
+@cases("histogramBinEdges", weight=3)
+def bin_edges(d: Draw, _: str) -> Case:
+    # Rounding decides the count where a root or the logarithm of the size is whole.
+    size = d.pick(d.size(3000), d.randint(1, 60) ** 2, d.randint(1, 16) ** 3)
+    x = d.array(d.dtype(REALS), [size], [*TAME, "runs"])
+    options = d.options(range=d.pick([-3, 3], [0, 1], [-0.7, 100.3], [2, 2]))
+    options["bins"] = d.pick(*BIN_RULES, d.size(300))
+
+    def answer() -> np.ndarray:
+        values = cast(x, working(x.dtype))
+        low, high = options.get("range", (-np.inf, np.inf))
+        inside = values[(values >= low - (low == high) / 2) & (values <= high + (low == high) / 2)]
+        if options["bins"] in BIN_RULES and np.unique(inside).size == 1:
+            # NumPy's deviation of them may be a rounding error, and not 0.
+            use("rules for equal values")
+            return np.histogram_bin_edges(values, **options | {"bins": 1})
+        return np.histogram_bin_edges(values, **options)
+
+    return Case([x], options, answer, method=False, eager=options["bins"] in BIN_RULES)
+
+
+@cases("histogram2d histogramdd", weight=3)
+def histogram_grid(d: Draw, name: str) -> Case:
+    rank = 2 if name == "histogram2d" else d.randint(1, 4)
+    count, dtype = 0 if d.chance(0.02) else d.size(2**17), d.dtype(REALS)
+    styles = [*TAME, *TAME, "spread", "one edge", "runs"]
+    columns = [d.array(d.pick(*[dtype] * 5, FLOAT64), [count], styles) for _ in range(rank)]
+
+    def draw_edges(column: np.ndarray) -> np.ndarray:
+        size = d.randint(1, 12)
+        if count and d.chance(0.4):
+            chosen = d.rng.choice(column, size).astype(working(column.dtype))
+            return np.sort(np.nan_to_num(chosen))
+        return d.pick(np.arange(size) - 3, np.linspace(-1, 2, size), np.geomspace(0.1, 99, size))
+
+    bins = [d.size(2 ** (16 // rank)) if d.chance(0.7) else draw_edges(c) for c in columns]
+    ends = [None, [-3, 3], [0, 1], [-0.7, 100.3], [2, 2]]
+    ranges = [d.choice(ends) if isinstance(each, int) else None for each in bins]
+    options = d.options(bins=bins, range=ranges, weights=d.array(d.dtype(REALS), [count], TAME))
+    if d.chance(0.2):
+        options = {key: value for key, value in options.items() if key != "weights"}
+        options["density"] = True
+    common = reduce(promote, [column.dtype for column in columns])
+    points = np.stack([cast(column, common) for column in columns], 1)
+
+    def answer() -> dict:
+        given = dict(options)
+        if "weights" in given:
+            given["weights"] = given["weights"].astype(FLOAT64)
+        if common in HALVES:
+            use("histogram dtypes")
+        hist, edges = np.histogramdd(cast(points, working(common)), **given)
+        for axis, each in enumerate(edges):
+            if "bins" in options and not isinstance(bins[axis], int):
+                continue
+            if not (np.isfinite(np.diff(each)) & (np.diff(each) > 0)).all():
+                refuse("equal bins that collapse")
+            if count == 0 and working(common) == FLOAT32:
+                if "range" not in options or ranges[axis] is None:
+                    use("edges of no points")
+                    edges[axis] = each.astype(FLOAT32)
+        if "density" in options:
+            # NumPy rounds the widths to the dtype of the edges.
+            counts = np.histogramdd(cast(points, working(common)), edges)[0]
+            widths = np.ix_(*(np.diff(each.astype(FLOAT64)) for each in edges))
+            exact = reduce(np.divide, widths, counts) / counts.sum()
+            hist = Near(hist, exact, 8 * epsilon(FLOAT64) * finite_size(exact))
+        if name == "histogramdd":
+            return {"hist": hist, "bin_edges": edges}
+        return {"hist": hist, "x_edges": edges[0], "y_edges": edges[1]}
+
+    args = columns if name == "histogram2d" else [d.pick(columns, points)]
+    return Case(args, options, answer, method=False)
 
 
 @cases("interp", weight=2)

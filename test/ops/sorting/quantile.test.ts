@@ -27,6 +27,37 @@ test('many lanes give their medians on any number of threads', () => {
   for (const got of onEachTeam(() => x.median(0))) expectSame(got, expected, 'median');
 });
 
+test('whole weights count as repeats, on any number of threads', () => {
+  const q = [0, 0.125, 0.5, 1];
+  for (const shape of [
+    [1, 70_000],
+    [300, 200],
+  ]) {
+    const x = toNd(randomDense('float32', shape));
+    const weights = nd.arange(shape[1]).remainder(3).astype('int64');
+    const expected = doubles(
+      x.repeat(weights, { axis: 1 }).quantile(q, 1, { method: 'invertedCdf' }),
+    );
+    for (const got of onEachTeam(() => x.quantile(q, 1, { method: 'invertedCdf', weights }))) {
+      expectSame(got, expected, `${shape}`);
+    }
+  }
+});
+
+test('long complex lanes give the middle of their sort', () => {
+  for (const [lanes, length] of [
+    [1, 70_001],
+    [200, 300],
+  ]) {
+    const parts = toNd(randomDense('int8', [lanes, 2 * length]));
+    const x = parts.astype('float64').view('complex128');
+    const middle = x.sort().take([(length - 1) >> 1, length >> 1], { axis: 1 });
+    const expected = doubles(middle.mean(1).view('float64'));
+    for (const got of onEachTeam(() => x.median(1).view('float64')))
+      expectSame(got, expected, `${length}`);
+  }
+});
+
 test('out may be part of the input', () => {
   const x = nd.array([
     [3, 1, 2],

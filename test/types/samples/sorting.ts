@@ -31,9 +31,32 @@ typeOf(nd.histogram(x, { bins: 4, range: [0, 1] }).hist).is<Indices>();
 typeOf(nd.histogram(x).binEdges).is<Floats>();
 typeOf(nd.histogram(x, { bins: [0, 1] }).binEdges).is<Doubles>();
 typeOf(nd.histogram(x, { density: true }).hist).is<Doubles>();
+typeOf(nd.histogram(x, { bins: 'auto' }).binEdges).is<Floats>();
+typeOf(nd.histogramBinEdges(bytes, { bins: 'fd' })).is<Doubles>();
+typeOf(nd.histogram2d(x, bytes).xEdges).is<Floats>();
+typeOf(nd.histogram2d(x, x, { bins: [4, 5] }).yEdges).is<Floats>();
+typeOf(nd.histogram2d(x, x, { bins: [4, bytes] }).yEdges).is<nd.NDArray<'float32' | 'uint8'>>();
+typeOf(
+  nd.histogram2d(x, x, {
+    range: [
+      [0, 1],
+      [0, 2],
+    ],
+  }).xEdges,
+).is<Doubles>();
+typeOf(nd.histogramdd([x, x, x]).binEdges).is<Floats[]>();
+typeOf(nd.histogramdd(bytes, { bins: [2, 3, 4] }).binEdges).is<Doubles[]>();
+typeOf(nd.histogramdd(x).hist).is<Doubles>();
+typeOf(nd.lexsort([x, bytes])).is<Indices>();
+typeOf(nd.setxor1d(x, bytes)).is<Floats>();
+typeOf(x.sortComplex()).is<nd.NDArray<'complex128'>>();
+typeOf(bytes.sortComplex().median()).is<nd.NDArray<'complex64'>>();
+typeOf(bytes.quantile(0.5, { method: 'invertedCdf', weights: x })).is<nd.NDArray<'uint8'>>();
 typeOf(nd.interp(x, x, x)).is<Doubles>();
 
 // @ts-expect-error only what was asked for
 nd.unique(x, { returnCounts: true }).indices;
+// @ts-expect-error not a rule
+nd.histogram(x, { bins: 'best' });
 // @ts-expect-error methods are in camelCase
 x.quantile(0.5, { method: 'inverted_cdf' });
