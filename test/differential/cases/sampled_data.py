@@ -77,7 +77,9 @@ def trapezoid(d: Draw, _: str) -> Case:
         if not is_inexact(own):
             rules.use("integrals of integers")
         dtype = quotient(promote(own, other) if "x" in options else own)
-        exact = np.asarray(np.trapezoid(wide(y), **options | ({"x": wide(x)} if "x" in options else {})))
+        exact = np.asarray(
+            np.trapezoid(wide(y), **options | ({"x": wide(x)} if "x" in options else {}))
+        )
         widest = 2 * finite_size(wide(x)).max(initial=0) if "x" in options else options.get("dx", 1)
         bound = 16 * epsilon(working(dtype)) * widest * finite_size(wide(y)).sum(axis)
         return Near(cast(exact, dtype), exact, bound)

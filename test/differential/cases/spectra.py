@@ -84,7 +84,10 @@ def judged(exact: dict[str, np.ndarray], x: np.ndarray, bound: Any) -> dict[str,
         rules.use("precision of spectra")
     *axes, key = exact
     slack = 4 * epsilon(FLOAT64)
-    near = {name: Near(exact[name], exact[name], slack * abs(exact[name]).max(initial=0)) for name in axes}
+    near = {
+        name: Near(exact[name], exact[name], slack * abs(exact[name]).max(initial=0))
+        for name in axes
+    }
     return near | {key: Near(spectra.in_precision(exact[key], x), exact[key], bound)}
 
 
@@ -131,7 +134,10 @@ def istft(d: Draw, _: str) -> Case:
     size = d.size(300) + 3
     nfft = size + d.pick(0, 0, d.randint(0, 9))
     options = d.options(fs=d.choice(SAMPLE_RATES), inputOnesided=False, boundary=False)
-    options |= d.options(noverlap=d.randrange(size), scaling="psd") | {"nperseg": size, "nfft": nfft}
+    options |= d.options(noverlap=d.randrange(size), scaling="psd") | {
+        "nperseg": size,
+        "nfft": nfft,
+    }
     # Far from 0, so that dividing by it adds no error.
     options["window"] = d.pick("hamming", "boxcar", ("kaiser", 3), d.rng.uniform(0.1, 2, size))
     shape = [d.randint(1, 3) for _ in range(d.randint(2, 4))]

@@ -1,7 +1,7 @@
 import { type SpecialCalls, sample } from '../special-calls.js';
 
 export const CALLS: SpecialCalls = [
-  [/^gradient$/, { spacings: () => [], args: () => [] }],
+  [/^gradient$/, { '...spacings': () => [] }],
   [/^unwrap$/, { x: () => sample([3, 3, 3]).multiply(9) }],
   [/^signal\.getWindow$/, { window: 'hann', length: 8 }],
   [/^signal\.(welch|periodogram|stft)$/, { x: () => sample([2, 2, 700]) }],
