@@ -387,11 +387,11 @@ export class Generator {
   }
 
   /**
-   * Random bytes, in a buffer of their own. They are not for keys or tokens.
-   * @example nd.random.defaultRng(42).bytes(3)[0] // => 136
+   * Random bytes. They are not for keys or tokens.
+   * @example nd.random.defaultRng(42).bytes(3) // => [136, 38, 217]
    */
-  bytes(...args: [length: number]): Uint8Array<ArrayBuffer> {
-    return bytes(Generator.#streamOf(this), ...args);
+  bytes(...args: [length: number]): NDArray<'uint8'> {
+    return bytes(Generator.#streamOf(this), ...args) as NDArray<'uint8'>;
   }
 
   /**

@@ -25,12 +25,18 @@ import { requireRank, shapeOfVectors, toRealParameter } from './parameters.js';
 /** With no `tol`, the covariance is not checked. */
 type Factorize = (cov: View, tol: number | undefined) => View;
 
+/** Factoring a valid `cov` errs by a few epsilons of its largest eigenvalue, which may exceed `tol`. */
+function roundingOf(cov: View, values: View): number {
+  const largest = Number(readAt(viewOf(max(abs(wrap(values)), { initial: 0 })), 0));
+  return (64 + cov.shape[0]) * Number.EPSILON * largest;
+}
+
 const bySvd: Factorize = (cov, tol) => {
   const [s, u, vh] = SVD([cov], { vectors: 'full' });
   if (tol !== undefined) {
     // Vh is the transpose of U only for a matrix that is symmetric and positive semidefinite.
     const valid = matmul(multiply(wrap(transposed(vh)), wrap(s)), wrap(vh));
-    if (!allclose(valid, wrap(cov), { rtol: tol, atol: tol })) {
+    if (!allclose(valid, wrap(cov), { rtol: tol, atol: tol + roundingOf(cov, s) })) {
       const gap = readAt(viewOf(max(abs(subtract(valid, wrap(cov))))), 0);
       const detail = `it is off by ${gap}, and tol is ${tol}`;
       fail('ERR_ND_LINALG', `cov is not symmetric and positive semidefinite: ${detail}`);
@@ -42,7 +48,7 @@ const bySvd: Factorize = (cov, tol) => {
 const byEigh: Factorize = (cov, tol) => {
   const [values, vectors] = EIGH([cov], { isUpper: false, hasVectors: true });
   const least = values.size === 0 ? 0 : Number(readAt(values, 0));
-  if (tol !== undefined && least < -tol) {
+  if (tol !== undefined && least < -tol - roundingOf(cov, values)) {
     const detail = `it has the eigenvalue ${least}, and tol is ${tol}`;
     fail('ERR_ND_LINALG', `cov is not positive semidefinite: ${detail}`);
   }

@@ -42,7 +42,7 @@ test.each<Draw>([
   (rng, x) => rng.shuffle(x) ?? x,
   (rng, x) => rng.permuted(x.reshape([2, 2]), { axis: 0 }),
   (rng, x) => rng.multinomial([5, 500], x),
-  (rng) => nd.asarray(rng.bytes(11)),
+  (rng) => rng.bytes(11),
 ])('the draw %s', (draw) => {
   const chances = () => nd.array([0.1, 0.2, 0.3, 0.4]);
   const [plain, rng] = [nd.random.defaultRng(7), nd.random.defaultRng(7)];

@@ -169,6 +169,20 @@ test('an error names the values at fault', () => {
   expect(() => rng.multivariateNormal([0], [[-2]], { method: 'eigh' })).toThrow('eigenvalue -2');
 });
 
+test.each(['svd', 'eigh'] as const)(
+  '%s judges a large covariance by its own rounding',
+  (method) => {
+    const draw = (cov: nd.NDArray) =>
+      defaultRng(1).multivariateNormal(nd.zeros(3), cov.multiply(2 ** 40), { method });
+    const banded = nd.array([2, 1, 0, 1, 2, 1, 0, 1, 2], { shape: [3, 3] });
+    const unit = defaultRng(1).multivariateNormal(nd.zeros(3), banded, { method });
+    nd.testing.assertAllclose(draw(banded), unit.multiply(2 ** 20));
+    const ratios = draw(nd.outer([1, 2, 3], [1, 2, 3])).divide([1, 2, 3]);
+    nd.testing.assertAllclose(ratios.divide(ratios.get(0)), [1, 1, 1], { rtol: 1e-5 });
+    expectCode(() => draw(nd.diag([1, 1, -1e-12])), 'ERR_ND_LINALG');
+  },
+);
+
 test('a bad parameter leaves out as it was', () => {
   const out = nd.zeros(3);
   expectCode(() => defaultRng(1).standardGamma([1, 2, -1], { out }), 'ERR_ND_VALUE');

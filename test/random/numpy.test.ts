@@ -42,8 +42,8 @@ function replay(rng: nd.random.Generator, step: Step, turn: number): void {
   const args = mapDeep(step.args, (x) =>
     x instanceof Dense ? place(x, layout).array : undefined,
   ) as unknown[];
-  const returned = callMethod<nd.NDArray | Uint8Array | undefined>(rng, step.method, ...args);
-  const result: nd.NDArray = nd.asarray(returned ?? (args[0] as nd.NDArray));
+  const returned = callMethod<nd.NDArray | undefined>(rng, step.method, ...args);
+  const result = returned ?? (args[0] as nd.NDArray);
   // A share can be what a larger one leaves of 1.
   const atol = step.method === 'dirichlet' ? 1e-15 : 0;
   if (step.expected)

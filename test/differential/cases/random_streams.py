@@ -212,8 +212,6 @@ def stream(d: Draw, name: str) -> Case:
             steps.append(("copy", [args[0], {"order": d.pick("C", "F")}]))
             args[0] = Step(len(steps) - 1)
         steps.append((f".{method}", [rng, *args]))
-        if method == "bytes":
-            steps.append(("asarray", [Step(len(steps) - 1)]))
         results.append(args[0] if method == "shuffle" else Step(len(steps) - 1))
         calls.append(numpy)
 
