@@ -2,7 +2,7 @@
 
 import type { Promote } from '../../types/promotion.js';
 import { dtypes } from '../core/dtype.js';
-import { fail, showShape } from '../core/errors.js';
+import { fail, show, showShape } from '../core/errors.js';
 import { type ArrayLike, type NDArray, viewOf } from '../core/ndarray.js';
 import { promote } from '../core/promotion.js';
 import type { View } from '../core/view.js';
@@ -30,6 +30,9 @@ function companionOf(p: View): View {
   const dtype = promote(p.dtype, dtypes.float64);
   const matrix = viewOf(eye(degree, { k: -1, dtype: dtype.name }));
   const ratios = DIVIDE([sliced(p, 0, 1, degree), sliced(p, 0, 0, 1)], { dtype });
+  if (!wrap(ratios).isfinite().all().item()) {
+    fail('ERR_ND_LINALG', `p overflows when divided by its leading ${show(readAt(p, 0))}`);
+  }
   const top = sliced(matrix, 0, 0, 1);
   SUBTRACT([top, ratios], { dtype }, top);
   return matrix;

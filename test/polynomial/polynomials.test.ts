@@ -74,6 +74,12 @@ test('very many integrations leave only the last constants', () => {
   expect(p.get(':-200').any().item()).toBe(false);
 });
 
+test('roots names a leading coefficient that is too small for the others', () => {
+  expect(() => nd.roots([0, 1e-300, 1, 1e300])).toThrow(
+    fault('ERR_ND_LINALG', 'p overflows when divided by its leading 1e-300'),
+  );
+});
+
 test('a root at 0 has a derivative', () => {
   // The product of the roots of a monic quadratic is its constant.
   const product = (c: nd.NDArray) =>
