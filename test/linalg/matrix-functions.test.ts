@@ -78,14 +78,26 @@ test('expm takes matrices whose powers would overflow', () => {
 });
 
 test.each([
-  ['float32', 2 ** 40, 1e-6],
-  ['float64', 2 ** 300, 1e-14],
-] as const)('expm of a badly scaled %s matrix keeps its digits', (dtype, ratio, rtol) => {
-  const a = nd.array([1, 0.5, 0.25, -1], { shape: [2, 2], dtype });
-  const scales = nd.array([1, ratio, 1 / ratio, 1], { shape: [2, 2], dtype });
-  nd.testing.assertAllclose(linalg.expm(a.multiply(scales)), linalg.expm(a).multiply(scales), {
-    rtol,
-  });
+  ['float32', 2 ** 12, 1e-4],
+  ['float32', 2 ** 30, 1e-4],
+  ['float64', 2 ** 30, 1e-12],
+  ['complex128', 2 ** 300, 1e-12],
+] as const)('expm keeps its digits for %s variables in units %d apart', (dtype, ratio, rtol) => {
+  const units = nd.array([1, ratio, ratio ** 2, ratio ** 3], { dtype });
+  const scales = units.expandDims(1).divide(units);
+  const dense = random(dtype, [4, 4]).multiply(2);
+  // The last variable is a constant input to the others.
+  const driven = dense.copy().set(3, 0);
+  for (const a of [dense, driven, driven.T]) {
+    const expected = linalg.expm(a);
+    const atol = rtol * expected.abs().max().toNumber();
+    for (const each of [scales, scales.T]) {
+      const got = linalg.expm(a.multiply(each));
+      const largest = expected.multiply(each).abs().max().toNumber();
+      nd.testing.assertAllclose(got, expected.multiply(each), { atol: rtol * largest });
+      if (a === dense) nd.testing.assertAllclose(got.divide(each), expected, { atol });
+    }
+  }
 });
 
 test('multiDot avoids a product that could not be stored', () => {

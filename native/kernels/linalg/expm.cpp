@@ -76,6 +76,10 @@ class Exponential {
       sizeof(Real) == sizeof(float) ? std::span<const Approximant>(kForSingle) : kForDouble;
   // The eighth power of a norm below 2 to this power cannot overflow.
   static constexpr int kMaxExponent = Limits::max_exponent / 8 - 1;
+  // A smaller norm takes so few squarings that balancing has little to save.
+  static constexpr double kLeastNormToBalance = 32;
+  // Any number of sweeps gives a valid balance, and a long chain of variables could take very many.
+  static constexpr int kMaxSweeps = 64;
 
   WorkMatrix square() const { return {kDType, side_, side_}; }
 
@@ -180,16 +184,50 @@ class Exponential {
     return static_cast<int>(std::clamp<double>(std::ceil(excess / power), 0, kMaxExponent));
   }
 
-  // The halvings that keep the powers from overflowing.
-  int halvingsForRange(double norm) {
-    const int needed = std::ilogb(norm) + 1 - kMaxExponent;
-    if (needed <= 0) return 0;
-    // A badly scaled matrix has a huge norm but modest powers, and halving would lose its digits.
-    powerCount_ = 0;
-    extendPowers(3);
-    const bool areFinite = std::all_of(powers_.begin(), powers_.begin() + powerCount_,
-                                       [](const WorkMatrix& power) { return power.isFinite(); });
-    return areFinite && growthFor(kApproximants.back()) < std::ldexp(1, kMaxExponent) ? 0 : needed;
+  // Multiplies column k by a power of 2 and divides row k by it, if that brings their sizes closer.
+  bool balanceLine(int64_t k) {
+    // Nothing is gained by making a line smaller than 1, or than its diagonal element.
+    Real ofColumn = std::max(magnitude(a_.column<T>(k)[k]), Real{1});
+    Real ofRow = ofColumn;
+    for (int64_t other = 0; other < side_; ++other) {
+      if (other == k) continue;
+      ofColumn += magnitude(a_.column<T>(k)[other]);
+      ofRow += magnitude(a_.column<T>(other)[k]);
+    }
+    if (!std::isfinite(ofColumn) || !std::isfinite(ofRow)) return false;
+    const int shift = (std::ilogb(ofRow) - std::ilogb(ofColumn)) / 2;
+    if (shift == 0) return false;
+    const Real factor = std::ldexp(Real{1}, shift);
+    for (int64_t other = 0; other < side_; ++other) {
+      if (other == k) continue;
+      a_.column<T>(k)[other] *= factor;
+      a_.column<T>(other)[k] /= factor;
+    }
+    shifts_.as<int>()[k] += shift;
+    return true;
+  }
+
+  // Variables in very different units give a huge norm, and so needless squarings. This replaces A
+  // by D⁻¹ A D for a diagonal D, which rounds nothing. False if it leaves A as it was.
+  bool balance() {
+    std::fill_n(shifts_.as<int>(), side_, 0);
+    for (int sweep = 0; sweep < kMaxSweeps; ++sweep) {
+      bool hasChanged = false;
+      for (int64_t k = 0; k < side_; ++k) hasChanged |= balanceLine(k);
+      if (!hasChanged) return sweep > 0;
+    }
+    return true;
+  }
+
+  // exp(A) is D exp(D⁻¹ A D) D⁻¹.
+  void unbalance(const WorkMatrix& x) const {
+    const int* const shifts = shifts_.as<int>();
+    for (int64_t column = 0; column < side_; ++column) {
+      const std::span<Real> parts = partsOf(x, column);
+      for (size_t at = 0; at < parts.size(); ++at) {
+        parts[at] = std::ldexp(parts[at], shifts[at / (kIsComplex<T> ? 2 : 1)] - shifts[column]);
+      }
+    }
   }
 
   // The cheapest approximant that suits A once it has been halved `halvings` times.
@@ -239,8 +277,11 @@ class Exponential {
   // Leaves exp(A / 2^squarings) in `odd_`.
   bool approximate(int& squarings) {
     double norm = normOf(a_);
+    const bool isBalanced = norm > kLeastNormToBalance && balance();
+    if (isBalanced) norm = normOf(a_);
     if (std::isinf(norm)) return false;
-    const int early = halvingsForRange(norm);
+    // These halvings keep the powers from overflowing.
+    const int early = std::max(std::ilogb(norm) + 1 - kMaxExponent, 0);
     halve(a_, early);
     norm = std::ldexp(norm, -early);
     int halvings = 0;
@@ -265,6 +306,7 @@ class Exponential {
     }
     if (lu_.factor(even_.plane()) != LuOutcome::kRegular) return false;
     lu_.solve(odd_, side_);
+    if (isBalanced) unbalance(odd_);
     return true;
   }
 
@@ -279,6 +321,8 @@ class Exponential {
   std::array<double, 5> norms_{};
   WorkMatrix diagonal_{kDType, side_, 1};
   WorkMatrix vectors_{kDTypeOf<Real>, side_, 2};
+  // The exponents of the diagonal D that balances A.
+  Scratch shifts_ = workArray(DType::kInt32, static_cast<double>(side_));
 };
 
 void expm(const Instruction& instruction) {
