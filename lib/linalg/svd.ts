@@ -19,14 +19,25 @@ import { PINV } from '../primitives/linalg/pinv.js';
 import { SVD } from '../primitives/linalg/svd.js';
 import { sliced, withNewAxes } from '../primitives/support/views.js';
 import { op } from '../runtime/op.js';
+import { fromLowerTriangle, hermitianSvd } from './hermitian-svd.js';
 import { defaultCutoff, type FactorOf, type RealFactorOf, toFactorable } from './operands.js';
 
-export interface SvdOptions {
+export interface HermitianOptions {
+  /**
+   * Whether the matrix is Hermitian, or real and symmetric. Only its lower triangle is then read.
+   * @default false
+   */
+  hermitian?: boolean;
+}
+
+export interface SvdOptions extends HermitianOptions {
   /**
    * Whether `U` and `Vh` are square, or have only a vector for each singular value.
    * @default true
    */
   fullMatrices?: boolean;
+  /** Whether to return `{ U, S, Vh }`, or `S` alone. @default true */
+  computeUv?: true;
 }
 
 export interface SvdResult<D extends DType> {
@@ -38,7 +49,15 @@ export interface SvdResult<D extends DType> {
   Vh: NDArray<D>;
 }
 
-export interface CutoffOptions {
+export interface Svd {
+  <X extends ArrayLike>(
+    x: X,
+    options: Omit<SvdOptions, 'computeUv'> & { computeUv: false },
+  ): NDArray<RealFactorOf<X>>;
+  <X extends ArrayLike>(x: X, options?: SvdOptions): SvdResult<FactorOf<X>>;
+}
+
+export interface CutoffOptions extends HermitianOptions {
   /**
    * Singular values up to this share of the largest count as zero; one number, or one for each
    * matrix.
@@ -68,6 +87,10 @@ function toTolerances(value: unknown, what: string, a: View): NDArray {
   return wrap(withNewAxes(view, [view.rank]));
 }
 
+function decomposed(a: View, vectors: 'none' | 'thin' | 'full', isHermitian: boolean): View[] {
+  return isHermitian ? hermitianSvd(a, vectors !== 'none') : SVD([a], { vectors });
+}
+
 function isAboveCutoff(values: View, a: View, rtol: unknown = defaultCutoff(a)): NDArray {
   const largest = sliced(values, values.rank - 1, 0, Math.min(...sidesOf(a), 1));
   return greater(wrap(values), multiply(wrap(largest), toTolerances(rtol, 'rtol', a)));
@@ -78,15 +101,14 @@ function isAboveCutoff(values: View, a: View, rtol: unknown = defaultCutoff(a)):
  * `fullMatrices: false`.
  * @example nd.linalg.svd([[0, 2], [3, 0], [0, 0]], { fullMatrices: false }).S // => [3.000…, 2.000…]
  */
-export const svd = op(
-  'linalg.svd',
-  <X extends ArrayLike>(x: X, options?: SvdOptions): SvdResult<FactorOf<X>> => {
-    const { fullMatrices } = readOptions(options, ['fullMatrices']);
-    const vectors = toBoolean(fullMatrices, 'fullMatrices', true) ? 'full' : 'thin';
-    const [s, u, vh] = SVD([toFactorable(x)], { vectors });
-    return { U: wrap(u), S: wrap(s), Vh: wrap(vh) };
-  },
-);
+export const svd = op('linalg.svd', (x: unknown, options?: SvdOptions): unknown => {
+  const given = readOptions(options, ['fullMatrices', 'computeUv', 'hermitian']);
+  const vectors = toBoolean(given.fullMatrices, 'fullMatrices', true) ? 'full' : 'thin';
+  const hasVectors = toBoolean(given.computeUv, 'computeUv', true);
+  const isHermitian = toBoolean(given.hermitian, 'hermitian', false);
+  const [s, u, vh] = decomposed(toFactorable(x), hasVectors ? vectors : 'none', isHermitian);
+  return hasVectors ? { U: wrap(u), S: wrap(s), Vh: wrap(vh) } : wrap(s);
+}) as Svd;
 
 /**
  * The singular values, largest first.
@@ -105,12 +127,14 @@ export const svdvals = op(
 export const pinv = op(
   'linalg.pinv',
   <X extends ArrayLike>(x: X, options?: PinvOptions): NDArray<FactorOf<X>> => {
-    const { rtol, rcond } = readOptions(options, ['rtol', 'rcond']);
+    const { rtol, rcond, hermitian } = readOptions(options, ['rtol', 'rcond', 'hermitian']);
     if (rtol !== undefined && rcond !== undefined) {
       fail('ERR_ND_ARGUMENT', 'takes rtol or rcond, not both');
     }
-    const a = toFactorable(x);
-    const [s, u, vh] = SVD([conjugated(a)], { vectors: 'thin' });
+    const isHermitian = toBoolean(hermitian, 'hermitian', false);
+    // The derivative is that of the whole matrix.
+    const a = isHermitian ? fromLowerTriangle(toFactorable(x)) : toFactorable(x);
+    const [s, u, vh] = decomposed(conjugated(a), 'thin', isHermitian);
     const divisors = viewOf(where(isAboveCutoff(s, a, rtol ?? rcond), wrap(s), Infinity));
     return wrap(PINV([a, s, u, vh, divisors], { truncates: (rtol ?? rcond) !== undefined }));
   },
@@ -123,13 +147,13 @@ export const pinv = op(
 export const matrixRank = op(
   'linalg.matrixRank',
   (x: ArrayLike, options?: MatrixRankOptions): NDArray<'int64'> => {
-    const { tol, rtol } = readOptions(options, ['tol', 'rtol']);
+    const { tol, rtol, hermitian } = readOptions(options, ['tol', 'rtol', 'hermitian']);
     if (tol !== undefined && rtol !== undefined) {
       fail('ERR_ND_ARGUMENT', 'takes tol or rtol, not both');
     }
     const view = toView(x);
     const a = toFactorable(wrap(withNewAxes(view, [0, 1].slice(0, Math.max(2 - view.rank, 0)))));
-    const [s] = SVD([a], { vectors: 'none' });
+    const [s] = decomposed(a, 'none', toBoolean(hermitian, 'hermitian', false));
     const counts =
       tol === undefined ? isAboveCutoff(s, a, rtol) : greater(wrap(s), toTolerances(tol, 'tol', a));
     return countNonzero(counts, -1);

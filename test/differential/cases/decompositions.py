@@ -65,10 +65,15 @@ def qr(d: Draw, _: str) -> Case:
 def svd(d: Draw, name: str) -> Case:
     x = tall_or_wide(d)
     options = d.options(fullMatrices=False) if name == "linalg.svd" else {}
+    if name == "linalg.svd" and d.chance(0.2):
+        options["computeUv"] = False
+        if x.shape[-1] == x.shape[-2]:
+            options |= d.options(hermitian=True)
+    has_vectors = name == "linalg.svd" and "computeUv" not in options
 
     def answer() -> Any:
         numpy = solved(namesake(name), [x], options)
-        values = numpy["S"] if name == "linalg.svd" else numpy
+        values = numpy["S"] if has_vectors else numpy
         error, count = error_of(values.dtype, x), values.shape[-1]
         expected = near(values, error * largest(values, -1))
 
@@ -79,7 +84,7 @@ def svd(d: Draw, name: str) -> Case:
             scaled = double(got["U"][..., :count]) * got["S"][..., None, :]
             require_product(scaled @ got["Vh"][..., :count, :], x, error, "U S Vh")
 
-        return Property(numpy, check) if name == "linalg.svd" else expected
+        return Property(numpy, check) if has_vectors else expected
 
     return Case([x], options, answer)
 
