@@ -9,6 +9,7 @@ export const CALLS: SpecialCalls = [
   [/^linalg\.multiDot$/, { arrays: () => [sample([2, 3]), sample([3, 4])] }],
   [/^linalg\.tensor(inv|solve)$/, { x: () => sample([2, 2, 1, 4]), a: () => sample([2, 2, 4]) }],
   [/^linalg\.tensorsolve$/, { b: () => sample([2, 2], 2) }],
+  [/^linalg\.svd$/, { x: () => sample([4, 2]) }],
   // Its lower triangle stands for a matrix of rank 1.
   [
     /^linalg\.(svd|matrixRank) hermitian$/,

@@ -48,7 +48,7 @@ export const CALLS: SpecialCalls = [
   [/^(intersect1d|setdiff1d)$/, { a: () => [3, 1, 1, 2], b: () => [2] }],
   [/^isin$/, { x: () => [1, 2], members: () => [2] }],
   [/^linalg.cholesky$/, { x: () => nd.array([4, 1, 2, 5], { shape: [2, 2] }) }],
-  [/^linalg.(qr|svd)$/, { x: () => sample([4, 2]) }],
+  [/^linalg.qr$/, { x: () => sample([4, 2]) }],
   [/^linalg.norm$/, { x: () => sample([3, 3]) }],
   [/^(load|loadSync|inspectFile|open)$/, { path: 'in.npz' }],
   [/^loadCsv$/, { path: 'in.csv' }],
