@@ -3,22 +3,22 @@ import { op } from '../../../runtime/op.js';
 import { readOptions, toBoolean, toChoice, toCount, toInteger } from '../../support/arguments.js';
 
 export interface PrintOptions {
-  /** The most digits after the point, up to 50. @default 8 */
+  /** The most digits after the point, up to 50. @default Its present value, at first `8` */
   precision?: number;
-  /** An array with more elements is summarised. One with over a million always is. @default 1000 */
+  /** An array with more elements is summarised. One with over a million always is. @default Its present value, at first `1000` */
   threshold?: number;
-  /** How many entries a summary keeps at each end of an axis. @default 3 */
+  /** How many entries a summary keeps at each end of an axis. @default Its present value, at first `3` */
   edgeitems?: number;
-  /** The column at which a row wraps. @default 75 */
+  /** The column at which a row wraps. @default Its present value, at first `75` */
   linewidth?: number;
-  /** Whether small numbers never cause scientific notation, and so may show as 0. @default false */
+  /** Whether small numbers never cause scientific notation, and so may show as 0. @default Its present value, at first `false` */
   suppress?: boolean;
-  /** What stands before a number that is not negative: nothing, a plus or a space. @default '-' */
+  /** What stands before a number that is not negative: nothing, a plus or a space. @default Its present value, at first `'-'` */
   sign?: '-' | '+' | ' ';
   /**
    * How many digits a float gets: those that identify it, up to `precision` (`'maxprec'`), as many
    * as the longest of those (`'maxprecEqual'`), exactly `precision` (`'fixed'`), or all that it
-   * needs (`'unique'`). @default 'maxprec'
+   * needs (`'unique'`). @default Its present value, at first `'maxprec'`
    */
   floatmode?: 'maxprec' | 'maxprecEqual' | 'fixed' | 'unique';
 }

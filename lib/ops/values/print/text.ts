@@ -46,9 +46,9 @@ export function formatArray(x: NDArray): string {
 }
 
 export interface Array2stringOptions extends Omit<PrintOptions, 'linewidth' | 'suppress'> {
-  /** The print option `linewidth`. @default 75 */
+  /** The print option `linewidth`. @default Its present value */
   maxLineWidth?: number;
-  /** The print option `suppress`. @default false */
+  /** The print option `suppress`. @default Its present value */
   suppressSmall?: boolean;
   /** What stands between elements: up to 20 characters. @default ' ' */
   separator?: string;
