@@ -10,6 +10,7 @@ sys.dont_write_bytecode = True
 import mpmath as mp
 from fit import KERNELS, Fit, Function, from_ratio, write_header
 from mpmath import mpf, sqrt
+from numpy.polynomial import Polynomial
 
 DIGAMMA_ROOT = mp.findroot(mp.digamma, 1.5)
 BERNOULLI_COUNT = 20
@@ -98,13 +99,36 @@ def fits(single: bool) -> list[Fit]:
     ]  # fmt: skip
 
 
+def student_series() -> list[Polynomial]:
+    """The odd p and q for which z = v + ε p(v) + ε² q(v) + … is normal, with ε = 1 / (48 (df - 1/2)²).
+
+    The density of v is the normal one times exp(-ε v⁴ + 2 ε² v⁸ / 5 - …); see student.cpp. So equal
+    areas need p' - v p = c - v⁴ and q' - v q = d + 2 v⁸ / 5 + (p² + p'²) / 2, for some c and d.
+    """
+
+    def solve(right: Polynomial) -> Polynomial:
+        terms = [0.0] * (right.degree() + 2)
+        for k in range(right.degree(), 0, -2):
+            terms[k - 1] = (k + 1) * terms[k + 1] - right.coef[k]
+        return Polynomial(terms).trim()
+
+    v = Polynomial([0, 1])
+    first = solve(-(v**4))
+    return [first, solve(0.4 * v**8 + (first**2 + first.deriv() ** 2) / 2)]
+
+
 def constants() -> str:
     def split(x: mpf) -> str:
         return f"{{{float(x)}, {float(x - float(x))}}}"
 
+    first, second = (", ".join(f"{x:#.4g}" for x in p.coef[1::2]) for p in student_series())
     numbers = (mp.bernoulli(2 * k) / mp.factorial(2 * k) for k in range(1, BERNOULLI_COUNT + 1))
     return f"""// The Bernoulli numbers B(2k) over (2k)!, from k = 1.
 inline constexpr std::array kBernoulli{{{", ".join(str(float(x)) for x in numbers)}}};
+
+// For Student's t, z / v = 1 + ε P(v²) + ε² Q(v²) + …, with ε = 1 / (48 (df - 1/2)²).
+inline constexpr std::array kStudentFirst{{{first}}};
+inline constexpr std::array kStudentSecond{{{second}}};
 
 // Each of these is the nearest double, and then what that lacks.
 inline constexpr std::array kDigammaRoot{split(DIGAMMA_ROOT)};

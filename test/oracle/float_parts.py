@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oracle.dtypes import FLOAT64, cast, loop_dtypes, working
+from oracle.dtypes import cast, loop_dtypes, working
 
 
 def as_float(x: np.ndarray) -> np.ndarray:
@@ -25,7 +25,8 @@ def modf(x: np.ndarray) -> dict[str, np.ndarray]:
 
 def ldexp(x: np.ndarray, exponent: np.ndarray | float) -> np.ndarray:
     """NumPy takes only integers as exponents, and no uint64."""
-    x, exponent = as_float(x), np.asarray(exponent).astype(FLOAT64)
+    x = as_float(x)
+    exponent = np.asarray(exponent).astype(working(x.dtype))
     whole = np.nan_to_num(exponent).clip(-5000, 5000).astype("int32")
     scaled = np.ldexp(cast(x, working(x.dtype)), whole)
     return cast(np.where(exponent == np.trunc(exponent), scaled, np.nan), x.dtype)

@@ -92,7 +92,7 @@ def beside_poles(y: np.ndarray, s: np.ndarray, q: np.ndarray) -> np.ndarray:
 
 def beside_negative_poles(y: np.ndarray, x: np.ndarray) -> np.ndarray:
     """SciPy's `digamma` rounds π times the fraction of `x`, and keeps no digits beside a zero."""
-    return np.abs(y) + np.where(x < 0, 10 + np.minimum(y * y, 1e15 * np.abs(y)), 0.1)
+    return np.abs(y) + np.where(x < 0, 10 + np.where(x < -1e-9, y * y, 0), 0.1)
 
 
 def beside_zeros_of_zeta(y: np.ndarray, x: np.ndarray) -> np.ndarray:
@@ -104,6 +104,11 @@ def beside_zeros_of_zeta(y: np.ndarray, x: np.ndarray) -> np.ndarray:
 def in_tails(y: np.ndarray, x: np.ndarray) -> np.ndarray:
     """SciPy rounds x² before `exp`, so its own error grows with it."""
     return np.abs(y) * (1 + np.minimum(x * x, 1600) / 4)
+
+
+def above_underflow(y: np.ndarray, *_: np.ndarray) -> np.ndarray:
+    """A power in SciPy's `betainc` becomes subnormal long before the result does."""
+    return np.maximum(y, 1e-230)
 
 
 def at_least_one(y: np.ndarray, *_: np.ndarray) -> np.ndarray:
@@ -136,7 +141,7 @@ SPECIAL = {
     ),
     "special.beta": Formula(beta(special.beta), 2, 1e-11),
     "special.betaln": Formula(beta(special.betaln), 2, 1e-11, at_least_one),
-    "special.betainc": Formula(special.betainc, 3, 1e-12),
+    "special.betainc": Formula(special.betainc, 3, 1e-12, above_underflow),
     "special.stdtr": Formula(special.stdtr, 2, 1e-12),
     "special.stdtrit": Formula(stdtrit, 2, 1e-11, at_least_one),
 }

@@ -14,6 +14,10 @@ inline constexpr std::array kBernoulli{
     3.534707039629467e-21, -8.953517427037546e-23,  2.267952452337683e-24,  -5.744790668872202e-26,
     1.455172475614865e-27, -3.6859949406653103e-29, 9.336734257095045e-31,  -2.36502241570063e-32};
 
+// For Student's t, z / v = 1 + ε P(v²) + ε² Q(v²) + …, with ε = 1 / (48 (df - 1/2)²).
+inline constexpr std::array kStudentFirst{3.000, 1.000};
+inline constexpr std::array kStudentSecond{-85.50, -24.00, -3.300, -0.4000};
+
 // Each of these is the nearest double, and then what that lacks.
 inline constexpr std::array kDigammaRoot{1.4616321449683622, 9.549995429965697e-17};
 inline constexpr std::array kLogTwoPi{1.8378770664093456, -7.756588316134483e-17};

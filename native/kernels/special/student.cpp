@@ -155,12 +155,12 @@ double ratioNearNormal(double df, double beyond) {
   const double z = roughNormalScore(beyond);
   const double inverse = 1 / (df - 0.5);
   const double small = inverse * inverse / 48;
-  const double first = (z * z + 3) * small;
+  const double first = horner(z * z, kStudentFirst) * small;
   double shrinking = 0.9;
   if (first < 0.05) {
     const double square = z * z * (1 - 2 * first);
-    const double second = horner(square, std::array{85.5, 24.0, 3.3, 0.4});
-    const double growth = 1 + (square + 3 - second * small) * small;
+    const double second = horner(square, kStudentSecond);
+    const double growth = 1 + (horner(square, kStudentFirst) + second * small) * small;
     shrinking = 1 / (growth * growth);
   }
   return std::sqrt(std::expm1(z * z * inverse * shrinking));
