@@ -100,10 +100,10 @@ def fits(single: bool) -> list[Fit]:
 
 
 def student_series() -> list[Polynomial]:
-    """The odd p and q for which z = v + ε p(v) + ε² q(v) + … is normal, with ε = 1 / (48 (df - 1/2)²).
+    """The odd p and q for which z = v + ε p(v) + ε² q(v) + … is normal; student.cpp defines v.
 
-    The density of v is the normal one times exp(-ε v⁴ + 2 ε² v⁸ / 5 - …); see student.cpp. So equal
-    areas need p' - v p = c - v⁴ and q' - v q = d + 2 v⁸ / 5 + (p² + p'²) / 2, for some c and d.
+    With ε = 1 / (48 (df - 1/2)²), the density of v is the normal one times exp(-ε v⁴ + 2 ε² v⁸ / 5).
+    So p' - v p = c - v⁴ and q' - v q = d + 2 v⁸ / 5 + (p² + p'²) / 2, for some constants c and d.
     """
 
     def solve(right: Polynomial) -> Polynomial:

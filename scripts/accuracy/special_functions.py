@@ -100,7 +100,7 @@ def riemann_zeta(s: mpf) -> mpf:
 
 
 def hurwitz_zeta(s: mpf, q: mpf) -> mpf:
-    """mpmath's own keeps only an absolute error, so this sums 60 terms and then estimates the rest."""
+    """mpmath's own keeps only an absolute error. This sums 60 terms and estimates the rest."""
     count = 60 + int(max(-q, 0))
     total, q = mp.fsum((q + k) ** -s for k in range(count)), q + count
     rest, factor = q / (s - 1) + 0.5, s / q
@@ -181,7 +181,8 @@ def either(random: np.random.RandomState, *choices: np.ndarray) -> np.ndarray:
 
 
 def draw_hurwitz(random: np.random.RandomState, count: int, _: np.dtype) -> list[np.ndarray]:
-    s = either(random, 1 + decades(random, count, (-1, 1), (-12, 2.5)), random.randint(2, 12, count))
+    fractional = 1 + decades(random, count, (-1, 1), (-12, 2.5))
+    s = either(random, fractional, random.randint(2, 12, count))
     return [s, decades(random, count, (-1, 2), (-3, 6), (-30, 300))]
 
 

@@ -41,7 +41,8 @@ def unscaled(scaled: Callable) -> Callable:
 def sinc(x: np.ndarray) -> np.ndarray:
     """NumPy rounds πx, which overflows or loses the zeros. Here whole turns are taken off first."""
     whole = np.round(x)
-    return np.where(x == 0, 1, np.sin(np.pi * (x - whole)) * (1 - 2 * (whole % 2)) / np.pi / x + 0)
+    sine = np.sin(np.pi * (x - whole)) * (1 - 2 * (whole % 2))
+    return np.where(np.abs(x) < 1e-300, 1, sine / np.pi / x + 0)
 
 
 def gamma(x: np.ndarray) -> np.ndarray:
@@ -116,7 +117,7 @@ def at_least_one(y: np.ndarray, *_: np.ndarray) -> np.ndarray:
 
 
 SPECIAL = {
-    "sinc": Formula(sinc, size=lambda y, x: np.where(np.abs(x) < 1e-300, 1e15, np.abs(y))),
+    "sinc": Formula(sinc),
     "i0": Formula(unscaled(special.i0e)),
     "special.i0": Formula(unscaled(special.i0e)),
     "special.i0e": Formula(special.i0e),

@@ -76,7 +76,7 @@ export function applyFloatBody<D extends DType>(
   return applyWhere(where, out, (hide) => body(inputs.map(hide), dtype, undefined)) as NDArray<D>;
 }
 
-/** The op of one operand that applies the primitive of its name, without the namespace. */
+/** An op of one operand. It applies the primitive of its name, as `body` too must for real floats. */
 export function floatFunction(name: string, body?: FloatBody): FloatFunction {
   const own = name.slice(name.indexOf('.') + 1);
   const run = body ?? floatBody(own);

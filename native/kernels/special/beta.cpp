@@ -64,6 +64,7 @@ Magnitude betaOfPositive(double a, double b) {
       scaled.exponent -= a * std::log(b);
     }
   }
+  // 1 / a may overflow, though its logarithm does not.
   if (a < 1e-300) return {scaled.factor / (a * 0x1p100), scaled.exponent + 100 * std::numbers::ln2};
   return {scaled.factor / a, scaled.exponent};
 }

@@ -67,6 +67,7 @@ Magnitude heightOverShape(const Problem& p) {
   } else {
     height.exponent =
         stirlingRest(sum) - stirlingRest(p.b) + ((sum - 0.5) * logOnePlus(p.a / p.b) - p.a);
+    // A subnormal product would lose digits.
     base = p.x > 0x1p-1000 ? p.x * p.b : p.x * 0x1p100 * p.b;
     if (p.x <= 0x1p-1000) height.factor *= std::exp2(-100 * p.a);
   }

@@ -14,8 +14,7 @@
 namespace stridewise::special {
 namespace {
 
-// With more degrees of freedom the distribution is normal, and with fewer it is flat, to every
-// digit.
+// Beyond these degrees of freedom the distribution is normal, or flat, to every digit.
 constexpr double kMostFreedom = 1e25;
 constexpr double kLeastFreedom = 1e-300;
 
@@ -51,8 +50,7 @@ constexpr auto kWeights = [] {
 }();
 
 // With x = exp(-u) and rate = df/2 - 1/4, the density in u is exp(-rate u) / √u times kWeights.
-// Each term integrates to an incomplete gamma function, and the same series from 0 gives the whole
-// area.
+// Each term integrates to an incomplete gamma function. The same series from 0 is the whole area.
 BetaTails tailsNearNormal(double df, double ratio, double tolerance) {
   const double u = logOnePlus(ratio * ratio);
   const double rate = df / 2 - 0.25;
