@@ -20,12 +20,14 @@ export interface Ediff1dOptions {
   toEnd?: ArrayLike;
 }
 
+const areWhole = (value: unknown): boolean =>
+  Array.isArray(value) ? value.every(areWhole) : isWeakInteger(value);
+
 function toEnds(value: unknown, what: string, dtype: DTypeInfo): View[] {
   if (value === undefined) return [];
   const view = toView(value);
   // Whole numbers are weak, alone or in a list, so that they suit an integer array.
-  const isWhole = readingUserValues((given) => [given].flat().every(isWeakInteger), value);
-  if (isWhole) return [toView(value, dtype)];
+  if (readingUserValues(areWhole, value)) return [toView(value, dtype)];
   if (canCastSameKind(view.dtype, dtype)) return [view];
   return fail('ERR_ND_DTYPE', `${what} is ${view.dtype.name}, which ${dtype.name} cannot hold`);
 }

@@ -3,7 +3,7 @@ import type { Common, Results } from '../../../types/promotion.js';
 import type { DTypeInfo } from '../../core/dtype.js';
 import { fail, showShape } from '../../core/errors.js';
 import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
-import { promote, quotientOf, widenHalf } from '../../core/promotion.js';
+import { quotientOf, widenHalf } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { CAST, castTo } from '../../primitives/support/copy.js';
@@ -12,7 +12,8 @@ import { readOptions, toAxis } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { commonDType, operandView, toOperand } from '../support/operands.js';
 import { type OutOptions, resultOf, toOut } from '../support/output.js';
-import { inDType, laidAlong, neighboursOf } from './samples.js';
+import { stepsAlong } from '../support/steps.js';
+import { laidAlong, neighboursOf } from './samples.js';
 
 export interface TrapezoidOptions<O extends DType = DType, X extends ArrayLike = ArrayLike>
   extends OutOptions<O> {
@@ -35,15 +36,12 @@ function widthsBetween(x: View, y: View, fromEnd: number, working: DTypeInfo): N
     const shapes = `shape ${showShape(x.shape)} for y of shape ${showShape(y.shape)}`;
     fail('ERR_ND_SHAPE', `x must have ${size} coordinates along the axis, got ${shapes}`);
   }
-  // Integers would wrap where they fall.
-  const coordinates = wrap(castTo(x, promote(quotientOf(x.dtype), working)));
-  const [starts, ends] = neighboursOf(coordinates, axis);
-  const widths = inDType(ends.subtract(starts), working);
+  const widths = wrap(stepsAlong(x, axis, working));
   return x.rank === 1 ? laidAlong(widths, y.rank + fromEnd, y.rank) : widths;
 }
 
 /**
- * The integral of the straight lines between samples. Integers are converted first, and do not wrap.
+ * The integral of the straight lines between samples. Integers do not wrap.
  * @example nd.trapezoid([1, 2, 3]) // => 4
  * nd.trapezoid([1, 2, 3], { x: [0, 2, 6] }) // => 13
  */

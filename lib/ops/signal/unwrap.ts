@@ -4,6 +4,7 @@ import { dtypes, isInteger, requireReal } from '../../core/dtype.js';
 import { fail } from '../../core/errors.js';
 import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
 import { promoteWeakly, widenHalf } from '../../core/promotion.js';
+import { fitsInteger } from '../../core/scalar.js';
 import { wrap } from '../../memory/scope.js';
 import { CONCATENATE } from '../../primitives/shape/concatenate.js';
 import { castTo } from '../../primitives/support/copy.js';
@@ -62,6 +63,9 @@ export const unwrap = op(
     const dtype = promoteWeakly(source.dtype, period);
     if (dtype.kind === 'unsigned') {
       fail('ERR_ND_DTYPE', `${dtype.name} cannot hold the corrections; use astype()`);
+    }
+    if (isInteger(dtype) && !fitsInteger(period, dtype)) {
+      fail('ERR_ND_VALUE', `period ${period} is out of range for ${dtype.name}; use astype()`);
     }
     // A jump between narrow integers may not fit their dtype.
     const values = wrap(castTo(source, isInteger(dtype) ? dtypes.int64 : widenHalf(dtype)));

@@ -8,7 +8,7 @@ import { workingFloat } from '../../core/promotion.js';
 import { sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
-import { DIVIDE, SUBTRACT } from '../../primitives/elementwise/common.js';
+import { DIVIDE } from '../../primitives/elementwise/common.js';
 import type { ReductionAttributes } from '../../primitives/reductions/define.js';
 import { MAX, MIN } from '../../primitives/reductions/extrema.js';
 import { BIN_EDGES, CHECK_EDGES } from '../../primitives/sorting/histogram.js';
@@ -21,6 +21,7 @@ import { sum } from '../reductions/sum-prod.js';
 import { toInteger } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { requireList } from '../support/lists.js';
+import { stepsAlong } from '../support/steps.js';
 
 export type EqualEdgeOf<D extends DType> = D extends 'float16' | 'bfloat16' | 'float32'
   ? 'float32'
@@ -79,8 +80,7 @@ export function givenEdges(bins: unknown, range: unknown): View {
 export function densityOf(counts: View, edges: readonly View[]): NDArray {
   const dtype = dtypes.float64;
   const perVolume = edges.reduce((quotient, list, axis) => {
-    const [left, right] = [0, 1].map((start) => sliced(list, 0, start, list.size - 1));
-    const widths = SUBTRACT([right, left], { dtype });
+    const widths = stepsAlong(list, 0, dtype);
     return DIVIDE([quotient, withNewAxes(widths, counts.otherAxes([axis]))], { dtype });
   }, counts);
   return divide(wrap(perVolume), sum(wrap(counts)));

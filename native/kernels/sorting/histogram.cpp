@@ -7,6 +7,7 @@
 #include "kernels/sorting/locate.h"
 #include "kernels/support/grouped.h"
 #include "kernels/support/rows.h"
+#include "kernels/support/show_number.h"
 #include "runtime/cast.h"
 #include "runtime/memory_limit.h"
 #include "runtime/op_table.h"
@@ -194,10 +195,14 @@ void histogram(const Instruction& instruction) {
   tally(instruction.output(), count, instruction.inputs.subspan(2 * rank), nanosPerPoint, inBlock);
 }
 
+std::string showRange(double first, double last) {
+  return "the range from " + showNumber(first) + " to " + showNumber(last);
+}
+
 template <class Edge, class T>
 void spreadEdges(Edge* edges, int64_t bins, T first, T last) {
   if (!std::isfinite(first) || !std::isfinite(last)) {
-    fail("ERR_ND_VALUE", "the range is not finite; give a range that is");
+    fail("ERR_ND_VALUE", showRange(first, last) + " is not finite; give a range that is");
   }
   if (first == last) {
     first -= T{0.5};
@@ -223,7 +228,8 @@ void binEdges(const Instruction& instruction) {
         return !(low < high && std::isfinite(high - low));
       };
       if (std::adjacent_find(edges, edges + bins + 1, isBad) != edges + bins + 1) {
-        fail("ERR_ND_VALUE", "the range cannot be cut into " + std::to_string(bins) + " " +
+        fail("ERR_ND_VALUE", showRange(*first.as<T>(), *last.as<T>()) + " cannot be cut into " +
+                                 std::to_string(bins) + " " +
                                  kDTypeNames[static_cast<int>(output.dtype)] + " bins");
       }
     });

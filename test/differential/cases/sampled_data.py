@@ -15,7 +15,7 @@ rules.declare(
     "fft",
     {
         "a list of one axis": "a list of axes always gives a list",
-        "integrals of integers": "`trapezoid` converts integers and bools first",
+        "integrals of integers": "In `trapezoid`, integers and bools do not wrap",
         "jumps of integers": "the jumps between narrow integers do not wrap",
         "weak ends": "Whole numbers in `toBegin` and `toEnd` are weak",
     },

@@ -49,3 +49,18 @@ test.each([0, 0.1, 0.49, 0.51, 0.9])(
 test('a grid too large to hold is refused', () => {
   expectCode(() => nd.histogramdd(nd.zeros([1, 20]), { bins: 100 }), 'ERR_ND_TOO_LARGE');
 });
+
+test('the widths between large integer edges keep their digits', () => {
+  const bins = nd.array([0n, 1n, 5n]).add(2n ** 60n);
+  const x = bins.get(':2');
+  expect(nd.histogram(x, { bins, density: true }).hist.toArray()).toEqual([1 / 2, 1 / 8]);
+  expect(nd.histogramdd([x], { bins: [bins], density: true }).hist.toArray()).toEqual([
+    1 / 2,
+    1 / 8,
+  ]);
+});
+
+test('a range that is refused is named', () => {
+  expect(() => nd.histogram([1], { range: [6, 5] })).toThrow('from 6 to 5');
+  expect(() => nd.histogram([1, Infinity])).toThrow('from 1 to Infinity');
+});
