@@ -62,3 +62,9 @@ test('transforms that need fixed shapes refuse it', () => {
   expect(() => nd.compile(peaksOf)(nd.ones(5))).toThrow(refusal);
   expect(() => nd.vmap(peaksOf)(nd.ones([2, 5]))).toThrow(refusal);
 });
+
+test.each([2, 5])('a flat limit lies along the axis, in each of %i signals', (count) => {
+  const x = nd.array([[0], [1], [0], [1], [0]]).broadcastTo([5, count]);
+  const { peaks } = nd.signal.findPeaks(x, { axis: 0, height: nd.array([0, 2, 0, 0, 0]) });
+  expect(numbers(peaks)).toEqual(new Array(count).fill(3));
+});

@@ -58,6 +58,13 @@ test.each([
   expectArray(restored.get(':', ':5000'), toDense(x), { atol: 1e-13 });
 });
 
+test.each([1e-30, 1e-6, 1e30])('istft undoes stft with a window scaled by %d', (scale) => {
+  const x = noise([40]).astype('float32');
+  const window = nd.hamming(8).multiply(scale);
+  const { values } = nd.signal.stft(x, { window });
+  expectArray(nd.signal.istft(values, { window }).values, toDense(x), { atol: 1e-5 });
+});
+
 test('the gradient of a spectrum takes memory only for its segments', () => {
   const x = noise([2 ** 18]);
   const options = { nperseg: 2 ** 16, window: 'boxcar', noverlap: 0, detrend: false } as const;

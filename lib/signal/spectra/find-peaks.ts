@@ -8,12 +8,12 @@ import { readingUserValues, wrap } from '../../memory/scope.js';
 import { readOptions, toAxis, toNonNegative, toNumber } from '../../ops/support/arguments.js';
 import { toView } from '../../ops/support/convert.js';
 import { unravel } from '../../primitives/indexing/indices.js';
-import { broadcasted, withAxesLast } from '../../primitives/support/views.js';
+import { broadcasted, withAxesLast, withNewAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { requireOutside } from '../../runtime/reading.js';
 import { PeakSet } from './peak-set.js';
 
-/** One limit for every sample, or an array that has one for each. */
+/** One limit for every sample, or an array that has one for each. A flat array lies along `axis`. */
 type Limit = number | bigint | NDArray | TypedArray;
 
 /** The least value allowed, or the least and the most, where `null` is no limit. */
@@ -97,11 +97,12 @@ function toLimits(condition: unknown, what: string, source: View, axis: number):
     const view = toView(limit);
     requireReal(view.dtype, what);
     if (view.rank === 0) return view;
-    if (!broadcastsTo(view.shape, source.shape)) {
+    const aligned = view.rank === 1 ? withNewAxes(view, source.otherAxes([axis])) : view;
+    if (!broadcastsTo(aligned.shape, source.shape)) {
       const shapes = `${showShape(view.shape)}, but x has shape ${showShape(source.shape)}`;
-      fail('ERR_ND_SHAPE', `${what} has shape ${shapes}`);
+      fail('ERR_ND_SHAPE', `${what} has shape ${shapes} with its samples along axis ${axis}`);
     }
-    return withAxesLast(broadcasted(view, source.shape), [axis]);
+    return withAxesLast(broadcasted(aligned, source.shape), [axis]);
   });
 }
 

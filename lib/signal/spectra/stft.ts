@@ -81,7 +81,10 @@ export interface TimeSeries<D extends DType = DType> {
 
 const SHARED = ['fs', 'window', 'nperseg', 'noverlap', 'nfft', 'scaling', 'boundary'] as const;
 
-/** Where the squares of the windows add up to less, the samples are lost, and are not scaled up. */
+/**
+ * Where the squares of the windows add up to less than this share of the largest one, the samples are
+ * lost, and are not scaled up.
+ */
 const LEAST_COVER = 1e-10;
 
 const isDensity = ({ scaling }: ShortTimeOptions): boolean =>
@@ -145,8 +148,11 @@ function joinedSegments(segments: NDArray, how: Segmentation, gain: NDArray): ND
   const count = segments.shape[segments.ndim - 2];
   const length = window.size + (count - 1) * step;
   const added = (terms: NDArray): NDArray => wrap(OVERLAP_ADD([viewOf(terms)], { step, length }));
-  const cover = added(inDType(window.square(), real).broadcastTo([count, window.size]));
-  const sums = added(segments.multiply(inDType(window.multiply(gain), real)));
+  // A window's scale cancels, so it must not decide which samples are lost.
+  const peak = window.abs().max();
+  const unit = window.divide(peak);
+  const cover = added(inDType(unit.square(), real).broadcastTo([count, window.size]));
+  const sums = added(segments.multiply(inDType(unit.multiply(gain.divide(peak)), real)));
   return sums.divide(where(cover.greater(LEAST_COVER), cover, 1));
 }
 
