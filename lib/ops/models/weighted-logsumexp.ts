@@ -1,4 +1,4 @@
-// `log(|sum(b * exp(x))|)` and the sum's sign, from elementwise steps that fuse with its two passes.
+// `log(|sum(b * exp(x))|)` and the sum's sign, from elementwise steps and reductions.
 
 import { type DTypeInfo, dtypes } from '../../core/dtype.js';
 import { widenHalf } from '../../core/promotion.js';
@@ -6,6 +6,7 @@ import type { View } from '../../core/view.js';
 import {
   ADD,
   choose,
+  EQUAL,
   LESS_EQUAL,
   MULTIPLY,
   SUBTRACT,
@@ -18,7 +19,8 @@ import { scalarView } from '../../primitives/support/constants.js';
 import { STOP_GRADIENT } from '../../primitives/support/derivatives.js';
 import { broadcasted, reshaped } from '../../primitives/support/views.js';
 
-const [ABS, EXP, IS_FINITE, LOG, SIGN] = ['abs', 'exp', 'isfinite', 'log', 'sign'].map(elementwise);
+const [ABS, EXP, LOG, LOG1P, SIGN] = ['abs', 'exp', 'log', 'log1p', 'sign'].map(elementwise);
+const IS_FINITE = elementwise('isfinite');
 
 /** The largest whole exponents that do not overflow. */
 const MAX_EXPONENT = { float32: 88, float64: 709 };
@@ -31,6 +33,16 @@ function shiftsOf(x: View, weights: View, { axes }: ReducedAxes, dtype: DTypeInf
   // The result does not depend on the shift.
   const largest = STOP_GRADIENT(MAX([weighted], { axes, keepdims: true, dtype }), undefined);
   return choose(IS_FINITE([largest], { dtype }), largest, zero);
+}
+
+/** `log(peak + rest)`, with the digits of a `rest` that is small beside a `peak` of 1. */
+function logOfSum(peak: View, rest: View): View {
+  const { dtype } = peak;
+  const excess = ADD([SUBTRACT([peak, scalarView(1, dtype)], { dtype }), rest], { dtype });
+  const isNearOne = LESS_EQUAL([ABS([excess], { dtype }), scalarView(0.5, dtype)], { dtype });
+  // An excess that has rounded to -1 would make the gradient NaN.
+  const near = LOG1P([choose(isNearOne, excess, scalarView(0, dtype))], { dtype });
+  return choose(isNearOne, near, LOG([ADD([peak, rest], { dtype })], { dtype }));
 }
 
 /** `weights` broadcast to `x`. Without `isSigned`, a negative sum gives NaN and there is no sign. */
@@ -49,10 +61,15 @@ export function weightedLogsumexp(
   const isTame = LESS_EQUAL([exponents, scalarView(limit, dtype)], { dtype });
   const stays = choose(weights, scalarView(true, dtypes.bool), isTame);
   const powers = EXP([choose(stays, exponents, scalarView(-Infinity, dtype))], { dtype });
-  const totals = SUM([MULTIPLY([weights, powers], { dtype })], { axes, keepdims, dtype });
-  const logs = LOG([isSigned ? ABS([totals], { dtype }) : totals], { dtype });
-  return {
-    sign: isSigned ? SIGN([totals], { dtype, as }) : undefined,
-    value: ADD([logs, reshaped(shifts, totals.shape)], { dtype, as }, out),
-  };
+  const terms = MULTIPLY([weights, powers], { dtype });
+  // The terms of the largest elements are summed apart, or they would swallow the others.
+  const zero = scalarView(0, dtype);
+  const isPeak = EQUAL([x, shifts], { dtype });
+  const sums = [choose(isPeak, terms, zero), choose(isPeak, zero, terms)].map((part) =>
+    SUM([part], { axes, keepdims, dtype }),
+  );
+  const sign = isSigned ? SIGN([ADD(sums, { dtype })], { dtype, as }) : undefined;
+  const [peak, rest] = sums.map((sum) => (sign ? MULTIPLY([sum, sign], { dtype }) : sum));
+  const value = ADD([logOfSum(peak, rest), reshaped(shifts, peak.shape)], { dtype, as }, out);
+  return { value, sign };
 }

@@ -39,13 +39,29 @@ test('a weight of 0 has its gradient in logsumexp', () => {
   nd.testing.assertAllclose(slopes(nd.array([1, 0, 0])), [1, 2, 0]);
 });
 
+test.each([
+  [[0, -40], [1, 1], Math.exp(-40), 1],
+  [[-40, 0], [3, -1], -3 * Math.exp(-40), -1],
+  [[0, 0, -40], [1, -1, -1], -40, -1],
+  [[0, 0], [1e-30, 1e-30], Math.log(2e-30), 1],
+])('logsumexp of %j with weights %j keeps its small terms', (x, b, value, sign) => {
+  const signed = (y: nd.ArrayLike) => nd.logsumexp(y, { b, returnSign: true });
+  nd.testing.assertAllclose(signed(x).value, value, { rtol: 1e-14 });
+  expect(signed(x).sign.item()).toBe(sign);
+  const slopes = nd.grad((y: nd.NDArray) => signed(y).value)(nd.array(x));
+  const shares = nd.subtract(x, value).exp().multiply(b).multiply(sign);
+  nd.testing.assertAllclose(slopes, shares, { rtol: 1e-13 });
+});
+
 test.each([2047, 2048, 300_000])('%i elements reduce as the chosen ones do', (size) => {
   const clean = nd.random.defaultRng(1).normal(1, 1e-3, size);
   const where = nd.random.defaultRng(2).random(size).less(0.4);
   const x = nd.where(where, clean, NaN).copy();
   for (const name of NAMES) {
     const expected = call(name, clean.get(where), startOf(name));
-    nd.testing.assertAllclose(call(name, x, { where, ...startOf(name) }), expected, { rtol: 1e-10 });
+    nd.testing.assertAllclose(call(name, x, { where, ...startOf(name) }), expected, {
+      rtol: 1e-10,
+    });
   }
 });
 
@@ -70,7 +86,11 @@ describe('an elementwise op', () => {
     const logs = (x: nd.NDArray) => x.log({ where: x.greater(0), out: x.multiply(3) }).sum();
     const x = nd.array([0, 2, -1]);
     expect(nd.grad(logs)(x).toArray()).toEqual([3, 0.5, 3]);
-    expect(nd.compile(nd.vmap(nd.grad(logs)))(x).toArray()).toEqual([3, 0.5, 3]);
+    expect(
+      nd
+        .compile(nd.vmap(nd.grad(logs)))(x)
+        .toArray(),
+    ).toEqual([3, 0.5, 3]);
   });
 });
 
