@@ -145,19 +145,22 @@ export interface Linspace {
   >(
     start: A,
     stop: B,
-    num?: number | bigint,
-    options?: LinspaceOptions<D, R>,
+    ...rest:
+      | [num: number | bigint | undefined, options: LinspaceOptions<D, R>]
+      | [options: LinspaceOptions<D, R>]
   ): Samples<NoInfer<D>, Spaced<A, B>, R>;
-  <
-    A extends ArrayLike,
-    B extends ArrayLike,
-    D extends DType = Spaced<A, B>,
-    R extends boolean = false,
-  >(
+  // These let `linspace` stand for a function that returns an array.
+  <A extends ArrayLike, B extends ArrayLike, D extends DType = Spaced<A, B>>(
     start: A,
     stop: B,
-    options: LinspaceOptions<D, R>,
-  ): Samples<NoInfer<D>, Spaced<A, B>, R>;
+    num?: number | bigint,
+    options?: SpacingOptions<D>,
+  ): NDArray<NoInfer<D>>;
+  <A extends ArrayLike, B extends ArrayLike, D extends DType = Spaced<A, B>>(
+    start: A,
+    stop: B,
+    options: SpacingOptions<D>,
+  ): NDArray<NoInfer<D>>;
 }
 
 const FLOOR_DIVIDE = elementwise('floorDivide');

@@ -72,12 +72,15 @@ export interface LogsumexpOptions<
   returnSign?: S;
 }
 
-/** `D` is the dtype that is computed in, and `O` that of `out`, or `never` without one. */
+/** `D` is the dtype that is computed in, and `O` that of `out`. */
 type LogOfSum<D extends DType, O extends DType, S extends boolean> = S extends true
-  ? { value: LogOfSum<D, O, false>; sign: NDArray<D> }
-  : NDArray<[O] extends [never] ? D : O>;
+  ? { value: NDArray<O>; sign: NDArray<D> }
+  : NDArray<O>;
 
-type Weighted<X, B> = Results<Common<NDArray<DTypeOf<X>>, B>>['quotient'];
+/** `T` is the dtype without weights. */
+type Weighted<X, B, T extends DType = FloatResult<X>> = [B] extends [never]
+  ? T
+  : Results<Common<NDArray<DTypeOf<X>>, B>>['quotient'];
 
 const LOGSUMEXP_OPTIONS = ['axis', 'keepdims', 'out', 'b', 'returnSign'] as const;
 
@@ -91,9 +94,10 @@ export const logsumexp = op(
   'logsumexp',
   <
     X extends ArrayLike,
-    O extends DType = never,
-    B extends ArrayLike = X,
+    T extends DType = FloatResult<X>,
+    B extends ArrayLike = never,
     S extends boolean = false,
+    O extends DType = Weighted<X, B, T>,
   >(
     x: X,
     axisOrOptions?: AxisOr<LogsumexpOptions<O, B, S>>,

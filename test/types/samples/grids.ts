@@ -59,3 +59,5 @@ typeOf(
 typeOf(nd.resize(x, 5).trimZeros().rollaxis(0).asfortranarray().around(1)).is<Floats>();
 typeOf(x.pad({ 0: [1, 2] }, { mode: (lane) => typeOf(lane).is<Floats>() })).is<Floats>();
 typeOf(nd.promoteTypes('int8', 'uint8')).is<'int16'>();
+
+export const spaced: (start: number, stop: number, num: number) => nd.NDArray = nd.linspace;

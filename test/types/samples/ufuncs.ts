@@ -26,3 +26,6 @@ typeOf(bytes.average({ returned: true }).sumOfWeights.dtype).is<'float64'>();
 typeOf(floats.logsumexp({ b: 0.5 }).dtype).is<'float32'>();
 typeOf(floats.logsumexp({ out: nd.zeros([]) }).dtype).is<'float64'>();
 typeOf(nd.logsumexp(floats, 0, { b: [1, -1], returnSign: true }).sign.dtype).is<'float64'>();
+
+export const intoOut = <D extends nd.DType>(x: nd.NDArray, out: nd.NDArray<D>): nd.NDArray<D> =>
+  nd.logsumexp(x, { out });
