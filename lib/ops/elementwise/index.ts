@@ -1,6 +1,5 @@
 export * from './activations.js';
 export * from './arithmetic.js';
-export * from './around.js';
 export * from './basic.js';
 export { i0 } from './bessel.js';
 export * from './binary-math.js';

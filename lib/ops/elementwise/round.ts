@@ -68,3 +68,9 @@ export const round = op(
   },
   3,
 );
+
+/**
+ * NumPy's other name for `round`.
+ * @example nd.around([3.14159, 1234], 2) // => [3.14, 1234]
+ */
+export const around = round;

@@ -1,9 +1,10 @@
-import { fail, show, showShape } from '../../core/errors.js';
+import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, Integers, NDArray } from '../../core/ndarray.js';
 import { wrap } from '../../memory/scope.js';
 import { withNewAxes } from '../../primitives/support/views.js';
-import { callUser, op } from '../../runtime/op.js';
+import { op } from '../../runtime/op.js';
 import { toAxis, toIntegers } from '../support/arguments.js';
+import { arrayFrom, requireFunction } from '../support/callbacks.js';
 import { toView } from '../support/convert.js';
 
 /**
@@ -15,12 +16,12 @@ import { toView } from '../support/convert.js';
 export const applyOverAxes = op(
   'applyOverAxes',
   (fn: (x: NDArray, axis: number) => ArrayLike, x: ArrayLike, axes: Integers): NDArray => {
-    if (typeof fn !== 'function') fail('ERR_ND_ARGUMENT', `expected a function, got ${show(fn)}`);
+    requireFunction(fn);
     let current = toView(x);
     const { rank } = current;
     for (const axis of toIntegers(axes, 'axes').map((each) => toAxis(each, rank))) {
       const input = wrap(current);
-      const result = toView(callUser(() => fn(input, axis)));
+      const result = arrayFrom(() => fn(input, axis));
       if (result.rank !== rank && result.rank !== rank - 1) {
         const shapes = `${showShape(result.shape)} for shape ${showShape(current.shape)}`;
         fail('ERR_ND_SHAPE', `the function returned shape ${shapes}; it may drop only one axis`);

@@ -1,10 +1,8 @@
 import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf, Promote } from '../../../types/promotion.js';
 import { type DTypeInfo, dtypes } from '../../core/dtype.js';
-import { fail, showShape } from '../../core/errors.js';
 import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
 import { promote, quotientOf, widenHalf } from '../../core/promotion.js';
-import { range, sameShape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { wrap } from '../../memory/scope.js';
 import { DIVIDE, MULTIPLY } from '../../primitives/elementwise/common.js';
@@ -12,13 +10,13 @@ import { CHECK_WEIGHTS } from '../../primitives/reductions/average.js';
 import { SUM } from '../../primitives/reductions/sum.js';
 import { scalarView } from '../../primitives/support/constants.js';
 import { FILL } from '../../primitives/support/copy.js';
-import { permuted, withNewAxes } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
-import { toAxes, toBoolean } from '../support/arguments.js';
+import { toBoolean } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
 import { resultOf, toOut } from '../support/output.js';
 import { type Reduction, type ReductionOptions, toReduction } from '../support/reduction.js';
+import { alignWeights } from '../support/weights.js';
 import type { MeanOf } from './accumulator.js';
 import { mean } from './mean.js';
 
@@ -43,20 +41,6 @@ type Averaged<D extends DType, O extends DType, R extends boolean> = R extends t
   : NDArray<O>;
 
 const OPTIONS = ['axis', 'weights', 'keepdims', 'out', 'returned'] as const;
-
-/** The weights with the rank of `source`, to broadcast against it. */
-function alignWeights(weights: View, source: View, axis: unknown): View {
-  if (sameShape(weights.shape, source.shape)) return weights;
-  const hasAxes = axis !== undefined && axis !== null;
-  const axes = hasAxes ? toAxes(axis, source.rank) : [];
-  if (!hasAxes || !sameShape(weights.shape, source.permute(axes).shape)) {
-    const along = hasAxes ? `along axes ${showShape(axes)}` : 'without an axis';
-    const shapes = `${showShape(weights.shape)} do not fit shape ${showShape(source.shape)}`;
-    fail('ERR_ND_SHAPE', `weights of shape ${shapes} ${along}`);
-  }
-  const inOrder = range(axes.length).sort((a, b) => axes[a] - axes[b]);
-  return withNewAxes(permuted(weights, inOrder), source.otherAxes(axes));
-}
 
 interface Quotient {
   readonly result: NDArray;

@@ -10,8 +10,7 @@ export {
   nancumsum,
 } from './cumulative.js';
 export { diff } from './diff.js';
-export { allclose, arrayEqual } from './equality.js';
-export { arrayEquiv } from './equivalence.js';
+export { allclose, arrayEqual, arrayEquiv } from './equality.js';
 export { amax, amin, max, min, nanmax, nanmin, ptp } from './extrema.js';
 export { mean, nanmean } from './mean.js';
 export * from './real-if-close.js';
