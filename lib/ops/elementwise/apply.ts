@@ -6,7 +6,7 @@ import { broadcastPair } from '../../core/shape.js';
 import { View } from '../../core/view.js';
 import { choose } from '../../primitives/elementwise/common.js';
 import type { Elementwise, ElementwiseAttributes } from '../../primitives/elementwise/define.js';
-import { writeWhere } from '../../primitives/elementwise/write-where.js';
+import { writeWhere } from '../../primitives/indexing/write-where.js';
 import { scalarView } from '../../primitives/support/constants.js';
 import { broadcasted } from '../../primitives/support/views.js';
 import { toMask } from '../support/mask.js';

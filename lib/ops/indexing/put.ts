@@ -5,22 +5,22 @@ import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { promoteWeakly } from '../../core/promotion.js';
 import { View } from '../../core/view.js';
-import { choose } from '../../primitives/elementwise/common.js';
 import { fitValue } from '../../primitives/indexing/fit-value.js';
-import { maskPositions, maskValues } from '../../primitives/indexing/mask.js';
+import { maskPositions } from '../../primitives/indexing/mask.js';
 import { onAllAxes, onMaskedAxes } from '../../primitives/indexing/picks.js';
 import { putAt } from '../../primitives/indexing/scatter.js';
+import { copyWhere } from '../../primitives/indexing/write-where.js';
 import { copyInto } from '../../primitives/support/assign.js';
 import { castTo } from '../../primitives/support/copy.js';
-import { broadcasted, reshaped } from '../../primitives/support/views.js';
+import { reshaped } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import { readOptions, toChoice } from '../support/arguments.js';
 import { allowsCast, CASTINGS } from '../support/casts.js';
 import { toView } from '../support/convert.js';
 import { cycled } from '../support/cycled.js';
+import { toMaskOf } from '../support/mask.js';
 import { operandView, toOperand } from '../support/operands.js';
 import { writableViewOf } from '../support/output.js';
-import { writeIndexed } from './array-index.js';
 import { PUBLIC_MODES, type PublicMode, toIndexArray } from './positions.js';
 
 export interface PutOptions {
@@ -59,15 +59,6 @@ function toMaskFor(target: View, mask: unknown): View {
     fail('ERR_ND_SHAPE', `a mask of shape ${shapes}`);
   }
   return reshaped(castTo(flags, dtypes.bool), target.shape);
-}
-
-/** `mask` has the target's shape, and `source` broadcasts to it. */
-function copyWhere(target: View, mask: View, source: View): void {
-  if (source.size === 1) writeIndexed(target, [mask], reshaped(source, []));
-  // Blending rewrites every element, which could undo another thread's write.
-  else if (target.storage.isShared && target.storage.hasValues()) {
-    writeIndexed(target, [mask], maskValues(mask, broadcasted(source, target.shape)));
-  } else choose(mask, source, target, target.dtype, target);
 }
 
 /**
@@ -137,12 +128,7 @@ export const copyto = op(
     }
     const source = fitValue(operandView(operand, dtype), target.shape);
     if (given.where === undefined) copyInto(target, source);
-    else {
-      const mask = toView(given.where);
-      if (mask.dtype !== dtypes.bool)
-        fail('ERR_ND_DTYPE', `where must be bool, got ${mask.dtype.name}`);
-      copyWhere(target, broadcasted(mask, target.shape), source);
-    }
+    else copyWhere(target, toMaskOf(given.where, target.shape), source);
     return x;
   },
 );

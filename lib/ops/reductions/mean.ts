@@ -10,10 +10,11 @@ import { scalarView } from '../../primitives/support/constants.js';
 import { op } from '../../runtime/op.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
+import { toMaskOf } from '../support/mask.js';
 import { resultOf, toOut } from '../support/output.js';
 import { type Reduction, type ReductionOptions, toReduction } from '../support/reduction.js';
 import { type InexactDType, type MeanOf, meanDType } from './accumulator.js';
-import { countChosen, masked, toMaskOf, type WhereOptions } from './where.js';
+import { countChosen, masked, type WhereOptions } from './where.js';
 
 export interface MeanOptions<O extends DType = DType, T extends InexactDType = InexactDType>
   extends ReductionOptions<O>,

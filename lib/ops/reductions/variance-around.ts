@@ -20,7 +20,8 @@ import { SUM } from '../../primitives/reductions/sum.js';
 import type { SpreadAttributes } from '../../primitives/reductions/variance.js';
 import { scalarView } from '../../primitives/support/constants.js';
 import { complexPart } from '../../primitives/support/views.js';
-import { countChosen, toMaskOf } from './where.js';
+import { toMaskOf } from '../support/mask.js';
+import { countChosen } from './where.js';
 
 const SQRT = elementwise('sqrt');
 const POSITIVE = elementwise('positive');

@@ -3,16 +3,15 @@
 
 import type { Scalar } from '../../../types/dtype.js';
 import type { DTypeInfo } from '../../core/dtype.js';
-import { fail, showShape } from '../../core/errors.js';
 import type { ArrayLike } from '../../core/ndarray.js';
-import { broadcastsTo, padShape, type Shape } from '../../core/shape.js';
+import { padShape, type Shape } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
 import { choose, MULTIPLY } from '../../primitives/elementwise/common.js';
 import type { ReducedAxes } from '../../primitives/reductions/define.js';
 import { COUNT_NONZERO } from '../../primitives/reductions/sum.js';
 import { scalarView } from '../../primitives/support/constants.js';
 import { reshaped } from '../../primitives/support/views.js';
-import { toMask } from '../support/mask.js';
+import { toMaskOf } from '../support/mask.js';
 
 export interface WhereOptions {
   /**
@@ -21,13 +20,6 @@ export interface WhereOptions {
    * @default Every element
    */
   where?: ArrayLike;
-}
-
-export function toMaskOf(where: unknown, shape: Shape): View {
-  const mask = toMask(where);
-  if (broadcastsTo(mask.shape, shape)) return mask;
-  const shapes = `${showShape(mask.shape)} does not broadcast to ${showShape(shape)}`;
-  return fail('ERR_ND_SHAPE', `where of shape ${shapes}`);
 }
 
 /** `source` with `neutral` in place of the elements that the option `where`, if given, leaves out. */

@@ -71,7 +71,7 @@ test.each<[write: (x: nd.NDArray) => unknown, code: `ERR_ND_${string}`]>([
   [(x) => nd.copyto(x, 300), 'ERR_ND_VALUE'],
   [(x) => nd.copyto(x, new Uint16Array(4), { casting: 'safe' }), 'ERR_ND_DTYPE'],
   [(x) => nd.copyto(x, new Uint8Array(3)), 'ERR_ND_SHAPE'],
-  [(x) => nd.copyto(x, 9, { where: [1, 0, 1, 1] }), 'ERR_ND_DTYPE'],
+  [(x) => nd.copyto(x, 9, { where: new Uint8Array(4) }), 'ERR_ND_DTYPE'],
   [(x) => nd.copyto(x, 9, { where: [MASK, MASK] }), 'ERR_ND_SHAPE'],
   [(x) => nd.fillDiagonal(x, 9), 'ERR_ND_SHAPE'],
   [(x) => nd.fillDiagonal(x.reshape([2, 2, 1]), 9), 'ERR_ND_SHAPE'],
@@ -87,10 +87,18 @@ describe.each([ArrayBuffer, SharedArrayBuffer])('in a %p', (Memory) => {
     [(x) => nd.putmask(x, MASK, x.flip()), [3, 1, 1, 0]],
     [(x) => nd.place(x, x, x), [0, 0, 1, 2]],
     [(x) => nd.copyto(x, x.flip(), { where: MASK }), [3, 1, 1, 0]],
+    [(x) => nd.copyto(x, 9, { where: [1, 0, 0, 1] }), [9, 1, 2, 9]],
+    [(x) => nd.add(x, x.flip(), { where: MASK, out: x }), [3, 1, 3, 3]],
     [(x) => nd.fillDiagonal(x.reshape([2, 2]), x.get('::-3')), [3, 1, 2, 0]],
   ])('%s reads its values before it writes', (write, expected) => {
     const x = nd.frombuffer(new Memory(32)).fill([0, 1, 2, 3]);
     expect(write(x).ravel().toArray()).toEqual(expected);
+  });
+
+  test('a compiled function writes through a mask to an array made outside', () => {
+    const x = nd.frombuffer(new Memory(32));
+    nd.compile((values: nd.NDArray) => nd.copyto(x, values, { where: MASK }))(nd.arange(1, 5));
+    expect(x.toArray()).toEqual([1, 0, 3, 4]);
   });
 });
 
