@@ -67,6 +67,15 @@ def digamma_far(z: mpf) -> mpf:
     return (mp.log(x) - 1 / (2 * x) - mp.digamma(x)) / z
 
 
+def digamma_fits() -> list[Fit]:
+    return [
+        relative("DigammaNear", "ψ(x) = (x - kDigammaRoot) P(log(1 + x)) / x",
+                 0, 1.6095, digamma_near),
+        Fit("DigammaFar", "ψ(x) = log(x) - 1/(2x) - P(1/x²) / x²", 0, 1 / 16,
+            digamma_far, lambda z: z),
+    ]  # fmt: skip
+
+
 def zeta_far(t: mpf) -> mpf:
     s = from_ratio(t, 8)
     return (mp.zeta(s) - 1) * 2**s
@@ -88,10 +97,7 @@ def fits(single: bool) -> list[Fit]:
                  -1.417, -0.36 if single else 1.613, lambda u: erfinv_tail(u + 5)),
         Fit("Gamma", "1 / Γ(1 + f) = 1 + f (f - 1) P(f - 1/2)", -0.5, 0.5,
             gamma_part, lambda r: 0.25),
-        relative("DigammaNear", "ψ(x) = (x - kDigammaRoot) P(log(1 + x)) / x",
-                 0, 1.6095, digamma_near),
-        Fit("DigammaFar", "ψ(x) = log(x) - 1/(2x) - P(1/x²) / x²", 0, 1 / 16,
-            digamma_far, lambda z: z),
+        *([] if single else digamma_fits()),
         Fit("ZetaNear", "ζ(s) = (s + 1) / (2 (s - 1)) + s P(s)", -0.001, 4,
             lambda s: (mp.zeta(s) - (s + 1) / (2 * (s - 1))) / s, lambda s: abs(s / mp.zeta(s))),
         Fit("ZetaFar", "ζ(s) = 1 + P(t) / 2^s, with t = (s - 8) / (s + 8)", -1 / 3, 7 / 9,

@@ -253,7 +253,7 @@ OF_ONE = {
         "special.digamma",
         lambda x: mp.nan if is_pole(x) else mp.digamma(x),
         spread((0, 5), (0, 100), (-30, 0), near=(-2, -1, 1.4616321449683623)),
-        floor=lambda x: np.where(x < 0, 1 + np.log1p(np.abs(x)), 0),
+        floor=lambda x: np.where((x < 0) & (x.dtype == np.float64), 1 + np.log1p(np.abs(x)), 0),
     ),
     "zeta": Special(
         "special.zeta", riemann_zeta, spread((-5, 5), (0, 60), (-70, 0), (-270, 0), near=(-2, 1, 4))

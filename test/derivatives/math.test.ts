@@ -146,7 +146,7 @@ const POLYGAMMAS = [
 
 test.each([
   ['float64', 2e-14],
-  ['float32', 1e-5],
+  ['float32', 1.2e-7],
 ] as const)('the derivatives of lgamma in %s', (dtype, rtol) => {
   const table = nd.array(POLYGAMMAS);
   let derivative: Fn = (x) => x.lgamma();

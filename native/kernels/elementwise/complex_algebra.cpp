@@ -9,6 +9,7 @@
 
 #include "kernels/math/floats-inl.h"
 #include "kernels/support/complex-inl.h"
+#include "kernels/support/in_doubles-inl.h"
 #include "kernels/support/vector_op-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -39,24 +40,6 @@ struct Sign {
     const V axis = hn::IfThenElseZero(isInfinite, hn::CopySign(constant(d, 1), z));
     const auto isOnAxis = hn::Xor(isInfinite, hn::Eq(otherSize, infinity(d)));
     return hn::IfThenZeroElse(isComplexZero(d, z), hn::IfThenElse(isOnAxis, axis, unit));
-  }
-};
-
-// complex64 computes as complex128.
-template <class Functor>
-struct Widened {
-  static constexpr float kCost = 2;
-  template <class D, class V>
-  static V apply(D d, V z) {
-    if constexpr (sizeof(hn::TFromD<D>) == sizeof(double)) {
-      return Functor::apply(d, z);
-    } else {
-      const hn::Repartition<double, D> doubles;
-      const hn::Half<D> half;
-      const auto lower = Functor::apply(doubles, hn::PromoteLowerTo(doubles, z));
-      const auto upper = Functor::apply(doubles, hn::PromoteUpperTo(doubles, z));
-      return hn::Combine(d, hn::DemoteTo(half, upper), hn::DemoteTo(half, lower));
-    }
   }
 };
 
@@ -121,8 +104,8 @@ void definePower(OpTable& ops, Types<T...>) {
 
 void defineOps(OpTable& ops) {
   definePower(ops, kComplexes);
-  defineVector<Widened<Reciprocal>, 1>(ops, "reciprocal", kComplexes);
-  defineVector<Widened<Sign>, 1>(ops, "sign", kComplexes);
+  defineVector<InDoubles<Reciprocal>, 1>(ops, "reciprocal", kComplexes);
+  defineVector<InDoubles<Sign>, 1>(ops, "sign", kComplexes);
 }
 
 }  // namespace

@@ -62,12 +62,6 @@ struct SpecialPolynomials<float> {
   // 1 / Γ(1 + f) = 1 + f (f - 1) P(f - 1/2)
   static constexpr std::array kGamma{-0.51351666F, 0.16469835F,   0.052551024F,  -0.04162348F,
                                      0.006335936F, 0.0022210903F, -0.0010936914F};
-  // ψ(x) = (x - kDigammaRoot) P(log(1 + x)) / x
-  static constexpr std::array kDigammaNear{0.68416667F,     0.86299616F,   -0.103484854F,
-                                           0.065288335F,    -0.019858701F, 0.004041878F,
-                                           -0.00052162854F, 3.009942e-05F};
-  // ψ(x) = log(x) - 1/(2x) - P(1/x²) / x²
-  static constexpr std::array kDigammaFar{0.08333318F, -0.00831817F, 0.0035318423F};
   // ζ(s) = (s + 1) / (2 (s - 1)) + s P(s)
   static constexpr std::array kZetaNear{0.08106131F,    -0.0031768673F, -0.0007887752F,
                                         0.00012478359F, -4.334931e-06F, -5.426781e-07F,

@@ -8,6 +8,7 @@
 
 #include "kernels/math/exp_log-inl.h"
 #include "kernels/special/coefficients.h"
+#include "kernels/support/in_doubles-inl.h"
 #include "kernels/support/vector_op-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -133,8 +134,8 @@ HWY_INLINE V digammaOfPositive(D d, V x) {
   return hn::IfThenElse(isNear, quotient, hn::NegMulAdd(quotient, rest, u));
 }
 
+// For doubles only: beside a negative zero of ψ the reflection cancels all the digits of a float.
 struct Digamma {
-  static constexpr float kCost = 1.2F;
   template <class D, class V>
   static V apply(D d, V x) {
     const auto isNegative = hn::Lt(x, hn::Zero(d));
@@ -188,7 +189,7 @@ struct RiemannZeta {
 void defineOps(OpTable& ops) {
   defineVector<Sinc, 1>(ops, "sinc", kFloats);
   defineVector<Gamma, 1>(ops, "gamma", kFloats);
-  defineVector<Digamma, 1>(ops, "digamma", kFloats);
+  defineVector<InDoubles<Digamma>, 1>(ops, "digamma", kFloats);
   defineVector<RiemannZeta, 1>(ops, "riemannZeta", kFloats);
 }
 

@@ -53,18 +53,22 @@ double relativeSum(double s, double q, double scale) {
   while (q + k < (term > 1e-6 ? 6 + s / 2 : 5 + 0.3 * s)) {
     if (k > 0) sum += term;
     term = relativeTerm(s, q, ++k);
-    if (!(term * (s - 1 + q + k) > kNegligible * (s - 1))) return scale * (1 + sum);
+    if (!(term * (s - 1 + q + k) > kNegligible * (s - 1))) return scale + scale * sum;
   }
   // The scale comes first, as q / (s - 1) can overflow.
   const double integral = scale * (q + k) * term / (s - 1);
-  return integral +
-         scale * ((k > 0 ? 1 : 0) + (sum + term * eulerMaclaurin(s, q + k, kNegligible / term)));
+  const double rest =
+      integral + scale * (sum + term * eulerMaclaurin(s, q + k, kNegligible / term));
+  // The first term comes last, so that it is rounded only once more.
+  return k > 0 ? scale + rest : rest;
 }
 
-// factor × ζ(s, q). The power is in two halves, so that it leaves the range only if the result
-// does.
+// factor × ζ(s, q).
 double scaledZeta(double factor, double s, double q) {
   if (std::isinf(q)) return 0;
+  const double power = std::pow(q, -s);
+  if (std::isnormal(power)) return factor * relativeSum(s, q, power);
+  // In two halves, the power leaves the range only if the result does.
   const double half = std::pow(q, -s / 2);
   return half == 0 || std::isinf(half) ? half : factor * half * relativeSum(s, q, half);
 }
