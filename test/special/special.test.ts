@@ -99,6 +99,26 @@ describe('extreme arguments', () => {
     rises(special.polygamma(column.ceil(), falling).abs());
   });
 
+  test('beta and betaln of a negative number overflow only where they must', () => {
+    // Beside 0, gamma(a) is 1 / a.
+    const logs = special.betaln([-MIN_VALUE, -1e-310, -1e-310], [7.5, 1e200, -10000.25]);
+    nd.testing.assertAllclose(logs, nd.log([MIN_VALUE, 1e-310, 1e-310]).negative(), {
+      rtol: 1e-15,
+    });
+    expectValues(special.beta(-3.5, 1.7e308), 'float64', Infinity);
+  });
+
+  test('sinc of a subnormal complex number is 1', () => {
+    nd.testing.assertAllclose(
+      nd.sinc([
+        { re: 1e-320, im: 0 },
+        { re: 0, im: 1e-320 },
+      ]),
+      [1, 1],
+      { rtol: 1e-15 },
+    );
+  });
+
   test('a far negative q takes no longer than a near one', () => {
     nd.testing.assertAllclose(special.zeta(2, -(2 ** 50) - 0.5), Math.PI ** 2, { rtol: 1e-14 });
   });

@@ -1,12 +1,10 @@
 // The special functions. As in PyTorch, none has a derivative in a shape parameter.
 
 import { type NDArray, viewOf } from '../../core/ndarray.js';
-import { ones } from '../../ops/creation/filled.js';
-import { i0, i0e } from '../../ops/elementwise/bessel.js';
+import { full, ones } from '../../ops/creation/filled.js';
 import { ldexp } from '../../ops/elementwise/float-parts.js';
 import { where } from '../../ops/elementwise/where.js';
 import { elementwise } from '../../primitives/elementwise/define.js';
-import { i1, i1e } from '../../special/bessel.js';
 import { betaln } from '../../special/beta.js';
 import { digamma } from '../../special/gamma.js';
 import { zeta } from '../../special/zeta.js';
@@ -19,6 +17,7 @@ const ROOT_TWO_PI = Math.sqrt(2 * PI);
 
 /** With more degrees of freedom, Student's distribution is normal to every digit. */
 const MOST_FREEDOM = 1e25;
+const HUGE_T = 1e100;
 
 /** Applies a primitive that no op applies alone. */
 function ofPrimitive(name: string): (...inputs: NDArray[]) => NDArray {
@@ -52,7 +51,10 @@ function betaDensity(inputs: readonly NDArray[]): NDArray {
 function studentDensity(inputs: readonly NDArray[]): NDArray {
   const [given, t] = inFloat64(inputs);
   const df = given.minimum(MOST_FREEDOM);
-  const power = df.add(1).multiply(-0.5).xlog1py(t.square().divide(df));
+  // What t has beyond HUGE_T is counted apart, since its square would overflow.
+  const logExcess = t.abs().maximum(HUGE_T).divide(HUGE_T).log();
+  const logGrowth = t.clip(-HUGE_T, HUGE_T).square().divide(df).log1p().add(logExcess.multiply(2));
+  const power = df.add(1).multiply(-0.5).multiply(logGrowth);
   return power
     .subtract(betaln(df.multiply(0.5), 0.5))
     .exp()
@@ -65,17 +67,22 @@ const incompleteGamma = (sign: number): Rule =>
     () => g.multiply(gammaDensity(inputs)).multiply(sign),
   ]);
 
+/** `digamma(x) - digamma(x + step)`. For a small step that cancels, and a series about the middle is used. */
+function fallOfDigamma(x: NDArray, step: NDArray): NDArray {
+  const isSmall = step.abs().less(x.multiply(1e-3));
+  const width = onlyWhere(isSmall, step);
+  // At infinity, polygamma and its derivatives are 0 and take no time.
+  const middle = where(isSmall, x.add(width.multiply(0.5)), Infinity);
+  const bend = polygamma(full([], 3), middle).multiply(width).multiply(width).divide(24);
+  const rise = polygamma(ones([]), middle).add(bend).multiply(width);
+  const far = where(isSmall, 1, x);
+  return where(isSmall, rise.negative(), digamma(far).subtract(digamma(far.add(step))));
+}
+
 /** The shares of `betaln`, for a cotangent `g`. */
 function betalnShares(g: NDArray, inputs: readonly NDArray[]): (() => NDArray)[] {
   const [a, b] = inFloat64(inputs);
-  const ofSum = digamma(a.add(b));
-  return [a, b].map((x) => () => g.multiply(digamma(x).subtract(ofSum)));
-}
-
-/** `y / x`, for a function `y` that leaves 0 with the slope 1/2. */
-function overArgument(y: NDArray, x: NDArray): NDArray {
-  const isZero = x.equal(0);
-  return where(isZero, 0.5, y.divide(where(isZero, 1, x)));
+  return [() => g.multiply(fallOfDigamma(a, b)), () => g.multiply(fallOfDigamma(b, a))];
 }
 
 /** `x + y`, for `y = logNdtrSlope(x)`. Far to the left they cancel, and Laplace's fraction is used. */
@@ -143,14 +150,6 @@ export const SPECIAL: Rules = {
     () => g.divide(studentDensity([df, t])),
   ]),
 
-  i0: ofInput((g, x) => g.multiply(i1(x))),
-  i0e: elementwiseRule('all', (g, [x], y) => [g.multiply(i1e(x).subtract(x.sign().multiply(y)))]),
-  i1: elementwiseRule('all', (g, [x], y) => [
-    g.multiply(i0(x).subtract(overArgument(unless(y.isinf(), y), x))),
-  ]),
-  i1e: elementwiseRule('all', (g, [x], y) => [
-    g.multiply(i0e(x).subtract(x.sign().multiply(y)).subtract(overArgument(y, x))),
-  ]),
   sinc: elementwiseRule('all', (g, [x], y) => [g.multiply(slopeOfSinc(x, y))]),
 
   mantissa: ofInput((g, x) => ldexp(g, exponentOf(x).negative())),

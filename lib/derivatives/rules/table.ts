@@ -2,6 +2,7 @@
 
 import type { Derivative } from '../rule.js';
 import { ACTIVATIONS } from './activations.js';
+import { BESSEL } from './bessel.js';
 import { BINARY } from './binary.js';
 import { CUSTOM } from './custom.js';
 import { DISTANCES } from './distances.js';
@@ -31,6 +32,7 @@ const FAMILIES = [
   BINARY,
   ACTIVATIONS,
   SPECIAL,
+  BESSEL,
   VIEWS,
   SHAPE,
   INDEXING,

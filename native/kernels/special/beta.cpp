@@ -69,20 +69,33 @@ Magnitude betaOfPositive(double a, double b) {
   return {scaled.factor / a, scaled.exponent};
 }
 
-// sin(π(a + b)), without the rounding of the sum.
+// sin(π(a + b)) / π, without the rounding of the sum.
 double sineOfHalfTurns(double a, double b = 0) {
   double larger = std::remainder(a, 2);
   double smaller = std::remainder(b, 2);
   if (std::abs(larger) < std::abs(smaller)) std::swap(larger, smaller);
   const double sum = larger + smaller;
   const double whole = std::nearbyint(sum);
-  const double sine = std::sin(kPi * ((sum - whole) + ((larger - sum) + smaller)));
+  const double rest = (sum - whole) + ((larger - sum) + smaller);
+  // π times a subnormal number would lose digits.
+  const double sine = std::abs(rest) < 1e-10 ? rest : std::sin(kPi * rest) / kPi;
   return isOdd(whole) ? -sine : sine;
 }
 
-// scale / B, or scale × B.
-Magnitude over(double scale, Magnitude beta) { return {scale / beta.factor, -beta.exponent}; }
-Magnitude times(double scale, Magnitude beta) { return {scale * beta.factor, beta.exponent}; }
+// The same number, with a factor that can be multiplied by a few others without leaving the range.
+Magnitude moderated(Magnitude x) {
+  const double size = std::abs(x.factor);
+  if (size > 1e-100 && size < 1e100) return x;
+  return {std::copysign(1.0, x.factor), x.log()};
+}
+
+Magnitude times(double scale, Magnitude x) {
+  const Magnitude left = moderated({scale});
+  const Magnitude right = moderated(x);
+  return {left.factor * right.factor, left.exponent + right.exponent};
+}
+
+Magnitude inverse(Magnitude x) { return {1 / x.factor, -x.exponent}; }
 
 Magnitude beta(double a, double b) {
   if (std::isnan(a) || std::isnan(b)) return {a + b};
@@ -98,11 +111,14 @@ Magnitude beta(double a, double b) {
   const double sineA = sineOfHalfTurns(a);
   if (std::isinf(b)) return {std::copysign(kInfinity, sineA)};
   // Each Γ of a negative number is reflected, by Γ(x) Γ(1 - x) = π / sin(πx).
-  if (a + b > 0) return over(kPi / sineA, times(b, betaOfPositive(1 - a, a + b)));
-  const double sines = sineOfHalfTurns(a, b) / sineA;
-  if (sines == 0) return {0};
-  if (b > 0) return times(sines, betaOfPositive(1 - (a + b), b));
-  return over(kPi * sines / (sineOfHalfTurns(b) * (1 - (a + b))), betaOfPositive(1 - a, 1 - b));
+  if (a + b > 0) return inverse(times(sineA, times(b, betaOfPositive(1 - a, a + b))));
+  const double sineOfSum = sineOfHalfTurns(a, b);
+  if (sineOfSum == 0) return {0};
+  const double rest = 1 - (a + b);
+  const Magnitude divisor =
+      b > 0 ? inverse(moderated(betaOfPositive(rest, b)))
+            : times(sineOfHalfTurns(b), times(rest, betaOfPositive(1 - a, 1 - b)));
+  return times(sineOfSum, inverse(times(sineA, divisor)));
 }
 
 template <bool kIsLog>
@@ -123,8 +139,8 @@ const OpFamily family([](OpTable& ops) {
 }  // namespace
 
 double stirlingRest(double x) {
-  const double inverse = 1 / x;
-  return inverse * horner(inverse * inverse, Polynomials<double>::kStirling);
+  const double u = 1 / x;
+  return u * horner(u * u, Polynomials<double>::kStirling);
 }
 
 double factorialOfSmall(double x) {
