@@ -25,7 +25,10 @@ double slopeOfLog(double x) { return x == 0 ? 1 : logOnePlus(x) / x; }
 double logRise(double x, double step) {
   const double base = std::max(x, 1.0);
   double excess = 0;
-  for (int k = 0; k < 10 && x < 10; ++k, x += 1) excess += (1 + excess) * (step / x);
+  for (int k = 0; k < 10 && x < 10; ++k) {
+    excess += (1 + excess) * (step / x);
+    x += 1;
+  }
   // Stirling's series has odd powers of 1/x, and u^m - v^m is (u - v) times `spread`.
   const double u = 1 / x;
   const double v = 1 / (x + step);
