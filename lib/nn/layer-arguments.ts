@@ -3,7 +3,6 @@
 import { requireReal } from '../core/dtype.js';
 import { fail } from '../core/errors.js';
 import type { View } from '../core/view.js';
-import { toNumber } from '../ops/support/arguments.js';
 import { toViewOfRank } from '../ops/support/convert.js';
 import type { Layout } from '../primitives/support/layout.js';
 
@@ -21,10 +20,4 @@ export function toRealView(value: unknown, what: string, leastRank = 0): View {
   const view = toViewOfRank(value, leastRank);
   requireReal(view.dtype, what);
   return view;
-}
-
-export function toPositive(value: unknown, what: string): number {
-  const number = toNumber(value, what);
-  if (number > 0 && number < Infinity) return number;
-  return fail('ERR_ND_VALUE', `${what} must be finite and positive, got ${number}`);
 }

@@ -8,12 +8,12 @@ import { broadcastsTo } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import type { FloatResult } from '../ops/models/lanes.js';
-import { readOptions } from '../ops/support/arguments.js';
+import { readOptions, toPositive } from '../ops/support/arguments.js';
 import { ADD, choose, MULTIPLY, SUBTRACT } from '../primitives/elementwise/common.js';
 import { elementwise } from '../primitives/elementwise/define.js';
 import { scalarView } from '../primitives/support/constants.js';
 import { op } from '../runtime/op.js';
-import { toPositive, toRealView } from './layer-arguments.js';
+import { toRealView } from './layer-arguments.js';
 import { type LossOptions, reduceLosses, toLossReduction } from './loss-reduction.js';
 
 export interface HuberLossOptions extends LossOptions {

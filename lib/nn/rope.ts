@@ -6,7 +6,7 @@ import { asPlainInteger, broadcastsTo } from '../core/shape.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
 import type { FloatResult } from '../ops/models/lanes.js';
-import { readOptions, toBoolean } from '../ops/support/arguments.js';
+import { readOptions, toBoolean, toPositive } from '../ops/support/arguments.js';
 import { rampView } from '../primitives/creation/ranges.js';
 import { ADD, MULTIPLY, SUBTRACT } from '../primitives/elementwise/common.js';
 import { elementwise } from '../primitives/elementwise/define.js';
@@ -14,7 +14,7 @@ import { STACK } from '../primitives/shape/concatenate.js';
 import { scalarView } from '../primitives/support/constants.js';
 import { reshaped, sliced } from '../primitives/support/views.js';
 import { op } from '../runtime/op.js';
-import { toPositive, toRealView } from './layer-arguments.js';
+import { toRealView } from './layer-arguments.js';
 
 export interface RopeOptions {
   /** Pair `i` turns by `position * base ** (-2 * i / depth)` radians. @default 10000 */

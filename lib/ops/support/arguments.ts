@@ -116,6 +116,12 @@ export function toNonNegative(value: unknown, what: string, fallback?: number): 
   return fail('ERR_ND_VALUE', `${what} must be finite and not negative, got ${number}`);
 }
 
+export function toPositive(value: unknown, what: string): number {
+  const number = toNumber(value, what);
+  if (number > 0 && number < Infinity) return number;
+  return fail('ERR_ND_VALUE', `${what} must be finite and positive, got ${number}`);
+}
+
 /** A whole number or bigint, exactly as given, however large. */
 export function toWhole(value: unknown, what: string): number | bigint {
   const scalar = typeof value === 'number' ? value : unwrapScalar(value);
