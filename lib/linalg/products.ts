@@ -3,18 +3,17 @@ import { fail, showShape } from '../core/errors.js';
 import { type ArrayLike, type NDArray, viewOf } from '../core/ndarray.js';
 import type { View } from '../core/view.js';
 import { wrap } from '../memory/scope.js';
+import { crossOf } from '../ops/products/cross.js';
 import type { ProductOf } from '../ops/products/matmul.js';
 import { outer as outerOfElements } from '../ops/products/outer.js';
-import { readOptions, toAxis, toWhole } from '../ops/support/arguments.js';
+import { readOptions, toWhole } from '../ops/support/arguments.js';
 import { toMatrices, toView } from '../ops/support/convert.js';
 import { writtenZerosView } from '../primitives/creation/zeros.js';
-import { CROSS } from '../primitives/linalg/cross.js';
 import { multiplied } from '../primitives/products/matmul.js';
 import { diagonalView } from '../primitives/shape/diagonal.js';
 import { copyInto } from '../primitives/support/assign.js';
 import { scalarView } from '../primitives/support/constants.js';
 import { copyOf } from '../primitives/support/copy.js';
-import { withAxesLast } from '../primitives/support/views.js';
 import { op } from '../runtime/op.js';
 import { type FactorOf, requireSquare } from './operands.js';
 import { inv } from './solve.js';
@@ -78,14 +77,6 @@ export const outer = op(
   },
 );
 
-/** With the axis of the 3-vectors last. */
-function toVectors(x: unknown, axis: number): View {
-  const view = toView(x);
-  const along = toAxis(axis, view.rank);
-  if (view.shape[along] === 3) return withAxesLast(view, [along]);
-  return fail('ERR_ND_SHAPE', `axis ${along} of shape ${showShape(view.shape)} must have size 3`);
-}
-
 /**
  * The cross products of 3-vectors along an axis, the last by default, broadcast over the others.
  * @example nd.linalg.cross([1, 2, 3], [4, 5, 6]) // => [-3, 6, -3]
@@ -96,10 +87,5 @@ export const cross = op(
     a: A,
     b: B,
     options?: CrossOptions,
-  ): NDArray<ProductOf<A, B>> => {
-    const { axis = -1 } = readOptions(options, ['axis']);
-    const [left, right] = [toVectors(a, axis), toVectors(b, axis)];
-    const along = toAxis(axis, Math.max(left.rank, right.rank));
-    return wrap(CROSS([left, right], { axis: along }));
-  },
+  ): NDArray<ProductOf<A, B>> => wrap(crossOf(a, b, readOptions(options, ['axis']))),
 );

@@ -28,7 +28,7 @@ const LAZY_PARTS = {
   matrices: [
     ...inside('lib/ops/shape', 'diagonal fill-diagonal triangle-indices triangles'),
     'lib/ops/reductions/trace.ts',
-    ...inside('lib/ops/products', 'matvec outer'),
+    ...inside('lib/ops/products', 'cross matvec outer'),
   ],
   grids: inside('lib/ops/creation', 'grid-ranges grids log-ranges meshgrid'),
   dtypes: inside('lib/ops/dtypes', 'casting limits min-scalar-type'),

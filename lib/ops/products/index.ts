@@ -1,4 +1,5 @@
 export { corrcoef, cov } from './covariance.js';
+export { cross } from './cross.js';
 export { dot, inner, tensordot, vdot, vecdot } from './dot.js';
 export { einsum } from './einsum.js';
 export { matmul } from './matmul.js';

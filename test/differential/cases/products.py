@@ -91,19 +91,19 @@ def matmul(d: Draw, name: str) -> Case:
     return product_case(d, name, [a, b], {}, k, out=name != "inner")
 
 
-@cases("vecdot linalg.vecdot vdot linalg.cross", weight=2)
+@cases("vecdot linalg.vecdot vdot cross linalg.cross", weight=2)
 def vectors(d: Draw, name: str) -> Case:
     shape = list(d.shape(least=1, limit=2**17))
     options = {} if name == "vdot" else d.options(axis=-d.randint(1, len(shape)))
     axis = options.get("axis", -1)
-    if name == "linalg.cross":
+    if name.endswith("cross"):
         shape[axis] = 3
     other = [n if name == "vdot" or d.chance(0.8) else 1 for n in shape]
     other[axis] = shape[axis]
     args = [
         factor(d, dtype, own) for dtype, own in zip(d.dtype_pair(), d.sample([shape, other], 2))
     ]
-    if name != "linalg.cross":
+    if not name.endswith("cross"):
         terms = args[0].size if name == "vdot" else shape[axis]
         return product_case(d, name, args, options, terms, out=name != "vdot")
 
@@ -117,7 +117,7 @@ def vectors(d: Draw, name: str) -> Case:
         bound = 3 * epsilon(numpy.dtype) * size + limits(numpy.dtype)[1]
         return Near(numpy, exact, bound, unsettled=(numpy.dtype.kind == "c") & ~np.isfinite(exact))
 
-    return Case(args, options, answer)
+    return Case(args, options, answer, method=False)
 
 
 @cases("outer linalg.outer kron")
