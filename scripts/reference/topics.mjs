@@ -26,7 +26,7 @@ export const TOPICS = [
     title: 'Creating arrays',
     summary: 'Make arrays from values, constants, ranges and grids.',
     sources: 'ops/creation',
-    names: 'ascontiguousarray eye identity tri',
+    names: 'ascontiguousarray asfortranarray eye identity tri',
   },
   {
     page: 'dtypes',
@@ -46,7 +46,7 @@ export const TOPICS = [
     title: 'Joining and splitting',
     summary: 'Concatenate, stack, split, repeat, pad, insert and delete.',
     sources: 'ops/shape/insert-delete ops/shape/join ops/shape/split',
-    names: 'pad repeat tile',
+    names: 'block pad repeat resize tile trimZeros',
   },
   {
     page: 'indexing',
@@ -59,7 +59,8 @@ export const TOPICS = [
     page: 'diagonals',
     title: 'Diagonals and triangles',
     summary: 'Read, build and replace the diagonals and bands of matrices.',
-    sources: 'ops/shape/diagonal ops/shape/triangles',
+    sources:
+      'ops/shape/diagonal ops/shape/fill-diagonal ops/shape/triangle-indices ops/shape/triangles',
     names: 'trace',
   },
   {
@@ -68,7 +69,8 @@ export const TOPICS = [
     summary: 'Add, subtract, multiply, divide, raise and clip, element by element.',
     sources:
       'ops/elementwise/arithmetic ops/elementwise/division ops/elementwise/extrema ops/elementwise/power',
-    names: 'abs absolute clip fabs fmax fmin gcd lcm negative positive reciprocal sign',
+    names:
+      'abs absolute clip divmod fabs floatPower fmax fmin gcd lcm negative positive reciprocal sign',
   },
   {
     page: 'math',
@@ -76,20 +78,22 @@ export const TOPICS = [
     summary: 'Roots, logarithms, trigonometry, rounding, special functions and complex parts.',
     guide: 'accuracy',
     sources: 'ops/elementwise',
+    names: 'realIfClose',
   },
   {
     page: 'special',
     title: 'Special functions',
     summary: 'Gamma, beta, zeta and Bessel functions, and the tails of distributions.',
-    guide: 'accuracy',
+    guide: 'special',
     sources: 'special',
+    names: 'special.i0e',
   },
   {
     page: 'logic',
     title: 'Comparison and logic',
     summary: 'Compare and test elements, which gives bools, or compare whole arrays.',
     sources: 'ops/elementwise/comparison ops/elementwise/classify ops/reductions/equality',
-    names: 'iscomplex isreal logicalAnd logicalNot logicalOr logicalXor',
+    names: 'arrayEquiv iscomplex isreal logicalAnd logicalNot logicalOr logicalXor',
   },
   {
     page: 'bitwise',
@@ -109,7 +113,7 @@ export const TOPICS = [
     title: 'Statistics',
     summary: 'Variances, quantiles, histograms and correlation.',
     sources: 'ops/reductions/variance ops/sorting/histogram ops/sorting/quantile',
-    names: 'average corrcoef cov',
+    names: 'average corrcoef cov histogram2d histogramdd',
   },
   {
     page: 'sorting',
@@ -135,7 +139,7 @@ export const TOPICS = [
     page: 'polynomials',
     title: 'Polynomials',
     summary: 'Fit, evaluate and combine polynomials, and find their roots.',
-    guide: 'linalg',
+    guide: 'polynomials',
     sources: 'polynomial',
   },
   {
@@ -147,9 +151,17 @@ export const TOPICS = [
     names: 'interp',
   },
   {
-    page: 'signal',
-    title: 'Signal processing',
-    summary: 'Design and apply filters, resample, estimate spectra and find peaks.',
+    page: 'filters',
+    title: 'Filters',
+    summary: 'Design and apply digital filters, and resample.',
+    guide: 'filters',
+    sources: 'signal/filters',
+  },
+  {
+    page: 'spectra',
+    title: 'Spectra, trends and peaks',
+    summary: 'Make windows, estimate spectra, remove trends and find peaks.',
+    guide: 'spectra',
     sources: 'signal',
   },
   {

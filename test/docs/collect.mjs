@@ -50,7 +50,8 @@ const documented = entries
   }));
 
 /** The pages whose blocks all run, in order. Each block sees the names of those before it. */
-const guides = ['image', 'nn', 'training'].map((page) => {
+const GUIDES = ['filters', 'image', 'nn', 'special', 'spectra', 'training'];
+const guides = GUIDES.map((page) => {
   const text = readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), 'utf8');
   const blocks = text.match(/(?<=^```js\n).*?(?=^```$)/gms) ?? [];
   return [`${page}.md`, compile(blocks.reduceRight((rest, block) => `${block}{\n${rest}}\n`))];

@@ -23,7 +23,7 @@ export interface FreqzOptions {
   whole?: boolean;
   /** Makes the Nyquist frequency the last one, unless `whole` is set. @default false */
   includeNyquist?: boolean;
-  /** The sample rate, in the frequencies' unit. @default 2π, for radians per sample */
+  /** The sample rate, in the frequencies' unit. @default A turn of 2π, for radians per sample */
   fs?: number;
 }
 

@@ -33,7 +33,7 @@ export interface ZeroPhaseOptions extends FilterAxisOptions {
   padtype?: 'odd' | 'even' | 'constant' | null;
   /**
    * How many samples to add at each end. The signal must be longer than this.
-   * @default 3 × (the filter's order + 1)
+   * @default Three times one more than the filter's order
    */
   padlen?: number;
 }
