@@ -1,4 +1,7 @@
-/** Filters, spectra, resampling, derivatives of samples and histograms. */
+/**
+ * Filters, spectra, resampling, derivatives of samples and histograms. Where a peer gives a small
+ * strided view, it is copied, since results must be C-ordered.
+ */
 
 import * as nd from 'stridewise';
 
@@ -38,7 +41,7 @@ const welch = (name, x, nperseg) => ({
   inputs: { x },
   ours: ({ x }) => signal.welch(x, { nperseg }).power,
   pythonSetup: { numpy: IMPORT },
-  numpy: `scipy.signal.welch(x, nperseg=${nperseg})[1]`,
+  numpy: `scipy.signal.welch(x, nperseg=${nperseg})[1].copy()`,
   tolerance: toleranceFor(x),
 });
 
@@ -79,7 +82,7 @@ export default {
         name: 'histogram2d',
         inputs: { x: float64(long), y: float64(long) },
         ours: ({ x, y }) => nd.histogram2d(x, y, { bins }).hist,
-        numpy: `np.histogram2d(x, y, bins=${bins})[0]`,
+        numpy: `np.histogram2d(x, y, bins=${bins})[0].copy()`,
       },
     ];
   },
