@@ -1,4 +1,5 @@
-// Recursive filters in series, each in transposed direct form II. One of them is a *stage*.
+// Recursive filters in series, each of them a *stage*. This file cuts the signal into blocks and
+// shares its channels among threads.
 //
 // A sample needs the one before it, so time cannot go along a vector. Channels do, and several
 // stages work at once to fill the wait. Every path does the same arithmetic on a sample, so a
@@ -10,9 +11,10 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
-#include <string>
 
 #include "kernels/signal/flush_subnormals.h"
+#include "kernels/signal/relay-inl.h"
+#include "kernels/signal/sweep-inl.h"
 #include "kernels/support/convert_matrix.h"
 #include "kernels/support/cut.h"
 #include "kernels/support/rows.h"
@@ -22,11 +24,6 @@ HWY_BEFORE_NAMESPACE();
 namespace stridewise::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-// More second-order sections, or a higher order, would not keep their delays in registers.
-constexpr int kMaxSectionsAtOnce = 4;
-constexpr int kMaxUnrolledOrder = 8;
 // Each stage passes over this much of the signal while it is in the L1 cache.
 constexpr int64_t kBlockBytes = 16384;
 // A lone channel goes in longer blocks, which fit the L2 cache, since each starts a new relay.
@@ -35,210 +32,6 @@ constexpr int64_t kLoneBlock = 16384;
 constexpr int64_t kWideBandBytes = 256;
 // Shorter channels also go in wide bands, so that they share the cost of the calls.
 constexpr int64_t kShortChannel = 128;
-
-// Some stages' work on a block of one vector of channels. Steps are in elements.
-template <class T>
-struct Sweep {
-  const T* from;
-  int64_t fromStep;
-  T* to;
-  int64_t toStep;
-  int64_t length;
-  int64_t order;
-  // For each stage, `order + 1` of the numerator and then as many of the denominator.
-  const T* coefficients;
-  // For each stage, `order` vectors.
-  T* delays;
-  int64_t delayStep;
-
-  // The work of the stages that follow, on the results of these.
-  Sweep afterStages(int64_t count) const {
-    return {to,
-            toStep,
-            to,
-            toStep,
-            length,
-            order,
-            coefficients + count * 2 * (order + 1),
-            delays + count * order * delayStep,
-            delayStep};
-  }
-
-  Sweep during(Range times) const {
-    Sweep part = *this;
-    part.from += times.first * fromStep;
-    part.to += times.first * toStep;
-    part.length = times.length();
-    return part;
-  }
-};
-
-template <class D, int kOrder, int kStages>
-HWY_NOINLINE void sweepInRegisters(const Sweep<hn::TFromD<D>>& given) {
-  const D d;
-  const auto sweep = given;
-  hn::Vec<D> b[kStages][kOrder + 1];
-  hn::Vec<D> a[kStages][kOrder + 1];
-  hn::Vec<D> z[kStages][kOrder];
-  HWY_UNROLL(4)
-  for (int64_t stage = 0; stage < kStages; ++stage) {
-    HWY_UNROLL(9)
-    for (int64_t k = 0; k <= kOrder; ++k) {
-      b[stage][k] = hn::Set(d, sweep.coefficients[2 * stage * (kOrder + 1) + k]);
-      a[stage][k] = hn::Set(d, sweep.coefficients[(2 * stage + 1) * (kOrder + 1) + k]);
-      if (k == kOrder) continue;
-      z[stage][k] = hn::LoadU(d, sweep.delays + (stage * kOrder + k) * sweep.delayStep);
-    }
-  }
-  for (int64_t time = 0; time < sweep.length; ++time) {
-    auto x = hn::LoadU(d, sweep.from + time * sweep.fromStep);
-    HWY_UNROLL(4)
-    for (int stage = 0; stage < kStages; ++stage) {
-      const auto y = hn::MulAdd(b[stage][0], x, z[stage][0]);
-      HWY_UNROLL(8)
-      for (int k = 1; k < kOrder; ++k) {
-        z[stage][k - 1] = hn::NegMulAdd(a[stage][k], y, hn::MulAdd(b[stage][k], x, z[stage][k]));
-      }
-      z[stage][kOrder - 1] = hn::NegMulAdd(a[stage][kOrder], y, hn::Mul(b[stage][kOrder], x));
-      x = y;
-    }
-    hn::StoreU(x, d, sweep.to + time * sweep.toStep);
-  }
-  HWY_UNROLL(8)
-  for (int k = 0; k < kStages * kOrder; ++k) {
-    hn::StoreU(z[k / kOrder][k % kOrder], d, sweep.delays + k * sweep.delayStep);
-  }
-}
-
-// One stage of any order.
-template <class D>
-HWY_NOINLINE void sweepInMemory(const Sweep<hn::TFromD<D>>& given) {
-  const D d;
-  const auto sweep = given;
-  const auto* const b = sweep.coefficients;
-  const auto* const a = b + sweep.order + 1;
-  for (int64_t time = 0; time < sweep.length; ++time) {
-    auto* z = sweep.delays;
-    const auto x = hn::LoadU(d, sweep.from + time * sweep.fromStep);
-    const auto y = hn::MulAdd(hn::Set(d, b[0]), x, hn::LoadU(d, z));
-    for (int64_t k = 1; k < sweep.order; ++k, z += sweep.delayStep) {
-      const auto fed = hn::MulAdd(hn::Set(d, b[k]), x, hn::LoadU(d, z + sweep.delayStep));
-      hn::StoreU(hn::NegMulAdd(hn::Set(d, a[k]), y, fed), d, z);
-    }
-    const auto fed = hn::Mul(hn::Set(d, b[sweep.order]), x);
-    hn::StoreU(hn::NegMulAdd(hn::Set(d, a[sweep.order]), y, fed), d, z);
-    hn::StoreU(y, d, sweep.to + time * sweep.toStep);
-  }
-}
-
-template <class D>
-void sweepStages(Sweep<hn::TFromD<D>> sweep, int64_t stages) {
-  using Sweeper = void (*)(const Sweep<hn::TFromD<D>>&);
-  static constexpr Sweeper kBySections[kMaxSectionsAtOnce] = {
-      sweepInRegisters<D, 2, 1>, sweepInRegisters<D, 2, 2>, sweepInRegisters<D, 2, 3>,
-      sweepInRegisters<D, 2, 4>};
-  static constexpr Sweeper kByOrder[kMaxUnrolledOrder + 1] = {
-      sweepInRegisters<D, 1, 1>, sweepInRegisters<D, 2, 1>, sweepInRegisters<D, 3, 1>,
-      sweepInRegisters<D, 4, 1>, sweepInRegisters<D, 5, 1>, sweepInRegisters<D, 6, 1>,
-      sweepInRegisters<D, 7, 1>, sweepInRegisters<D, 8, 1>, sweepInMemory<D>};
-  const int64_t order = sweep.order;
-  const Cut groups(stages, 1, order == 2 ? kMaxSectionsAtOnce : 1);
-  for (int64_t group = 0; group < groups.parts; ++group) {
-    const int64_t count = groups.at(group).length();
-    if (order == 2) {
-      kBySections[count - 1](sweep);
-    } else {
-      kByOrder[std::min<int64_t>(order - 1, kMaxUnrolledOrder)](sweep);
-    }
-    sweep = sweep.afterStages(count);
-  }
-}
-
-// Note [Relay]
-// A lone channel leaves the lanes free for its sections. Each runs kLag samples behind the one
-// before, whose results it takes from a ring, so it waits for nothing but its own last result. A
-// row of the ring has each section's next input, and then the last one's output.
-constexpr int64_t kRelayWidth = 8;
-constexpr int64_t kLag = 8;
-// Fewer sections are as fast in one lane, and fewer samples do not repay the start and the finish.
-constexpr int64_t kMinRelaySections = 4;
-constexpr int64_t kMinRelayLength = 512;
-
-template <class T>
-using Ring = T[kLag][2 * kRelayWidth];
-
-// Gives `sweep.length` results, a multiple of kLag, and refills the ring from as many samples.
-template <class T>
-HWY_NOINLINE void turnRing(const Sweep<T>& given, int64_t sections, Ring<T>& ring) {
-  using D = hn::CappedTag<T, kRelayWidth>;
-  constexpr int64_t kLanes = hn::MaxLanes(D());
-  const D d;
-  const auto sweep = given;
-  // The six coefficients and the two delays, each with a lane for every section.
-  T table[8][kRelayWidth] = {};
-  for (int64_t section = 0; section < sections; ++section) {
-    for (int k = 0; k < 6; ++k) table[k][section] = sweep.coefficients[6 * section + k];
-    for (int k = 0; k < 2; ++k) table[6 + k][section] = sweep.delays[2 * section + k];
-  }
-  constexpr int64_t kVectors = kRelayWidth / kLanes;
-  const auto entry = [&](int k, int64_t vector)
-                         HWY_ATTR { return hn::LoadU(d, table[k] + vector * kLanes); };
-  hn::Vec<D> z[kVectors][2];
-  HWY_UNROLL(4)
-  for (int64_t v = 0; v < kVectors; ++v) {
-    z[v][0] = entry(6, v);
-    z[v][1] = entry(7, v);
-  }
-  for (int64_t time = 0; time < sweep.length; ++time) {
-    T* const row = ring[time % kLag];
-    // From the last, since a vector's results overwrite the first input of the next.
-    HWY_UNROLL(4)
-    for (int64_t v = kVectors - 1; v >= 0; --v) {
-      const auto x = hn::LoadU(d, row + v * kLanes);
-      const auto y = hn::MulAdd(entry(0, v), x, z[v][0]);
-      z[v][0] = hn::NegMulAdd(entry(4, v), y, hn::MulAdd(entry(1, v), x, z[v][1]));
-      z[v][1] = hn::NegMulAdd(entry(5, v), y, hn::Mul(entry(2, v), x));
-      hn::StoreU(y, d, row + v * kLanes + 1);
-    }
-    row[0] = sweep.from[time * sweep.fromStep];
-    sweep.to[time * sweep.toStep] = row[sections];
-  }
-  HWY_UNROLL(4)
-  for (int64_t v = 0; v < kVectors; ++v) {
-    for (int k = 0; k < 2; ++k) hn::StoreU(z[v][k], d, table[6 + k] + v * kLanes);
-  }
-  for (int64_t k = 0; k < 2 * sections; ++k) sweep.delays[k] = table[6 + k % 2][k / 2];
-}
-
-// See Note [Relay]. Each section reaches its starting place alone, and finishes alone.
-template <class T>
-void relay(const Sweep<T>& sweep, int64_t sections) {
-  const auto sweepAlone = sweepInRegisters<hn::CappedTag<T, 1>, 2, 1>;
-  const auto workOf = [&](int64_t section) {
-    return section == 0 ? sweep : sweep.afterStages(section);
-  };
-  const auto leadOf = [&](int64_t section) { return (sections - 1 - section) * kLag; };
-  alignas(kCacheLine) Ring<T> ring = {};
-  for (int64_t section = 0; section < sections; ++section) {
-    const Sweep<T> work = workOf(section);
-    for (int64_t row = 0; row < kLag; ++row) {
-      ring[row][section] = work.from[(leadOf(section) + row) * work.fromStep];
-    }
-    sweepAlone(work.during({0, leadOf(section)}));
-  }
-  Sweep<T> together = sweep.during({0, (sweep.length / kLag - sections) * kLag});
-  together.from += sections * kLag * sweep.fromStep;
-  turnRing(together, sections, ring);
-  for (int64_t section = 0; section < sections; ++section) {
-    const int64_t reached = together.length + leadOf(section);
-    Sweep<T> waiting = workOf(section).during({reached, reached + kLag});
-    waiting.from = &ring[0][section];
-    waiting.fromStep = std::ssize(ring[0]);
-    sweepAlone(waiting);
-    if (reached + kLag == sweep.length) continue;
-    sweepAlone(workOf(section).during({reached + kLag, sweep.length}));
-  }
-}
 
 template <class T>
 void sweepLoneChannel(Sweep<T> sweep, int64_t stages) {
@@ -400,27 +193,7 @@ void filterCascade(const Instruction& instruction) {
   if (channels > 0) HWY_DYNAMIC_DISPATCH(runCascade)(instruction);
 }
 
-// Each row has one number for each stage, which is about to be divided by: the first coefficient of
-// its denominator, or with "areSums" the sum of them all.
-void checkDenominators(const Instruction& instruction) {
-  const Rows rows(instruction.input());
-  const bool areSums = instruction.flagParam("areSums");
-  visit(rows.dtype, kFloats, [&]<class T>() {
-    const T* const first = rows.at<T>(0);
-    const T* const end = first + rows.count * rows.length;
-    const T* const zero = std::find(first, end, T{0});
-    if (zero == end) return;
-    std::string name = "the denominator";
-    if (rows.length > 1) name += " of section " + std::to_string((zero - first) % rows.length);
-    fail("ERR_ND_VALUE", name + (areSums ? " sums to 0, so the filter has no steady state"
-                                         : " must not start with 0"));
-  });
-}
-
-const OpFamily family([](OpTable& ops) {
-  ops.define("filterCascade", filterCascade);
-  ops.define("checkDenominators", checkDenominators, {"areSums"});
-});
+const OpFamily family([](OpTable& ops) { ops.define("filterCascade", filterCascade); });
 
 }  // namespace
 }  // namespace stridewise
