@@ -8,7 +8,7 @@ from asking import cast, epsilon, transform, wide
 from case import Case, cases
 from compare import Near
 from draw import TAME, Draw
-from oracle.dtypes import FLOAT32, FLOAT64, HALVES, REALS, is_inexact
+from oracle.dtypes import FLOAT32, FLOAT64, HALVES, REALS, is_inexact, promote
 from oracle.filters import RESAMPLING_PADTYPES, filter_dtype, scipys
 from scipy import signal
 
@@ -117,7 +117,8 @@ def near_run(name: str, args: list, options: dict, dtype: np.dtype, x: np.ndarra
 
     real = np.finfo(dtype).dtype
     rounded = run(lambda v: cast(v, dtype if v.dtype.kind == "c" else real))
-    exact = run(wide)
+    # SciPy cannot resample in long double.
+    exact = run(wide if name != "resamplePoly" else lambda v: cast(v, promote(v.dtype, FLOAT64)))
     size = max(abs(each).max(initial=0) for each in [wide(x), *exact.values()])
     error = max(abs(rounded[key] - each).max(initial=0) for key, each in exact.items())
     bound = 16 * error + 128 * epsilon(dtype) * size
