@@ -144,7 +144,9 @@ describe.each(FLOATS)('in %s', (dtype) => {
     const { smallestNormal } = nd.finfo(dtype);
     const decay = nd.array([[1, 0, 0, 1, -0.75, 0]], { dtype });
     const y = signal.sosfilt(decay, nd.arange(3000).equal(0));
-    expect(y.get(y.greater(0)).min().toNumber() / smallestNormal).toBeCloseTo(1.17, 0.4);
+    const last = y.get(y.greater(0)).min().toNumber();
+    expect(last).toBeGreaterThanOrEqual(smallestNormal);
+    expect(last).toBeLessThan(smallestNormal / 0.75);
     expect(y.item(-1)).toBe(0);
     expect(nd.array([smallestNormal], { dtype }).multiply(0.5).item(0)).toBe(smallestNormal / 2);
   });
@@ -188,6 +190,17 @@ test('no result depends on the threads', () => {
   }
 });
 
+test('every thread has its subnormal numbers back after filtering', () => {
+  const x = noise([50, 2000]);
+  const sos = signal.butter(8, 0.1);
+  const tiny = nd.full([1 << 20], Number.MIN_VALUE);
+  const sums = onEachTeam(() => {
+    for (const each of [x, x.get(0)]) signal.sosfilt(sos, each).sum().item();
+    return tiny.add(tiny).view('int64').min();
+  });
+  for (const sum of sums) expect(sum.item()).toBe(2n);
+});
+
 test('each padtype extends the signal as in SciPy', () => {
   const calls = tables.zeroPhase as [string, Dense[], object, Dense][];
   expect(calls).toHaveLength(16);
@@ -214,6 +227,9 @@ test('errors name the values at fault', () => {
   expect(shape(() => signal.sosfilt(sos, nd.ones([3, 9]), { zi: signal.sosfiltZi(sos) }))).toMatch(
     /zi must have shape \[2, 3, 2\].*got \[2, 2\]/,
   );
+  expect(
+    expectCode(() => signal.resamplePoly(nd.ones(9), 3, 2, { window: 5 }), 'ERR_ND_ARGUMENT'),
+  ).toMatch(/\['kaiser', 5\].*got 5/);
   const summing = nd.concatenate([sos, [[1, 0, 0, 1, -1, 0]]]);
   for (const run of [signal.sosfiltZi, nd.compile((x: nd.NDArray) => signal.sosfiltZi(x))]) {
     expect(value(() => run(summing))).toMatch(/section 2 sums to 0/);

@@ -1,5 +1,5 @@
 import type { DTypeOf } from '../../../types/promotion.js';
-import { fail } from '../../core/errors.js';
+import { fail, show } from '../../core/errors.js';
 import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
 import { realOf } from '../../core/promotion.js';
 import type { View } from '../../core/view.js';
@@ -11,7 +11,7 @@ import { concatenate } from '../../ops/shape/join.js';
 import { pad } from '../../ops/shape/pad.js';
 import { median } from '../../ops/sorting/quantile.js';
 import { readOptions, toAxis, toChoice, toInteger, toNumber } from '../../ops/support/arguments.js';
-import { toViewOfRank } from '../../ops/support/convert.js';
+import { toView, toViewOfRank } from '../../ops/support/convert.js';
 import { POLYPHASE } from '../../primitives/signal/polyphase.js';
 import { castTo, copyOf } from '../../primitives/support/copy.js';
 import { sliced } from '../../primitives/support/views.js';
@@ -73,8 +73,17 @@ const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
 function tapsFor(window: unknown, factor: number): View {
   const name = Array.isArray(window) ? readingUserValues((list) => list[0], window) : window;
-  if (typeof name !== 'string') return toCoefficients(window, 'window');
-  return viewOf(firwin(2 * HALF_WIDTH * factor + 1, 1 / factor, { window: window as WindowSpec }));
+  if (typeof name === 'string') {
+    const options = { window: window as WindowSpec };
+    return viewOf(firwin(2 * HALF_WIDTH * factor + 1, 1 / factor, options));
+  }
+  const taps = toView(window);
+  // SciPy takes a number for a Kaiser window's beta, so it must not pass for one tap.
+  if (taps.rank === 0) {
+    const expected = "window must be a name, a pair such as ['kaiser', 5], or a list of taps";
+    fail('ERR_ND_ARGUMENT', `${expected}, got ${show(window)}`);
+  }
+  return toCoefficients(wrap(taps), 'window');
 }
 
 /** With `width` more samples at each end. */
