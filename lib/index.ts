@@ -44,6 +44,7 @@ export { getNumThreads, type Info, info, setNumThreads } from './ops/settings/in
 export * from './ops/shape/index.js';
 export * from './ops/signal/index.js';
 export * from './ops/sorting/index.js';
+export * as ufunc from './ops/ufuncs/index.js';
 export { expect } from './ops/values/expect.js';
 export {
   getPrintOptions,

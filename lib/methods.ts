@@ -14,7 +14,6 @@ import * as shape from './ops/shape/methods.js';
 import * as signal from './ops/signal/methods.js';
 import * as sorting from './ops/sorting/methods.js';
 import { addMembers } from './ops/support/method.js';
-import './ops/ufuncs/methods.js';
 
 addMembers({
   ...bits,

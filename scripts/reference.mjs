@@ -4,7 +4,6 @@ import { signaturesOf } from './reference/calls.mjs';
 import { anchorOf, page, table } from './reference/markdown.mjs';
 import { typeSection, usageLines, valueSection } from './reference/sections.mjs';
 import { TOPICS, topicOf } from './reference/topics.mjs';
-import { MODEL, methodsOf, ufuncMethods } from './reference/ufunc-methods.mjs';
 import { generate } from './support/generated.mjs';
 import { fromRoot } from './support/project.mjs';
 import { description, entries, isValue, tags } from './support/public-api.mjs';
@@ -95,12 +94,7 @@ function exportSection(entry) {
   const { name, symbol } = entry;
   const usage = [...usageLines(`nd.${name}`, symbol), ...methodLines(entry)];
   const aliases = namesakes(entry).flatMap((other) => (other === entry ? [] : other.name));
-  const methods = methodsOf(entry).map(({ name }) => `[${name}](ufuncs.md#${anchorOf(name)})`);
-  return [
-    ...valueSection(`## ${name}`, entry, usage, aliases),
-    methods.length > 0 ? `Its ufunc methods: ${methods.join(', ')}.` : '',
-    ...memberSections(entry),
-  ];
+  return [...valueSection(`## ${name}`, entry, usage, aliases), ...memberSections(entry)];
 }
 
 /** @param {Entry} entry */
@@ -122,22 +116,6 @@ function topicPage(topic) {
   ]);
 }
 
-const UFUNCS_SUMMARY =
-  'Fold an axis with a binary op, apply it to all pairs, or apply it at indices.';
-
-function ufuncsPage() {
-  const sections = ufuncMethods.flatMap((method) => [
-    ...valueSection(
-      `## ${method.name}`,
-      method,
-      usageLines(`nd.${MODEL}.${method.name}`, method.symbol),
-    ),
-    `A method of ${method.owners.map((owner) => link(owner)).join(', ')}.`,
-  ]);
-  const note = `In the signatures, \`${MODEL}\` stands for any op that has the method.`;
-  return page(['# Ufunc methods', `${UFUNCS_SUMMARY} ${note}`, ...sections]);
-}
-
 const TYPES_SUMMARY = 'The types that signatures name, and that TypeScript code can import.';
 
 function indexPage() {
@@ -153,14 +131,7 @@ function indexPage() {
   ]);
   return page([
     '# Reference',
-    table(
-      ['Topic', 'What it is for'],
-      [
-        ...topics,
-        ['[Ufunc methods](reference/ufuncs.md)', UFUNCS_SUMMARY],
-        ['[Types](reference/types.md)', TYPES_SUMMARY],
-      ],
-    ),
+    table(['Topic', 'What it is for'], [...topics, ['[Types](reference/types.md)', TYPES_SUMMARY]]),
     readFileSync(fromRoot('scripts/reference/introduction.md'), 'utf8').trimEnd(),
     '## Every name',
     ...names,
@@ -169,7 +140,6 @@ function indexPage() {
 
 const files = new Map([
   ['reference.md', indexPage()],
-  ['reference/ufuncs.md', ufuncsPage()],
   ['reference/types.md', page(['# Types', TYPES_SUMMARY, ...types.flatMap(typeSection)])],
 ]);
 for (const topic of TOPICS) files.set(`reference/${topic.page}.md`, topicPage(topic));

@@ -109,6 +109,12 @@ export const TOPICS = [
     sources: 'ops/indexing/segments ops/reductions',
   },
   {
+    page: 'ufuncs',
+    title: 'Ufunc methods',
+    summary: 'Fold an axis with a binary op, apply it to all pairs, or apply it at indices.',
+    sources: 'ops/ufuncs',
+  },
+  {
     page: 'statistics',
     title: 'Statistics',
     summary: 'Variances, quantiles, histograms and correlation.',

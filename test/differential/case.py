@@ -53,7 +53,7 @@ class Case:
     eager: bool = False
     """Whether `compile` and `offload` refuse the call, by their documented rules."""
     writes: bool = False
-    """Whether the op changes its first argument."""
+    """Whether the op changes the first array among its arguments."""
     steps: list[tuple[str, list]] | None = None
     """Several calls, in place of the one that `args` and `options` describe."""
     result: Any = None

@@ -28,11 +28,9 @@ function send(message, blobs) {
 
 /** @type {(owner: object, prefix: string) => string[]} */
 function exportsOf(owner, prefix) {
-  return Object.entries(owner).flatMap(([key, value]) => {
-    // Those of a namespace, or the methods of a ufunc.
-    const members = Object(value) === value ? exportsOf(value, `${prefix}${key}.`) : [];
-    return value && typeof value === 'object' ? members : [prefix + key, ...members];
-  });
+  return Object.entries(owner).flatMap(([key, value]) =>
+    value && typeof value === 'object' ? exportsOf(value, `${prefix}${key}.`) : [prefix + key],
+  );
 }
 
 const draws = Object.getOwnPropertyNames(Object.getPrototypeOf(nd.random.defaultRng(0)));

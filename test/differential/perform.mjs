@@ -70,7 +70,7 @@ function encode(value, attach) {
 }
 
 /**
- * `name` is an export such as `linalg.solve` or `add.reduce`, or a member of the first argument, such as `.get`.
+ * `name` is an export such as `linalg.solve`, or a member of the first argument, such as `.get`.
  * `.call` calls a function that an earlier step made.
  * @type {(name: string, args: any[], preferMethod: boolean) => unknown}
  */

@@ -35,7 +35,8 @@ class Trial:
         self.mode = draw.choice(
             ["function"] * 7 + ["method"] * 3 * case.method + traced * (8 if name == "fused" else 1)
         )
-        self.written = case.args[0] if case.writes else None
+        arrays = (arg for arg in case.args if isinstance(arg, np.ndarray))
+        self.written = next(arrays) if case.writes else None
         if (
             case.out
             and self.mode != "offload"

@@ -3,7 +3,6 @@
 // compiler is slow in jest.
 import { readFileSync } from 'node:fs';
 import ts from 'typescript';
-import { MODEL, ufuncMethods } from '../../scripts/reference/ufunc-methods.mjs';
 import { description, entries, isValue, tags } from '../../scripts/support/public-api.mjs';
 
 /**
@@ -42,7 +41,6 @@ function compile(example) {
 const documented = entries
   .filter((entry) => isValue(entry.symbol))
   .flatMap((entry) => [entry, ...entry.members])
-  .concat(ufuncMethods.map((method) => ({ ...method, name: `${MODEL}.${method.name}` })))
   .map(({ name, symbol }) => ({
     name,
     description: description(symbol),

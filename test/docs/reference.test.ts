@@ -31,18 +31,10 @@ test('every export and every member of a class is shown in use', () => {
   const classes = ['nd.NDArray', 'nd.random.Generator'];
   const actual = [
     ...exportsOf('nd', require('stridewise')),
-    ...exportsOf('nd.add', nd.add),
     ...membersOf('x', nd.NDArray.prototype),
     ...membersOf('rng', nd.random.Generator.prototype),
   ];
   expect([...new Set([...shown, ...aliases, ...classes])].sort()).toEqual(actual.sort());
-});
-
-test.each(Object.keys(nd.add))('the ops that are said to have %s are those that have it', (key) => {
-  const section = pages.get('reference/ufuncs.md')?.split(`## ${key}\n`)[1];
-  const listed = section?.match(/^A method of .*/m)?.[0].match(/(?<=\[)\w+/g);
-  const owners = Object.entries(nd).filter(([, op]) => typeof op === 'function' && key in op);
-  expect(listed?.sort()).toEqual(owners.map(([name]) => name).sort());
 });
 
 test('every type that is named has an entry, or is built in', () => {

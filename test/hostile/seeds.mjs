@@ -133,9 +133,7 @@ class Recorder {
       const target = targets.get(prefix + key);
       const isNamespace = typeof member === 'object' && member !== null;
       if (isNamespace) return [key, this.observedModule(member, `${prefix}${key}.`)];
-      // A ufunc has methods, which are targets too.
-      const methods = target && this.observedModule(member, `${prefix}${key}.`);
-      return [key, target ? Object.assign(this.observed(target, member), methods) : member];
+      return [key, target ? this.observed(target, member) : member];
     });
     return Object.fromEntries(entries);
   }

@@ -3,19 +3,18 @@ import { FILL } from '../../primitives/support/copy.js';
 import { operandView } from '../support/operands.js';
 import { resultOf, toOut } from '../support/output.js';
 import { binary, binaryBody, swapped } from './binary.js';
-import { ufunc } from './ufunc.js';
 
 /**
  * `a + b`. Integers wrap; for bools it is `or`.
  * @example nd.add([[1], [2]], [10, 20]) // => [[11, 21], [12, 22]]
  */
-export const add = ufunc('total', 'add', 'same');
+export const add = binary('add', 'same');
 
 /**
  * `a - b`.
  * @example nd.subtract([5, 7], 2) // => [3, 5]
  */
-export const subtract = ufunc('updating', 'subtract', 'noBool');
+export const subtract = binary('subtract', 'noBool');
 
 /**
  * `b - a`.
@@ -27,7 +26,7 @@ export const reverseSubtract = binary('reverseSubtract', 'noBool', swapped(binar
  * `a * b`. Integers wrap; for bools it is `and`.
  * @example nd.multiply(new Uint8Array([1, 3]), 0.5) // => [0.5, 1.5]
  */
-export const multiply = ufunc('total', 'multiply', 'same');
+export const multiply = binary('multiply', 'same');
 
 /**
  * `(a - b)²`.
@@ -39,7 +38,7 @@ export const squaredDifference = binary('squaredDifference', 'noBool');
  * The magnitude of `a` with the sign of `b`.
  * @example nd.copysign([1, -2], [-1, 1]) // => [-1, 2]
  */
-export const copysign = ufunc('plain', 'copysign', 'float');
+export const copysign = binary('copysign', 'float');
 
 /**
  * `b`, broadcast against `a` and in their common dtype.

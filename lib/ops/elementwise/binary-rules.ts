@@ -13,9 +13,6 @@ type Exports = typeof import('./arithmetic.js') &
   typeof import('./incomplete-gamma.js') &
   typeof import('./power.js');
 
-type RuleOf<F> = F extends BinaryOp<infer R extends Rule> ? R : 'comparison';
-
-/** A ufunc's rule is read from its `outer`, which has the type of the op without its methods. */
 export type BinaryRules = {
-  [Name in keyof Exports]: RuleOf<Exports[Name] extends { outer: infer F } ? F : Exports[Name]>;
+  [Name in keyof Exports]: Exports[Name] extends BinaryOp<infer R extends Rule> ? R : 'comparison';
 };

@@ -1,50 +1,49 @@
 import { alias, binary, binaryBody } from './binary.js';
-import { ufunc } from './ufunc.js';
 
 /**
  * Whether both are non-zero.
  * @defaultOf dtype 'bool'
  * @example nd.logicalAnd([1, 1, 0], [2, 0, 0]) // => [true, false, false]
  */
-export const logicalAnd = ufunc('folding', 'logicalAnd', 'logical', binaryBody('bitwiseAnd'));
+export const logicalAnd = binary('logicalAnd', 'logical', binaryBody('bitwiseAnd'));
 
 /**
  * Whether either is non-zero.
  * @defaultOf dtype 'bool'
  * @example nd.logicalOr([1, 1, 0], [2, 0, 0]) // => [true, true, false]
  */
-export const logicalOr = ufunc('folding', 'logicalOr', 'logical', binaryBody('bitwiseOr'));
+export const logicalOr = binary('logicalOr', 'logical', binaryBody('bitwiseOr'));
 
 /**
  * Whether exactly one is non-zero.
  * @defaultOf dtype 'bool'
  * @example nd.logicalXor([1, 1, 0], [2, 0, 0]) // => [false, true, false]
  */
-export const logicalXor = ufunc('folding', 'logicalXor', 'logical', binaryBody('bitwiseXor'));
+export const logicalXor = binary('logicalXor', 'logical', binaryBody('bitwiseXor'));
 
 /**
  * `a & b`, for integers and bools.
  * @example nd.bitwiseAnd(new Uint8Array([12]), 10) // => [8]
  */
-export const bitwiseAnd = ufunc('folding', 'bitwiseAnd', 'same');
+export const bitwiseAnd = binary('bitwiseAnd', 'same');
 
 /**
  * `a | b`, for integers and bools.
  * @example nd.bitwiseOr(new Uint8Array([12]), 10) // => [14]
  */
-export const bitwiseOr = ufunc('folding', 'bitwiseOr', 'same');
+export const bitwiseOr = binary('bitwiseOr', 'same');
 
 /**
  * `a ^ b`, for integers and bools.
  * @example nd.bitwiseXor(new Uint8Array([12]), 10) // => [6]
  */
-export const bitwiseXor = ufunc('folding', 'bitwiseXor', 'same');
+export const bitwiseXor = binary('bitwiseXor', 'same');
 
 /**
  * `a << b`. A count that is negative or beyond the width shifts every bit out.
  * @example nd.leftShift(new Uint8Array([1, 1]), new Uint8Array([3, 8])) // => [8, 0]
  */
-export const leftShift = ufunc('plain', 'leftShift', 'numeric');
+export const leftShift = binary('leftShift', 'numeric');
 
 /**
  * The Array API's name for `leftShift`.
@@ -56,7 +55,7 @@ export const bitwiseLeftShift = alias('bitwiseLeftShift', leftShift);
  * `a >> b`, keeping the sign. A count that is negative or beyond the width shifts every bit out.
  * @example nd.rightShift(new Int8Array([16, -16]), 2) // => [4, -4]
  */
-export const rightShift = ufunc('plain', 'rightShift', 'numeric');
+export const rightShift = binary('rightShift', 'numeric');
 
 /**
  * The Array API's name for `rightShift`.

@@ -10,8 +10,7 @@ import { readOptions, toBoolean } from '../support/arguments.js';
 import { commonDType, type Operand, operandView, toOperand } from '../support/operands.js';
 import type { OutOptions } from '../support/output.js';
 import { applyElementwise } from './apply.js';
-import { alias, type BinaryBody, swapped } from './binary.js';
-import { ufunc } from './ufunc.js';
+import { alias, type BinaryBody, binary, swapped } from './binary.js';
 
 function overflows(operand: Operand, dtype: DTypeInfo): operand is number | bigint {
   return isWeakInteger(operand) && isInteger(dtype) && !fitsInteger(operand, dtype);
@@ -55,47 +54,42 @@ function compare(name: string): BinaryBody {
  * @defaultOf dtype 'bool'
  * @example nd.equal([1, 2, NaN], [1, 3, NaN]) // => [true, false, false]
  */
-export const equal = ufunc('plain', 'equal', 'comparison', compare('equal'));
+export const equal = binary('equal', 'comparison', compare('equal'));
 
 /**
  * `a !== b`.
  * @defaultOf dtype 'bool'
  * @example nd.notEqual([1, 2], 2) // => [true, false]
  */
-export const notEqual = ufunc('plain', 'notEqual', 'comparison', compare('notEqual'));
+export const notEqual = binary('notEqual', 'comparison', compare('notEqual'));
 
 /**
  * `a < b`. Complex numbers compare by real part, then imaginary part.
  * @defaultOf dtype 'bool'
  * @example nd.less(new Uint8Array([0, 255]), 300) // => [true, true]
  */
-export const less = ufunc('plain', 'less', 'comparison', compare('less'));
+export const less = binary('less', 'comparison', compare('less'));
 
 /**
  * `a <= b`.
  * @defaultOf dtype 'bool'
  * @example nd.lessEqual([1, 2, 3], 2) // => [true, true, false]
  */
-export const lessEqual = ufunc('plain', 'lessEqual', 'comparison', compare('lessEqual'));
+export const lessEqual = binary('lessEqual', 'comparison', compare('lessEqual'));
 
 /**
  * `a > b`.
  * @defaultOf dtype 'bool'
  * @example nd.greater([1, 2, 3], 2) // => [false, false, true]
  */
-export const greater = ufunc('plain', 'greater', 'comparison', swapped(compare('less')));
+export const greater = binary('greater', 'comparison', swapped(compare('less')));
 
 /**
  * `a >= b`.
  * @defaultOf dtype 'bool'
  * @example nd.greaterEqual([1, 2, 3], 2) // => [false, true, true]
  */
-export const greaterEqual = ufunc(
-  'plain',
-  'greaterEqual',
-  'comparison',
-  swapped(compare('lessEqual')),
-);
+export const greaterEqual = binary('greaterEqual', 'comparison', swapped(compare('lessEqual')));
 
 export interface ToleranceOptions {
   /** The difference allowed, as a share of the second value's magnitude. @default 1e-5 */

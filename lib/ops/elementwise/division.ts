@@ -1,11 +1,10 @@
 import { alias, binary, binaryBody, swapped } from './binary.js';
-import { ufunc } from './ufunc.js';
 
 /**
  * `a / b`. Integers give float64.
  * @example nd.divide([1, 3], 2) // => [0.5, 1.5]
  */
-export const divide = ufunc('plain', 'divide', 'quotient');
+export const divide = binary('divide', 'quotient');
 
 /**
  * NumPy's other name for `divide`.
@@ -35,7 +34,7 @@ export const xdivy = binary('xdivy', 'quotient');
  * The quotient rounded down. An integer over 0 gives 0.
  * @example nd.floorDivide([7, -7], 2) // => [3, -4]
  */
-export const floorDivide = ufunc('plain', 'floorDivide', 'numeric');
+export const floorDivide = binary('floorDivide', 'numeric');
 
 /**
  * The quotient rounded towards zero. An integer over 0 gives 0.
@@ -47,7 +46,7 @@ export const truncateDivide = binary('truncateDivide', 'numeric');
  * What `floorDivide` leaves, with the sign of `b`.
  * @example nd.remainder([7, -7], 3) // => [1, 2]
  */
-export const remainder = ufunc('plain', 'remainder', 'numeric');
+export const remainder = binary('remainder', 'numeric');
 
 /**
  * NumPy's other name for `remainder`.
@@ -65,4 +64,4 @@ export const reverseMod = binary('reverseMod', 'numeric', swapped(binaryBody('re
  * What `truncateDivide` leaves, with the sign of `a`, like JavaScript's `%`.
  * @example nd.fmod([7, -7], 3) // => [1, -1]
  */
-export const fmod = ufunc('plain', 'fmod', 'numeric');
+export const fmod = binary('fmod', 'numeric');

@@ -1,18 +1,17 @@
 import { isInexact } from '../../core/dtype.js';
 import { type BinaryBody, binary, binaryBody } from './binary.js';
-import { ufunc } from './ufunc.js';
 
 /**
  * The smaller operand; NaN if either is NaN.
  * @example nd.minimum([1, 5, NaN], 3) // => [1, 3, NaN]
  */
-export const minimum = ufunc('extreme', 'minimum', 'same');
+export const minimum = binary('minimum', 'same');
 
 /**
  * The larger operand; NaN if either is NaN.
  * @example nd.maximum([1, 5, NaN], 3) // => [3, 5, NaN]
  */
-export const maximum = ufunc('extreme', 'maximum', 'same');
+export const maximum = binary('maximum', 'same');
 
 /**
  * The operand of smaller magnitude, with its sign; `a` on a tie.
@@ -36,10 +35,10 @@ function skippingNaN(name: string, plainName: string): BinaryBody {
  * The smaller operand; NaN only if both are NaN.
  * @example nd.fmin([1, 5, NaN], 3) // => [1, 3, 3]
  */
-export const fmin = ufunc('folding', 'fmin', 'same', skippingNaN('fmin', 'minimum'));
+export const fmin = binary('fmin', 'same', skippingNaN('fmin', 'minimum'));
 
 /**
  * The larger operand; NaN only if both are NaN.
  * @example nd.fmax([1, 5, NaN], 3) // => [3, 5, 3]
  */
-export const fmax = ufunc('folding', 'fmax', 'same', skippingNaN('fmax', 'maximum'));
+export const fmax = binary('fmax', 'same', skippingNaN('fmax', 'maximum'));

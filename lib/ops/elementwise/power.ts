@@ -3,8 +3,7 @@ import { View } from '../../core/view.js';
 import { CHECK_EXPONENTS } from '../../primitives/elementwise/check-exponents.js';
 import { castTo } from '../../primitives/support/copy.js';
 import { operandView } from '../support/operands.js';
-import { alias, binaryBody } from './binary.js';
-import { ufunc } from './ufunc.js';
+import { alias, binary, binaryBody } from './binary.js';
 import { type UnaryBody, unaryBody, unchanged } from './unary.js';
 
 const raise = binaryBody('power');
@@ -23,7 +22,7 @@ const SHORTCUTS = new Map<unknown, UnaryBody>([
  * 0.5 means `sqrt`, so `-Infinity` gives NaN.
  * @example nd.power([2, 3], 3) // => [8, 27]
  */
-export const power = ufunc('plain', 'power', 'numeric', (a, b, dtype, out) => {
+export const power = binary('power', 'numeric', (a, b, dtype, out) => {
   if (b === 2) return multiply(a, a, dtype, out);
   const hasShortcuts = dtype.kind === 'float' || (isInteger(dtype) && b !== -1);
   const shortcut = hasShortcuts ? SHORTCUTS.get(b) : undefined;

@@ -19,8 +19,6 @@ import { type OutOptions, resultOf, toOut } from '../support/output.js';
 import { withDepth, withRank } from './at-least.js';
 import { toViews } from './many.js';
 
-export type { Joined };
-
 export interface JoinOptions<O extends DType = DType, T extends DType = DType>
   extends OutOptions<O> {
   /**

@@ -1,4 +1,4 @@
-// What `reduce`, `accumulate` and `reduceat` need to know of each op that has them.
+// What `reduce`, `accumulate` and `reduceat` need to know of each op that they take.
 
 import type { DType, Scalar } from '../../../types/dtype.js';
 import type { Results, Rule } from '../../../types/promotion.js';
@@ -12,13 +12,52 @@ import { wrap } from '../../memory/scope.js';
 import { BLANK } from '../../primitives/creation/blank.js';
 import type { Combine } from '../../primitives/reductions/accumulate.js';
 import { castTo } from '../../primitives/support/copy.js';
-import type { FoldRule, UfuncInfo } from '../elementwise/ufunc.js';
+import { type BinaryOp, binaryOps } from '../elementwise/binary.js';
+import type { BinaryRules } from '../elementwise/binary-rules.js';
 import { chooseDType, type TotalOf, totalDType } from '../reductions/accumulator.js';
+import { toChoice } from '../support/arguments.js';
 import { RULES } from '../support/operands.js';
 
-export type Folded<F extends FoldRule, D extends DType> = F extends Rule
-  ? Results<D>[F]
-  : TotalOf<D>;
+/** How the dtype of each fold follows from its input's: by the op's own rule, or as a sum's does. */
+const FOLD_RULES = {
+  add: 'total',
+  multiply: 'total',
+  minimum: 'same',
+  maximum: 'same',
+  fmin: 'same',
+  fmax: 'same',
+  logicalAnd: 'logical',
+  logicalOr: 'logical',
+  logicalXor: 'logical',
+  bitwiseAnd: 'same',
+  bitwiseOr: 'same',
+  bitwiseXor: 'same',
+  gcd: 'noBool',
+  lcm: 'noBool',
+  hypot: 'float',
+  logaddexp: 'float',
+  logaddexp2: 'float',
+} as const;
+
+/** The name of a binary op that gives the same answer in any order, and so can fold an axis. */
+export type FoldingOpName = keyof typeof FOLD_RULES;
+
+export type Folded<N extends FoldingOpName, D extends DType> = N extends 'add' | 'multiply'
+  ? TotalOf<D>
+  : Results<D>[BinaryRules[N]];
+
+export interface Folding {
+  readonly name: FoldingOpName;
+  readonly rule: Rule | 'total';
+  readonly apply: BinaryOp<Rule>;
+}
+
+const NAMES = Object.keys(FOLD_RULES) as FoldingOpName[];
+
+export function toFolding(op: unknown): Folding {
+  const name = toChoice(op, 'op', NAMES);
+  return { name, rule: FOLD_RULES[name], apply: binaryOps.get(name) as BinaryOp<Rule> };
+}
 
 /** The ops that have a kernel for `accumulate` and `reduceat`, with the name that it knows them by. */
 export const COMBINES: Readonly<Record<string, Combine | undefined>> = {
@@ -45,12 +84,12 @@ export function neutralOf(name: string, dtype: DTypeInfo): Scalar {
 
 /** The dtype of the result, which the input is cast to. It throws if the op is not defined for it. */
 export function foldedDType(
-  { kind, rule, apply }: UfuncInfo,
+  { rule, apply }: Folding,
   input: DTypeInfo,
   requested: unknown,
   out: unknown,
 ): DTypeInfo {
-  if (kind === 'total') return totalDType(input, requested, out);
+  if (rule === 'total') return totalDType(input, requested, out);
   const own = rule === 'logical' ? dtypes.bool : input;
   const dtype = requested === undefined ? RULES[rule](own) : chooseDType(own, own, requested, out);
   if (RULES[rule](dtype) !== dtype) {

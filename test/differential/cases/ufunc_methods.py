@@ -1,4 +1,4 @@
-"""The methods of binary ops."""
+"""The functions of `ufunc`."""
 
 from typing import Any
 
@@ -12,17 +12,12 @@ from draw import STYLES, TAME, Draw
 from oracle.dtypes import DTYPES, FLOAT64, INTEGERS, is_inexact, working
 from oracle.elementwise import BINARY_ALIASES
 from oracle.names import namesake
-from oracle.ufunc_methods import FOLDING, UFUNCS, UPDATING
+from oracle.ufunc_methods import FOLDING, UPDATING
 from rules import NUMPY, declare, refuse, use
 
 declare(NUMPY, {"at rounds once": "Half types are combined in float32 and rounded once"})
 
 ROUNDING = ["add", "multiply", "hypot", "logaddexp", "logaddexp2"]
-ALIASES = [alias for alias, name in BINARY_ALIASES.items() if name in UFUNCS]
-
-
-def with_method(names: list[str], method: str) -> str:
-    return " ".join(f"{name}.{method}" for name in names)
 
 
 def input_of(d: Draw, op: str) -> np.ndarray:
@@ -36,8 +31,8 @@ def input_of(d: Draw, op: str) -> np.ndarray:
     return d.array(dtype, shape, TAME if op in [*ROUNDING, "gcd"] else STYLES)
 
 
-def folded(name: str, x: np.ndarray, args: list, options: dict) -> Any:
-    op, method = name.split(".")
+def folded(op: str, method: str, x: np.ndarray, args: list, options: dict) -> Any:
+    name = f"{op}.{method}"
     numpy = ask(namesake(name), [x, *args], options)
     if op not in ROUNDING or not is_inexact(numpy.dtype):
         return AnyTie(numpy)
@@ -54,9 +49,9 @@ def folded(name: str, x: np.ndarray, args: list, options: dict) -> Any:
     return Near(numpy, exact, error * size)
 
 
-@cases(" ".join(with_method(FOLDING, method) for method in ("reduce", "accumulate", "reduceat")))
+@cases("ufunc.reduce ufunc.accumulate ufunc.reduceat", weight=len(FOLDING))
 def fold(d: Draw, name: str) -> Case:
-    op, method = name.split(".")
+    op, method = d.choice(FOLDING), name.removeprefix("ufunc.")
     x = input_of(d, op)
     args, options = [], d.options(axis=d.axis(x.ndim))
     if method == "reduce":
@@ -71,24 +66,26 @@ def fold(d: Draw, name: str) -> Case:
         options["dtype"] = d.dtype([*INTEGERS, FLOAT64])
     # A wider `out` changes the dtype that sums and products are computed in.
     takes_out = op not in ("add", "multiply")
-    return Case([x, *args], options, lambda: folded(name, x, args, options), out=takes_out)
+    return Case([op, x, *args], options, lambda: folded(op, method, x, args, options), out=takes_out)
 
 
-@cases(with_method(UFUNCS + ALIASES, "outer"))
-def outer(d: Draw, name: str) -> Case:
-    op = BINARY_ALIASES.get(name.split(".")[0], name.split(".")[0])
+@cases("ufunc.outer", weight=20)
+def outer(d: Draw, _: str) -> Case:
+    name = d.choice([*binary.NAMES, *BINARY_ALIASES])
+    op = BINARY_ALIASES.get(name, name)
     a, b = (
         d.array(dtype, d.shape(d.randint(0, 2), limit=100), binary.styles_for(op))
         for dtype in d.dtype_pair()
     )
     spread = a.reshape(a.shape + (1,) * b.ndim)
-    return Case([a, b], {}, lambda: binary.answer(op, spread, b), out=True)
+    return Case([name, a, b], {}, lambda: binary.answer(op, spread, b), out=True)
 
 
-@cases(with_method(UPDATING, "at"), weight=2)
-def at(d: Draw, name: str) -> Case:
-    styles = TAME if name.startswith(("add", "sub", "mul")) else STYLES
-    dtype = d.dtype([each for each in DTYPES if each.kind != "c" or name != "multiply.at"])
+@cases("ufunc.at", weight=2 * len(UPDATING))
+def at(d: Draw, _: str) -> Case:
+    op = d.choice(UPDATING)
+    styles = TAME if op in ("add", "subtract", "multiply") else STYLES
+    dtype = d.dtype([each for each in DTYPES if each.kind != "c" or op != "multiply"])
     x = d.array(dtype, d.shape(least=1, limit=2**12, empty=False), styles).copy()
     shape = d.shape(d.randint(0, 2), limit=30)
     index = [
@@ -106,11 +103,11 @@ def at(d: Draw, name: str) -> Case:
             use("at rounds once")
         result = x.astype(working(dtype))
         # NumPy reads past the end of a list of values that it must broadcast.
-        namesake(name)(result, tuple(index), np.broadcast_to(values, picked).astype(result.dtype))
+        namesake(op).at(result, tuple(index), np.broadcast_to(values, picked).astype(result.dtype))
         arrays = [(each, n) for each, n in zip(index, x.shape) if isinstance(each, np.ndarray)]
         if any((each == n).any() for each, n in arrays):
             refuse("bad index")
         return AnyTie(cast(result, dtype))
 
     given = [":" if isinstance(each, slice) else each for each in index]
-    return Case([x, *given, values], {}, answer, writes=True)
+    return Case([op, x, *given, values], {}, answer, writes=True)

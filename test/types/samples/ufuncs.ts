@@ -5,17 +5,20 @@ declare const bytes: nd.NDArray<'uint8'>;
 declare const floats: nd.NDArray<'float32'>;
 declare const where: nd.NDArray<'bool'>;
 
-typeOf(nd.add.reduce(bytes).dtype).is<'uint64'>();
-typeOf(nd.maximum.reduce(bytes, 1, { where, initial: 0 }).dtype).is<'uint8'>();
-typeOf(nd.logicalOr.accumulate(floats).dtype).is<'bool'>();
-typeOf(nd.hypot.reduceat(bytes, [0], { dtype: 'float32' }).dtype).is<'float32'>();
-typeOf(nd.divide.outer(bytes, bytes).dtype).is<'float64'>();
-typeOf(nd.subtract.at(floats, [0], ':', 1).dtype).is<'float32'>();
-typeOf(nd.broadcastAlong('divide', bytes, bytes, 0).dtype).is<'float64'>();
+typeOf(nd.ufunc.reduce('add', bytes).dtype).is<'uint64'>();
+typeOf(nd.ufunc.reduce('maximum', bytes, 1, { where, initial: 0 }).dtype).is<'uint8'>();
+typeOf(nd.ufunc.accumulate('logicalOr', floats).dtype).is<'bool'>();
+typeOf(nd.ufunc.reduceat('hypot', bytes, [0], { dtype: 'float32' }).dtype).is<'float32'>();
+typeOf(nd.ufunc.outer('divide', bytes, bytes).dtype).is<'float64'>();
+typeOf(nd.ufunc.at('subtract', floats, [0], ':', 1).dtype).is<'float32'>();
+typeOf(nd.ufunc.outer('isclose', floats, 1, { atol: 1 }).dtype).is<'bool'>();
+typeOf(nd.ufunc.reduce('hypot', bytes).dtype).is<'float16'>();
+// @ts-expect-error: it has one operand.
+nd.ufunc.outer('sqrt', floats, floats);
 // @ts-expect-error: the order of a subtraction matters, so it cannot fold an axis.
-nd.subtract.reduce(floats);
+nd.ufunc.reduce('subtract', floats);
 // @ts-expect-error: it has no scatter.
-nd.hypot.at(floats, [0], 1);
+nd.ufunc.at('hypot', floats, [0], 1);
 
 typeOf(floats.sqrt({ where }).dtype).is<'float32'>();
 typeOf(floats.var(0, { where, mean: 0 }).dtype).is<'float32'>();
