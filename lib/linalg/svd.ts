@@ -36,8 +36,6 @@ export interface SvdOptions extends HermitianOptions {
    * @default true
    */
   fullMatrices?: boolean;
-  /** Whether to return `{ U, S, Vh }`, or `S` alone. @default true */
-  computeUv?: true;
 }
 
 export interface SvdResult<D extends DType> {
@@ -47,14 +45,6 @@ export interface SvdResult<D extends DType> {
   S: NDArray<RealOf<D>>;
   /** The right singular vectors, conjugated, as rows. */
   Vh: NDArray<D>;
-}
-
-export interface Svd {
-  <X extends ArrayLike>(
-    x: X,
-    options: Omit<SvdOptions, 'computeUv'> & { computeUv: false },
-  ): NDArray<RealFactorOf<X>>;
-  <X extends ArrayLike>(x: X, options?: SvdOptions): SvdResult<FactorOf<X>>;
 }
 
 export interface CutoffOptions extends HermitianOptions {
@@ -101,14 +91,16 @@ function isAboveCutoff(values: View, a: View, rtol: unknown = defaultCutoff(a)):
  * `fullMatrices: false`.
  * @example nd.linalg.svd([[0, 2], [3, 0], [0, 0]], { fullMatrices: false }).S // => [3.000…, 2.000…]
  */
-export const svd = op('linalg.svd', (x: unknown, options?: SvdOptions): unknown => {
-  const given = readOptions(options, ['fullMatrices', 'computeUv', 'hermitian']);
-  const vectors = toBoolean(given.fullMatrices, 'fullMatrices', true) ? 'full' : 'thin';
-  const hasVectors = toBoolean(given.computeUv, 'computeUv', true);
-  const isHermitian = toBoolean(given.hermitian, 'hermitian', false);
-  const [s, u, vh] = decomposed(toFactorable(x), hasVectors ? vectors : 'none', isHermitian);
-  return hasVectors ? { U: wrap(u), S: wrap(s), Vh: wrap(vh) } : wrap(s);
-}) as Svd;
+export const svd = op(
+  'linalg.svd',
+  <X extends ArrayLike>(x: X, options?: SvdOptions): SvdResult<FactorOf<X>> => {
+    const given = readOptions(options, ['fullMatrices', 'hermitian']);
+    const vectors = toBoolean(given.fullMatrices, 'fullMatrices', true) ? 'full' : 'thin';
+    const isHermitian = toBoolean(given.hermitian, 'hermitian', false);
+    const [s, u, vh] = decomposed(toFactorable(x), vectors, isHermitian);
+    return { U: wrap(u), S: wrap(s), Vh: wrap(vh) };
+  },
+);
 
 /**
  * The singular values, largest first.

@@ -17,6 +17,12 @@ const MORE_EXAMPLES = [
    x.view('uint8').view('float32'); x.view('complex128'); x.view('bool');
    x.sum(0, { keepdims: true }); nd.stack([x, x], 1, { dtype: 'float32' });
    nd.testing.assertAllclose(x, x, { atol: 0.5, equalNan: false, strict: true, errMsg: 'x' });`,
+  `const x = nd.array([[1, 2, 3], [4, 5, 6]], { dtype: 'uint8' });
+   for (const op of ['multiply', 'fmax', 'logicalAnd', 'bitwiseXor', 'lcm', 'logaddexp']) {
+     nd.ufunc.reduce(op, x, { initial: 1, where: [true, false, true] });
+     nd.ufunc.accumulate(op, x, 1); nd.ufunc.reduceat(op, x, [1, 0, 1], 1); nd.ufunc.outer(op, x, x);
+   }
+   for (const op of ['subtract', 'multiply', 'maximum']) nd.ufunc.at(op, x, [1, 0], [0, 2], 1);`,
   `nd.fromArrow({ type: { typeId: 16, listSize: 2, valueType: { typeId: 3, precision: 2 } },
      data: [{ length: 2, offset: 0, nullCount: 1, nullBitmap: new Uint8Array([1]),
        children: [{ offset: 0, nullCount: 0, values: new Float64Array(4) }] }] }, { nulls: 0 });`,

@@ -16,8 +16,6 @@ describe.each(LAPACK_DTYPES)('%s', (dtype) => {
     const { U, S, Vh } = linalg.svd(lower, { hermitian });
     const expected = nd.broadcastTo([4, 2, 2, 1, 0], [2, 5]);
     expectNear(S, expected);
-    expectNear(linalg.svd(lower, { hermitian, computeUv: false }), expected);
-    expectNear(linalg.svd(whole, { computeUv: false }), expected);
     expectNear(U.multiply(S.expandDims(1)).matmul(Vh), whole);
     expectOrthonormalColumns(U);
     expectOrthonormalColumns(adjoint(Vh));

@@ -17,9 +17,9 @@ import { log10, sign } from '../elementwise/index.js';
 import { power } from '../elementwise/power.js';
 import { readOptions, splitOptions, toBoolean, toNumber } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { aroundNewAxis, linspace, type SpacingOptions } from './ranges.js';
+import { aroundNewAxis, type LinspaceOptions, linspace } from './ranges.js';
 
-export interface LogspaceOptions<D extends DType = DType> extends SpacingOptions<D> {
+export interface LogspaceOptions<D extends DType = DType> extends LinspaceOptions<D> {
   /** The number that is raised to each power. @default 10 */
   base?: number;
 }
@@ -43,12 +43,12 @@ export interface Geomspace {
     start: A,
     stop: B,
     num?: number | bigint,
-    options?: SpacingOptions<D>,
+    options?: LinspaceOptions<D>,
   ): NDArray<NoInfer<D>>;
   <A extends ArrayLike, B extends ArrayLike, D extends DType = Promote<Common<A, B>, 'float64'>>(
     start: A,
     stop: B,
-    options: SpacingOptions<D>,
+    options: LinspaceOptions<D>,
   ): NDArray<NoInfer<D>>;
 }
 
@@ -83,7 +83,7 @@ export const logspace = op(
 export const geomspace = op(
   'geomspace',
   (start: unknown, stop: unknown, ...rest: unknown[]): NDArray => {
-    const [[num], options] = splitOptions<SpacingOptions>(rest, 1);
+    const [[num], options] = splitOptions<LinspaceOptions>(rest, 1);
     const { axis, dtype, endpoint } = readOptions(options, ['axis', 'dtype', 'endpoint']);
     const requested = toOptionalDType(dtype);
     const ends = [toView(start), toView(stop)];

@@ -15,7 +15,7 @@ import { ADD, choose, DIVIDE, MULTIPLY, SUBTRACT } from '../../primitives/elemen
 import { elementwise } from '../../primitives/elementwise/define.js';
 import { copyInto } from '../../primitives/support/assign.js';
 import { scalarView } from '../../primitives/support/constants.js';
-import { castTo, FILL } from '../../primitives/support/copy.js';
+import { castTo } from '../../primitives/support/copy.js';
 import { reshaped, sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import {
@@ -117,49 +117,26 @@ export const arange = op(
   4,
 ) as Arange;
 
-export interface SpacingOptions<D extends DType = DType> extends DTypeOptions<D> {
+export interface LinspaceOptions<D extends DType = DType> extends DTypeOptions<D> {
   /** Whether `stop` is the last value. @default true */
   endpoint?: boolean;
   /** If `start` or `stop` is an array, the axis of the result that the values run along. @default 0 */
   axis?: number;
 }
 
-export interface LinspaceOptions<D extends DType = DType, R extends boolean = boolean>
-  extends SpacingOptions<D> {
-  /** True gives `{ samples, step }`. The step is NaN if there is no interval. @default false */
-  retstep?: R;
-}
-
 type Spaced<A, B> = BinaryResult<'quotient', A, B>;
 
-type Samples<D extends DType, Step extends DType, R> = R extends true
-  ? { samples: NDArray<D>; step: NDArray<Step> }
-  : NDArray<D>;
-
 export interface Linspace {
-  <
-    A extends ArrayLike,
-    B extends ArrayLike,
-    D extends DType = Spaced<A, B>,
-    R extends boolean = false,
-  >(
-    start: A,
-    stop: B,
-    ...rest:
-      | [num: number | bigint | undefined, options: LinspaceOptions<D, R>]
-      | [options: LinspaceOptions<D, R>]
-  ): Samples<NoInfer<D>, Spaced<A, B>, R>;
-  // These let `linspace` stand for a function that returns an array.
   <A extends ArrayLike, B extends ArrayLike, D extends DType = Spaced<A, B>>(
     start: A,
     stop: B,
     num?: number | bigint,
-    options?: SpacingOptions<D>,
+    options?: LinspaceOptions<D>,
   ): NDArray<NoInfer<D>>;
   <A extends ArrayLike, B extends ArrayLike, D extends DType = Spaced<A, B>>(
     start: A,
     stop: B,
-    options: SpacingOptions<D>,
+    options: LinspaceOptions<D>,
   ): NDArray<NoInfer<D>>;
 }
 
@@ -230,39 +207,26 @@ function samplesBetween(ends: readonly Operand[], axis: unknown, spacing: Spacin
   return castTo(values, dtype);
 }
 
-function stepOf(
-  ends: readonly Operand[],
-  { count, hasEndpoint, intervals, working: dtype }: Spacing,
-): View {
-  const [from, to] = ends.map((end) => operandView(end, dtype));
-  const span = SUBTRACT([to, from], { dtype });
-  if (count > Number(hasEndpoint)) return DIVIDE([span, scalarView(intervals, dtype)], { dtype });
-  return FILL([scalarView(Number.NaN, dtype)], { shape: span.shape, dtype });
-}
-
 /**
  * `num` (50 by default) evenly spaced values from `start` to `stop`. If those are arrays, the
  * values run along a new axis.
  * @defaultOf dtype That of `start` and `stop`, but float64 for integers
  * @example nd.linspace(0, 1, 5) // => [0, 0.25, 0.5, 0.75, 1]
  * nd.linspace([0, 10], 20, 3, { axis: 1 }) // => [[0, 10, 20], [10, 15, 20]]
- * nd.linspace(0, 1, 5, { retstep: true }).step // => 0.25
  */
 export const linspace = op(
   'linspace',
-  (start: unknown, stop: unknown, ...rest: unknown[]): Samples<DType, DType, boolean> => {
+  (start: unknown, stop: unknown, ...rest: unknown[]): NDArray => {
     const [[num = 50], options] = splitOptions<LinspaceOptions>(rest, 1);
-    const given = readOptions(options, ['axis', 'dtype', 'endpoint', 'retstep']);
+    const given = readOptions(options, ['axis', 'dtype', 'endpoint']);
     const count = toCount(num, 'num');
     const hasEndpoint = toBoolean(given.endpoint, 'endpoint', true);
-    const givesStep = toBoolean(given.retstep, 'retstep', false);
     const ends = [toOperand(start), toOperand(stop)];
     const working = quotientOf(commonDType(ends[0], ends[1]));
     const dtype = toOptionalDType(given.dtype) ?? working;
     const intervals = Math.max(hasEndpoint ? count - 1 : count, 1);
     const spacing = { count, intervals, hasEndpoint, working, dtype };
-    const samples = wrap(samplesBetween(ends, given.axis, spacing));
-    return givesStep ? { samples, step: wrap(stepOf(ends, spacing)) } : samples;
+    return wrap(samplesBetween(ends, given.axis, spacing));
   },
   4,
 ) as Linspace;

@@ -1,6 +1,5 @@
 import { method } from '../support/method.js';
 import * as ops from './index.js';
-import type { WhereOfThree } from './where.js';
 
 export const abs = method(ops.abs);
 export const absMax = method(ops.absMax);
@@ -137,7 +136,7 @@ export const tanh = method(ops.tanh);
 export const trueDivide = method(ops.trueDivide);
 export const trunc = method(ops.trunc);
 export const truncateDivide = method(ops.truncateDivide);
-export const where = method(ops.where as WhereOfThree);
+export const where = method(ops.where);
 export const xdivy = method(ops.xdivy);
 export const xlog1py = method(ops.xlog1py);
 export const xlogy = method(ops.xlogy);

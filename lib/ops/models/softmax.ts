@@ -4,12 +4,10 @@ import { requireReal } from '../../core/dtype.js';
 import type { ArrayLike, NDArray } from '../../core/ndarray.js';
 import { quotientOf } from '../../core/promotion.js';
 import { broadcastPair } from '../../core/shape.js';
-import { wrap } from '../../memory/scope.js';
 import { LOG_SOFTMAX, LOGSUMEXP, SOFTMAX } from '../../primitives/models/softmax.js';
 import type { Apply } from '../../primitives/support/primitive.js';
 import { broadcasted } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
-import { toBoolean } from '../support/arguments.js';
 import { type AfterAxis, type AxisOr, readAxisOptions } from '../support/axis-options.js';
 import { toView } from '../support/convert.js';
 import { commonDType, operandView, toOperand } from '../support/operands.js';
@@ -54,41 +52,27 @@ export const softmax = softmaxOp('softmax', SOFTMAX);
  */
 export const logSoftmax = softmaxOp('logSoftmax', LOG_SOFTMAX);
 
-export interface LogsumexpOptions<
-  O extends DType = DType,
-  B extends ArrayLike = ArrayLike,
-  S extends boolean = boolean,
-> extends ReductionOptions<O> {
+export interface LogsumexpOptions<O extends DType = DType, B extends ArrayLike = ArrayLike>
+  extends ReductionOptions<O> {
   /**
    * A weight for each `exp(x)`, which broadcasts with `x`. A weight of 0 leaves its element out. If
-   * the weighted sum is negative, the result is NaN unless `returnSign` is set.
+   * the weighted sum is negative, the result is NaN.
    * @default Weights of 1
    */
   b?: B;
-  /**
-   * Whether the result is `{ value, sign }`: the logarithm of the sum's magnitude, and its sign.
-   * @default false
-   */
-  returnSign?: S;
 }
 
-/** `D` is the dtype that is computed in, and `O` that of `out`. */
-type LogOfSum<D extends DType, O extends DType, S extends boolean> = S extends true
-  ? { value: NDArray<O>; sign: NDArray<D> }
-  : NDArray<O>;
-
 /** `T` is the dtype without weights. */
-type Weighted<X, B, T extends DType = FloatResult<X>> = [B] extends [never]
+type Weighted<X, B, T extends DType> = [B] extends [never]
   ? T
   : Results<Common<NDArray<DTypeOf<X>>, B>>['quotient'];
 
-const LOGSUMEXP_OPTIONS = ['axis', 'keepdims', 'out', 'b', 'returnSign'] as const;
+const LOGSUMEXP_OPTIONS = ['axis', 'keepdims', 'out', 'b'] as const;
 
 /**
  * `log(sum(exp(x)))`, without overflow. Like other reductions, it takes all axes by default.
  * @example nd.logsumexp([[1000, 0], [-Infinity, -Infinity]], 1) // => [1000, -Infinity]
  * nd.logsumexp([1000, 1000], { b: [0.5, 0.5] }) // => 1000
- * nd.logsumexp([0, 0], { b: [1, -2], returnSign: true }).sign // => -1
  */
 export const logsumexp = op(
   'logsumexp',
@@ -96,21 +80,20 @@ export const logsumexp = op(
     X extends ArrayLike,
     T extends DType = FloatResult<X>,
     B extends ArrayLike = never,
-    S extends boolean = false,
     O extends DType = Weighted<X, B, T>,
   >(
     x: X,
-    axisOrOptions?: AxisOr<LogsumexpOptions<O, B, S>>,
-    options?: AfterAxis<LogsumexpOptions<O, B, S>>,
-  ): LogOfSum<Weighted<X, B>, NoInfer<O>, S> => {
+    // With the plain options as a choice of their own, `(c ? sum : logsumexp)(x)` can be called.
+    axisOrOptions?: AxisOr<LogsumexpOptions<O, B>> | ReductionOptions<O>,
+    options?: AfterAxis<LogsumexpOptions<O, B>> | AfterAxis<ReductionOptions<O>>,
+  ): NDArray<NoInfer<O>> => {
     const given = readAxisOptions<LogsumexpOptions>(axisOrOptions, options, LOGSUMEXP_OPTIONS);
     const { out, b = 1 } = given;
-    const isSigned = toBoolean(given.returnSign, 'returnSign', false);
     const source = toView(x);
     requireReal(source.dtype);
-    if (b === 1 && !isSigned) {
+    if (b === 1) {
       const { axes, keepdims } = toReduction(source.shape, given.axis, given.keepdims);
-      return resultOf(out, LOGSUMEXP([source], { axes, keepdims }, toOut(out))) as never;
+      return resultOf(out, LOGSUMEXP([source], { axes, keepdims }, toOut(out)));
     }
     const operand = toOperand(b);
     const dtype = quotientOf(commonDType(source, operand));
@@ -118,15 +101,6 @@ export const logsumexp = op(
     const weights = operandView(operand, dtype);
     const terms = broadcasted(source, broadcastPair(source.shape, weights.shape));
     const reduction = toReduction(terms.shape, given.axis, given.keepdims);
-    const { value, sign } = weightedLogsumexp(
-      [terms, weights],
-      reduction,
-      dtype,
-      isSigned,
-      toOut(out),
-    );
-    return (
-      sign ? { value: resultOf(out, value), sign: wrap(sign) } : resultOf(out, value)
-    ) as never;
+    return resultOf(out, weightedLogsumexp([terms, weights], reduction, dtype, toOut(out)));
   },
 );

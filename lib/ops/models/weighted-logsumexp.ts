@@ -1,4 +1,4 @@
-// `log(|sum(b * exp(x))|)` and the sum's sign, from elementwise steps and reductions.
+// `log(sum(b * exp(x)))`, from elementwise steps and reductions.
 
 import { type DTypeInfo, dtypes } from '../../core/dtype.js';
 import { widenHalf } from '../../core/promotion.js';
@@ -19,7 +19,7 @@ import { scalarView } from '../../primitives/support/constants.js';
 import { STOP_GRADIENT } from '../../primitives/support/derivatives.js';
 import { broadcasted, reshaped } from '../../primitives/support/views.js';
 
-const [ABS, EXP, LOG, LOG1P, SIGN] = ['abs', 'exp', 'log', 'log1p', 'sign'].map(elementwise);
+const [ABS, EXP, LOG, LOG1P] = ['abs', 'exp', 'log', 'log1p'].map(elementwise);
 const IS_FINITE = elementwise('isfinite');
 
 /** The largest whole exponents that do not overflow. */
@@ -45,14 +45,13 @@ function logOfSum(peak: View, rest: View): View {
   return choose(isNearOne, near, LOG([ADD([peak, rest], { dtype })], { dtype }));
 }
 
-/** `weights` broadcast to `x`. Without `isSigned`, a negative sum gives NaN and there is no sign. */
+/** `weights` broadcast to `x`. A negative sum gives NaN. */
 export function weightedLogsumexp(
   [x, weights]: readonly [View, View],
   { axes, keepdims }: ReducedAxes,
   as: DTypeInfo,
-  isSigned: boolean,
   out: View | undefined,
-): { value: View; sign: View | undefined } {
+): View {
   const dtype = widenHalf(as);
   const shifts = shiftsOf(x, weights, { axes, keepdims }, dtype);
   const exponents = SUBTRACT([x, shifts], { dtype });
@@ -65,11 +64,8 @@ export function weightedLogsumexp(
   // The terms of the largest elements are summed apart, or they would swallow the others.
   const zero = scalarView(0, dtype);
   const isPeak = EQUAL([x, shifts], { dtype });
-  const sums = [choose(isPeak, terms, zero), choose(isPeak, zero, terms)].map((part) =>
+  const [peak, rest] = [choose(isPeak, terms, zero), choose(isPeak, zero, terms)].map((part) =>
     SUM([part], { axes, keepdims, dtype }),
   );
-  const sign = isSigned ? SIGN([ADD(sums, { dtype })], { dtype, as }) : undefined;
-  const [peak, rest] = sums.map((sum) => (sign ? MULTIPLY([sum, sign], { dtype }) : sum));
-  const value = ADD([logOfSum(peak, rest), reshaped(shifts, peak.shape)], { dtype, as }, out);
-  return { value, sign };
+  return ADD([logOfSum(peak, rest), reshaped(shifts, peak.shape)], { dtype, as }, out);
 }

@@ -1,4 +1,3 @@
-import type { DType } from '../../../types/dtype.js';
 import type { DTypeOf } from '../../../types/promotion.js';
 import { requireReal } from '../../core/dtype.js';
 import { fail, show, showShape } from '../../core/errors.js';
@@ -39,13 +38,13 @@ const OPTIONS_OF_MODES = ['constantValues', 'endValues', 'reflectType', 'statLen
 const OPTIONS = ['mode', ...OPTIONS_OF_MODES] as const;
 
 /** Fills, in place, the borders of one lane along `axis`. They hold zeros at first. */
-export type PadFunction<D extends DType = DType> = (
-  lane: NDArray<D>,
+export type PadFunction = (
+  lane: NDArray,
   widths: [before: number, after: number],
   axis: number,
 ) => void;
 
-export interface PadOptions<D extends DType = DType> {
+export interface PadOptions {
   /**
    * What fills the borders: `constantValues`, the edge element, a ramp from it to `endValues`, a
    * statistic of each lane, a mirror image, or the other end. `'reflect'` mirrors about the edge
@@ -53,7 +52,7 @@ export interface PadOptions<D extends DType = DType> {
    * padded lane, its two widths and the axis, and writes the borders itself.
    * @default 'constant'
    */
-  mode?: Mode | PadFunction<D>;
+  mode?: Mode | PadFunction;
   /** For `'constant'`: one value, `[before, after]`, or such a pair for each axis. @default 0 */
   constantValues?: ArrayLike;
   /** For `'linearRamp'`: the outermost values, in the forms of `constantValues`. @default 0 */
@@ -173,9 +172,9 @@ export const pad = op(
   <X extends ArrayLike>(
     x: X,
     padWidth: ArrayLike | Record<string, ArrayLike>,
-    options?: PadOptions<DTypeOf<X>>,
+    options?: PadOptions,
   ): NDArray<DTypeOf<X>> => {
-    const given = readOptions(options as PadOptions | undefined, OPTIONS);
+    const given = readOptions(options, OPTIONS);
     const mode =
       typeof given.mode === 'function'
         ? given.mode

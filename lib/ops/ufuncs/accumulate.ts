@@ -56,7 +56,7 @@ export function readAlongAxis(
 
 /**
  * The running result of the op named `op` along an axis, which is the first by default. It takes the
- * ops that `folding.reduce` takes.
+ * ops that `ufunc.reduce` takes.
  * @example nd.ufunc.accumulate('maximum', [1, 3, 2, 5, 4]) // => [1, 3, 3, 5, 5]
  * nd.ufunc.accumulate('fmin', [NaN, 3, NaN, 2]) // => [NaN, 3, 3, 2]
  */

@@ -25,7 +25,7 @@ import {
 import { reduceRangesByPairs } from './trees.js';
 
 /**
- * As `folding.reduce`, for the range from each of `indices` to the next, and from the last to the end
+ * As `ufunc.reduce`, for the range from each of `indices` to the next, and from the last to the end
  * of the axis. Where the next index is no larger, the result is the one element at the index.
  * @example nd.ufunc.reduceat('add', [1, 2, 3, 4, 5], [0, 2]) // => [3, 12]
  * nd.ufunc.reduceat('maximum', [1, 9, 3, 4], [2, 0, 3]) // => [3, 9, 4]

@@ -65,11 +65,7 @@ def qr(d: Draw, _: str) -> Case:
 def svd(d: Draw, name: str) -> Case:
     x = tall_or_wide(d)
     options = d.options(fullMatrices=False) if name == "linalg.svd" else {}
-    if name == "linalg.svd" and d.chance(0.2):
-        options["computeUv"] = False
-        if x.shape[-1] == x.shape[-2]:
-            options |= d.options(hermitian=True)
-    has_vectors = name == "linalg.svd" and "computeUv" not in options
+    has_vectors = name == "linalg.svd"
 
     def answer() -> Any:
         numpy = solved(namesake(name), [x], options)

@@ -8,9 +8,6 @@ from case import Case, Parameter, Program, Step, cases
 from draw import Draw
 from oracle.dtypes import BOOL, DTYPES, FLOAT32, FLOAT64, FLOATS
 from oracle.names import namesake
-from rules import NUMPY, declare, use
-
-declare(NUMPY, {"steps that are NaN": "has the shape of the ends even when it is NaN"})
 
 
 def grid_range(d: Draw) -> slice:
@@ -65,22 +62,6 @@ def ix(d: Draw, _: str) -> Case:
     return Case(vectors, {}, lambda: np.ix_(*vectors), eager=has_mask)
 
 
-@cases("linspaceWithStep")
-def linspace_with_step(d: Draw, _: str) -> Case:
-    shape, dtype = d.shape(limit=6), d.pick(FLOAT32, FLOAT64)
-    ends = [d.array(dtype, d.narrowed(shape), ["normal"]) for _ in range(2)]
-    count, options = d.randint(0, 9), {"retstep": True, "endpoint": d.chance(0.5)}
-
-    def answer() -> dict:
-        samples, step = np.linspace(*ends, count, **options)
-        if count <= options["endpoint"]:
-            use("steps that are NaN")
-            step = np.full(samples.shape[1:], step, dtype)
-        return {"samples": samples, "step": np.asarray(step)}
-
-    return Case([], answer=answer, steps=[("linspace", [*ends, count, options])])
-
-
 @cases("trilIndices triuIndices")
 def triangle_indices(d: Draw, _: str) -> Case:
     options = d.options(k=d.pick(d.randint(-9, 9), d.randint(-400, 400)), m=d.size(300) - 1)
@@ -111,9 +92,3 @@ def mask_indices(d: Draw, _: str) -> Case:
     return Case(
         [n, masker], options, lambda: np.mask_indices(n, namesake(name), **options), eager=True
     )
-
-
-@cases("whereOfOne")
-def where_of_one(d: Draw, _: str) -> Case:
-    x = d.array(d.pick(BOOL, d.dtype()))
-    return Case([], answer=lambda: np.where(x), steps=[("where", [x])], eager=True)

@@ -58,17 +58,15 @@ def weighted_logsumexp(d: Draw, _: str) -> Case:
     b = d.array(dtype, d.narrowed(shape), ["normal", "few", "positive"])
     options = d.options(axis=d.axes(x.ndim, d.randint(1, x.ndim)), keepdims=True)
 
-    def expected() -> dict:
+    def expected() -> Near:
         values, weights = x.astype(FLOAT64), b.astype(FLOAT64)
         value, sign = special.logsumexp(values, b=weights, return_sign=True, **options)
         # Terms of opposite signs cancel, and the rounding of `x - max` moves each of them.
         condition = np.exp(special.logsumexp(values, b=abs(weights), **options) - value)
         error = 4 * epsilon(dtype) * (condition * (8 + 2 * abs(values).max()) + finite_size(value))
         unsettled = np.asarray(~(error < 0.1) & np.any(np.broadcast_to(b, shape), **options))
-        return {
-            "value": Near(cast(value, dtype), value, np.nan_to_num(error), unsettled=unsettled),
-            "sign": Near(cast(sign, dtype), sign, 0, unsettled=unsettled),
-        }
+        value = np.where(sign < 0, np.nan, value)
+        return Near(cast(value, dtype), value, np.nan_to_num(error), unsettled=unsettled)
 
-    call = ("logsumexp", [x, options | {"b": b, "returnSign": True}])
+    call = ("logsumexp", [x, options | {"b": b}])
     return Case([x], answer=expected, steps=[call])

@@ -241,17 +241,6 @@ def average(d: Draw, _: str) -> Case:
         )
         return Near(numpy, exact, bound, unsettled=unsettled)
 
-    def with_total() -> dict:
-        result, given = answer(), options | {"weights": wide(weights), "returned": True}
-        exact = np.asarray(np.average(wide(x), **given)[1])
-        size = finite_size(wide(weights)).sum()
-        dtype = result.numpy.dtype
-        rounded = cast(exact.astype(complex if dtype.kind == "c" else float), dtype)
-        bound = size * sum_error(dtype, x.size)
-        return {"average": result, "sumOfWeights": Near(rounded, exact, bound)}
-
-    if d.chance(0.2):
-        return Case([x], options | {"weights": weights, "returned": True}, with_total)
     return Case([x], options | {"weights": weights}, answer, out=True)
 
 

@@ -45,10 +45,10 @@ test.each([
   [[0, 0, -40], [1, -1, -1], -40, -1],
   [[0, 0], [1e-30, 1e-30], Math.log(2e-30), 1],
 ])('logsumexp of %j with weights %j keeps its small terms', (x, b, value, sign) => {
-  const signed = (y: nd.ArrayLike) => nd.logsumexp(y, { b, returnSign: true });
-  nd.testing.assertAllclose(signed(x).value, value, { rtol: 1e-14 });
-  expect(signed(x).sign.item()).toBe(sign);
-  const slopes = nd.grad((y: nd.NDArray) => signed(y).value)(nd.array(x));
+  const logOfSize = (y: nd.ArrayLike) => nd.logsumexp(y, { b: nd.multiply(b, sign) });
+  nd.testing.assertAllclose(logOfSize(x), value, { rtol: 1e-14 });
+  expect(nd.logsumexp(x, { b: nd.multiply(b, -sign) }).item()).toBeNaN();
+  const slopes = nd.grad((y: nd.NDArray) => logOfSize(y))(nd.array(x));
   const shares = nd.subtract(x, value).exp().multiply(b).multiply(sign);
   nd.testing.assertAllclose(slopes, shares, { rtol: 1e-13 });
 });

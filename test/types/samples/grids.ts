@@ -20,14 +20,7 @@ typeOf(nd.ix(mask, [1, 2])).is<[Indices, Doubles]>();
 typeOf(x.set(...nd.trilIndices(3), 0).get(...nd.diagIndices(3))).is<Floats>();
 typeOf(nd.maskIndices(3, nd.triu)[1]).is<Indices>();
 typeOf(nd.linspace(x, 1, 5, { axis: -1 })).is<Floats>();
-typeOf(nd.linspace(0, 1, { retstep: true, dtype: 'float32' })).is<{
-  samples: Floats;
-  step: Doubles;
-}>();
-// @ts-expect-error
-nd.logspace(0, 1, { retstep: true });
 
-typeOf(nd.where(mask)).is<Indices[]>();
 typeOf(mask.where(x, 0)).is<Floats>();
 typeOf(nd.select([mask, mask], [bytes, x])).is<Floats>();
 typeOf(nd.select([mask], many)).is<Floats>();
@@ -57,7 +50,5 @@ typeOf(
   ]),
 ).is<Doubles>();
 typeOf(nd.resize(x, 5).trimZeros().rollaxis(0).asfortranarray().around(1)).is<Floats>();
-typeOf(x.pad({ 0: [1, 2] }, { mode: (lane) => typeOf(lane).is<Floats>() })).is<Floats>();
+typeOf(x.pad({ 0: [1, 2] }, { mode: (lane) => lane.fill(0) })).is<Floats>();
 typeOf(nd.promoteTypes('int8', 'uint8')).is<'int16'>();
-
-export const spaced: (start: number, stop: number, num: number) => nd.NDArray = nd.linspace;

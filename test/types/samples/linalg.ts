@@ -18,7 +18,6 @@ typeOf(nd.corrcoef(f32, { y: c64 })).is<nd.NDArray<'complex128'>>();
 typeOf(nd.linalg.solve(f32, i8)).is<nd.NDArray<'float64'>>();
 typeOf(nd.linalg.inv(f16)).is<nd.NDArray<'float32'>>();
 typeOf(nd.linalg.svd(c64).S).is<nd.NDArray<'float32'>>();
-typeOf(nd.linalg.svd(c64, { computeUv: false })).is<nd.NDArray<'float32'>>();
 typeOf(nd.linalg.eig(f32).eigenvalues).is<nd.NDArray<'complex64'>>();
 typeOf(nd.linalg.qr(f32, { mode: 'r' })).is<nd.NDArray<'float32'>>();
 typeOf(nd.linalg.norm(f16)).is<nd.NDArray<'float16'>>();

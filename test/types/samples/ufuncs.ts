@@ -25,10 +25,9 @@ typeOf(floats.var(0, { where, mean: 0 }).dtype).is<'float32'>();
 typeOf(floats.all({ where }).dtype).is<'bool'>();
 // @ts-expect-error: as in NumPy, it has no such option.
 nd.countNonzero(floats, { where });
-typeOf(bytes.average({ returned: true }).sumOfWeights.dtype).is<'float64'>();
 typeOf(floats.logsumexp({ b: 0.5 }).dtype).is<'float32'>();
 typeOf(floats.logsumexp({ out: nd.zeros([]) }).dtype).is<'float64'>();
-typeOf(nd.logsumexp(floats, 0, { b: [1, -1], returnSign: true }).sign.dtype).is<'float64'>();
+typeOf(nd.logsumexp(floats, 0, { b: [1, -1] }).dtype).is<'float64'>();
 
 export const intoOut = <D extends nd.DType>(x: nd.NDArray, out: nd.NDArray<D>): nd.NDArray<D> =>
   nd.logsumexp(x, { out });
