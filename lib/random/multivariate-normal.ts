@@ -22,13 +22,15 @@ import { drawOp } from './draw-op.js';
 import type { MultivariateNormalOptions } from './options.js';
 import { requireRank, shapeOfVectors, toRealParameter } from './parameters.js';
 
+const { EPSILON } = Number;
+
 /** With no `tol`, the covariance is not checked. */
 type Factorize = (cov: View, tol: number | undefined) => View;
 
 /** Factoring a valid `cov` errs by a few epsilons of its largest eigenvalue, which may exceed `tol`. */
 function roundingOf(cov: View, values: View): number {
   const largest = Number(readAt(viewOf(max(abs(wrap(values)), { initial: 0 })), 0));
-  return (64 + cov.shape[0]) * Number.EPSILON * largest;
+  return (64 + cov.shape[0]) * EPSILON * largest;
 }
 
 const bySvd: Factorize = (cov, tol) => {

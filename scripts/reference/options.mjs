@@ -24,9 +24,9 @@ export function optionTable(entry, objects) {
     const declared = fields.filter((field) => field.name === name);
     const types = declared.flatMap((field) => alternativesOf(checker.getTypeOfSymbol(field)));
     const meaning = declared.map(description).find(Boolean);
-    const fallback = declared.some(isOptional)
-      ? (ownDefaults.get(name) ?? declared.flatMap((field) => tags(field, 'default'))[0])
-      : 'Required';
+    // An option that chooses an overload is required in its type, and still has a default.
+    const stated = ownDefaults.get(name) ?? declared.flatMap((field) => tags(field, 'default'))[0];
+    const fallback = stated ?? (declared.some(isOptional) ? undefined : 'Required');
     if (!meaning) throw new Error(`The option ${name} of ${entry.name} has no doc comment`);
     if (!fallback) {
       throw new Error(`The option ${name} of ${entry.name} has no @default or @defaultOf tag`);

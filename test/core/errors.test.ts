@@ -24,7 +24,7 @@ describe.each(Object.entries(WITH_OUT))('%s', (_, op) => {
       [new Dense('float32', [2, 3]), {}, 'ERR_ND_SHAPE'],
       [new Dense('float32', [2]), {}, 'ERR_ND_SHAPE'],
       [new Dense('int32', [2, 2]), {}, 'ERR_ND_DTYPE'],
-      [new Dense('float32', [2, 2]), { where: true }, 'ERR_ND_ARGUMENT'],
+      [new Dense('float32', [2, 2]), { casting: 'safe' }, 'ERR_ND_ARGUMENT'],
     ];
     for (const [like, options, code] of attempts) {
       const out = placeOut(like, 'padded');

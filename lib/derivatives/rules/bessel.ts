@@ -7,6 +7,8 @@ import { i1, i1e } from '../../special/bessel.js';
 import type { Rule, Rules } from '../rule.js';
 import { elementwiseRule, ofInput, onlyWhere, unless } from './elementwise.js';
 
+const { PI } = Math;
+
 const NEAR = 0.25;
 const FAR = 128;
 const TERMS = 8;
@@ -34,7 +36,7 @@ function slopeFarOut(order: number, size: NDArray): NDArray {
     (((2 * k - 1) ** 2 - 4 * order ** 2) / (8 * k)) * ((2 * k + 1) / (2 * k - 1));
   return series(inverse, ratio)
     .multiply(inverse)
-    .divide(size.sqrt().multiply(-Math.sqrt(8 * Math.PI)));
+    .divide(size.sqrt().multiply(-Math.sqrt(8 * PI)));
 }
 
 /** Up to FAR the recurrence loses about three digits, which float64 can spare. */

@@ -8,6 +8,8 @@ import { floatBody, floatFunction } from './float-function.js';
 import { sin } from './trigonometric.js';
 import { where } from './where.js';
 
+const { PI } = Math;
+
 const ofReal = floatBody('sinc');
 const divide = floatBody('divide');
 
@@ -22,6 +24,6 @@ const NEAR_ZERO = 2 ** -60;
 export const sinc = floatFunction('sinc', ([x], dtype, out) => {
   if (dtype.kind !== 'complex') return ofReal([x], dtype, out);
   const z = wrap(castTo(x, dtype));
-  const angle = where(less(abs(z), NEAR_ZERO), NEAR_ZERO, multiply(z, Math.PI));
+  const angle = where(less(abs(z), NEAR_ZERO), NEAR_ZERO, multiply(z, PI));
   return divide([viewOf(sin(angle)), viewOf(angle)], dtype, out);
 });

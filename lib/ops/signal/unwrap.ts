@@ -16,6 +16,8 @@ import { toView } from '../support/convert.js';
 import { type OutOptions, resultOf, toOut } from '../support/output.js';
 import { neighboursOf, samplesOf } from './samples.js';
 
+const { PI } = Math;
+
 export interface UnwrapOptions<O extends DType = DType, P extends number = number>
   extends OutOptions<O> {
   /**
@@ -52,7 +54,7 @@ export const unwrap = op(
   ): NDArray<NoInfer<O>> => {
     const given = readOptions(options, ['discont', 'axis', 'period', 'out']);
     const { axis = -1, out } = given;
-    const period = given.period === undefined ? 2 * Math.PI : toNumber(given.period, 'period');
+    const period = given.period === undefined ? 2 * PI : toNumber(given.period, 'period');
     if (!(period > 0 && period < Infinity)) {
       fail('ERR_ND_VALUE', `period must be finite and above 0, got ${period}`);
     }

@@ -23,6 +23,8 @@ import { readAt } from '../support/read.js';
 import { endsOf, equalEdges } from './bins.js';
 import { quantile } from './quantile.js';
 
+const { PI } = Math;
+
 export const BIN_RULES = [
   'auto',
   'fd',
@@ -87,7 +89,7 @@ const rice = ({ spread, count, round }: Sample): number =>
   round(spread / round(2 * cubeRoot(count)));
 
 function scott({ values, count, round }: Sample): number {
-  const factor = ((24 * Math.sqrt(Math.PI)) / count) ** (1 / 3);
+  const factor = ((24 * Math.sqrt(PI)) / count) ** (1 / 3);
   return round(round(factor) * numberOf(std(asFloats(values))));
 }
 

@@ -17,6 +17,8 @@ import {
 } from './frequencies.js';
 import { magnitude, polynomialOf, type Roots, realRoot, scaled, sectionsOf } from './roots.js';
 
+const { PI } = Math;
+
 export interface TransferFunction {
   /** The numerator's coefficients. */
   b: NDArray<'float64'>;
@@ -25,7 +27,7 @@ export interface TransferFunction {
 }
 
 export interface ButterOptions<O extends 'sos' | 'ba' = 'sos' | 'ba'> extends SampleRateOptions {
-  /** Which frequencies pass. The last four are short for the first four. @default 'lowpass' */
+  /** Which frequencies pass. `'low'`, `'high'`, `'band'` and `'stop'` are short forms. @default 'lowpass' */
   btype?: 'lowpass' | 'highpass' | 'bandpass' | 'bandstop' | 'low' | 'high' | 'band' | 'stop';
   /**
    * `'sos'` gives second-order sections. `'ba'` gives `{ b, a }`, whose rounding errors can make a
@@ -50,7 +52,7 @@ const SMALLEST_NORMAL = 2 ** -1022;
 /** Evenly spaced on the left half of the unit circle. */
 function prototypePoles(order: number): Complex[] {
   return range(Math.ceil(order / 2)).map((at) => {
-    const angle = (Math.PI * (order - 1 - 2 * at)) / (2 * order);
+    const angle = (PI * (order - 1 - 2 * at)) / (2 * order);
     return { re: -Math.cos(angle), im: Math.sin(angle) };
   });
 }
@@ -71,7 +73,7 @@ function bilinear({ re, im }: Complex): Complex {
 }
 
 function butterworthRoots(order: number, cutoffs: readonly number[], type: BandType): Roots {
-  const [low, high] = cutoffs.map((fraction) => Math.tan((Math.PI * fraction) / 2));
+  const [low, high] = cutoffs.map((fraction) => Math.tan((PI * fraction) / 2));
   const centre = Math.sqrt(low * high);
   // The prototype's poles are their own reciprocals as a set, so passing and stopping share theirs.
   const place = (pole: Complex): Complex[] =>

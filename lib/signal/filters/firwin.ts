@@ -19,6 +19,8 @@ import {
   toNyquist,
 } from './frequencies.js';
 
+const { PI } = Math;
+
 export interface FirwinOptions extends SampleRateOptions {
   /** The window that tapers the ideal filter, as `getWindow` takes it. @default 'hamming' */
   window?: WindowSpec;
@@ -49,7 +51,7 @@ function passesZero(passZero: unknown, cutoffCount: number): boolean {
 
 /** Kaiser's empirical formulas, for a width that is a fraction of the Nyquist frequency. */
 function kaiserFor(count: number, width: number): WindowSpec {
-  const decibels = 2.285 * (count - 1) * Math.PI * width + 7.95;
+  const decibels = 2.285 * (count - 1) * PI * width + 7.95;
   if (decibels > 50) return ['kaiser', 0.1102 * (decibels - 8.7)];
   const excess = Math.max(decibels - 21, 0);
   return ['kaiser', 0.5842 * excess ** 0.4 + 0.07886 * excess];
@@ -93,6 +95,6 @@ export const firwin = op(
     const [start, end] = edges;
     if (start === 0) return taps.divide(taps.sum());
     const frequency = end === 1 ? 1 : (start + end) / 2;
-    return taps.divide(taps.multiply(times.multiply(Math.PI * frequency).cos()).sum());
+    return taps.divide(taps.multiply(times.multiply(PI * frequency).cos()).sum());
   },
 );

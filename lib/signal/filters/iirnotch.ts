@@ -5,6 +5,8 @@ import { op } from '../../runtime/op.js';
 import type { TransferFunction } from './butter.js';
 import { type SampleRateOptions, toFraction } from './frequencies.js';
 
+const { PI } = Math;
+
 /**
  * A second-order filter that removes the frequency `w0`, such as mains hum. Between its -3 dB points,
  * the notch is `w0 / Q` wide.
@@ -20,8 +22,8 @@ export const iirnotch = op(
       const limit = `Q must be above ${centre}, or the notch is wider than the Nyquist frequency`;
       fail('ERR_ND_VALUE', `${limit}, got ${quality}`);
     }
-    const gain = 1 / (1 + Math.tan((Math.PI * centre) / quality / 2));
-    const middle = -2 * gain * Math.cos(Math.PI * centre);
+    const gain = 1 / (1 + Math.tan((PI * centre) / quality / 2));
+    const middle = -2 * gain * Math.cos(PI * centre);
     return { b: array([gain, middle, gain]), a: array([1, middle, 2 * gain - 1]) };
   },
 );

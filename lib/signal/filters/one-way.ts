@@ -27,6 +27,7 @@ export interface FilterStateOptions<Z extends ArrayLike = ArrayLike> extends Fil
   /**
    * The state to start from, such as the `zf` of the chunk before. It has the shape of `x`, with one
    * element for each delay on the axis of time. An axis of channels may have size 1.
+   * @default At rest
    */
   zi: Z;
 }

@@ -16,6 +16,8 @@ import { op } from '../../runtime/op.js';
 import { toCoefficients, toSections } from './filter.js';
 import { toNyquist } from './frequencies.js';
 
+const { PI } = Math;
+
 export interface FreqzOptions {
   /** How many evenly spaced frequencies to take from 0 up, or the frequencies. @default 512 */
   worN?: ArrayLike;
@@ -48,7 +50,7 @@ interface Grid {
 const inFloat64 = (view: View): NDArray => wrap(castTo(view, dtypes.float64));
 
 function listedGrid(frequencies: NDArray<'float64'>, rate: number): Grid {
-  const delays = frequencies.multiply({ re: 0, im: (-2 * Math.PI) / rate }).exp();
+  const delays = frequencies.multiply({ re: 0, im: (-2 * PI) / rate }).exp();
   const evaluate = (polynomials: View): NDArray => {
     const { rank } = polynomials;
     const added = frequencies.shape.map((_, at) => rank + at);
@@ -73,7 +75,7 @@ function evenGrid(count: number, steps: number, rate: number): Grid {
 
 function toGrid(options: FreqzOptions | undefined): Grid {
   const given = readOptions(options, ['worN', 'whole', 'includeNyquist', 'fs']);
-  const { worN = 512, fs = 2 * Math.PI } = given;
+  const { worN = 512, fs = 2 * PI } = given;
   const isWhole = toBoolean(given.whole, 'whole', false);
   const hasNyquist = toBoolean(given.includeNyquist, 'includeNyquist', false);
   const rate = 2 * toNyquist(fs);

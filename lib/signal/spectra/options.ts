@@ -31,7 +31,7 @@ export interface TaperOptions {
 
 export interface SegmentOptions extends TaperOptions {
   /**
-   * The length of a segment. A shorter signal is one segment.
+   * The length of a segment. A signal that is shorter is analysed as one segment.
    * @default The length of a `window` that is an array, or else 256
    */
   nperseg?: number;

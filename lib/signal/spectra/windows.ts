@@ -24,6 +24,8 @@ import { COSINE_WINDOW } from '../../primitives/signal/windows.js';
 import { sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 
+const { PI } = Math;
+
 /** A window's name, or a pair of its name and its parameter. */
 export type WindowSpec =
   | 'bartlett'
@@ -68,8 +70,8 @@ function cosines(...weights: number[]): Maker {
 
 function bohman(length: number): NDArray {
   // Measured from the ends, so that it is exactly 0 there.
-  const angles = fromOne(distances(length)).multiply(Math.PI);
-  return angles.sin().subtract(angles.multiply(angles.cos())).divide(Math.PI);
+  const angles = fromOne(distances(length)).multiply(PI);
+  return angles.sin().subtract(angles.multiply(angles.cos())).divide(PI);
 }
 
 function parzen(length: number): NDArray {
@@ -82,7 +84,7 @@ function parzen(length: number): NDArray {
 function tukey(length: number, alpha: number): NDArray {
   if (alpha === 0) return ones(length);
   const progress = fromOne(distances(length)).divide(Math.min(alpha, 1)).minimum(1);
-  return fromOne(progress.multiply(Math.PI).cos()).divide(2);
+  return fromOne(progress.multiply(PI).cos()).divide(2);
 }
 
 function gaussian(length: number, std: number): NDArray {
@@ -98,7 +100,7 @@ const MAKERS = {
   boxcar: (length) => ones(length),
   cosine: (length) =>
     distances(length, length)
-      .multiply(Math.PI / 2)
+      .multiply(PI / 2)
       .cos(),
   flattop: cosines(0.21557895, 0.41663158, 0.277263158, 0.083578947, 0.006947368),
   gaussian,

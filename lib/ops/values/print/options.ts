@@ -63,7 +63,7 @@ export function printSettings(changes: PrintOptions = {}): PrintSettings {
 }
 
 /**
- * Changes how arrays print in this thread. An option that is left out keeps its value.
+ * Changes how arrays print in this thread, as text and as a notebook's table. An option that is left out keeps its value.
  * @example
  * const before = nd.getPrintOptions();
  * nd.setPrintOptions({ precision: 2, suppress: true });
