@@ -38,6 +38,16 @@ const COMPUTATIONS = [
     const n = sizeUpTo(dice, 5e4);
     return [nd.full([n], 2), (x) => nd.fft.fft(x).abs().sum().round(), 2 * n];
   },
+  function filter(dice) {
+    const [channels, n] = [sizeUpTo(dice, 20), sizeUpTo(dice, 2e4)];
+    const runningSum = [[1, 0, 0, 1, -1, 0]];
+    return [nd.ones([channels, n]), (x) => nd.signal.sosfilt(runningSum, x).max(), n];
+  },
+  function spectrum(dice) {
+    const options = { window: 'boxcar', detrend: false, scaling: 'spectrum' };
+    const x = nd.full([sizeUpTo(dice, 1e5)], 3);
+    return [x, (x) => nd.signal.welch(x, options).power.sum().round(), 9];
+  },
   function exposed(dice) {
     const n = sizeUpTo(dice, 1e6);
     return [nd.asarray(new Uint8Array(n).fill(5)), (x) => x.add(x.max()).sum(), 10 * n];
