@@ -24,6 +24,8 @@ if (values.format) {
   configure(host);
   // Each Highway target would parse and check every kernel again.
   const oneTarget = '-extra-arg=-DHWY_COMPILE_ONLY_STATIC';
-  const tidy = ['-clang-tidy-binary=clang-tidy-22', '-p=build', '-quiet', oneTarget];
+  // Debian allows one libomp-dev at a time, and the sanitizers need this one.
+  const openMp = '-extra-arg=-idirafter/usr/lib/llvm-19/lib/clang/19/include';
+  const tidy = ['-clang-tidy-binary=clang-tidy-22', '-p=build', '-quiet', oneTarget, openMp];
   run('run-clang-tidy-22', [...tidy, ...files]);
 }

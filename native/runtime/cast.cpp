@@ -250,7 +250,8 @@ void castDirectly(void* out, const BlockInput* inputs, size_t count) {
 
 template <size_t kWidth>
 void keepBits(void* out, const BlockInput* inputs, size_t count) {
-  std::memmove(out, inputs[0].data, count * kWidth);
+  // An empty block may have null pointers, which memmove does not allow.
+  if (count > 0) std::memmove(out, inputs[0].data, count * kWidth);
 }
 
 HWY_NOINLINE void castInTwoSteps(DType from, DType via, DType to, void* out, const void* in,

@@ -74,6 +74,9 @@ test('expm keeps a slow decay beside a fast one', () => {
 test('expm takes matrices whose powers would overflow', () => {
   const decay = nd.array([-2, 1, 1, -2], { shape: [2, 2] }).multiply(1e200);
   nd.testing.assertArrayEqual(linalg.expm(decay), nd.zeros([2, 2]));
+  const chain = nd.array([-1e35, 1e35, 0, -1], { shape: [2, 2] });
+  const expected = nd.array([0, 1, 0, 1], { shape: [2, 2] }).divide(Math.E);
+  nd.testing.assertAllclose(linalg.expm(chain), expected, { rtol: 1e-13 });
   nd.testing.assertArrayEqual(linalg.expm(nd.diag([1000, 0])), nd.diag([Infinity, 1]));
 });
 

@@ -33,7 +33,7 @@ void resizeNearest(const Instruction& instruction) {
       const int64_t y = row % target.height;
       const std::byte* from = source.at(image, nearestSource(y, source.height, target.height));
       std::byte* to = target.at(image, y);
-      if (from == previous) {
+      if (row > begin && from == previous) {
         std::memcpy(to, to - target.rowBytes(), target.rowBytes());
       } else {
         gatherFromRow(to, {from, static_cast<size_t>(source.rowBytes())}, offsets,

@@ -240,7 +240,8 @@ class Exponential {
     }
     const Approximant& last = kApproximants.back();
     extendPowers(3);
-    const double excess = std::max(growthFor(last) / last.reach, 1.0);
+    // The bound on the tenth power can overflow, but no power grows faster than the norm.
+    const double excess = std::max(std::fmin(growthFor(last), norm) / last.reach, 1.0);
     halvings =
         std::max(static_cast<int>(std::ceil(std::log2(excess))), halvingsForRounding(last, norm));
     return last;
