@@ -9,6 +9,7 @@ test.each<[string, (lazy: <T extends object>(given: T) => T) => unknown]>([
   ['inherited options', (lazy) => nd.sum([1], Object.create(Object.create(lazy({ axis: 0 }))))],
   ['coordinates', (lazy) => nd.ravelMultiIndex(lazy([[1]]), [2])],
   ['a layout', (lazy) => nd.fromStrided(lazy({ data: [1], shape: [1] }))],
+  ['a list of coordinates', (lazy) => nd.histogramdd(lazy([[0, 1], nd.arange(2)]))],
   ['a message', (lazy) => nd.fromMessage(lazy(nd.toMessage([1]).message))],
 ])('an array made by a getter in %s outlives the op', (_name, use) => {
   const made: nd.NDArray[] = [];

@@ -9,7 +9,7 @@ import { promoteAll, workingFloat } from '../../core/promotion.js';
 import { isScalar } from '../../core/scalar.js';
 import { checkRank, MAX_RANK, range as upTo } from '../../core/shape.js';
 import type { View } from '../../core/view.js';
-import { wrap } from '../../memory/scope.js';
+import { readingUserValues, wrap } from '../../memory/scope.js';
 import { HISTOGRAM } from '../../primitives/sorting/histogram.js';
 import { castTo, densify } from '../../primitives/support/copy.js';
 import { flat } from '../../primitives/support/rows.js';
@@ -138,9 +138,11 @@ function countInGrid(
   return { hist: hist as NDArray<'float64'>, binEdges: edges.map((list) => wrap(list)) };
 }
 
+const holdsLists = (list: readonly unknown[]): boolean => list.length > 0 && !isScalar(list[0]);
+
 /** The coordinates on each axis. */
 function axesOf(sample: unknown): View[] {
-  if (Array.isArray(sample) && sample.length > 0 && !isScalar(sample[0])) {
+  if (Array.isArray(sample) && readingUserValues(holdsLists, sample)) {
     const lists = toList(sample, 'the sample', (list) => list);
     if (lists.length > MAX_RANK) {
       const advice = 'a list has the coordinates of each axis; for a list of points, use array()';
@@ -186,7 +188,8 @@ export const histogramdd = op(
 /** Whether `bins` is one list of edges, and not an entry for each of two axes. */
 function isSharedEdges(bins: unknown): boolean {
   if (typeof bins !== 'object') return false;
-  return (Array.isArray(bins) ? bins.length : toViewOfRank(bins, 1).shape[0]) > 2;
+  if (Array.isArray(bins)) return readingUserValues((list) => list.length > 2, bins);
+  return toViewOfRank(bins, 1).shape[0] > 2;
 }
 
 /**
