@@ -38,8 +38,8 @@ function chain() {
 /** The most resident memory in each half, in MiB. */
 function loop() {
   const rng = nd.random.defaultRng(2);
-  const [x, w] = [rng.random([256, 64]), rng.random([64, 256])];
-  const gradient = nd.grad((own) => x.matmul(own).tanh().square().mean());
+  const [x, w] = [rng.random([256, 2]), rng.random([2, 256])];
+  const gradient = nd.grad((own) => x.matmul(own).relu().square().mean());
   const [early, late] = [0, 1].map(() => {
     let most = 0;
     for (let step = 0; step < 1500; step++) {
