@@ -78,3 +78,14 @@ describe('a list gives the same outcome traced and eager', () => {
     expect([body().toArray(), nd.compile(body)().toArray()]).toEqual([expected, expected]);
   });
 });
+
+test('a sample that empties itself as histogramdd reads it is refused', () => {
+  const sample = [[0, 1]];
+  Object.defineProperty(sample, 0, {
+    get() {
+      sample.length = 0;
+      return [0, 1];
+    },
+  });
+  expectCode(() => nd.histogramdd(sample), 'ERR_ND_SHAPE');
+});

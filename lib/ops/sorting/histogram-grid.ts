@@ -123,6 +123,7 @@ function countInGrid(
   coordinates: readonly View[],
   options: HistogramddOptions<unknown, unknown>,
 ): Histogramdd<DType> {
+  if (coordinates.length === 0) fail('ERR_ND_SHAPE', 'the sample has no axes');
   const { bins = 10, range } = options;
   const isDensity = toBoolean(options.density, 'density', false);
   requireReal(coordinates[0].dtype);

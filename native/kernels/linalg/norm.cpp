@@ -35,6 +35,8 @@ void rootOfSquares(const Instruction& instruction) {
   const int64_t stride = vectors.strides[vectors.rank - 1];
   const View starts = vectors.withoutAxis(vectors.rank - 1);
   const Loop loop{&out, &sums, &starts};
+  // A vector that served many results could be read again for each, with no chance to cancel.
+  require(loop.size == starts.size());
   visit(out.dtype, kFloats, [&]<class T>() {
     const T smallest = std::numeric_limits<T>::min() * static_cast<T>(length);
     parallelFor(loop.size, 2, [&](int64_t begin, int64_t end) {
