@@ -12,7 +12,7 @@ const [GREY, BLUE, ORANGE] = ['#b4b9c0', '#2563b0', '#d9660b'];
 const YEARS = { label: null, ticks: [2012, 2013, 2014, 2015, 2016], tickFormat: 'd' };
 const { document } = parseHTML('<html></html>');
 
-/** @type {(x: nd.NDArray, y: nd.NDArray, style: Plot.LineOptions) => Plot.Markish} */
+/** @type {(x: nd.NDArray, y: nd.NDArray, style: Plot.Options) => Plot.Mark} */
 const line = (x, y, style) => Plot.line(nd.stack([x, y], 1).toArray({ ndim: 2 }), style);
 
 /** @type {(title: string, options: Plot.PlotOptions) => Buffer} */
@@ -20,7 +20,7 @@ function chart(title, { marks = [], x, y }) {
   const heading = Plot.text([title], { frameAnchor: 'top', dy: -26, fontSize: 14 });
   const frame = { width: WIDTH, height: HEIGHT, marginTop: 40, marginBottom: 44, marginLeft: 60 };
   const style = { fontSize: '12px' };
-  const label = /** @type {const} */ ({ labelAnchor: 'center', labelArrow: false });
+  const label = { labelAnchor: 'center', labelArrow: false };
   const axes = { x: { ...label, ...x }, y: { ...label, grid: true, ...y } };
   const svg = Plot.plot({ document, style, ...frame, ...axes, marks: [...marks, heading] });
   svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
@@ -62,7 +62,7 @@ const spectrumChart = ({ frequencies, power }) =>
 /** @type {(results: Results) => Buffer} */
 function histogramChart({ earlier, later }) {
   const bins = nd.histogramBinEdges(nd.concatenate([earlier, later]), { bins: 'fd' });
-  /** @type {(values: nd.NDArray, fill: string) => Plot.Markish} */
+  /** @type {(values: nd.NDArray, fill: string) => Plot.Mark} */
   const bars = (values, fill) => {
     const counts = nd.histogram(values, { bins }).hist.astype('float64');
     const rows = nd.stack([bins.get(':-1'), bins.get('1:'), counts], 1).toArray({ ndim: 2 });
