@@ -10,10 +10,12 @@ import { run } from './support/project.mjs';
 /** Quick tests that use nearly every op between them. Their instructions are the first inputs. */
 const SEED_TESTS = [
   'test/docs/',
+  'by-rows.test',
   'csv.test',
   'test/nn/',
   'test/image/',
   'test/ops/models/',
+  'test/signal/',
   'fusion.test',
   'linalg.test',
   'nearest.test',
