@@ -144,7 +144,8 @@ def sets(d: Draw, name: str) -> Case:
             pair = [cast(x, common) for x in pair]
         if name == "setdiff1d" and rounds:
             distinct = ask(np.unique, [a])
-            return AnyTie(distinct[ask(np.isin, [distinct, b], {"invert": True})])
+            rounded = [cast(distinct, common), pair[1]]
+            return AnyTie(distinct[ask(np.isin, rounded, {"invert": True})])
         if name == "setdiff1d":
             return AnyTie(cast(ask(np.setdiff1d, pair), a.dtype))
         numpy = any_tie(ask(namesake(name), pair, options))
