@@ -13,7 +13,10 @@ const inside = (folder, names) => names.split(/\s+/).map((name) => `${folder}/${
 const LAZY_PARTS = {
   support: [
     ...inside('lib/primitives/support', 'panels rows'),
-    ...inside('lib/ops/support', 'callbacks casts common-dtype cycled lists open-grid steps'),
+    ...inside(
+      'lib/ops/support',
+      'callbacks casts common-dtype cycled divisors lists open-grid slice-along steps',
+    ),
     'lib/runtime/async-op.ts',
   ],
   print: ['lib/ops/values/print/'],

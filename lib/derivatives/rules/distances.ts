@@ -7,9 +7,9 @@ import { scope } from '../../ops/memory/lifetime.js';
 import type { Metric } from '../../ops/models/cdist.js';
 import type { NearestMetric } from '../../ops/search/nearest.js';
 import { concatenate } from '../../ops/shape/join.js';
+import { sliceAlong } from '../../ops/support/slice-along.js';
 import { type Backward, type Rules, rule, type Shares, ZERO } from '../rule.js';
 import { widened } from './elementwise.js';
-import { slice } from './views.js';
 
 /** The most differences of coordinates to hold at once, unless one coordinate has more. */
 const MAX_DIFFERENCES = 2 ** 18;
@@ -22,7 +22,7 @@ function sumDifferences(a: NDArray, b: NDArray, weights: NDArray, takesSigns: bo
   const step = Math.ceil(MAX_DIFFERENCES / weights.size);
   const sumFrom = (start: number): NDArray => {
     const [own, others] = [a, b].map((x) =>
-      slice(x, x.ndim - 1, start, Math.min(step, depth - start)),
+      sliceAlong(x, x.ndim - 1, start, Math.min(step, depth - start)),
     );
     const differences = own.expandDims(-2).subtract(others.expandDims(-3));
     return (takesSigns ? differences.sign() : differences).multiply(weights.expandDims(-1)).sum(-2);

@@ -7,10 +7,10 @@ import { ones, zeros } from '../../ops/creation/filled.js';
 import { concatenate, stack } from '../../ops/shape/join.js';
 import { moveaxis } from '../../ops/shape/reorder.js';
 import { correlate } from '../../ops/signal/convolve.js';
+import { sliceAlong } from '../../ops/support/slice-along.js';
 import { FILTER_CASCADE } from '../../primitives/signal/cascade.js';
 import { POLYPHASE, type PolyphaseAttributes } from '../../primitives/signal/polyphase.js';
 import { applied, type Backward, CONSTANT, type Rules, rule, type Shares } from '../rule.js';
-import { slice } from './views.js';
 
 const reversed = (x: NDArray, axis: number): NDArray => x.flip({ axis });
 
@@ -41,14 +41,14 @@ function laggedProducts(long: NDArray, short: NDArray, axis: number): NDArray {
   // With zeros between the channels, one correlation sums over them all.
   const padded = spread(short.astype(long.dtype), axis, [0, long.shape[axis]]);
   const [first, second] = [long, padded].map((x) => moveaxis(x, axis, -1).reshape([long.size]));
-  return correlate(first, slice(second, 0, 0, long.size - lags + 1)).real();
+  return correlate(first, sliceAlong(second, 0, 0, long.size - lags + 1)).real();
 }
 
 /** The signal before each stage, and after the last. */
 function signalsBetween([x, coefficients, ...states]: readonly NDArray[], axis: number): NDArray[] {
   const signals = [x];
   for (let stage = 0; stage < coefficients.shape[0]; stage++) {
-    const own = [coefficients, ...states].map((each) => slice(each, 0, stage, 1));
+    const own = [coefficients, ...states].map((each) => sliceAlong(each, 0, stage, 1));
     signals.push(cascaded([signals[stage], ...own], axis));
   }
   return signals;
@@ -88,7 +88,7 @@ function pullCascade({
     const divided = cascaded([concatenate([lead, backwards], axis), poles], axis);
     const ofSide = reversed(divided, axis);
     backwards = convolved(divided, b, axis, [order, length]);
-    ofDelays.unshift(slice(ofSide, axis, 0, order));
+    ofDelays.unshift(sliceAlong(ofSide, axis, 0, order));
     if (!wanted[1]) continue;
     const [ofB, ofA] = [stage, stage + 1].map((at) => laggedProducts(ofSide, signals[at], axis));
     ofCoefficients.unshift(stack([ofB, ofA.negative()]));

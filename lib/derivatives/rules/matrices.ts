@@ -5,8 +5,8 @@ import { type NDArray, viewOf } from '../../core/ndarray.js';
 import { where } from '../../ops/elementwise/where.js';
 import { eye } from '../../ops/shape/diagonal.js';
 import { tril } from '../../ops/shape/triangles.js';
+import { sliceAlong } from '../../ops/support/slice-along.js';
 import { conjugated } from '../rule.js';
-import { slice } from './views.js';
 
 const OVER_MATRICES = { axis: [-2, -1], keepdims: true };
 
@@ -20,14 +20,14 @@ export const perMatrix = (numbers: NDArray): NDArray => numbers.expandDims([-2, 
 
 /** The first `count` columns, and the rest. */
 export const splitColumns = (x: NDArray, count: number): NDArray[] => [
-  slice(x, x.ndim - 1, 0, count),
-  slice(x, x.ndim - 1, count, columnCount(x) - count),
+  sliceAlong(x, x.ndim - 1, 0, count),
+  sliceAlong(x, x.ndim - 1, count, columnCount(x) - count),
 ];
 
 /** The first `count` rows, and the rest. */
 export const splitRows = (x: NDArray, count: number): NDArray[] => [
-  slice(x, x.ndim - 2, 0, count),
-  slice(x, x.ndim - 2, count, rowCount(x) - count),
+  sliceAlong(x, x.ndim - 2, 0, count),
+  sliceAlong(x, x.ndim - 2, count, rowCount(x) - count),
 ];
 
 export const diagonalMask = (side: number): NDArray => eye(side, { dtype: 'bool' });

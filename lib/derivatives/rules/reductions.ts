@@ -5,6 +5,7 @@ import { type Shape, sizeOf } from '../../core/shape.js';
 import { where } from '../../ops/elementwise/where.js';
 import { cumulativeProd } from '../../ops/reductions/cumulative.js';
 import { concatenate } from '../../ops/shape/join.js';
+import { sliceAlong } from '../../ops/support/slice-along.js';
 import type { ScanAttributes } from '../../primitives/reductions/cumulative.js';
 import type { ReducedAxes } from '../../primitives/reductions/define.js';
 import {
@@ -17,7 +18,7 @@ import {
   rule,
 } from '../rule.js';
 import { onlyWhere, unless, widened } from './elementwise.js';
-import { AS_IT_IS, slice } from './views.js';
+import { AS_IT_IS } from './views.js';
 
 /** A reduction's result, or its cotangent, with size 1 on the reduced axes. */
 export const kept = (y: NDArray, { axes, keepdims }: ReducedAxes): NDArray =>
@@ -43,7 +44,12 @@ export function productsOfOthers(x: NDArray, axes: Shape): NDArray {
   const length = sizeOf(axes.map((axis) => x.shape[axis]));
   const lanes = moved.reshape([...moved.shape.slice(0, x.ndim - axes.length), length]);
   const before = (terms: NDArray): NDArray =>
-    slice(cumulativeProd(terms, { axis: -1, includeInitial: true }), terms.ndim - 1, 0, length);
+    sliceAlong(
+      cumulativeProd(terms, { axis: -1, includeInitial: true }),
+      terms.ndim - 1,
+      0,
+      length,
+    );
   const products = before(lanes).multiply(before(lanes.flip({ axis: -1 })).flip({ axis: -1 }));
   return products.reshape(moved.shape).transpose(order.map((_, axis) => order.indexOf(axis)));
 }
@@ -86,7 +92,7 @@ type Scan = Backward<ScanAttributes>;
 
 /** The cotangent of the totals that have terms. */
 function ofTotals({ g, attributes: { axis, includeInitial } }: Scan): NDArray {
-  return includeInitial ? slice(g, axis, 1, g.shape[axis] - 1) : g;
+  return includeInitial ? sliceAlong(g, axis, 1, g.shape[axis] - 1) : g;
 }
 
 const sumsFromEnd = (g: NDArray, axis: number): NDArray =>
@@ -100,15 +106,19 @@ function pullRunningProduct(g: NDArray, given: NDArray, axis: number): NDArray {
   const x = conjugated(widened(given));
   const length = x.shape[axis];
   if (length === 0) return g;
-  let [sums, links] = [widened(g), slice(x, axis, 1, length - 1)];
+  let [sums, links] = [widened(g), sliceAlong(x, axis, 1, length - 1)];
   for (let reach = 1; reach < length; reach *= 2) {
     const count = length - reach;
-    const head = slice(sums, axis, 0, count).add(links.multiply(slice(sums, axis, reach, count)));
-    sums = concatenate([head, slice(sums, axis, count, reach)], axis);
+    const head = sliceAlong(sums, axis, 0, count).add(
+      links.multiply(sliceAlong(sums, axis, reach, count)),
+    );
+    sums = concatenate([head, sliceAlong(sums, axis, count, reach)], axis);
     const next = Math.max(count - reach, 0);
-    links = slice(links, axis, 0, next).multiply(slice(links, axis, count - next, next));
+    links = sliceAlong(links, axis, 0, next).multiply(sliceAlong(links, axis, count - next, next));
   }
-  return sums.multiply(slice(cumulativeProd(x, { axis, includeInitial: true }), axis, 0, length));
+  return sums.multiply(
+    sliceAlong(cumulativeProd(x, { axis, includeInitial: true }), axis, 0, length),
+  );
 }
 
 export const REDUCTIONS: Rules = {

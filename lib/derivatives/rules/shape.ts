@@ -5,6 +5,7 @@ import { type NDArray, viewOf } from '../../core/ndarray.js';
 import { padShape, range, type Shape, sizeOf } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
 import { stack } from '../../ops/shape/join.js';
+import { sliceAlong } from '../../ops/support/slice-along.js';
 import { rampView } from '../../primitives/creation/ranges.js';
 import { zerosView } from '../../primitives/creation/zeros.js';
 import { onAxis } from '../../primitives/indexing/picks.js';
@@ -12,7 +13,7 @@ import { SCATTER } from '../../primitives/indexing/scatter.js';
 import type { PadMode } from '../../primitives/shape/pad.js';
 import { type Backward, CONSTANT, forEach, type Rules, rule, type Shares } from '../rule.js';
 import { addAt } from './add-at.js';
-import { AS_IT_IS, RESHAPE_BACK, slice } from './views.js';
+import { AS_IT_IS, RESHAPE_BACK } from './views.js';
 
 /** Cuts `g` along an axis into parts of these lengths. */
 function parts(g: NDArray, axis: number, lengths: readonly number[]): (() => NDArray)[] {
@@ -20,7 +21,7 @@ function parts(g: NDArray, axis: number, lengths: readonly number[]): (() => NDA
   return lengths.map((length) => {
     const start = end;
     end += length;
-    return () => slice(g, axis, start, length);
+    return () => sliceAlong(g, axis, start, length);
   });
 }
 
@@ -72,7 +73,7 @@ export const SHAPE: Rules = {
     ).map((part, at) => () => part().reshape(types[at].shape)),
   ),
   stack: rule<{ axis: number }>('nothing', ({ g, types, attributes: { axis } }) =>
-    types.map((_, at) => () => slice(g, axis, at, 1).squeeze(axis)),
+    types.map((_, at) => () => sliceAlong(g, axis, at, 1).squeeze(axis)),
   ),
   repeat: rule<{ axis: number; count: number }>(
     'nothing',

@@ -7,6 +7,7 @@ import { zeros } from '../../ops/creation/filled.js';
 import { arange } from '../../ops/creation/ranges.js';
 import { where } from '../../ops/elementwise/where.js';
 import { concatenate } from '../../ops/shape/join.js';
+import { sliceAlong } from '../../ops/support/slice-along.js';
 import type { FftAttributes, FftPass } from '../../primitives/fft/transform.js';
 import type { ConvolveAttributes } from '../../primitives/signal/convolve.js';
 import type { SpectralAttributes } from '../../primitives/signal/mean-power.js';
@@ -22,14 +23,13 @@ import {
   rule,
   type Shares,
 } from '../rule.js';
-import { slice } from './views.js';
 
 const OPPOSITE_SIDES = { complex: 'complex', fromReal: 'toReal', toReal: 'fromReal' } as const;
 
 /** Puts `lead` zeros before the elements, and then cuts or pads the end to fit `size`. */
 function resized(x: NDArray, axis: number, size: number, lead = 0): NDArray {
   const rest = size - lead - x.shape[axis];
-  if (lead === 0 && rest <= 0) return slice(x, axis, 0, size);
+  if (lead === 0 && rest <= 0) return sliceAlong(x, axis, 0, size);
   const blank = (count: number): NDArray => zeros(x.shape.with(axis, count), { dtype: x.dtype });
   return concatenate([blank(lead), x, blank(rest)], axis);
 }

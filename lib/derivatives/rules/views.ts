@@ -5,8 +5,8 @@ import { type NDArray, viewOf } from '../../core/ndarray.js';
 import { realOf } from '../../core/promotion.js';
 import type { Shape } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
+import { sliceAlong } from '../../ops/support/slice-along.js';
 import { zerosView } from '../../primitives/creation/zeros.js';
-import { sliced } from '../../primitives/support/views.js';
 import { forEach, type Rules, rule } from '../rule.js';
 
 /** For a primitive that keeps the elements in C order. */
@@ -14,9 +14,6 @@ export const RESHAPE_BACK = rule('nothing', ({ g, types: [{ shape }] }) => [g.re
 
 /** The sum over the axes that were repeated is taken for every rule. */
 export const AS_IT_IS = rule('nothing', ({ g }) => [g]);
-
-export const slice = (x: NDArray, axis: number, start: number, length: number, step = 1): NDArray =>
-  wrap(sliced(viewOf(x), axis, start, length, step));
 
 export function addInPlace(total: NDArray, term: NDArray): void {
   total.add(term, { out: total });
@@ -35,7 +32,7 @@ function overlapAndAdd(g: NDArray, axis: number): NDArray {
   // The two axes play the same part, so the loop goes over the shorter.
   const [parts, length] = size <= count ? [g, count] : [g.swapaxes(axis, -1), size];
   for (let at = 0; at < Math.min(count, size); at++) {
-    addInPlace(slice(total, axis, at, length), parts.get('...', at));
+    addInPlace(sliceAlong(total, axis, at, length), parts.get('...', at));
   }
   return total;
 }

@@ -5,6 +5,7 @@ import type { View } from '../../core/view.js';
 import { op } from '../../runtime/op.js';
 import { requireOutside } from '../../runtime/reading.js';
 import { toView } from '../support/convert.js';
+import { gcd } from '../support/divisors.js';
 
 interface Term {
   readonly stride: number;
@@ -13,8 +14,6 @@ interface Term {
 
 /** Beyond this many steps the search gives up and answers that the arrays may share. */
 const MAX_SEARCH_STEPS = 1e7;
-
-const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
 /** Whether some `0 <= count <= most` of each stride sums to a value in `[low, high]`. */
 function canReach(terms: readonly Term[], low: number, high: number): boolean {

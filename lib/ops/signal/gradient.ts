@@ -12,7 +12,8 @@ import { castTo } from '../../primitives/support/copy.js';
 import { op } from '../../runtime/op.js';
 import { popOptions, readOptions, toAxes, toInteger, unwrapScalar } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
-import { inDType, laidAlong, samplesOf } from './samples.js';
+import { sliceAlong } from '../support/slice-along.js';
+import { inDType, laidAlong } from './samples.js';
 
 export interface GradientOptions<A extends Integers | null = Integers | null> {
   /** The axis or the axes to take slopes along, or `null` for all of them. @default null */
@@ -70,13 +71,13 @@ class SampledAxis {
   }
 
   #rises(start: number, count: number, reach: number): NDArray {
-    const from = (first: number): NDArray => samplesOf(this.#samples, this.#axis, first, count);
+    const from = (first: number): NDArray => sliceAlong(this.#samples, this.#axis, first, count);
     return from(start + reach).subtract(from(start));
   }
 
   #runs(start: number, count: number, reach: number): NDArray {
     if (this.#spacing.ndim === 0) return this.#spacing.multiply(reach);
-    const from = (first: number): NDArray => samplesOf(this.#spacing, 0, first, count);
+    const from = (first: number): NDArray => sliceAlong(this.#spacing, 0, first, count);
     return from(start + reach).subtract(from(start));
   }
 

@@ -4,16 +4,13 @@ import type { DTypeInfo } from '../../core/dtype.js';
 import { type NDArray, viewOf } from '../../core/ndarray.js';
 import { wrap } from '../../memory/scope.js';
 import { castTo } from '../../primitives/support/copy.js';
-import { reshaped, sliced } from '../../primitives/support/views.js';
-
-export function samplesOf(x: NDArray, axis: number, start: number, length: number): NDArray {
-  return wrap(sliced(viewOf(x), axis, start, length));
-}
+import { reshaped } from '../../primitives/support/views.js';
+import { sliceAlong } from '../support/slice-along.js';
 
 /** The earlier and the later sample of each pair of neighbours. */
 export function neighboursOf(x: NDArray, axis: number): [NDArray, NDArray] {
   const pairs = Math.max(x.shape[axis] - 1, 0);
-  return [samplesOf(x, axis, 0, pairs), samplesOf(x, axis, x.shape[axis] - pairs, pairs)];
+  return [sliceAlong(x, axis, 0, pairs), sliceAlong(x, axis, x.shape[axis] - pairs, pairs)];
 }
 
 /** Unlike `astype`, it copies only if it must. */

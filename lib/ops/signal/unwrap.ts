@@ -14,7 +14,8 @@ import { where } from '../elementwise/where.js';
 import { readOptions, toAxis, toNonNegative, toNumber } from '../support/arguments.js';
 import { toView } from '../support/convert.js';
 import { type OutOptions, resultOf, toOut } from '../support/output.js';
-import { neighboursOf, samplesOf } from './samples.js';
+import { sliceAlong } from '../support/slice-along.js';
+import { neighboursOf } from './samples.js';
 
 const { PI } = Math;
 
@@ -73,7 +74,7 @@ export const unwrap = op(
     const values = wrap(castTo(source, isInteger(dtype) ? dtypes.int64 : widenHalf(dtype)));
     const jumps = wrap(STOP_GRADIENT(viewOf(values), undefined)).diff({ axis: along });
     const offsets = corrections(jumps, period, discont).cumsum(along);
-    const first = samplesOf(values, along, 0, Math.min(values.shape[along], 1));
+    const first = sliceAlong(values, along, 0, Math.min(values.shape[along], 1));
     const parts = [first, neighboursOf(values, along)[1].add(offsets)].map(viewOf);
     return resultOf(out, CONCATENATE(parts, { axis: along, dtype }, toOut(out)));
   },

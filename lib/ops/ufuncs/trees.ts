@@ -5,24 +5,21 @@ import { type NDArray, viewOf } from '../../core/ndarray.js';
 import { withEntry } from '../../core/shape.js';
 import { wrap } from '../../memory/scope.js';
 import { BLANK } from '../../primitives/creation/blank.js';
-import { sliced } from '../../primitives/support/views.js';
 import { full, zeros } from '../creation/filled.js';
 import { where } from '../elementwise/where.js';
 import { concatenate } from '../shape/join.js';
+import { sliceAlong } from '../support/slice-along.js';
 
 type Pairwise = (a: NDArray, b: NDArray) => NDArray;
-
-const slice = (x: NDArray, axis: number, start: number, length: number, step = 1): NDArray =>
-  wrap(sliced(viewOf(x), axis, start, length, step));
 
 /** The axis must have elements, and stays with size 1. */
 export function reduceByHalves(combine: Pairwise, x: NDArray, axis: number): NDArray {
   const length = x.shape[axis];
   if (length === 1) return x;
   const half = Math.floor(length / 2);
-  const pairs = combine(slice(x, axis, 0, half), slice(x, axis, half, half));
+  const pairs = combine(sliceAlong(x, axis, 0, half), sliceAlong(x, axis, half, half));
   const folded = reduceByHalves(combine, pairs, axis);
-  return length % 2 === 0 ? folded : combine(folded, slice(x, axis, length - 1, 1));
+  return length % 2 === 0 ? folded : combine(folded, sliceAlong(x, axis, length - 1, 1));
 }
 
 /** The running results of the pairs are those at the odd places, and one more step gives the rest. */
@@ -30,14 +27,14 @@ export function accumulateByPairs(combine: Pairwise, x: NDArray, axis: number): 
   const length = x.shape[axis];
   if (length < 2) return x;
   const [odd, even] = [Math.floor(length / 2), Math.floor((length - 1) / 2)];
-  const pairs = combine(slice(x, axis, 0, odd, 2), slice(x, axis, 1, odd, 2));
+  const pairs = combine(sliceAlong(x, axis, 0, odd, 2), sliceAlong(x, axis, 1, odd, 2));
   const totals = accumulateByPairs(combine, pairs, axis);
   const result = wrap(BLANK([], { shape: x.shape, dtype: viewOf(x).dtype }));
-  slice(result, axis, 0, 1).fill(slice(x, axis, 0, 1));
-  slice(result, axis, 1, odd, 2).fill(totals);
+  sliceAlong(result, axis, 0, 1).fill(sliceAlong(x, axis, 0, 1));
+  sliceAlong(result, axis, 1, odd, 2).fill(totals);
   if (even === 0) return result;
-  const rest = combine(slice(totals, axis, 0, even), slice(x, axis, 2, even, 2));
-  slice(result, axis, 2, even, 2).fill(rest);
+  const rest = combine(sliceAlong(totals, axis, 0, even), sliceAlong(x, axis, 2, even, 2));
+  sliceAlong(result, axis, 2, even, 2).fill(rest);
   return result;
 }
 
@@ -46,7 +43,7 @@ const INT64 = { dtype: 'int64' } as const;
 /** Which of `count` places lie in some range. */
 function coveredBy(lows: NDArray, highs: NDArray, count: number): NDArray {
   const opened = zeros([count + 1], INT64).scatter(lows, 1, { op: 'add' });
-  return slice(opened.scatter(highs, -1, { op: 'add' }), 0, 0, count)
+  return sliceAlong(opened.scatter(highs, -1, { op: 'add' }), 0, 0, count)
     .cumsum()
     .greater(0);
 }
@@ -72,7 +69,7 @@ export function reduceRangesByPairs(
       ),
     );
   const nexts = concatenate([
-    slice(starts, 0, 1, starts.size - 1),
+    sliceAlong(starts, 0, 1, starts.size - 1),
     full([1], x.shape[axis], INT64),
   ]);
   let [lows, highs, level, result] = [starts, nexts.maximum(starts), x, neutral];
@@ -92,7 +89,7 @@ export function reduceRangesByPairs(
     const half = Math.floor(size / 2);
     const isNeeded = column(coveredBy(lows, highs, half));
     const [left, right] = [0, 1].map((first) =>
-      where(isNeeded, slice(level, axis, first, half, 2), neutral),
+      where(isNeeded, sliceAlong(level, axis, first, half, 2), neutral),
     );
     level = combine(left, right);
   }

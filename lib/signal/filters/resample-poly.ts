@@ -12,9 +12,10 @@ import { pad } from '../../ops/shape/pad.js';
 import { median } from '../../ops/sorting/quantile.js';
 import { readOptions, toAxis, toChoice, toInteger, toNumber } from '../../ops/support/arguments.js';
 import { toView, toViewOfRank } from '../../ops/support/convert.js';
+import { gcd } from '../../ops/support/divisors.js';
+import { sliceAlong } from '../../ops/support/slice-along.js';
 import { POLYPHASE } from '../../primitives/signal/polyphase.js';
 import { castTo, copyOf } from '../../primitives/support/copy.js';
-import { sliced } from '../../primitives/support/views.js';
 import { op } from '../../runtime/op.js';
 import type { WindowSpec } from '../spectra/windows.js';
 import { type FilterDType, filterDType, toCoefficients } from './filter.js';
@@ -69,8 +70,6 @@ function toFactor(value: unknown, what: string): number {
   return fail('ERR_ND_VALUE', `${what} must be from 1 to 2^31 - 1, got ${factor}`);
 }
 
-const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
-
 function tapsFor(window: unknown, factor: number): View {
   const name = Array.isArray(window) ? readingUserValues((list) => list[0], window) : window;
   if (typeof name === 'string') {
@@ -93,7 +92,7 @@ function extended(x: NDArray, axis: number, width: number, mode: Extension, cval
     return pad(x, widths, mode === 'constant' ? { constantValues: cval } : { mode });
   }
   const span = x.shape[axis] - 1;
-  const [first, last] = [0, span].map((at) => wrap(sliced(viewOf(x), axis, at, 1)));
+  const [first, last] = [0, span].map((at) => sliceAlong(x, axis, at, 1));
   const steps = arange(1, width + 1).reshape(x.shape.map((_, at) => (at === axis ? width : 1)));
   const rise = last.subtract(first).multiply(steps.divide(Math.max(span, 1)).astype(x.dtype));
   return concatenate([first.subtract(rise).flip({ axis }), x, last.add(rise)], axis);

@@ -4,10 +4,11 @@ import { type ArrayLike, type Integers, type NDArray, viewOf } from '../../core/
 import { quotientOf, realOf, widenHalf } from '../../core/promotion.js';
 import { checkByteLength } from '../../memory/buffer.js';
 import { wrap } from '../../memory/scope.js';
-import { inDType, laidAlong, samplesOf } from '../../ops/signal/samples.js';
+import { inDType, laidAlong } from '../../ops/signal/samples.js';
 import { offsetsFromMiddle } from '../../ops/signal/windows.js';
 import { readOptions, toAxis, toChoice, toIntegers } from '../../ops/support/arguments.js';
 import { toView } from '../../ops/support/convert.js';
+import { sliceAlong } from '../../ops/support/slice-along.js';
 import { CONCATENATE } from '../../primitives/shape/concatenate.js';
 import { castTo } from '../../primitives/support/copy.js';
 import { op } from '../../runtime/op.js';
@@ -69,7 +70,7 @@ export const detrend = op(
     checkByteLength(source.size * dtype.itemSize);
     const signals = wrap(castTo(source, widenHalf(dtype)));
     const pieces = bounds.slice(1).map((end, at) => {
-      const piece = samplesOf(signals, along, bounds[at], end - bounds[at]);
+      const piece = sliceAlong(signals, along, bounds[at], end - bounds[at]);
       return viewOf(withoutTrend(piece, along, trend));
     });
     return wrap(CONCATENATE(pieces, { axis: along, dtype }));

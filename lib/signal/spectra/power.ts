@@ -5,9 +5,9 @@ import type { DTypeOf } from '../../../types/promotion.js';
 import { type ArrayLike, type NDArray, viewOf } from '../../core/ndarray.js';
 import type { SignalOf } from '../../fft/passes.js';
 import { wrap } from '../../memory/scope.js';
-import { samplesOf } from '../../ops/signal/samples.js';
 import { median } from '../../ops/sorting/quantile.js';
 import { readOptions, toChoice } from '../../ops/support/arguments.js';
+import { sliceAlong } from '../../ops/support/slice-along.js';
 import { CONCATENATE } from '../../primitives/shape/concatenate.js';
 import { MEAN_POWER } from '../../primitives/signal/mean-power.js';
 import { movedAxis } from '../../primitives/support/views.js';
@@ -73,9 +73,9 @@ function folded(power: NDArray, axis: number, { isOnesided, nfft }: Analysis): N
   const moved = wrap(movedAxis(viewOf(power), power.ndim - 1, axis));
   const paired = isOnesided ? Math.ceil(nfft / 2) - 1 : 0;
   const parts = [
-    samplesOf(moved, axis, 0, 1),
-    samplesOf(moved, axis, 1, paired).multiply(2),
-    samplesOf(moved, axis, 1 + paired, moved.shape[axis] - 1 - paired),
+    sliceAlong(moved, axis, 0, 1),
+    sliceAlong(moved, axis, 1, paired).multiply(2),
+    sliceAlong(moved, axis, 1 + paired, moved.shape[axis] - 1 - paired),
   ];
   return wrap(CONCATENATE(parts.map(viewOf), { axis, dtype: viewOf(power).dtype }));
 }
@@ -122,6 +122,6 @@ export const periodogram = op(
     const last = signals.ndim - 1;
     const { window = 'boxcar', nfft = signals.shape[last] } = given;
     const nperseg = Math.min(toLength(nfft, 'nfft'), signals.shape[last]);
-    return estimate(samplesOf(signals, last, 0, nperseg), axis, { ...given, window, nperseg });
+    return estimate(sliceAlong(signals, last, 0, nperseg), axis, { ...given, window, nperseg });
   },
 );

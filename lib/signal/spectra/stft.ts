@@ -12,9 +12,10 @@ import { wrap } from '../../memory/scope.js';
 import { zeros } from '../../ops/creation/filled.js';
 import { where } from '../../ops/elementwise/where.js';
 import { concatenate } from '../../ops/shape/join.js';
-import { inDType, samplesOf } from '../../ops/signal/samples.js';
+import { inDType } from '../../ops/signal/samples.js';
 import { readOptions, toAxes, toBoolean, toChoice } from '../../ops/support/arguments.js';
 import { toViewOfRank } from '../../ops/support/convert.js';
+import { sliceAlong } from '../../ops/support/slice-along.js';
 import { rampView } from '../../primitives/creation/ranges.js';
 import { OVERLAP_ADD } from '../../primitives/signal/segments.js';
 import { copyOf } from '../../primitives/support/copy.js';
@@ -183,10 +184,10 @@ export const istft = op(
 
     const rows = wrap(withAxesLast(source, [time, frequency]));
     const segments = (isOnesided ? irfft : ifft)(rows, { n: how.nfft });
-    const whole = joinedSegments(samplesOf(segments, source.rank - 1, 0, size), how, gain);
+    const whole = joinedSegments(sliceAlong(segments, source.rank - 1, 0, size), how, gain);
     const last = whole.ndim - 1;
     const length = whole.shape[last] - 2 * margin;
-    const kept = viewOf(samplesOf(whole, last, margin, length));
+    const kept = viewOf(sliceAlong(whole, last, margin, length));
     const values = copyOf(movedAxis(kept, last, frequency < time ? time - 1 : time));
     return { times: timesOf(length, 0, 1, how.fs), values: wrap(values) };
   },

@@ -2,6 +2,7 @@
 
 import type { Scalar } from '../../../../types/dtype.js';
 import type { NDArray } from '../../../core/ndarray.js';
+import { range } from '../../../core/shape.js';
 import { formatElements } from './elements.js';
 import type { PrintSettings } from './options.js';
 
@@ -28,13 +29,9 @@ export function isSummarised(x: NDArray, { threshold }: PrintSettings): boolean 
 export function shownOf(x: NDArray, settings: PrintSettings): Shown {
   const axes = isSummarised(x, settings)
     ? summaryIndices(x.shape, Math.min(settings.edgeitems, MOST_PRINTED / 2))
-    : x.shape.map((length) => range(0, length));
+    : x.shape.map(range);
   const words = formatElements(readShown(x, axes), x.dtype, settings).values();
   return { axes, nextWord: (): string => words.next().value as string };
-}
-
-function range(start: number, length: number): number[] {
-  return Array.from({ length }, (_, i) => start + i);
 }
 
 function summaryIndices(shape: readonly number[], edge: number): number[][] {
@@ -47,8 +44,8 @@ function summaryIndices(shape: readonly number[], edge: number): number[][] {
     const count = Math.min(length, 2 * edge);
     shown *= count;
     if (shown > budget && length > 1) axes.unshift([0, GAP]);
-    else if (count === length) axes.unshift(range(0, length));
-    else axes.unshift([...range(0, edge), GAP, ...range(length - edge, edge)]);
+    else if (count === length) axes.unshift(range(length));
+    else axes.unshift([...range(edge), GAP, ...range(edge).map((at) => length - edge + at)]);
   }
   return axes;
 }
