@@ -20,6 +20,8 @@ function buildOpenBlas(source) {
   const lean = 'WIN32_LEAN_AND_MEAN NOGDI NOUSER NOSERVICE NOMCX NOIME _X86INTRIN_H_INCLUDED';
   const flags = [
     '-O2 -w -ffunction-sections -Wa,-muse-unaligned-vector-move',
+    // cmake/blas.cmake reads the version from a string, which an inlined copy would cut to pieces.
+    '-fno-builtin-strcpy',
     ...lean.split(' ').map((name) => `-D${name}`),
   ];
   const settings = {
