@@ -1,6 +1,8 @@
 // Sends chosen requests to the parts of the example search server, and prints what came back.
 
 import { once } from 'node:events';
+import { request } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { batched } from '../../examples/nearest-batch.mjs';
 import { Index } from '../../examples/nearest-index.mjs';
 import { createSearchServer } from '../../examples/nearest-routes.mjs';
@@ -9,10 +11,12 @@ import { makeRows, WIDTH } from '../../examples/nearest-rows.mjs';
 async function fillOverHttp() {
   const server = createSearchServer(new Index(5));
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const post = async (path, body) => {
+  // Not `fetch`, which cannot connect under wine.
+  const post = async (path, vectors) => {
     const url = `http://127.0.0.1:${server.address().port}${path}`;
-    const reply = await fetch(url, { method: 'POST', body });
-    return { status: reply.status, ...(await reply.json()) };
+    const sent = request(url, { method: 'POST' }).end(new Uint8Array(vectors.buffer));
+    const [reply] = await once(sent, 'response');
+    return { status: reply.statusCode, ...(await json(reply)) };
   };
   const replies = {
     empty: await post('/search', makeRows(0, 1)),

@@ -141,7 +141,8 @@ test('a typed array of shifts may be detached, in the trace or after it', () => 
   const [inside, after] = [Int32Array.of(1), Int32Array.of(1)];
   const f = nd.compile((x) => {
     const rolled = x.roll(inside).roll(after);
-    detach(inside.buffer);
+    // The function is traced twice, and Node 22 refuses to detach a buffer again.
+    if (inside.length > 0) detach(inside.buffer);
     return rolled;
   });
   expect(f(nd.arange(3)).toArray()).toEqual([1, 2, 0]);
