@@ -189,18 +189,18 @@ void run(const Instruction& instruction, const Along& along) {
   const View& output = instruction.output();
   std::array<const View*, kCount> operands{&output};
   for (size_t at = 1; at < kCount; ++at) operands[at] = &instruction.input(at - 1);
-  const auto firstThat = [&](bool isPooled) -> const View& {
-    return *operands[std::ranges::find(Step::kIsPooled, isPooled) - Step::kIsPooled.begin()];
+  constexpr auto firstThat = [](bool isPooled) -> size_t {
+    return std::ranges::find(Step::kIsPooled, isPooled) - Step::kIsPooled.begin();
   };
+  const View& full = *std::get<firstThat(false)>(operands);
+  const View& pooled = *std::get<firstThat(true)>(operands);
   for (size_t at = 0; at < kCount; ++at) {
     const View& view = *operands[at];
     require(view.rank == 4 && view.isDense() && view.dtype == output.dtype);
     require(view.shape[0] == output.shape[0] && view.shape[3] == output.shape[3]);
-    require(view.hasShapeOf(firstThat(Step::kIsPooled[at])));
+    require(view.hasShapeOf(Step::kIsPooled[at] ? pooled : full));
   }
   if (output.size() == 0) return;
-  const View& full = firstThat(false);
-  const View& pooled = firstThat(true);
   const Grid grid{along(0, full.shape[1], pooled.shape[1]),
                   along(1, full.shape[2], pooled.shape[2]), full.shape[2]};
   visit(output.dtype, kFloats, [&]<class T>() { applyToImages<Step, T>(operands, grid); });
