@@ -61,6 +61,7 @@ export default {
   order: 14,
   goal: { mean: 2.5, worst: 1 },
   peers: ['numpy'],
+  peerNames: { numpy: 'SciPy or NumPy' },
   workloads(pick) {
     const long = pick(2_000_000, 1_777_771);
     const [channels, length] = pick([64, 50_000], [61, 47_111]);

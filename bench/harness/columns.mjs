@@ -30,10 +30,10 @@ const JS_PEERS = JS_LIBRARIES.map(({ key, title }) => ({
  * @param {boolean} withJs
  * @returns {Column[]}
  */
-export function columnsOf({ peers, wholePrograms }, withJs) {
+export function columnsOf({ peers, peerNames, wholePrograms }, withJs) {
   /** @type {Column[]} */
   const python = peers.map((key) => ({
-    title: PYTHON_LIBRARIES[key],
+    title: peerNames?.[key] ?? PYTHON_LIBRARIES[key],
     cell: (timings) => formatTime(timings[key]),
   }));
   const figures = wholePrograms ? [SPEED, ...FIRST_CALLS] : [COPY, SPEED];

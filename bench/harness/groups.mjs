@@ -40,6 +40,7 @@ import { readdirSync } from 'node:fs';
  * @property {number} order Its place among the groups.
  * @property {{ mean: number, worst: number }} goal Speeds: geometric mean, and lowest.
  * @property {PythonLibrary[]} [peers] Speed is against the fastest. Default: NumPy and PyTorch.
+ * @property {Partial<Record<PythonLibrary, string>>} [peerNames] In place of their usual names.
  * @property {boolean} [dropResults] Leave our results to the collector, not to `scope`.
  * @property {boolean} [wholePrograms] Time first calls too, and no copy.
  * @property {(pick: Pick) => Workload[]} workloads

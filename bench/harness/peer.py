@@ -33,7 +33,7 @@ class NumPy(Library):
     def __init__(self) -> None:
         import scipy
 
-        self.version = f"NumPy {np.__version__}"
+        self.version = f"NumPy {np.__version__}, SciPy {scipy.__version__}"
         self.modules = {"np": np, "scipy": scipy}
 
 

@@ -47,9 +47,9 @@ function meanAndWorst(speeds) {
  * @param {MeasuredGroup} group
  * @returns {string[][]} The group's row, and one for its first calls if they were timed.
  */
-function headlineRows({ title, peers, rows }) {
+function headlineRows({ title, peers, peerNames, rows }) {
   const timings = rows.map((row) => row.timings);
-  const against = peers.map((key) => PYTHON_LIBRARIES[key]).join(', ');
+  const against = peers.map((key) => peerNames?.[key] ?? PYTHON_LIBRARIES[key]).join(', ');
   const jsSpeeds = timings.flatMap((each) => jsSpeedOf(each) ?? []);
   const warm = [title, against, ...meanAndWorst(timings.map(speedOf)), ...meanAndWorst(jsSpeeds)];
   const first = firstCallSpeeds(timings);
