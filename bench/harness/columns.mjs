@@ -1,7 +1,7 @@
 /** The columns of a group's table, in the terminal and in the docs. */
 
 import { formatOutcome, formatSpeed, formatTime, speedOf } from './figures.mjs';
-import { JS_LIBRARIES, PYTHON_LIBRARIES } from './libraries.mjs';
+import { JS_LIBRARIES } from './libraries.mjs';
 
 /** @typedef {{ title: string, cell: (timings: import('./measure.mjs').Timings) => string }} Column */
 
@@ -33,7 +33,7 @@ const JS_PEERS = JS_LIBRARIES.map(({ key, title }) => ({
 export function columnsOf({ peers, peerNames, wholePrograms }, withJs) {
   /** @type {Column[]} */
   const python = peers.map((key) => ({
-    title: peerNames?.[key] ?? PYTHON_LIBRARIES[key],
+    title: peerNames[key],
     cell: (timings) => formatTime(timings[key]),
   }));
   const figures = wholePrograms ? [SPEED, ...FIRST_CALLS] : [COPY, SPEED];

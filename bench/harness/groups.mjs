@@ -1,6 +1,7 @@
 /** What a file in bench/groups exports, and the discovery of those files. */
 
 import { readdirSync } from 'node:fs';
+import { PYTHON_LIBRARIES } from './libraries.mjs';
 
 /** @typedef {import('./libraries.mjs').PythonLibrary} PythonLibrary */
 
@@ -48,7 +49,8 @@ import { readdirSync } from 'node:fs';
 
 /**
  * @typedef {Omit<Group, 'workloads'>
- *   & { name: string, odd: boolean, peers: PythonLibrary[], workloads: Workload[] }} LoadedGroup
+ *   & { name: string, odd: boolean, peers: PythonLibrary[], workloads: Workload[] }
+ *   & { peerNames: Record<PythonLibrary, string> }} LoadedGroup
  */
 
 const DIRECTORY = new URL('../groups/', import.meta.url);
@@ -74,5 +76,6 @@ export async function loadGroup(name, odd) {
   /** @type {Group} */
   const group = (await import(new URL(`${name}.mjs`, DIRECTORY).href)).default;
   const workloads = group.workloads((usual, other) => (odd ? other : usual));
-  return { peers: ['numpy', 'torch'], ...group, name, odd, workloads };
+  const peerNames = { ...PYTHON_LIBRARIES, ...group.peerNames };
+  return { peers: ['numpy', 'torch'], ...group, peerNames, name, odd, workloads };
 }

@@ -11,7 +11,6 @@ import {
   speedOf,
   summarise,
 } from '../harness/figures.mjs';
-import { PYTHON_LIBRARIES } from '../harness/libraries.mjs';
 
 /** @typedef {import('./index.mjs').MeasuredGroup} MeasuredGroup */
 
@@ -49,7 +48,7 @@ function meanAndWorst(speeds) {
  */
 function headlineRows({ title, peers, peerNames, rows }) {
   const timings = rows.map((row) => row.timings);
-  const against = peers.map((key) => peerNames?.[key] ?? PYTHON_LIBRARIES[key]).join(', ');
+  const against = peers.map((key) => peerNames[key]).join(', ');
   const jsSpeeds = timings.flatMap((each) => jsSpeedOf(each) ?? []);
   const warm = [title, against, ...meanAndWorst(timings.map(speedOf)), ...meanAndWorst(jsSpeeds)];
   const first = firstCallSpeeds(timings);
